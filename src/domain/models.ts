@@ -18,9 +18,9 @@ export interface Reranker {
 
 /** A span of a passage that may answer a question. */
 export interface Reading extends Span {
-  /** The start and end logits, summed. Comparable between passages. */
+  /** The log odds of this span against no answer. Comparable between passages. */
   logit: number;
-  /** The span's share of the probability within its passage. */
+  /** The span's share of the probability within its passage, where no answer has a share too. */
   probability: number;
 }
 

@@ -4,7 +4,7 @@ export const DEFAULT_MODELS = {
   embedder: "Xenova/all-MiniLM-L6-v2",
   multilingualEmbedder: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
   reranker: "cross-encoder/ms-marco-MiniLM-L6-v2",
-  reader: "distilbert/distilbert-base-cased-distilled-squad",
+  reader: "deepset/tinyroberta-squad2",
 } as const;
 
 export interface Pin {
@@ -31,9 +31,9 @@ export const PINS: Record<string, Pin> = {
     sha256: "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
   },
   [DEFAULT_MODELS.reader]: {
-    revision: "564e9b582944a57a3e586bbb98fd6f0a4118db7f",
+    revision: "12b287c9df677e28b07f0a023850dba68c997dbf",
     weights: "model.safetensors",
-    sha256: "f198de8ef6e40aeccd6eaa86e34dde73c3bb4bf0e54003cd182a18c29a1811db",
+    sha256: "39955cbf5f636762a2ef642b718c8c6e172d153c94a13de40b37efd00822cd80",
   },
 };
 

@@ -11,8 +11,8 @@ const MOST_TOKENS = 384;
 const LONGEST_ANSWER_TOKENS = 24;
 const READINGS = 8;
 
-/** The pieces into which a BERT tokenizer cuts a text before it looks at its vocabulary. */
-const PIECE = /\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}\p{M}])+|\S/gu;
+/** Pieces that neither WordPiece nor byte-pair encoding joins to their neighbours. */
+const PIECE = /\p{sc=Han}|['’]s\b|(?:(?!\p{sc=Han})[\p{L}\p{N}\p{M}])+|[^\s\p{L}\p{N}\p{M}]+/gu;
 
 export class LocalReader extends LocalModel implements Reader {
   readonly model: string;
@@ -38,9 +38,11 @@ export class LocalReader extends LocalModel implements Reader {
       const tokens = tokenizer.pair(tokenizer.ids(question, MOST_QUESTION_TOKENS), ids, MOST_TOKENS);
       const outputs = await session.run(tokens);
 
-      const within = (logits: Float32Array) => [...logits.subarray(tokens.offset, tokens.offset + tokens.length)];
+      // The first token stands for "no answer".
+      const within = (logits: Float32Array) =>
+        [...logits.subarray(tokens.offset, tokens.offset + tokens.length)].map((logit) => logit - logits[0]!);
       readings.push(bestSpans(within(outputs.start_logits!), within(outputs.end_logits!), pieces));
-    }
+}
 
     return readings;
   }
@@ -55,7 +57,8 @@ function tokenise(tokenizer: Tokenizer, passage: string): { ids: number[]; piece
     if (ids.length >= MOST_TOKENS) break;
 
     const piece = { start: match.index, end: match.index + match[0].length };
-    for (const id of tokenizer.ids(match[0])) {
+    const space = /\s/.test(passage[match.index - 1] ?? "") ? " " : "";
+    for (const id of tokenizer.ids(space + match[0])) {
       ids.push(id);
       pieces.push(piece);
     }
@@ -65,7 +68,7 @@ function tokenise(tokenizer: Tokenizer, passage: string): { ids: number[]; piece
 }
 
 function bestSpans(starts: number[], ends: number[], pieces: readonly Span[]): Reading[] {
-  const total = logSumExp(starts) + logSumExp(ends);
+  const total = logSumExp([0, ...starts]) + logSumExp([0, ...ends]);
   const readings: Reading[] = [];
 
   for (let first = 0; first < starts.length; first++) {

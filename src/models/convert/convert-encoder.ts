@@ -17,20 +17,27 @@ export interface EncoderConfig {
   max_position_embeddings?: number;
 }
 
+const BERT = {
+  layer: "encoder.layer",
+  projections: ["attention.self.query", "attention.self.key", "attention.self.value"],
+  attended: "attention.output.dense",
+  attendedNorm: "attention.output.LayerNorm",
+  widen: "intermediate.dense",
+  narrow: "output.dense",
+  outputNorm: "output.LayerNorm",
+  pooler: "bert.pooler.dense",
+  poolerActivation: "Tanh",
+  classifier: "classifier",
+};
+
+/** RoBERTa counts positions from just past its padding token's id. */
+const FIRST_ROBERTA_POSITION = 2n;
+
 /** What each architecture calls its tensors. */
 const ARCHITECTURES = {
-  bert: {
-    layer: "encoder.layer",
-    projections: ["attention.self.query", "attention.self.key", "attention.self.value"],
-    attended: "attention.output.dense",
-    attendedNorm: "attention.output.LayerNorm",
-    widen: "intermediate.dense",
-    narrow: "output.dense",
-    outputNorm: "output.LayerNorm",
-    pooler: "bert.pooler.dense",
-    poolerActivation: "Tanh",
-  },
-  distilbert: {
+  bert: BERT,
+  roberta: { ...BERT, pooler: "classifier.dense", classifier: "classifier.out_proj" },
+distilbert: {
     layer: "transformer.layer",
     projections: ["attention.q_lin", "attention.k_lin", "attention.v_lin"],
     attended: "attention.out_lin",
@@ -40,17 +47,18 @@ const ARCHITECTURES = {
     outputNorm: "output_layer_norm",
     pooler: "pre_classifier",
     poolerActivation: "Relu",
+ classifier: "classifier",
   },
 };
 
 /**
- * Writes a BERT or DistilBERT checkpoint as an ONNX file with 8-bit weights. It takes one unpadded text a run, and
+ * Writes a BERT, RoBERTa or DistilBERT checkpoint as an ONNX file with 8-bit weights. It takes one unpadded text a run, and
  * names its outputs as Hugging Face's own exports do, so that both kinds of file run alike.
  */
 export async function convertEncoder(weightsPath: string, config: EncoderConfig, outputPath: string): Promise<void> {
   const type = config.model_type;
-  if ((type !== "bert" && type !== "distilbert") || !(config.hidden_act ?? config.activation)?.startsWith("gelu")) {
-    throw new Error(`safetensors are read for BERT and DistilBERT, and this is ${type ?? "neither"}`);
+  if ((type !== "bert" && type !== "roberta" && type !== "distilbert") || !(config.hidden_act ?? config.activation)?.startsWith("gelu")) {
+    throw new Error(`safetensors are read for BERT, RoBERTa and DistilBERT, and this is ${type ?? "none of them"}`);
   }
 
   const file = await open(weightsPath);
@@ -73,11 +81,12 @@ async function buildGraph(
   const heads = { num_heads: { int: config.num_attention_heads ?? config.n_heads ?? 12 } };
 
   let hidden = await layers.compactLookup(`${root}embeddings.word_embeddings`, graph.input("input_ids"));
-  for (const kind of type === "bert" ? ["position", "token_type"] : ["position"]) {
-    hidden = graph.apply("Add", [
-      hidden,
-      await layers.lookup(`${root}embeddings.${kind}_embeddings`, graph.input(`${kind}_ids`)),
-    ]);
+  const first = graph.constant([], BigInt64Array.of(type === "roberta" ? FIRST_ROBERTA_POSITION : 0n));
+  const positions = graph.apply("Add", [graph.input("position_ids"), first]);
+  hidden = graph.apply("Add", [hidden, await layers.lookup(`${root}embeddings.position_embeddings`, positions)]);
+  if (type !== "distilbert") {
+    const types = type === "bert" ? graph.input("token_type_ids") : graph.constant([], BigInt64Array.of(0n));
+    hidden = graph.apply("Add", [hidden, await layers.lookup(`${root}embeddings.token_type_embeddings`, types)]);
   }
   hidden = await layers.normalise(`${root}embeddings.LayerNorm`, hidden);
 
@@ -102,7 +111,7 @@ async function buildGraph(
     graph.output("end_logits", pick(logits, 2, 1n));
   } else if (config.architectures?.[0]?.endsWith("ForSequenceClassification")) {
     const pooled = graph.apply(names.poolerActivation, [await layers.exactDense(names.pooler, pick(hidden, 1, 0n))]);
-    graph.output("logits", await layers.exactDense("classifier", pooled));
+    graph.output("logits", await layers.exactDense(names.classifier, pooled));
   } else {
     graph.output("last_hidden_state", hidden);
   }
