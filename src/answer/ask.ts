@@ -2,7 +2,7 @@ import { sigmoid } from "../algorithms/softmax.ts";
 import type { Citation } from "../domain/document.ts";
 import { ClewError } from "../domain/errors.ts";
 import type { ViewRequest } from "../domain/scope.ts";
-import { cite } from "../retrieve/citation.ts";
+import { cite } from "../store/citation.ts";
 import { type RetrievalContext, retrieve } from "../retrieve/retrieve.ts";
 import { rounded, type Telemetry, telemetryOf } from "../retrieve/search.ts";
 import { readText } from "../store/repositories/overview.ts";

@@ -46,3 +46,15 @@ export interface Unit extends Span {
   links: Link[];
   quality: QualityBand;
 }
+
+/** A citation without whatever else its object holds. */
+export function bareCitation({ document, start, end, quote, line }: Citation): Citation {
+  return { document, start, end, quote, line };
+}
+
+export const spanLabel = ({ document, start, end }: Citation): string => `${document.id} ${start} ${end}`;
+
+/** Each span once, in order of first appearance. */
+export function distinctCitations(citations: readonly Citation[]): Citation[] {
+  return [...new Map(citations.map((citation) => [spanLabel(citation), citation])).values()];
+}

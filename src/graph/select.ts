@@ -1,4 +1,4 @@
-import { append, compareTexts } from "../algorithms/groups.ts";
+import { append } from "../algorithms/groups.ts";
 import type { Citation } from "../domain/document.ts";
 import { ClewError } from "../domain/errors.ts";
 import type { DescribedNode } from "../domain/graph/graph.ts";
@@ -11,6 +11,8 @@ import {
   type Ontology,
   type Value,
 } from "../domain/ontology/ontology.ts";
+import { DATE_PARTS } from "../domain/plan.ts";
+import { compareValues, partOf, sumOf } from "./figures.ts";
 import { readEvidence } from "../store/graph/evidence.ts";
 import { type Test, testFor } from "./conditions.ts";
 import { joinEdges } from "./edges.ts";
@@ -21,7 +23,6 @@ import type { Identities } from "./identity/identities.ts";
 
 const MOST_MENTIONS_CITED = 3;
 const TEXT: Attribute = { kind: "text" };
-const DATE_PARTS: Record<string, number> = { year: 4, month: 7, day: 10 };
 
 /** A field is `name`, an identifier, an attribute or a relation. */
 export interface Select {
@@ -29,7 +30,7 @@ export interface Select {
   /** By field: a value, a list of which any will do, null for none, or `{ gte, lte, gt, lt, not, contains }`. */
   where?: Record<string, unknown>;
   sum?: string;
-  /** A field. A date may be cut to its year or month, as in `issued:month`. */
+  /** A field. A date may be cut to its year, quarter or month, as in `issued:month`. */
   groupBy?: string;
   /** A field, with `-` before it for the highest first. The default is the name. */
   orderBy?: string;
@@ -134,15 +135,16 @@ async function groupsOf(
   by: string,
   fieldNamed: (name: string) => Promise<Field>,
 ): Promise<[Value | null, Described[]][]> {
-  const [name = "", part] = by.split(":");
+  const [name = "", asked] = by.split(":");
+ const part = DATE_PARTS.find((each) => each === asked);
   const { attribute, valuesOf, related } = await fieldNamed(name);
-  if (part !== undefined && (attribute.kind !== "date" || !Object.hasOwn(DATE_PARTS, part)))
-    throw new ClewError("bad-usage", `Rows cannot be grouped by ${by}.`, "Only a date has parts: year, month and day.");
+  if (asked !== undefined && (attribute.kind !== "date" || !part))
+    throw new ClewError("bad-usage", `Rows cannot be grouped by ${by}.`, "Only a date has parts: year, quarter, month and day.");
 
   // "Paid" and "paid" are one group, as they are one value to a condition. Two people of one name are two.
   const groups = new Map<string | null, [Value | null, Described[]]>();
   for (const row of rows) {
-    const values = valuesOf(row).map((value) => (part ? String(value).slice(0, DATE_PARTS[part]) : value));
+    const values = valuesOf(row).map((value) => (part ? partOf(value, part) : value));
     const labels = related
       ? related.of(row).map(({ entity }) => entity.id)
       : values.map((value) => String(value).toLowerCase());
@@ -223,22 +225,4 @@ async function withIds(condition: unknown, types: string[], identities: Identiti
     entries.push([key, await withIds(each, types, identities)]);
   }
   return Array.isArray(condition) ? entries.map(([, each]) => each) : Object.fromEntries(entries);
-}
-
-/** In whole millionths where the values allow, so that 0.1 and 0.2 make 0.3. */
-function sumOf(values: readonly number[]): number {
-  if (values.some((value) => Number(value.toFixed(6)) !== value || Math.abs(value) >= 1e21))
-    return values.reduce((sum, value) => sum + value, 0);
-  return Number(`${values.reduce((sum, value) => sum + BigInt(value.toFixed(6).replace(".", "")), 0n)}e-6`);
-}
-
-/** What has no value goes last. */
-function compareValues(left: Value | undefined, right: Value | undefined, sign: number): number {
-  if (left === undefined || right === undefined) return Number(left === undefined) - Number(right === undefined);
-  return (
-    sign *
-    (typeof left === "string"
-      ? compareTexts(left.toLowerCase(), String(right).toLowerCase())
-      : Number(left) - Number(right))
-  );
 }

@@ -2,7 +2,7 @@ import type { Citation } from "../domain/document.ts";
 import type { ViewRequest } from "../domain/scope.ts";
 import type { Chain } from "./chains/chain.ts";
 import { CHAIN_FEATURE_NAMES } from "./chains/features.ts";
-import { cite } from "./citation.ts";
+import { cite } from "../store/citation.ts";
 import { judge } from "./judge.ts";
 import type { Mode } from "./rank.ts";
 import { type Retrieval, type RetrievalContext, retrieve } from "./retrieve.ts";

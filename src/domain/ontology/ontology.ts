@@ -71,6 +71,8 @@ export interface Ontology {
   relations: Map<string, RelationType>;
   /** By a tag's pattern: the relation that it states, or the attributes that it sets. */
   tags: Record<string, string | Record<string, Value>>;
+  /** By what they are read as: other words that a question may use. */
+  words: Record<string, string[]>;
   thresholds: Thresholds;
   /** What an LLM is asked of each document. */
   documents: { classes: Record<string, string>; fields: Record<string, Attribute> };

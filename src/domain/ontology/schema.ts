@@ -80,6 +80,7 @@ export const ontologyFile = z.strictObject({
   tags: z
     .record(z.string(), z.union([name, z.record(name, value)], "Expected a relation, or attributes to set"))
     .nullish(),
+  words: z.record(text, z.array(text), "Expected a list of other ways to say it").nullish(),
   thresholds: z.strictObject({ fact: share, pending: share, inferredPending: share }).partial().nullish(),
   documents: z
     .strictObject({ classes: z.record(name, text), fields: z.record(name, attribute) })

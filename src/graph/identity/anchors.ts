@@ -24,7 +24,7 @@ export async function findAnchor(identities: Identities, written: string, types?
   if (fits(withId)) return { entity: withId };
 
   const key = nameKey(given);
-  const called = (await identities.called(key)).filter(fits);
+  const called = (await identities.called([key]))[0]!.filter(fits);
   const exact = withoutTheirFiles(called);
   if (exact.length === 1) return { entity: exact[0]! };
 
@@ -66,11 +66,19 @@ export async function requireAnchor(
 }
 
 /** A name means the person that a note describes before it means the note. */
-function withoutTheirFiles(entities: readonly Entity[]): Entity[] {
+export function withoutTheirFiles(entities: readonly Entity[]): Entity[] {
   const paths = (isFile: boolean, entity: Entity) =>
     entity.members.flatMap((member) => (Boolean(member.isFile) === isFile ? (member.addresses?.[0] ?? []) : []));
   const described = new Set(entities.flatMap((entity) => paths(false, entity)));
   return entities.filter((entity) => !paths(true, entity).some((path) => described.has(path)));
+}
+
+/** The entities with a name that holds these words in a row, as "Alder Freight Ltd" holds "Alder". */
+export async function holdersOfWords(identities: Identities, key: string): Promise<Entity[]> {
+  const refs = await findByPieces(identities.reader, [` ${key}`], undefined, COMPARED);
+  const holds = (name = "") => ` ${nameKey(name)} `.includes(` ${key} `);
+  const entities = new Set((await identities.resolve(refs)).values());
+  return withoutTheirFiles([...entities].filter(({ name, members }) => holds(name) || members.some((member) => holds(member.name)))).sort(byName);
 }
 
 async function nearTo(identities: Identities, key: string, types: readonly string[] | undefined): Promise<Entity[]> {

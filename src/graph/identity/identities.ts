@@ -117,16 +117,16 @@ export class Identities {
     return entity && (await this.refsOf([entity]))[0]!.length > 0 ? entity : undefined;
   }
 
-  /** The entities that have a name, an alias or an identifier, given as `nameKey` gives it. */
-  async called(name: string): Promise<Entity[]> {
-    const [entities] = await this.#each([name], () => {
+  /** For each name, alias or identifier, given as `nameKey` gives it, the entities that have it. */
+  called(names: readonly string[]): Promise<Entity[][]> {
+    return this.#each(names, (name) => {
       const holders = this.#known.cache
         .holders([LookUp.called(name), LookUp.wantsName(name)])
         .filter((holder) => namesOf(holder).includes(name));
       this.#known.meanings.foresee(holders);
-      return holders.flatMap(({ ref }) => this.#meantBy(ref));
+      const entities = new Set(holders.flatMap(({ ref }) => this.#meantBy(ref)));
+      return [...entities].filter((entity) => entity.members.some((member) => namesOf(member).includes(name)));
     });
-    return [...new Set(entities)].filter((entity) => entity.members.some((member) => namesOf(member).includes(name)));
   }
 
   #each<Input, Output>(inputs: readonly Input[], work: (input: Input) => Output): Promise<Output[]> {

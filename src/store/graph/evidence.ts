@@ -13,6 +13,8 @@ export interface EvidenceFilter {
   period?: Period;
   /** When its document was first seen. */
   recorded?: Period;
+  /** Only what has one of these referents at this end. */
+  at?: { end: "source" | "target"; refs: string[] };
 }
 
 /** A relation between two referents, with the highest confidence among its evidence. */
@@ -32,14 +34,15 @@ export interface StoredEvidence extends Attested {
 
 function admittedBy(
   reader: ViewReader,
-  { statuses = ["fact"], relations, leastConfidence, period, recorded }: EvidenceFilter,
+  { statuses = ["fact"], relations, leastConfidence, period, recorded, at }: EvidenceFilter,
 ): Condition {
   const firstSeen = "(select at from first_seen as seen where seen.document_id = found.document_id)";
   return allOf(
     // Joined to nothing, these two are filters on an index's rows, and never change how it is scanned.
     ["status || '' in ?", statuses],
     relations && ["relation || '' in ?", relations],
-    leastConfidence !== undefined && ["confidence >= ?", leastConfidence],
+    at && [`${at.end} in ?`, at.refs],
+ leastConfidence !== undefined && ["confidence >= ?", leastConfidence],
     period?.from !== undefined && ["(period_to is null or period_to >= ?)", period.from],
     period?.to !== undefined && ["(period_from is null or period_from <= ?)", period.to],
     recorded?.from !== undefined && [`${firstSeen} >= ?`, recorded.from],
@@ -95,6 +98,13 @@ export function readAttested(reader: ViewReader, filter: EvidenceFilter): Promis
     `select source, relation, target, max(confidence) as confidence from evidence as found where ${where} group by source, target, relation`,
     ...parameters,
   );
+}
+
+/** The relations of which there is any fact in scope. */
+export async function readRelationsInUse(reader: ViewReader): Promise<string[]> {
+  const [where, ...parameters] = admittedBy(reader, {});
+  const rows = await reader.sql.all<{ relation: string }>(`select distinct relation from evidence as found where ${where}`, ...parameters);
+  return rows.map((row) => row.relation);
 }
 
 interface Row extends CitedRow, Attested, Pick<Evidence, "provenance" | "extractor"> {

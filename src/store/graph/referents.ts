@@ -100,6 +100,16 @@ export async function readMentions(reader: ViewReader, refs: readonly string[]):
   }));
 }
 
+/** What documents in scope say of things of some types, once for each distinct saying. */
+export async function readDetails(reader: ViewReader, types: readonly string[]): Promise<(Details & { type: string })[]> {
+  const [where, ...parameters] = allOf(["type in ?", types], ["details is not null"], isInScope(reader));
+  const rows = await reader.sql.all<{ type: string; details: string }>(
+    `select distinct type, details from referents join mentions on mentions.ref = referents.ref where ${where}`,
+    ...parameters,
+  );
+  return rows.map(({ type, details }) => ({ ...JSON.parse(details), type }));
+}
+
 /** The units in scope that mention some referents. */
 export function readMentioningUnits(
   reader: ViewReader,

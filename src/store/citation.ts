@@ -1,5 +1,5 @@
 import type { Citation, Span } from "../domain/document.ts";
-import type { StoredUnit } from "../store/view-reader.ts";
+import type { StoredUnit } from "./view-reader.ts";
 import { countLineEnds } from "../text/lines.ts";
 
 /** Cites a unit, or a span given as offsets into its text. */

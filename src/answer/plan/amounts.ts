@@ -1,0 +1,46 @@
+import type { Bounds } from "../../domain/plan.ts";
+import { NUMBER_WORDS } from "../../text/numbers.ts";
+import type { Sense } from "./senses.ts";
+
+const SCALES: Record<string, number> = { hundred: 100, k: 1e3, thousand: 1e3, grand: 1e3, m: 1e6, million: 1e6, bn: 1e9, billion: 1e9 };
+
+const DIGITS = String.raw`\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?`;
+export const COUNT = `\\d+|${Object.keys(NUMBER_WORDS).join("|")}`;
+const FIGURE = `(?:${DIGITS}|${COUNT})(?: ?(?:${Object.keys(SCALES).join("|")})\\b)?|a (?:hundred|thousand|grand|million)`;
+
+/** A currency next to a figure is passed over: a number attribute has none to compare it with. */
+const AMOUNT = String.raw`(?:\p{Sc} )?(${FIGURE})(?: (?:\p{Sc}|euros?|dollars?|pounds?|eur|usd|gbp))?`;
+
+const form = (source: string) => new RegExp(`^(?:${source.replaceAll("#", AMOUNT)})(?= |$)`, "u");
+const MORE = "(?:more|greater|higher|larger|bigger) than";
+const LESS = "(?:less|fewer|lower|smaller) than";
+
+const FORMS: [RegExp, (first: number, second: number) => Bounds][] = [
+  [form("(?:between |from )?# ?(?:to|-) ?#(?: ,)?(?: inclusive)?"), (gte, lte) => ({ gte, lte })],
+  [form("between # and #(?: ,)?(?: inclusive)?"), (gte, lte) => ({ gte, lte })],
+  [form(`(?:at least|no ${LESS}|${MORE} or equal to|at or above|a minimum of) #`), (gte) => ({ gte })],
+  [form(`(?:at most|no ${MORE}|${LESS} or equal to|at or below|a maximum of|up to(?: and including)?) #`), (lte) => ({ lte })],
+  [form(String.raw`# (?:(?:or|and) (?:more|over|above|higher|greater|up|upwards)|\+)`), (gte) => ({ gte })],
+  [form("# (?:or|and) (?:less|fewer|under|below|lower)"), (lte) => ({ lte })],
+  [form(`(?:over|above|${MORE}|exceed(?:s|ed|ing)?|in excess of|north of) #`), (gt) => ({ gt })],
+  [form(`(?:under|below|beneath|${LESS}) #`), (lt) => ({ lt })],
+  [form("(?:exactly|precisely|equal to|equals|equalling|only|just) #"), (value) => ({ gte: value, lte: value })],
+  [form("multiple|several"), () => ({ gt: 1 })],
+];
+const ALONE = form("#");
+
+/** The comparison or the number that opens some words, which are in lower case with a space between each two. */
+export function readAmount(words: string): { sense: Sense; written: string } | undefined {
+  for (const [pattern, boundsFrom] of FORMS) {
+    const [written, first = "", second = ""] = pattern.exec(words) ?? [];
+    if (written) return { sense: { is: "bounds", bounds: boundsFrom(numberOf(first), numberOf(second)) }, written };
+  }
+  const [written, figure] = ALONE.exec(words) ?? [];
+  return written ? { sense: { is: "number", value: numberOf(figure!) }, written } : undefined;
+}
+
+export function numberOf(figure: string): number {
+  const [, base = "", scale] = new RegExp(`^(.*?) ?(${Object.keys(SCALES).join("|")})?$`).exec(figure)!;
+  const value = base === "a" ? 1 : (NUMBER_WORDS[base] ?? Number(base.replace(/[, ]/g, "")));
+  return Number((value * (scale ? SCALES[scale]! : 1)).toPrecision(15));
+}

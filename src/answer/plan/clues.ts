@@ -1,0 +1,175 @@
+import { takesNewNames } from "../../domain/ontology/ontology.ts";
+import { DATE_PARTS } from "../../domain/plan.ts";
+import type { Entity } from "../../graph/identity/entity.ts";
+import { looksPlural } from "../../text/inflections.ts";
+import { type Token, tokensOf } from "../../text/tokens.ts";
+import { readAmount } from "./amounts.ts";
+import { CUES, DETERMINERS, IDLE, JOINING, MENTIONING } from "./cues.ts";
+import type { Lexicon } from "./lexicon.ts";
+import { keyOf, mayBeName, sensesOf } from "./names.ts";
+import { type Clue, cue, type Sense } from "./senses.ts";
+import type { Stock } from "./stock.ts";
+import { readWhen } from "./when.ts";
+
+const MOST_TOKENS = 16;
+const SIGNS: Record<string, string> = { ">=": "at least", "≥": "at least", "<=": "at most", "≤": "at most", ">": "over", "<": "under", "=": "is" };
+const CONTRACTED: Record<string, string> = { ca: "can", wo: "will" };
+const PERIODIC: Record<string, string> = { monthly: "month", quarterly: "quarter", yearly: "year", annual: "year", daily: "day" };
+
+export interface Vocabulary {
+  lexicon: Lexicon;
+  stock: Stock;
+  /** By `keyOf`. */
+  names: ReadonlyMap<string, Entity[]>;
+  today: string;
+}
+
+/** Some tokens' senses. With none, the tokens are idle. */
+interface Match {
+  length: number;
+  senses: Sense[];
+}
+
+/** With signs and contractions spelt out. */
+export function questionTokens(question: string): Token[] {
+  return tokensOf(
+    question
+      .replace(/[<>]=?|[≥≤=]/g, (sign) => ` ${SIGNS[sign]} `)
+      .replace(/(\p{L}+)n['’]t\b/giu, (_, verb: string) => `${CONTRACTED[verb] ?? verb} not`)
+      .replace(/\b(what|who|where|when|how|there|that|it)['’]s\b|\b(what|who)s\b/gi, "$1$2 is")
+      .replace(/(?<=\p{L})['’](?=(?:ve|re|d|ll|m)\b)/gu, " '")
+      .replace(/ '(ve|re|d|ll|m)\b/g, (_, rest: string) => ({ ve: " have", re: " are", m: " am" })[rest] ?? ""),
+  );
+}
+
+/** Cuts a question into the longest runs that mean something. Unknown words that stand together are one clue. */
+export function findClues(given: readonly Token[], vocabulary: Vocabulary): Clue[] {
+  const tokens = [...given];
+  const clues: Clue[] = [];
+  let [isDetermined, isAfterUnknown, rewrittenUpTo] = [false, false, 0];
+
+  for (let at = 0; at < tokens.length; ) {
+    const rest = tokens.slice(at, at + MOST_TOKENS);
+    const match = longestMatch(rest, vocabulary, clues);
+    const rewritten = at >= rewrittenUpTo ? rewrite(rest, match, vocabulary) : undefined;
+
+    if (rewritten) {
+      tokens.splice(at, rewritten.length, ...rewritten.tokens);
+      rewrittenUpTo = at + (rewritten.isFinal ? rewritten.tokens.length : 0);
+      continue;
+    }
+
+    const run = rest.slice(0, match?.length ?? 1);
+    const [text, word] = [[...new Set(run.map((token) => token.text))].join(" "), run.map((token) => token.word).join(" ")];
+    const isIdle = match ? match.senses.length === 0 : !run[0]!.isWord;
+
+    if (!match && !isIdle && isAfterUnknown) clues.at(-1)!.text += ` ${text}`;
+    else if (!isIdle) clues.push({ text, word, senses: match?.senses ?? [], isPlural: looksPlural(word.split(" ").at(-1)!) || /s$/i.test(text), isDetermined });
+    if (!match && !isIdle && isAfterUnknown) clues.at(-1)!.word += ` ${word}`;
+
+    isDetermined = DETERMINERS.has(word) || (isDetermined && isIdle);
+    isAfterUnknown = !match && !isIdle;
+    at += run.length;
+  }
+  return clues;
+}
+
+function longestMatch(rest: readonly Token[], vocabulary: Vocabulary, before: readonly Clue[]): Match | undefined {
+  const { lexicon, stock, names, today } = vocabulary;
+  const words = rest.map((token) => token.word);
+  const joined = words.join(" ");
+  const matches: Match[] = [];
+  const lengthOf = (written: string) => written.split(" ").length;
+
+  for (let length = 1; length <= rest.length; length++) {
+    const [run, some] = [rest.slice(0, length), words.slice(0, length)];
+    const phrase = some.join(" ");
+    const isWhole = mayBeName(run);
+    const senses = [
+      ...(isWhole ? stock.values(phrase) : []),
+      ...(run.every((token) => token.isWord) && isWhole ? lexicon.senses(some) : []),
+      ...pronounsOf(phrase, lexicon),
+      ...(CUES.get(phrase) ?? []).map(cue),
+      ...DATE_PARTS.filter((part) => part === phrase || `${part}s` === phrase).map((part): Sense => ({ is: "part", part })),
+      ...(isWhole ? sensesOf(names.get(keyOf(run)) ?? []) : []),
+    ];
+    if (senses.length > 0 || IDLE.has(phrase) || DETERMINERS.has(phrase)) matches.push({ length, senses });
+  }
+
+  const time = readWhen(joined, today);
+  if (time) matches.push({ length: lengthOf(time.written), senses: [{ is: "when", when: time.when }] });
+
+  // After its type, a bare number is part of a name: "invoice 2001". And "which one" counts nothing.
+  const amount = readAmount(joined);
+  const isPartOfName = /^\d+$/.test(amount?.written ?? "") && before.at(-1)?.senses[0]?.is === "type" && !before.at(-1)!.isPlural;
+  if (isPartOfName) return undefined;
+  if (amount && amount.written !== "one") matches.push({ length: lengthOf(amount.written), senses: [amount.sense] });
+
+  const text = before.some(({ senses }) => senses[0]?.is === "type") ? readMentioning(rest, joined, vocabulary) : undefined;
+  if (text) return text;
+
+  const most = Math.max(...matches.map(({ length }) => length));
+  const longest = matches.filter(({ length }) => length === most);
+  return longest.length > 0 ? { length: most, senses: longest.flatMap(({ senses }) => senses) } : undefined;
+}
+
+/** "Who" is someone with a name, and never a numbered contract. Before "is", either word may only open the question. */
+function pronounsOf(word: string, { ontology }: Lexicon): Sense[] {
+  const all = [...ontology.entities.values()];
+  const someone: Sense = { is: "pronoun", types: all.filter(takesNewNames).map(({ name }) => name) };
+
+  if (/^(?:who|whom)$/.test(word)) return [someone, cue("which")];
+  if (/^(?:every|any|some)(?:one|body)$/.test(word)) return [someone];
+  return /^(?:what|anything|everything)$/.test(word) ? [{ is: "pronoun", types: all.map(({ name }) => name) }] : [];
+}
+
+/** The phrase runs to a closing quotation mark, else to the first word that joins, compares or dates. */
+function readMentioning(rest: readonly Token[], joined: string, { today }: Vocabulary): Match | undefined {
+  const skipped = MENTIONING.exec(joined)?.[0].split(" ").length;
+  if (!skipped) return undefined;
+
+  const tokens = rest.slice(skipped);
+  const isQuoted = tokens[0]?.word === '"';
+  const isEnd = ({ word, isWord }: Token, at: number) =>
+    isQuoted
+      ? at > 0 && word === '"'
+      : (!isWord && !/[#@]/.test(word)) ||
+        (CUES.get(word) ?? []).some((name) => (JOINING.has(name) && name !== "of") || ["or", "by", "not", "no", "sorted", "per"].includes(name)) ||
+        (at > 0 && readWhen(tokens.slice(at).map((token) => token.word).join(" "), today) !== undefined);
+
+  const end = tokens.findIndex(isEnd);
+  const taken = end < 0 ? tokens : tokens.slice(0, end);
+  const phrase = taken.filter(({ isWord, word }, at) => isWord && !(at === 0 && DETERMINERS.has(word))).map(({ text }) => text).join(" ");
+  return phrase ? { length: skipped + taken.length, senses: [{ is: "text", phrase }] } : undefined;
+}
+
+/** Words that are read as others: the ontology's own `words`, "unpaid" and "monthly". A name or a value in the store goes first. */
+function rewrite(
+  rest: readonly Token[],
+  match: Match | undefined,
+  { lexicon, stock }: Vocabulary,
+): { length: number; tokens: Token[]; isFinal: boolean } | undefined {
+  const words = rest.map((token) => token.word);
+  const as = (length: number, meant: string[], isFinal: boolean) => {
+    const text = rest.slice(0, length).map((token) => token.text).join(" ");
+    return { length, isFinal, tokens: meant.map((word) => ({ ...rest[0]!, text, word })) };
+  };
+
+  const isInStore = match?.senses.some(({ is }) => is === "value" || is === "text" || (is === "entity" && /^\p{Lu}/u.test(rest[0]!.text)));
+  for (let length = rest.length; length >= (match?.length ?? 1) + Number(isInStore ?? false); length--) {
+    const meant = lexicon.meaningOf(words.slice(0, length));
+    if (meant) return as(length, meant, true);
+  }
+  if (match) return undefined;
+
+  const [word] = words as [string];
+  if (Object.hasOwn(PERIODIC, word)) return as(1, ["per", PERIODIC[word]!], true);
+
+  const bare = /^(?:un|non)-?(.{3,})$/.exec(word)?.[1];
+  if (bare && (lexicon.meaningOf([bare]) || lexicon.senses([bare]).length > 0 || stock.values(bare).length > 0)) return as(1, ["not", bare], false);
+
+  // "Norway-based", "January-March"
+  return /^\p{L}+(?:[-/]\p{L}+)+$/u.test(word)
+    ? { length: 1, isFinal: false, tokens: tokensOf(rest[0]!.text.replace(/[-/]/g, " $& ")) }
+    : undefined;
+}

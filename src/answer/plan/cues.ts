@@ -1,0 +1,86 @@
+import { wordSet } from "../../text/tokens.ts";
+
+/** The English that shapes a question, whatever the ontology. Commas part the ways of saying each. */
+const WORDS = {
+  count: `how many, number of, numbers of, total number of, count, counts, count up, total count, no . of, # of, tally, headcount`,
+  sum: `total, totals, totalling, totaling, totalled, totaled, sum, summed, sum total, grand total, sum up, add up, adds up, added up,
+    tot up, altogether, all together, together, combined, in all, overall, come to, comes to, came to, amount to, cumulative`,
+  howMuch: "how much, how big, how large",
+  average: "average, mean, avg, averaged",
+  quantity: "amount, amounts, value, values, valued, worth, size, money, cost, costs, price, figure, figures",
+  date: "date, dates, day, what day, which day, what date, which date",
+  when: "when",
+  where: "where",
+  which: `which, what, list, show, name, names, find, give, get, display, identify, pull up, pull, fetch, bring up, look up, enumerate,
+    print, return`,
+  whose: "whose",
+  breakdown: "breakdown, break down, broken down, break, split, grouped, group, distribution, distributed, spread, divided",
+  per: "per, each, every",
+  by: "by",
+  sorted: "sort, sorted, order, ordered, rank, ranked, ranking",
+  ascending: "ascending, increasing, low to high",
+  descending: "descending, decreasing, high to low",
+  top: "top",
+  most: "most, more, most number of",
+  fewest: "fewest, least, fewer, less",
+  largest: `largest, biggest, highest, greatest, maximum, max, most expensive, most valuable, priciest, costliest, dearest, larger,
+    bigger, higher, greater`,
+  smallest: "smallest, lowest, minimum, min, cheapest, least expensive, least valuable, bottom, smaller, lower, cheaper",
+  latest: "latest, newest, most recent, most recently, last, newer, later, more recent, more recently",
+  earliest: "earliest, oldest, first, older, earlier, soonest",
+  not: "not, never, non, outside, other than, except, excluding, exclude, apart from, aside from, besides, yet to",
+  no: "no, without, none, lack, lacks, lacking, missing, zero",
+  nobody: "nobody, no one, no-one, noone",
+  or: "or, and/or",
+  and: "and, &, but, plus, as well as, /",
+  both: "both",
+  connected: `connected, connect, connects, connection, connections, related, relate, relates, relating, relation, relationship, link,
+    links, linked, linking, path, route, chain, trail, trace, tied, tie, ties, associated, attached, to do with, lead, leads`,
+  how: "how, in what way",
+  between: "between",
+  summary: `summarise, summarize, summary, sum up, overview, explain, describe, tell me about, tell us about, know about, known about,
+    rundown, run-down, profile, background, brief me, briefing, details, information, info, everything about, everything on,
+    recap, lowdown`,
+  repeats: `directly or not, directly or indirectly, direct or indirect, direct and indirect, directly and indirectly, indirectly,
+    transitively, recursively, at any depth, in turn`,
+  have: "have, has, had, having, 've, got, with, hold, holds",
+  be: "is, are, was, were, be, been, being, am, 're",
+  do: "do, does, did",
+  that: "that",
+  possessive: "'s, '",
+  of: "of",
+  preposition: "for, to, in, on, at, from, under, against, via, across, among, amongst, within, into, through, as, out of",
+  pause: ": , -",
+} as const;
+
+export type Cue = keyof typeof WORDS;
+
+/** By the words that say it. */
+export const CUES: ReadonlyMap<string, Cue[]> = (() => {
+  const cues = new Map<string, Cue[]>([[",", ["pause"]]]);
+  for (const [name, list] of Object.entries(WORDS))
+    for (const words of list.split(",").map((each) => each.trim())) cues.set(words, [...(cues.get(words) ?? []), name as Cue]);
+  return cues;
+})();
+
+/** They join the other words, and may go unused without any condition being lost. */
+export const JOINING: ReadonlySet<Cue> = new Set(["have", "be", "do", "that", "possessive", "of", "preposition", "pause", "and", "whose"]);
+
+export const DETERMINERS = wordSet("a an the this these those our my your their its his her any some all");
+
+/** Words that change no answer. "Only", "same" and "else" would, so they are not here. */
+export const IDLE: ReadonlySet<string> = new Set(
+  `please, pls, kindly, thanks, hi, hey, ok, so, also, just, quick, quickly, short, brief, briefly, exactly, actually, again, me, us, i, we,
+   you, it, they, them, he, she, ones, one, there, here, can, could, would, will, 'd, 'll, 'm, need, want, like, tell, see, check,
+   confirm, let me, know, remind, currently, current, now, right now, at the moment, at present, presently, still, yet, already, ever,
+   so far, to date, on record, on file, in the system, in the register, in the records, on the books, on our books, in our records,
+   in the books, in the data, recorded, listed, exist, exists, there is, based, located, headquartered, registered, situated, marked,
+   flagged, showing, sitting, stand, stands, remain, remains, called, named, numbered, different, distinct, unique, single, whole,
+   entire, full, complete list, fully, in full, directly, direct, either, made, make, use to, used to`
+    .split(",")
+    .map((each) => each.trim()),
+);
+
+/** What follows one of these is looked for in the members' own words. */
+export const MENTIONING =
+  /^(?:about|regarding|concerning|on the (?:subject|topic) of|mention(?:s|ed|ing)?|contain(?:s|ing)?|(?:talk|talks|talking) about|refer(?:s|ring)? to|discuss(?:es|ing)?)(?: the (?:word|phrase))?(?= )/;

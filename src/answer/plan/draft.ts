@@ -1,0 +1,175 @@
+import type { Ontology } from "../../domain/ontology/ontology.ts";
+import type { Bounds, Condition, Grouping, Measure, Order, Plan } from "../../domain/plan.ts";
+import type { Entity } from "../../graph/identity/entity.ts";
+import type { Vocabulary } from "./clues.ts";
+import { type Cue, JOINING } from "./cues.ts";
+import type { Clue, Sense } from "./senses.ts";
+import type { Stock } from "./stock.ts";
+import type { Days } from "./when.ts";
+
+/** A clue, taken in one of its senses. */
+export type Item<Is extends Sense["is"] = Sense["is"]> = Extract<Sense, { is: Is }> & { at: number; clue: Clue };
+
+/** Something that a question speaks of. Each becomes a population. */
+export interface Thing {
+  types: string[];
+  /** The places of its first and last words. */
+  first: number;
+  last: number;
+  /** Each is what one name may mean. */
+  named?: Entity[][];
+  /** A link must hold for each of its names, and not for any. */
+  isEach?: boolean;
+  isPronoun?: boolean;
+  isPlural: boolean;
+  /** No noun says it: "how much is overdue" speaks of invoices. */
+  isImplied?: boolean;
+  where: Condition[];
+  order?: Order;
+  limit?: number;
+  /** What its link says of the thing that it hangs from. */
+  isNegated?: boolean;
+  having?: Bounds & { measure?: Measure };
+  ranks?: { descending: boolean; measure?: Measure; limit?: number };
+}
+
+/** A word for a relation. For a role, `thing` is what it names. */
+export interface Tie {
+  item: Item<"verb" | "role">;
+  thing?: Thing;
+  isNegated?: boolean;
+  period?: Days;
+}
+
+const COST = { unused: 10, implied: 0.7 };
+
+/** One way to read a question, as it is worked out. Each word must be used, or the question was not understood. */
+export class Draft {
+  readonly items: Item[];
+  readonly ontology: Ontology;
+  readonly stock: Stock;
+  readonly today: string;
+  readonly things: Thing[] = [];
+  readonly ties: Tie[] = [];
+  readonly #used = new Set<Item>();
+  /** Of the readings that use every word, the cheapest is taken. */
+  cost = 0;
+  head?: Thing;
+  measure?: Measure;
+  isCount = false;
+  group?: Omit<Grouping, "reach"> & { thing: Thing };
+  show?: Plan["show"];
+  readonly isYesOrNo: boolean;
+
+  constructor(items: Item[], { lexicon, stock, today }: Vocabulary) {
+    this.items = items;
+    this.ontology = lexicon.ontology;
+    this.stock = stock;
+    this.today = today;
+
+    const opening = items.find((item) => !isCue(item, "pause"));
+    const asksForMore = items.some((item) => isCue(item, "count", "howMuch", "when", "where", "how") || (isCue(item, "which") && item.clue.word !== "who"));
+    this.isYesOrNo = isCue(opening, "be", "do", "have") && opening!.clue.word !== "with" && !asksForMore;
+  }
+
+  use(...items: (Item | undefined)[]): void {
+    for (const item of items) if (item) this.#used.add(item);
+  }
+
+  /** Those not used yet. */
+  all<Is extends Sense["is"]>(...kinds: Is[]): Item<Is>[] {
+    return this.items.filter((item) => (kinds as string[]).includes(item.is) && !this.#used.has(item)) as Item<Is>[];
+  }
+
+  cues(...names: Cue[]): Item<"cue">[] {
+    return this.all("cue").filter((item) => names.includes(item.cue));
+  }
+
+  isUsed(item: Item): boolean {
+    return this.#used.has(item);
+  }
+
+  get unused(): Item[] {
+    return this.items.filter((item) => !this.#used.has(item) && !isJoining(item));
+  }
+
+  get totalCost(): number {
+    return this.cost + this.unused.length * COST.unused;
+  }
+
+  /** The nearest word on one side that does more than join, and is not passed over. */
+  beside(at: number, way: 1 | -1, passes: (item: Item) => boolean = () => false): Item | undefined {
+    let next = at + way;
+    while (this.items[next] && (isJoining(this.items[next]!) || passes(this.items[next]!))) next += way;
+    return this.items[next];
+  }
+
+  thingAt(item: Item | undefined): Thing | undefined {
+    return item && this.things.find((thing) => !thing.isImplied && thing.first <= item.at && item.at <= thing.last);
+  }
+
+  /** The thing that a word stands before, with only adjectives between: "three largest overdue invoices". */
+  modified(at: number): Thing | undefined {
+    let next = at + 1;
+    while (this.items[next] && !this.thingAt(this.items[next]) && this.#isAdjective(this.items[next]!)) next++;
+    const thing = this.thingAt(this.items[next]);
+    const compounded = thing && this.thingAt(this.items[thing.last + 1]);
+    return compounded && !compounded.named && !thing.isPronoun ? compounded : thing;
+  }
+
+  /** What a word says something of: the thing that it stands before, else the nearest before it, else the nearest after. */
+  subjectOf(at: number, fits: (type: string) => boolean, { mayBeNamed = this.isYesOrNo } = {}): Thing | undefined {
+    const isNext = (thing: Thing) => this.beside(at, -1, (item) => isCue(item, "not"))?.at === thing.last;
+    const able = this.things.filter((thing) => thing.types.some(fits) && (mayBeNamed || !thing.named) && (!thing.isPronoun || isNext(thing)));
+    const following = this.modified(at);
+
+    const subject =
+      (following && able.includes(following) && !following.isPronoun ? following : undefined) ??
+      able.findLast((thing) => thing.first <= at && !thing.named) ??
+      able.findLast((thing) => thing.first <= at) ??
+      able[0];
+    if (subject) subject.types = subject.types.filter(fits);
+    return subject;
+  }
+
+  /** A thing that only a field or a value of its type speaks of. */
+  imply(at: number, types: readonly string[]): Thing | undefined {
+    if (types.length !== 1) return undefined;
+    const thing: Thing = { types: [...types], first: at, last: at, isImplied: true, isPlural: true, where: [] };
+    this.things.push(thing);
+    this.things.sort((left, right) => left.first - right.first);
+    this.cost += COST.implied;
+    return thing;
+  }
+
+  /** The thing that has a field, if there are values of it. */
+  ownerOf(item: Item<"field" | "value">, options?: { mayBeNamed: boolean }): Thing | undefined {
+    const stocked = item.types.filter((type) => this.stock.has(type, item.field));
+    const owner = this.subjectOf(item.at, (type) => item.types.includes(type), options) ?? this.imply(item.at, stocked);
+    return owner?.types.length === 1 && stocked.includes(owner.types[0]!) ? owner : undefined;
+  }
+
+  isKind(item: Item | undefined, kind: "number" | "date" | "text" | "boolean"): item is Item<"field"> {
+    return item?.is === "field" && item.types.some((type) => this.stock.kindOf(type, item.field) === kind);
+  }
+
+  #isAdjective(item: Item): boolean {
+    const isJoint = isCue(item, "and", "or", "pause") && this.items[item.at + 1]?.is === "value";
+    const isParticiple = (item.is === "verb" || item.is === "field") && /ed$|^paid$/.test(item.clue.word) && !this.items[item.at + 1]?.clue.isDetermined;
+    return (
+      isJoint ||
+      isParticiple ||
+      ["value", "number"].includes(item.is) ||
+      (item.is === "when" && !/^(?:in|on|from|during|for) /.test(item.clue.word)) ||
+      isCue(item, "not", "largest", "smallest", "latest", "earliest", "top")
+    );
+  }
+}
+
+export function isCue(item: Item | undefined, ...names: Cue[]): boolean {
+  return item?.is === "cue" && names.includes(item.cue);
+}
+
+export function isJoining(item: Item): boolean {
+  return item.is === "cue" && JOINING.has(item.cue);
+}

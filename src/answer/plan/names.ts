@@ -1,0 +1,61 @@
+import { nameKey } from "../../domain/graph/referent.ts";
+import { holdersOfWords, withoutTheirFiles } from "../../graph/identity/anchors.ts";
+import { byName, type Entity } from "../../graph/identity/entity.ts";
+import type { Identities } from "../../graph/identity/identities.ts";
+import { ENGLISH } from "../../text/language.ts";
+import { LEGAL_FORMS } from "../../text/legal-forms.ts";
+import type { Token } from "../../text/tokens.ts";
+import type { Clue, Sense } from "./senses.ts";
+
+const MOST_TOKENS = 16;
+
+/** Each short form costs a scan of the names, and a question with more unknown words than this is about passages. */
+const MOST_SHORT_FORMS = 3;
+
+export const keyOf = (tokens: readonly Pick<Token, "text">[]): string =>
+  nameKey(tokens.map(({ text }) => text).join(" ").replace(/ (?=['’])/g, ""));
+
+/** The entities that each run of a question's words is the whole name of, by `keyOf`. One read finds them all. */
+export async function findNames(tokens: readonly Token[], identities: Identities): Promise<Map<string, Entity[]>> {
+  const runs = tokens.flatMap((_, first) => Array.from({ length: MOST_TOKENS }, (_, more) => tokens.slice(first, first + more + 1)));
+  const keys = [...new Set(runs.filter(mayBeName).map(keyOf))];
+  const found = await identities.called(keys);
+  return new Map(keys.flatMap((key, index) => (found[index]!.length > 0 ? [[key, withoutTheirFiles(found[index]!).sort(byName)]] : [])));
+}
+
+export function mayBeName(run: readonly Token[]): boolean {
+  return run[0]!.isWord && run.at(-1)!.isWord && !run.every(({ word }) => ENGLISH.stopWords.has(word));
+}
+
+/** A thing of each type that has the name. A name that a type has twice is unclear. */
+export function sensesOf(entities: readonly Entity[]): Sense[] {
+  const types = [...new Set(entities.map(({ type }) => type))];
+  return types.map((type) => ({ is: "entity", entities: entities.filter((entity) => entity.type === type) }));
+}
+
+/**
+ * Takes each run of unknown words for a name that opens with them, or for a surname: "Alder" for "Alder Freight Ltd".
+ * Every word must be in the name, so this never takes a name for one that is merely like it.
+ */
+export async function withShortForms(clues: readonly Clue[], identities: Identities, isPerson: (type: string) => boolean): Promise<Clue[]> {
+  const result = [...clues];
+  const unknown = clues.filter((clue) => clue.senses.length === 0);
+  if (unknown.length > MOST_SHORT_FORMS) return result;
+
+  for (const clue of unknown) {
+    const at = result.indexOf(clue);
+    const before = result[at - 1]?.senses.find((sense) => sense.is === "type");
+    const key = nameKey(clue.text).split(" ").filter((word, place) => place === 0 || !LEGAL_FORMS.has(word)).join(" ");
+    if (key.length < 3 || ENGLISH.stopWords.has(key)) continue;
+
+    const fits = ({ name, type }: Entity) => {
+      const whole = nameKey(name);
+      if (/\d/.test(key)) return /^\d+$/.test(key) && before?.type === type && whole.replace(/^\D+/, "") === key;
+      const mayEndIt = isPerson(type) || /^\p{Lu}/u.test(clue.text);
+      return !/\d/.test(whole) && (`${whole} `.startsWith(`${key} `) || (mayEndIt && whole.endsWith(` ${key}`)));
+    };
+    const entities = (await holdersOfWords(identities, key)).filter(fits);
+    if (entities.length > 0) result[at] = { ...clue, senses: sensesOf(entities) };
+  }
+  return result;
+}

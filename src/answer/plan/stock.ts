@@ -1,0 +1,88 @@
+import { append, compareTexts } from "../../algorithms/groups.ts";
+import { nameKey } from "../../domain/graph/referent.ts";
+import type { Attribute, Ontology, Value } from "../../domain/ontology/ontology.ts";
+import { readRelationsInUse } from "../../store/graph/evidence.ts";
+import { readDetails } from "../../store/graph/referents.ts";
+import type { View } from "../../store/view.ts";
+import type { ViewReader } from "../../store/view-reader.ts";
+import { countryNames } from "../../text/countries.ts";
+import type { Sense } from "./senses.ts";
+
+const LONGEST_VALUE = 60;
+
+const stocks = new WeakMap<View, { version: string; stock: Stock }>();
+
+/** What one view holds that a question may speak of: the values of attributes, and the relations that have facts. */
+export class Stock {
+  readonly relations: ReadonlySet<string>;
+  readonly #ontology: Ontology;
+  readonly #values = new Map<string, (Sense & { is: "value" })[]>();
+  /** By type and field, for each that has a value. For a date, the months that it falls in. */
+  readonly #months = new Map<string, Set<string>>();
+
+  private constructor(ontology: Ontology, relations: string[]) {
+    this.#ontology = ontology;
+    this.relations = new Set(relations);
+  }
+
+  static async of(reader: ViewReader, ontology: Ontology): Promise<Stock> {
+    const version = `${reader.state.graphVersion} ${ontology.hash}`;
+    const known = stocks.get(reader.view);
+    if (known?.version === version) return known.stock;
+
+    const stock = new Stock(ontology, await readRelationsInUse(reader));
+    const types = [...ontology.entities.values()].filter((type) => Object.keys(type.attributes).length > 0);
+    for (const { name, attributes } of types)
+      for (const [field, { choices = [] }] of Object.entries(attributes)) for (const choice of choices) stock.#learn(name, field, choice);
+
+    for (const { type, attributes = {} } of await readDetails(reader, types.map(({ name }) => name)))
+      for (const [field, value] of Object.entries(attributes)) stock.#note(type, field, value);
+
+    stocks.set(reader.view, { version, stock });
+    return stock;
+  }
+
+  /** In an order that depends on content alone. */
+  values(words: string): Sense[] {
+    const keys = new Set([words, ...countryNames(words)].map(nameKey));
+    const found = [...keys].flatMap((key) => this.#values.get(key) ?? []);
+    return found.sort((left, right) => compareTexts(`${left.field} ${left.types}`, `${right.field} ${right.types}`));
+  }
+
+  has(type: string, field: string): boolean {
+    return this.#months.has(`${type} ${field}`) || Object.hasOwn(this.#ontology.entities.get(type)!.identifiers, field);
+  }
+
+  /** A number that is called `year` is a date to a question. */
+  kindOf(type: string, field: string): Attribute["kind"] {
+    const kind = this.#ontology.entities.get(type)!.attributes[field]?.kind ?? "text";
+    return kind === "number" && /year$/i.test(field) ? "date" : kind;
+  }
+
+  /** The one field of a kind that a type has values for, if there is only one. */
+  soleField(type: string, kind: Attribute["kind"]): string | undefined {
+    const fields = Object.keys(this.#ontology.entities.get(type)!.attributes);
+    const [first, ...others] = fields.filter((field) => this.kindOf(type, field) === kind && this.has(type, field));
+    return others.length === 0 ? first : undefined;
+  }
+
+  monthsOf(type: string, field: string): string[] {
+    return [...(this.#months.get(`${type} ${field}`) ?? [])].sort();
+  }
+
+  #note(type: string, field: string, value: Value): void {
+    const kind = this.#ontology.entities.get(type)!.attributes[field]?.kind;
+    const months = this.#months.get(`${type} ${field}`) ?? new Set();
+    this.#months.set(`${type} ${field}`, kind === "date" ? months.add(String(value).slice(0, 7)) : months);
+    if (kind === "text") this.#learn(type, field, value);
+  }
+
+  #learn(type: string, field: string, value: Value): void {
+    const key = typeof value === "string" && value.length <= LONGEST_VALUE ? nameKey(value) : "";
+    if (!/\p{L}/u.test(key)) return;
+
+    const known = this.#values.get(key)?.find((each) => each.field === field);
+    if (!known) append(this.#values, key, { is: "value", field, types: [type], value });
+    else Object.assign(known, { types: [...new Set([...known.types, type])].sort(), value: value > known.value ? value : known.value });
+  }
+}

@@ -1,0 +1,27 @@
+import { compareTexts } from "../algorithms/groups.ts";
+import type { Value } from "../domain/ontology/ontology.ts";
+import type { DATE_PARTS } from "../domain/plan.ts";
+
+/** In whole millionths where the values allow, so that 0.1 and 0.2 make 0.3. */
+export function sumOf(values: readonly number[]): number {
+  if (values.some((value) => Number(value.toFixed(6)) !== value || Math.abs(value) >= 1e21))
+    return values.reduce((sum, value) => sum + value, 0);
+  return Number(`${values.reduce((sum, value) => sum + BigInt(value.toFixed(6).replace(".", "")), 0n)}e-6`);
+}
+
+/** What has no value goes last. */
+export function compareValues(left: Value | undefined, right: Value | undefined, sign: number): number {
+  if (left === undefined || right === undefined) return Number(left === undefined) - Number(right === undefined);
+  return (
+    sign *
+    (typeof left === "string"
+      ? compareTexts(left.toLowerCase(), String(right).toLowerCase())
+      : Number(left) - Number(right))
+  );
+}
+
+/** `2025`, `2025-Q1`, `2025-03` or the day itself. */
+export function partOf(day: Value, part: (typeof DATE_PARTS)[number]): string {
+  const [year, month] = String(day).split("-");
+  return { year: year!, quarter: `${year}-Q${Math.ceil(Number(month) / 3)}`, month: `${year}-${month}`, day: String(day) }[part];
+}

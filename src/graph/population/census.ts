@@ -1,0 +1,252 @@
+import { type Citation, bareCitation, distinctCitations } from "../../domain/document.ts";
+import { ClewError } from "../../domain/errors.ts";
+import { type Attribute, type Ontology, spokenName, type Value } from "../../domain/ontology/ontology.ts";
+import {
+  boundsOf,
+  type Condition,
+  type FieldCondition,
+  type LinkCondition,
+  type Measure,
+  type Named,
+  type Order,
+  type Population,
+  type Reach,
+  type TextCondition,
+} from "../../domain/plan.ts";
+import { testFor } from "../conditions.ts";
+import { compareValues, sumOf } from "../figures.ts";
+import { requireAnchor } from "../identity/anchors.ts";
+import { type Described, describe, describeAll } from "../identity/describe.ts";
+import type { Entity } from "../identity/entity.ts";
+import type { Identities } from "../identity/identities.ts";
+import { findMentioning } from "./mentioning.ts";
+import { type Fact, Follower, reversed } from "./routes.ts";
+
+/** An entity of a population, with what shows that it belongs. */
+export interface Member extends Described {
+  citations: Citation[];
+  /** Each is the facts that lead from it to something that a condition names, in order. */
+  routes: Fact[][];
+  /** What it was ordered by. */
+  rank?: Value;
+}
+
+/** A member of another population, and the facts that lead there. */
+export interface Reached {
+  far: Member;
+  route: Fact[];
+}
+
+/** Works out populations in full, with no cap but on a step that repeats. */
+export class Census {
+  /** What was left out for lack of a value, or cut short. */
+  readonly caveats = new Set<string>();
+  readonly #identities: Identities;
+  readonly #ontology: Ontology;
+  readonly #follower: Follower;
+  readonly #members = new Map<Population, Promise<Member[]>>();
+
+  constructor(identities: Identities, ontology: Ontology, signal?: AbortSignal) {
+    this.#identities = identities;
+    this.#ontology = ontology;
+    this.#follower = new Follower(identities, this.caveats, signal);
+  }
+
+  get walked(): Follower["walked"] {
+    return this.#follower.walked;
+  }
+
+  members(population: Population): Promise<Member[]> {
+    if (!this.#members.has(population)) this.#members.set(population, this.#work(population));
+    return this.#members.get(population)!;
+  }
+
+  /** For each of some members, those of another population that it reaches. */
+  async reach(members: readonly Member[], { via, to }: Reach): Promise<Map<Entity, Reached[]>> {
+    const nears = members.map((member) => member.entity);
+    const reached = new Map(nears.map((entity): [Entity, Reached[]] => [entity, []]));
+
+    // The walk starts from whichever side has a name, which is the smaller one.
+    if (isAnchored(to)) {
+      const fars = await this.members(to);
+      const routes = await this.#follower.follow(fars.map((far) => far.entity), reversed(via));
+      for (const far of fars)
+        for (const [near, route] of routes.get(far.entity)!) reached.get(near)?.push({ far, route: route.toReversed() });
+      return reached;
+    }
+
+    const routes = await this.#follower.follow(nears, via);
+    const ends = [...new Set([...routes.values()].flatMap((each) => [...each.keys()]))];
+    const fars = to.first ? await this.members(to) : await this.#filter(await this.#described(ends, to.type), to.where);
+    const byEntity = new Map(fars.map((far) => [far.entity, far]));
+
+    for (const [near, each] of routes)
+      for (const [end, route] of each) if (byEntity.has(end)) reached.get(near)!.push({ far: byEntity.get(end)!, route });
+    return reached;
+  }
+
+  /** Those of the members that have a field. A caveat counts the others. */
+  having(members: readonly Member[], field: string): Member[] {
+    const lacking = members.filter((member) => valueOf(member, field) === undefined);
+    if (lacking.length > 0) {
+      const names = lacking.slice(0, 3).map(({ node }) => node.name).join(", ");
+      const more = lacking.length > 3 ? ` and ${lacking.length - 3} more` : "";
+      this.caveats.add(`Left out, with no ${spokenName(field)} on record: ${names}${more}.`);
+    }
+    return members.filter((member) => valueOf(member, field) !== undefined);
+  }
+
+  /** The count of some members, or their measure. An average of none is nothing. */
+  figure(members: readonly Member[], measure?: Measure): number | undefined {
+    if (!measure) return members.length;
+    const values = members.flatMap((member) => valueOf(member, measure.field) ?? []).map(Number);
+    if (measure.is === "sum") return sumOf(values);
+    return values.length > 0 ? Number((sumOf(values) / values.length).toFixed(2)) : undefined;
+  }
+
+  async entityOf({ id, name }: Named, type?: string): Promise<Entity> {
+    return requireAnchor(this.#identities, id ?? name, type === undefined ? undefined : [type]);
+  }
+
+  async #work(population: Population): Promise<Member[]> {
+    const { where, order, first } = population;
+    const members = await this.#filter(await this.#candidates(population), where);
+    if (!order) return members.slice(0, first);
+
+    const ranked = await this.#ranked(members, order, first !== undefined);
+    ranked.sort((left, right) => compareValues(left.rank, right.rank, order.descending ? -1 : 1));
+    if (first === undefined) return ranked;
+
+    const kept = ranked.filter((member, place) => place < first || member.rank === ranked[first - 1]!.rank);
+    if (kept.length > first) this.caveats.add(`There is a tie, so ${kept.length} are given for ${first}.`);
+    return kept;
+  }
+
+  async #candidates({ type, named, where }: Population): Promise<Member[]> {
+    if (named) {
+      const entities = new Set<Entity>();
+      for (const each of named) entities.add(await this.entityOf(each, type));
+      return this.#described([...entities], type);
+    }
+
+    const lead = where.find(leadsFromAnchor);
+    if (!lead) return (await describeAll(this.#identities, type === undefined ? undefined : [type])).map(memberOf);
+
+    const fars = (await this.members(lead.to)).map((far) => far.entity);
+    const routes = await this.#follower.follow(fars, reversed(lead.via));
+    return this.#described([...new Set([...routes.values()].flatMap((each) => [...each.keys()]))], type);
+  }
+
+  async #described(entities: readonly Entity[], type: string | undefined): Promise<Member[]> {
+    const ofType = entities.filter((entity) => entity.type === (type ?? entity.type));
+    return (await describe(this.#identities, ofType)).map(memberOf);
+  }
+
+  async #filter(members: Member[], conditions: readonly Condition[]): Promise<Member[]> {
+    // Links go first, so that a caveat names only those that a missing value really kept out.
+    const inTurn = conditions.toSorted((left, right) => Number("field" in left) - Number("field" in right));
+    let left = members;
+    for (const condition of inTurn) left = left.length > 0 ? await this.#meeting(left, condition) : left;
+    return left;
+  }
+
+  async #meeting(members: Member[], condition: Condition): Promise<Member[]> {
+    if ("field" in condition) return this.#withValue(members, condition);
+    if ("via" in condition) return this.#linked(members, condition);
+    if ("mentions" in condition) return this.#mentioning(members, condition);
+
+    const met = new Map<Entity, Member>();
+    for (const each of condition.anyOf)
+      for (const member of await this.#meeting(members, each)) if (!met.has(member.entity)) met.set(member.entity, member);
+    return members.flatMap(({ entity }) => met.get(entity) ?? []);
+  }
+
+  #withValue(members: Member[], condition: FieldCondition): Member[] {
+    const { field, is, not = false } = condition;
+    const attribute = this.#attribute(members[0]!.entity.type, field);
+    const tests = [testFor(field, attribute, boundsOf(condition)), ...(is ? [testFor(field, attribute, is)] : [])];
+
+    return this.having(members, field)
+      .filter((member) => tests.every((test) => test([valueOf(member, field)!])) !== not)
+      .map((member) => withProof(member, [citationFor(member, field)]));
+  }
+
+  async #linked(members: Member[], condition: LinkCondition): Promise<Member[]> {
+    const { having, not = false } = condition;
+    const reached = await this.reach(members, condition);
+    const test = testFor("The figure", { kind: "number" }, having ? boundsOf(having) : { gte: 1 });
+
+    return members.flatMap((member) => {
+      const own = reached.get(member.entity)!;
+      const figure = this.figure(own.map(({ far }) => far), having?.measure);
+      if (test(figure === undefined ? [] : [figure]) === not) return [];
+      return [not ? member : withRoutes(member, own)];
+    });
+  }
+
+  async #mentioning(members: Member[], { mentions, not = false }: TextCondition): Promise<Member[]> {
+    const found = await findMentioning(this.#identities.reader, this.#ontology, members, mentions);
+    return members.flatMap((member) => {
+      const citation = found.get(member.entity);
+      return (citation === undefined) === not ? [withProof(member, citation ? [citation] : [])] : [];
+    });
+  }
+
+  async #ranked(members: Member[], order: Order, isCut: boolean): Promise<Member[]> {
+    if ("field" in order) {
+      return (isCut ? this.having(members, order.field) : members).map((member) => ({
+        ...withProof(member, [citationFor(member, order.field)]),
+        rank: valueOf(member, order.field),
+      }));
+    }
+
+    const reached = await this.reach(members, order);
+    const ranked = members.map((member) => {
+      const own = reached.get(member.entity)!;
+      return { ...withRoutes(member, own), rank: this.figure(own.map(({ far }) => far), order.measure) };
+    });
+    // Where nothing is reached, nothing has the most of it.
+    return ranked.filter(({ entity, rank }) => !isCut || (rank !== undefined && (!order.descending || reached.get(entity)!.length > 0)));
+  }
+
+  #attribute(typeName: string, field: string): Attribute {
+    const type = this.#ontology.entities.get(typeName);
+    if (type && Object.hasOwn(type.attributes, field)) return type.attributes[field]!;
+    if (field === "name" || (type && Object.hasOwn(type.identifiers, field))) return { kind: "text" };
+    throw new ClewError("bad-usage", `${typeName} has no field ${field}.`, "`clew ontology show` lists the fields.");
+  }
+}
+
+export function valueOf({ node }: Described, field: string): Value | undefined {
+  if (field === "name") return node.name;
+  return [node.attributes, node.identifiers].find((fields) => Object.hasOwn(fields, field))?.[field];
+}
+
+/** The mention that a field's value is taken from. */
+export function citationFor({ mentions, node }: Described, field: string): Citation {
+  const giving =
+    mentions.find(({ attributes = {} }) => Object.hasOwn(attributes, field)) ??
+    mentions.find(({ citation }) => citation.quote.includes(node.identifiers[field] ?? ""));
+  return (giving ?? mentions[0]!).citation;
+}
+
+export function withProof(member: Member, citations: readonly Citation[]): Member {
+  return { ...member, citations: distinctCitations([...member.citations, ...citations]) };
+}
+
+export function withRoutes(member: Member, reached: readonly Reached[]): Member {
+  const routes = reached.flatMap(({ far, route }) => (far.routes.length > 0 ? far.routes : [[]]).map((onward) => [...route, ...onward]));
+  const citations = reached.flatMap(({ far, route }) => [...route.map(({ parts }) => bareCitation(parts[0]!.evidence)), ...far.citations]);
+  return { ...withProof(member, citations), routes: [...member.routes, ...routes.filter((route) => route.length > 0)] };
+}
+
+/** Only a declaration is cited at first. A passing mention proves nothing that a condition's proof does not. */
+function memberOf(described: Described): Member {
+  return { ...described, citations: described.mentions.slice(0, Math.min(1, described.declarations)).map(({ citation }) => citation), routes: [] };
+}
+
+const isAnchored = ({ named, where }: Population): boolean => named !== undefined || where.some(leadsFromAnchor);
+
+function leadsFromAnchor(condition: Condition): condition is LinkCondition {
+  return "via" in condition && !condition.not && !condition.having && isAnchored(condition.to);
+}
