@@ -15,7 +15,7 @@ if (!data || asked.some((name) => !(name in STAGES))) {
 for (const [name, fit] of Object.entries(STAGES)) {
   if (asked.length === 0 || asked.includes(name)) await fit(resolve(data));
 }
-execFileSync("npx", ["biome", "format", "--write", "src/retrieve/weights", "src/answer/weights"], {
+execFileSync("npx", ["biome", "format", "--write", "src/retrieve/weights", "src/answer/reading/weights"], {
   cwd: ROOT,
   stdio: "inherit",
 });

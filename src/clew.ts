@@ -1,10 +1,12 @@
-import { type Answer, ask } from "./answer/ask.ts";
-import { catchUpWith } from "./answer/catch-up.ts";
+import type { Answer } from "./answer/answer.ts";
+import type { Briefing } from "./answer/brief.ts";
+import type { Correlation } from "./answer/correlation/correlate.ts";
+import type { Evaluation } from "./answer/evaluation/summary.ts";
 import { ClewError } from "./domain/errors.ts";
 import type { CallOptions } from "./domain/progress.ts";
 import { parseName } from "./domain/readers.ts";
 import type { Scope } from "./domain/scope.ts";
-import { filePath, labels, MOST_RESULTS, oneOf, periodOf, readersFrom, wholeNumber } from "./facade/arguments.ts";
+import { filePath, labels, periodOf, readersFrom, wholeNumber } from "./facade/arguments.ts";
 import { Caller } from "./facade/caller.ts";
 import { type Checkup, checkUp } from "./facade/checkup.ts";
 import { Connection } from "./facade/connection.ts";
@@ -12,17 +14,27 @@ import { Graph } from "./facade/graph.ts";
 import { sourceOptions } from "./facade/graph-arguments.ts";
 import { Collections, Projects } from "./facade/groupings.ts";
 import { Ontologies } from "./facade/ontologies.ts";
-import type { AddOptions, AskOptions, AuditOptions, SearchOptions, SyncOptions } from "./facade/options.ts";
+import type {
+  AddOptions,
+  AskOptions,
+  AuditOptions,
+  ContextOptions,
+  CorrelateOptions,
+  EvaluateOptions,
+  SearchOptions,
+  SyncOptions,
+} from "./facade/options.ts";
 import { Groups, People } from "./facade/people.ts";
+import * as questions from "./facade/questions.ts";
 import { readDocument, readStatus, type ShownDocument, type Status } from "./facade/reads.ts";
+import type { Report } from "./facade/report.ts";
 import { Review } from "./facade/review.ts";
 import { addSources } from "./ingest/add-sources.ts";
 import { rebuild } from "./ingest/rebuild.ts";
 import { noteEmptyGroups, requireKnownSource } from "./ingest/register-sources.ts";
 import { type Removal, remove } from "./ingest/remove.ts";
 import { type Stages, type SyncReport, syncSources } from "./ingest/sync-sources.ts";
-import { MODES } from "./retrieve/rank.ts";
-import { type SearchResult, search } from "./retrieve/search.ts";
+import type { SearchResult } from "./retrieve/search.ts";
 import type { ClewOptions } from "./settings/settings.ts";
 import type { AuditEntry } from "./store/audit-log.ts";
 import { readSources } from "./store/directory.ts";
@@ -74,15 +86,7 @@ export class Clew {
 
   /** The same store and models, as one person reads them. It costs nothing, so a server can call it on each request. */
   as(person: string): Clew {
-    const name = parseName(person, "person");
-    if (this.#caller.name !== undefined && this.#caller.name !== name) {
-      throw new ClewError(
-        "owner-only",
-        "Only the store's owner can read as someone else.",
-        "Call as() on the owner's Clew.",
-      );
-    }
-    return new Clew(new Caller(this.#caller.connection, name));
+    return new Clew(this.#caller.as(parseName(person, "person")));
   }
 
   /** Indexes files or folders, and keeps them as sources. A file that cannot be read is reported, and stops nothing. */
@@ -118,41 +122,32 @@ export class Clew {
 
   /** The passages that best match a query, and the chains that join them. */
   search(query: string, options: SearchOptions = {}): Promise<SearchResult> {
-    return this.#caller.connection.question(options, async (context) => {
-      const request = {
-        text: query,
-        view: this.#caller.viewOf(options),
-        mode: oneOf("mode", options.mode ?? "chain", MODES),
-        count: wholeNumber("k", options.k ?? 10, MOST_RESULTS),
-        rerank: options.rerank ?? false,
-        explain: options.explain ?? false,
-      };
-
-      const result = await search(request, context);
-      this.#caller.record("search", query, result.results.length > 0 ? "found" : "nothing", result.results);
-      return result;
-    });
+    return questions.search(this.#caller, query, options);
   }
 
-  /** Answers with quotes, or refuses. A refusal is a result, not an error. */
-  async ask(question: string, options: AskOptions = {}): Promise<Answer> {
-    oneOf("shape", options.shape ?? "unit", ["unit"]);
-    const { from } = options;
-    const source =
-      from === undefined
-        ? options.source
-        : await this.#caller.asOwner("add sources", options, (context) =>
-            catchUpWith([from].flat(), question, context),
-          );
+  /** Answers with quotes, a path, a set, a count or a summary, or refuses. A refusal is a result, not an error. */
+  ask(question: string, options: AskOptions = {}): Promise<Answer> {
+    return questions.ask(this.#caller, question, options);
+  }
 
-    return this.#caller.connection.question(options, async (context) => {
-      const answer = await ask(question, this.#caller.viewOf({ ...options, source }), context);
-      this.#caller.record("ask", question, answer.status, [
-        ...answer.claims.flatMap((claim) => claim.citations),
-        ...answer.passages,
-      ]);
-      return answer;
-    });
+  /** The cited facts and passages that bear on a question, as text for a model of your own. */
+  context(question: string, options: ContextOptions = {}): Promise<Briefing> {
+    return questions.context(this.#caller, question, options);
+  }
+
+  /** How a file relates to what the store knows. The file is read, and nothing of it is kept. */
+  correlate(file: string, options: CorrelateOptions = {}): Promise<Correlation> {
+    return questions.correlate(this.#caller, file, options);
+  }
+
+  /** Scores a JSONL file of questions against what each expects. The owner's last run is kept for `report`. */
+  async evaluate(file: string, options: EvaluateOptions = {}): Promise<Evaluation> {
+    return (await import("./facade/evaluation.ts")).evaluate(this.#caller, file, options);
+  }
+
+  /** How this store is built and guarded, for a reviewer to sign off. */
+  async report(options: CallOptions = {}): Promise<Report> {
+    return (await import("./facade/report.ts")).report(this.#caller, options);
   }
 
   status(scope: Scope = {}): Promise<Status> {

@@ -1,11 +1,13 @@
 import type { Network } from "../../src/algorithms/network.ts";
 import { evaluate } from "../../src/algorithms/network.ts";
-import { type Deliberation, deliberate } from "../../src/answer/deliberate.ts";
-import { ANSWER_WEIGHTS } from "../../src/answer/weights/weights.ts";
+import { quantile } from "../../src/algorithms/statistics.ts";
+import { type Deliberation, deliberate } from "../../src/answer/reading/deliberate.ts";
+import { ANSWER_WEIGHTS } from "../../src/answer/reading/weights/weights.ts";
 import type { Role } from "../../src/models/model-set.ts";
 import { judge } from "../../src/retrieve/judge.ts";
 import { type Retrieval, retrieve } from "../../src/retrieve/retrieve.ts";
 import { WEIGHTS } from "../../src/retrieve/weights/weights.ts";
+import { holdsAnswer } from "../../src/text/answers.ts";
 import {
   inSmallCollections,
   type Labelled,
@@ -14,7 +16,7 @@ import {
   withHalfTheGold,
   withoutTheAnswer,
 } from "../lib/data-sets.ts";
-import { holdsAnswer, isRight, quantile } from "../lib/metrics.ts";
+import { isRight } from "../lib/metrics.ts";
 import { MODELS, modelSet, storeOf } from "../lib/stores.ts";
 import { answerable, isGoldUnit, type Lesson, lesson, placesOfGold, saveWeights } from "./lessons.ts";
 import { type Example, type Plan, train } from "./train.ts";
@@ -180,5 +182,5 @@ function shifted(network: Network, threshold: number): Network {
 
 function save(name: keyof typeof ANSWER_WEIGHTS, network: Network): void {
   ANSWER_WEIGHTS[name] = network;
-  saveWeights(`answer/weights/${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}.json`, network);
+  saveWeights(`answer/reading/weights/${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}.json`, network);
 }

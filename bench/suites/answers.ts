@@ -1,5 +1,7 @@
+import { mean } from "../../src/algorithms/statistics.ts";
 import { ask } from "../../src/answer/ask.ts";
 import type { Role } from "../../src/models/model-set.ts";
+import { holdsAnswer } from "../../src/text/answers.ts";
 import {
   type DataSet,
   draw,
@@ -9,7 +11,7 @@ import {
   withHalfTheGold,
   withoutTheAnswer,
 } from "../lib/data-sets.ts";
-import { holdsAnswer, isGold, isRight, mean, percent } from "../lib/metrics.ts";
+import { isGold, isRight, percent } from "../lib/metrics.ts";
 import { startTable } from "../lib/report.ts";
 import { modelSet, storeOf } from "../lib/stores.ts";
 

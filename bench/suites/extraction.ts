@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { mean } from "../../src/algorithms/statistics.ts";
 import { Clew } from "../../src/clew.ts";
 import { jsonl, Places } from "../../test/support/places.ts";
 import { draw, readLines } from "../lib/data-sets.ts";
-import { mean } from "../lib/metrics.ts";
 import { ROOT } from "../lib/paths.ts";
 import { startTable } from "../lib/report.ts";
 import { scoresOf, type Triple, tally, triplesByDocument } from "../lib/triples.ts";

@@ -1,9 +1,9 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { quantile } from "../../src/algorithms/statistics.ts";
 import { DEFAULT_MODELS } from "../../src/models/defaults.ts";
 import { LocalEmbedder } from "../../src/models/local-embedder.ts";
 import { publicSet } from "../lib/data-sets.ts";
-import { quantile } from "../lib/metrics.ts";
 import { CACHE, ROOT } from "../lib/paths.ts";
 import { loadPeer, peerRows } from "../lib/peers.ts";
 import { CLI, runNode } from "../lib/processes.ts";

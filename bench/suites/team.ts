@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { quantile } from "../../src/algorithms/statistics.ts";
 import { Places } from "../../test/support/places.ts";
 import { publicSet, readLines } from "../lib/data-sets.ts";
-import { quantile } from "../lib/metrics.ts";
 import { CACHE } from "../lib/paths.ts";
 import { postgres } from "../lib/postgres.ts";
 import { CLI, runNode } from "../lib/processes.ts";

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { quantile } from "../../src/algorithms/statistics.ts";
 import { Places } from "../../test/support/places.ts";
 import { draw, logseqSet, publicSet } from "../lib/data-sets.ts";
-import { quantile } from "../lib/metrics.ts";
 import { CACHE } from "../lib/paths.ts";
 import { postgres } from "../lib/postgres.ts";
 import { startTable } from "../lib/report.ts";

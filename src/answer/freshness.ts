@@ -1,9 +1,11 @@
 import type { DocumentRef } from "../domain/document.ts";
 import { ClewError } from "../domain/errors.ts";
+import type { ViewRequest } from "../domain/scope.ts";
 import { openRecord } from "../ingest/open-record.ts";
 import type { SourceRecord } from "../store/directory.ts";
+import { readCopies, type StoredCopy } from "../store/repositories/copies.ts";
+import { readStamps } from "../store/repositories/sources.ts";
 import type { Store } from "../store/store.ts";
-import type { StoredUnit } from "../store/view-reader.ts";
 
 /** A cited document that is no longer as it was read. */
 export interface ChangedDocument {
@@ -11,29 +13,42 @@ export interface ChangedDocument {
   change: "edited" | "deleted";
 }
 
-/** What the store holds of a cited document, read together with the units that are quoted. */
-export interface StoredCopy {
-  unit: StoredUnit;
-  source: SourceRecord;
-  stamp: string;
-  text: string;
-}
-
 /** A changed file of rows is searched for the cited one only up to this size. */
 const LARGEST_REREAD = 50_000_000;
 
+/** Those of some cited documents whose files are no longer as they were read. */
+export async function findChanges(ids: readonly string[], view: ViewRequest, store: Store): Promise<ChangedDocument[]> {
+  if (ids.length === 0) return [];
+
+  const stored = await store.view(view, async (reader) => {
+    const copies = await readCopies(reader, ids);
+    const found = [];
+    for (const copy of [...new Set(ids)].flatMap((id) => copies.get(id) ?? [])) {
+      const stamps = await readStamps(reader.sql, copy.source, [copy.itemKey]);
+      const record = reader.directory.sources.find(({ id }) => id === copy.source);
+      if (record) found.push({ copy, record, stamp: stamps.get(copy.itemKey) ?? "" });
+    }
+    return found;
+  });
+
+  const changes = await Promise.all(stored.map(({ copy, record, stamp }) => changeOf(copy, record, stamp, store)));
+  return changes.filter((change) => change !== undefined);
+}
+
 /** A touch is no change, and a source that this machine cannot reach is not known to have changed. */
-export async function changeOf(
-  { unit, source: record, stamp, text }: StoredCopy,
+async function changeOf(
+  copy: StoredCopy,
+  record: SourceRecord,
+  stamp: string,
   store: Store,
 ): Promise<ChangedDocument | undefined> {
-  const { document } = unit;
+  const { document, itemKey, isRow, text } = copy;
 
   try {
     const source = await openRecord(record, store);
     await source.identify();
 
-    const item = await source.find(unit.itemKey);
+    const item = await source.find(itemKey);
     if (!item) return { document, change: "deleted" };
     if (stamp.startsWith(`${item.stamp} `) || item.size > LARGEST_REREAD) return undefined;
 
@@ -42,7 +57,7 @@ export async function changeOf(
       if ("key" in found && "text" in found && found.key === document.key)
         return found.text === text ? undefined : { document, change: "edited" };
     }
-    return { document, change: unit.isRow ? "deleted" : "edited" };
+    return { document, change: isRow ? "deleted" : "edited" };
   } catch (error) {
     if (error instanceof ClewError) return undefined;
     throw error;

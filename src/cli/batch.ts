@@ -1,44 +1,23 @@
-import { ClewError, codeOf } from "../domain/errors.ts";
-import { type FileLine, fileLines } from "../sources/files/file-lines.ts";
+import { ClewError } from "../domain/errors.ts";
+import { questionLines } from "../sources/files/json-lines.ts";
 import { resolvePath } from "../sources/source-uri.ts";
 
 export type BatchLine = { id: unknown; question: string; collection?: string } | { id: unknown; error: ClewError };
 
 /** The questions of a batch file. A bad line is an error of its own, and stops no other. */
 export async function* readBatch(file: string): AsyncIterable<BatchLine> {
-  try {
-    for await (const line of fileLines(resolvePath(file, process.cwd()), () => undefined)) {
-      if (line.text?.trim() !== "") yield parseLine(file, line);
+  for await (const { number, row } of questionLines(resolvePath(file, process.cwd()), file)) {
+    const { id = null, question, collection } = row ?? {};
+    if (typeof question === "string") {
+      yield {
+        id,
+        question,
+        ...(collection !== undefined && collection !== null && collection !== "" && { collection: String(collection) }),
+      };
+      continue;
     }
-  } catch (error) {
-    const cause =
-      { ENOENT: "is not there", EISDIR: "is a folder" }[codeOf(error) ?? ""] ?? `cannot be read (${codeOf(error)})`;
-    throw new ClewError("not-found", `${file} ${cause}.`, "Give --batch a JSONL file of questions.");
+
+    const message = `${file}, line ${number}, ${row ? "has no question" : "is not JSON"}.`;
+    yield { id, error: new ClewError("bad-usage", message, 'Write one {"id": "q1", "question": "…"} a line.') };
   }
-}
-
-function parseLine(file: string, line: FileLine): BatchLine {
-  const bad = (id: unknown, cause: string) => ({
-    id,
-    error: new ClewError(
-      "bad-usage",
-      `${file}, line ${line.number}, ${cause}.`,
-      'Write one {"id": "q1", "question": "…"} a line.',
-    ),
-  });
-
-  let row: Record<string, unknown>;
-  try {
-    row = Object(JSON.parse(line.text ?? ""));
-  } catch {
-    return bad(null, "is not JSON");
-  }
-
-  const { id = null, question, collection } = row;
-  if (typeof question !== "string") return bad(id, "has no question");
-  return {
-    id,
-    question,
-    ...(collection !== undefined && collection !== null && collection !== "" && { collection: String(collection) }),
-  };
 }

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { Claim } from "../answer/answer.ts";
 import type { Operation } from "../operations/operation.ts";
 import type { Screen } from "./terminal/screen.ts";
 
@@ -16,7 +17,10 @@ export interface CommandSpec<Input extends z.ZodObject = z.ZodObject, Output = u
   /** Its output is a file's content, and is the same with `--json`. */
   isFile?: boolean;
   examples: string[];
-  render(output: Output, screen: Screen, input: z.output<Input>): string[];
+  /** `streamed` is how many claims `renderClaim` has shown. */
+  render(output: Output, screen: Screen, input: z.output<Input> & { streamed?: number }): string[];
+  /** Shows each claim that an LLM writes, as it comes. */
+  renderClaim?(claim: Claim, screen: Screen): string[];
   /** Whether it failed in part, though it has a result. */
   fellShort?(output: Output): boolean;
 }

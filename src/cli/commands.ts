@@ -6,12 +6,15 @@ import * as upkeep from "../operations/upkeep.ts";
 import type { BackupSummary } from "../store/upkeep/backup-format.ts";
 import { type CommandSpec, command } from "./command-spec.ts";
 import { GRAPH_COMMANDS } from "./graph-commands.ts";
-import { renderAnswer } from "./render/answer.ts";
+import { renderAnswer, renderWrittenClaim } from "./render/answer.ts";
+import { renderCorrelation } from "./render/correlation.ts";
+import { renderEvaluation } from "./render/evaluation.ts";
+import { renderReport } from "./render/report.ts";
 import { renderSearch } from "./render/search.ts";
 import { renderCheckup, renderDocument, renderRemoval, renderStatus, renderSync } from "./render/store.ts";
 import * as team from "./render/team.ts";
 import type { Screen } from "./terminal/screen.ts";
-import { counted, safeLine } from "./terminal/text.ts";
+import { counted, safe, safeLine } from "./terminal/text.ts";
 
 const indexing = {
   isIndexing: true,
@@ -43,8 +46,10 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
       examples: [
         '"Who is repairing the mainsail?" --from ~/notes',
         '"What did we decide on radios?" --since 2025',
+        '"How many invoices over 5,000 are overdue?"',
         "--batch questions.jsonl --json",
       ],
+      renderClaim: renderWrittenClaim,
       render: renderAnswer,
     }),
     command(questions.search, {
@@ -52,6 +57,23 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
       isQuestion: true,
       examples: ["max_retry_count", '"who signed the lease" -k 3 --explain', '"flood alerts" --mode keyword --json'],
       render: renderSearch,
+    }),
+    command(questions.context, {
+      positionals: ["question"],
+      isQuestion: true,
+      examples: ['"What did we decide on radios?" --budget 1500'],
+      render: ({ text }) => [safe(text)],
+    }),
+    command(questions.correlate, {
+      positionals: ["file"],
+      examples: ["letter.md", "new-invoices.csv --records Invoice"],
+      render: renderCorrelation,
+    }),
+    command(questions.evaluate, {
+      positionals: ["file"],
+      examples: ["questions.jsonl", "questions.jsonl --min exact=0.95 --max wrongFigures=0"],
+      render: renderEvaluation,
+      fellShort: (evaluation) => !evaluation.passed,
     }),
   ],
 
@@ -147,6 +169,12 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
       examples: ["", "--download"],
       render: renderCheckup,
       fellShort: (checkup) => !checkup.ok,
+    }),
+    command(questions.report, { examples: ["> report.md"], render: renderReport }),
+    command(questions.prompt, {
+      positionals: ["role"],
+      examples: ["compose > compose.txt"],
+      render: ({ template }) => [template],
     }),
     command(upkeep.backup, { positionals: ["file"], examples: ["notes.clew.gz"], render: copied("Backed up % to") }),
     command(upkeep.restore, {

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { constants, setPriority } from "node:os";
+import type { Claim } from "../answer/answer.ts";
 import { Clew } from "../clew.ts";
 import { ClewError, messageOf } from "../domain/errors.ts";
 import type { CallOptions } from "../domain/progress.ts";
@@ -65,9 +66,19 @@ export function runCommand(spec: CommandSpec, input: Record<string, unknown>, in
         code: "new-store",
         message: `There was no store in ${clew.location}, so one was made.`,
       });
-    const output = await spec.operation.run(clew, input, call);
+
+    let streamed = 0;
+    const onClaim = (claim: Claim) => {
+      streamed++;
+      print(invocation, undefined, () => spec.renderClaim!(claim, screenOf(process.stdout)));
+    };
+    const output = await spec.operation.run(
+      clew,
+      input,
+      spec.renderClaim && !invocation.json ? { ...call, onClaim } : call,
+    );
     print({ ...invocation, json: invocation.json && !spec.isFile }, output, () =>
-      spec.render(output, screenOf(process.stdout), input),
+      spec.render(output, screenOf(process.stdout), { ...input, streamed }),
     );
     return spec.fellShort?.(output) ? EXIT.failed : EXIT.done;
   });

@@ -21,6 +21,8 @@ export interface Citation extends Span {
   page?: number;
   /** The headings above the quote, outermost first. */
   headings?: string[];
+  /** Its document is not in the store, as a file to correlate is not. The quote was checked against what was read. */
+  external?: true;
 }
 
 /** How much of a unit reads as language. `low` units are ranked down; garbled text is not indexed at all. */

@@ -49,6 +49,10 @@ export interface LlmReply {
   mayBeDown?: boolean;
 }
 
+/** `extract` adds facts, `classify` writes a question's plan, `summarise` writes a synthesis, and `compose` any other prose. */
+export const LLM_ROLES = ["extract", "classify", "summarise", "compose"] as const;
+export type LlmRole = (typeof LLM_ROLES)[number];
+
 /** A language model. It throws `llm-unavailable` when no request can succeed for now. */
 export interface Llm {
   readonly model: string;
@@ -56,4 +60,6 @@ export interface Llm {
   readonly address: string;
   readonly concurrency: number;
   complete(request: LlmRequest, options: { signal?: AbortSignal }): Promise<LlmReply>;
+  /** The reply in pieces, for someone who is waiting: it is asked once, and throws `llm-unavailable` if it fails or is slow. */
+  stream(request: LlmRequest, options: { signal?: AbortSignal }): AsyncIterable<string>;
 }

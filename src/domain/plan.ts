@@ -5,7 +5,7 @@ export type Shape = (typeof SHAPES)[number];
 
 /** How a question was read. docs/plans.md describes each part. */
 export interface Plan {
-  shape: Shape;
+  shape: Shape | "correlation";
   /** The entities that are listed, counted, looked up or summarised. */
   of?: Population;
   /** For a path between two entities: the other end. */

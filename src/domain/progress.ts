@@ -1,7 +1,10 @@
 /** How far a long piece of work has come. */
 export interface Progress {
-  /** `download` and `read` count bytes, `extract` documents, `embed` and `llm` units, and `copy` is a backup or a restore. */
-  stage: "download" | "read" | "extract" | "embed" | "llm" | "copy";
+  /**
+   * `download` and `read` count bytes, `extract` documents, `embed` and `llm` units, `compare` a file's sentences, and
+   * `evaluate` questions. `copy` is a backup or a restore.
+   */
+  stage: "download" | "read" | "extract" | "embed" | "llm" | "copy" | "compare" | "evaluate";
   /** The model or source being worked on. */
   subject: string;
   done: number;

@@ -21,6 +21,15 @@ export class Caller {
     this.name = name;
   }
 
+  as(name: string): Caller {
+    if (this.name === undefined || this.name === name) return new Caller(this.connection, name);
+    throw new ClewError(
+      "owner-only",
+      "Only the store's owner can read as someone else.",
+      "Call as() on the owner's Clew.",
+    );
+  }
+
   viewOf(scope: Scope): ViewRequest {
     return viewRequest(this.name, scope, this.connection.settings.cwd);
   }

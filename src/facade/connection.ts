@@ -1,19 +1,21 @@
+import type { AnswerContext } from "../answer/answer.ts";
 import { ClewError, messageOf } from "../domain/errors.ts";
+import { LLM_ROLES, type LlmRole } from "../domain/models.ts";
 import { Pacer } from "../domain/pacer.ts";
 import { type CallOptions, NOT_EMBEDDED, type Notice } from "../domain/progress.ts";
 import { factLeads } from "../graph/fact-leads.ts";
 import type { IngestContext } from "../ingest/context.ts";
 import { ChatClient } from "../models/chat-client.ts";
 import { ModelSet } from "../models/model-set.ts";
-import type { RetrievalContext } from "../retrieve/retrieve.ts";
 import { type ClewOptions, resolveSettings, type Settings } from "../settings/settings.ts";
 import { resolvePath } from "../sources/source-uri.ts";
 import { AuditLog } from "../store/audit-log.ts";
 import { readSources } from "../store/directory.ts";
 import { hasOtherModels } from "../store/repositories/vectors.ts";
 import { Store } from "../store/store.ts";
+import { ResultCache } from "./cache.ts";
 
-export type Context = IngestContext & RetrievalContext;
+export type Context = IngestContext & AnswerContext;
 
 /** An open store with its models: the wiring that every caller of one `Clew.open` shares. */
 export class Connection {
@@ -21,7 +23,8 @@ export class Connection {
   readonly audit: AuditLog;
   readonly #store: Store;
   readonly #models: ModelSet;
-  readonly #llm: ChatClient | undefined;
+  readonly #llms = new Map<LlmRole, ChatClient>();
+  readonly #cache = new ResultCache();
   readonly #notify: (notice: Notice) => void;
   readonly #pacer = new Pacer();
   readonly #running = new Map<Promise<unknown>, AbortController>();
@@ -33,7 +36,10 @@ export class Connection {
     this.audit = new AuditLog(store, notify);
     this.#store = store;
     this.#models = new ModelSet(settings.models, settings.modelOptions);
-    this.#llm = settings.llm && new ChatClient(settings.llm);
+    for (const role of LLM_ROLES) {
+      const model = settings.llm?.models?.[role] ?? settings.llm?.model;
+      if (model) this.#llms.set(role, new ChatClient({ ...settings.llm!, model }));
+    }
     this.#notify = notify;
     this.#mayReembed = background;
   }
@@ -70,7 +76,10 @@ export class Connection {
     const result = work({
       store: this.#store,
       models: this.#models,
-      llm: this.#llm,
+      llm: this.#llms.get("extract"),
+      llmFor: (role) => this.#llms.get(role),
+      prompts: this.settings.llm?.prompts,
+      budget: this.settings.llm?.budget,
       factLeads,
       pacer: this.#pacer,
       cwd: this.settings.cwd,
@@ -93,6 +102,17 @@ export class Connection {
   /** Runs work that indexing makes way for. */
   question<Result>(call: CallOptions, work: (context: Context) => Promise<Result>): Promise<Result> {
     return this.run(call, (context) => this.#pacer.question(() => work(context)));
+  }
+
+  /** Gives what the same request gave before, unless the store has changed since. */
+  async cached<Result>(
+    request: unknown,
+    context: Context,
+    work: (context: Context) => Promise<Result>,
+  ): Promise<{ result: Result; isHit: boolean }> {
+    return this.settings.cache
+      ? this.#cache.through(request, context, work)
+      : { result: await work(context), isHit: false };
   }
 
   close(): Promise<void> {

@@ -13,7 +13,7 @@ import type { AddOptions } from "./options.ts";
 
 export const DIRECTIONS = ["out", "in", "both"] as const;
 
-const DEFAULTS = { depth: 2, fanOut: 100, limit: 300 };
+export const WALK_CAPS = { depth: 2, fanOut: 100, limit: 300 };
 const MOST_EDGES = 100_000;
 const MOST_ANCHORS = 100;
 
@@ -60,14 +60,14 @@ export function walkOf(query: GraphQuery, ontology: Ontology): Walk {
       'Write, for example, {"anchor_ids": ["Acme"]}.',
     );
 
-  const limit = wholeNumber("limit", query.limit ?? DEFAULTS.limit, MOST_EDGES);
+  const limit = wholeNumber("limit", query.limit ?? WALK_CAPS.limit, MOST_EDGES);
   return {
     anchors,
     anchorType: type === undefined ? undefined : requireNamed(ontology, "entities", type).name,
-    depth: wholeNumber("The depth", query.max_depth ?? DEFAULTS.depth, MOST_HOPS),
+    depth: wholeNumber("The depth", query.max_depth ?? WALK_CAPS.depth, MOST_HOPS),
     direction: oneOf("direction", query.direction ?? "both", DIRECTIONS),
     filter: filterOf(query, ontology),
-    fanOut: wholeNumber("max_fan_out", query.max_fan_out ?? DEFAULTS.fanOut, MOST_EDGES),
+    fanOut: wholeNumber("max_fan_out", query.max_fan_out ?? WALK_CAPS.fanOut, MOST_EDGES),
     limit,
     withEvidence: query.include_evidence ?? false,
   };

@@ -47,10 +47,16 @@ export class Graph {
 
   /** Walks fact edges from some anchors. This is the `query_knowledge_graph` tool. */
   async query(query: GraphQuery, options: CallOptions = {}): Promise<GraphResult> {
-    const result = await this.#caller.readGraph(
-      { ...query.scope, ...options },
-      (identities, { ontology }, { signal }) => walk(identities, walkOf(query, ontology), signal),
+    const { connection } = this.#caller;
+    const scope = { ...query.scope, ...options };
+    const { result, isHit } = await connection.question(options, (context) =>
+      connection.cached(["graph", query, this.#caller.viewOf(scope)], context, () =>
+        this.#caller.readGraph(scope, (identities, { ontology }, { signal }) =>
+          walk(identities, walkOf(query, ontology), signal),
+        ),
+      ),
     );
+    result.telemetry.cache_hit = isHit;
     return this.#recorded(query.anchor_ids.join(", "), result);
   }
 

@@ -1,3 +1,6 @@
+import type { Claim } from "../answer/answer.ts";
+import type { MeasureName } from "../answer/evaluation/summary.ts";
+import type { Shape } from "../domain/plan.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import type { Scope } from "../domain/scope.ts";
 import type { Mode } from "../retrieve/rank.ts";
@@ -31,10 +34,41 @@ export interface SearchOptions extends Scope, CallOptions {
   explain?: boolean;
 }
 
-export interface AskOptions extends Scope, CallOptions {
+interface QuestionOptions extends Scope, CallOptions {
+  /** The day from which "last week" is counted, as `2024-03-05`. The default is today, where the program runs. */
+  today?: string | Date;
+}
+
+export interface AskOptions extends QuestionOptions {
   /** Adds or syncs these sources first, and asks only them. Embedding that would take long is left to `sync`. */
   from?: string | readonly string[];
-  shape?: "unit";
+  /** Answers in this shape or refuses. By default the question decides. */
+  shape?: Shape;
+  /** These page the rows of a set or a count. The default is the first 1,000. */
+  limit?: number;
+  offset?: number;
+  /** `false` answers without the LLM, if one is configured. */
+  llm?: boolean;
+  /** Told of each claim that an LLM writes, as soon as it has passed its check. The answer that is returned is final. */
+  onClaim?: (claim: Claim) => void;
+}
+
+export interface ContextOptions extends QuestionOptions {
+  /** The most tokens to give. The default is 2,000. */
+  budget?: number;
+}
+
+export interface EvaluateOptions extends Scope, CallOptions {
+  /** `false` answers without the LLM, if one is configured. */
+  llm?: boolean;
+  /** Limits by measure, such as `{ exact: 0.95 }`. The run has `passed` if all hold and every line could be asked. */
+  min?: Partial<Record<MeasureName, number>>;
+  max?: Partial<Record<MeasureName, number>>;
+}
+
+export interface CorrelateOptions extends Scope, CallOptions {
+  /** The file is a register, and each row is an entity of this type. */
+  records?: string;
 }
 
 export interface AuditOptions extends Pick<Scope, "since" | "until"> {

@@ -23,5 +23,10 @@ export function compareValues(left: Value | undefined, right: Value | undefined,
 /** `2025`, `2025-Q1`, `2025-03` or the day itself. */
 export function partOf(day: Value, part: (typeof DATE_PARTS)[number]): string {
   const [year, month] = String(day).split("-");
-  return { year: year!, quarter: `${year}-Q${Math.ceil(Number(month) / 3)}`, month: `${year}-${month}`, day: String(day) }[part];
+  return {
+    year: year!,
+    quarter: `${year}-Q${Math.ceil(Number(month) / 3)}`,
+    month: `${year}-${month}`,
+    day: String(day),
+  }[part];
 }

@@ -12,10 +12,10 @@ import {
   type Value,
 } from "../domain/ontology/ontology.ts";
 import { DATE_PARTS } from "../domain/plan.ts";
-import { compareValues, partOf, sumOf } from "./figures.ts";
 import { readEvidence } from "../store/graph/evidence.ts";
 import { type Test, testFor } from "./conditions.ts";
 import { joinEdges } from "./edges.ts";
+import { compareValues, partOf, sumOf } from "./figures.ts";
 import { requireAnchor } from "./identity/anchors.ts";
 import { type Described, describeAll } from "./identity/describe.ts";
 import type { Entity } from "./identity/entity.ts";
@@ -136,10 +136,14 @@ async function groupsOf(
   fieldNamed: (name: string) => Promise<Field>,
 ): Promise<[Value | null, Described[]][]> {
   const [name = "", asked] = by.split(":");
- const part = DATE_PARTS.find((each) => each === asked);
+  const part = DATE_PARTS.find((each) => each === asked);
   const { attribute, valuesOf, related } = await fieldNamed(name);
   if (asked !== undefined && (attribute.kind !== "date" || !part))
-    throw new ClewError("bad-usage", `Rows cannot be grouped by ${by}.`, "Only a date has parts: year, quarter, month and day.");
+    throw new ClewError(
+      "bad-usage",
+      `Rows cannot be grouped by ${by}.`,
+      "Only a date has parts: year, quarter, month and day.",
+    );
 
   // "Paid" and "paid" are one group, as they are one value to a condition. Two people of one name are two.
   const groups = new Map<string | null, [Value | null, Described[]]>();

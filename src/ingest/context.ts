@@ -1,6 +1,7 @@
 import type { Llm } from "../domain/models.ts";
 import type { Pacer } from "../domain/pacer.ts";
 import type { CallOptions, Notice } from "../domain/progress.ts";
+import type { Prompts } from "../domain/prompts.ts";
 import type { ModelSet } from "../models/model-set.ts";
 import type { Store } from "../store/store.ts";
 import type { LanguageName } from "../text/language.ts";
@@ -9,7 +10,9 @@ export interface IngestContext extends CallOptions {
   store: Store;
   pacer: Pacer;
   models: ModelSet;
+  /** The one that extracts. */
   llm?: Llm;
+  prompts?: Prompts;
   cwd: string;
   /** The language that the settings ask for, if they do. */
   language?: LanguageName;

@@ -1,6 +1,8 @@
 import { setTimeout } from "node:timers/promises";
 import { ClewError, codeOf } from "../domain/errors.ts";
-import type { Llm, LlmReply, LlmRequest } from "../domain/models.ts";
+import type { Llm, LlmReply, LlmRequest, LlmRole } from "../domain/models.ts";
+import type { Prompts } from "../domain/prompts.ts";
+import { eventsIn } from "./event-stream.ts";
 
 export interface LlmSettings {
   /** The base of an OpenAI-compatible API, such as `http://localhost:8080/v1`. */
@@ -13,16 +15,31 @@ export interface LlmSettings {
   timeoutSeconds?: number;
   /** The longest reply, in tokens. The default is 1,500; a model that thinks first needs more. */
   maxTokens?: number;
+  /** How long a question waits for the server to say more. The default is 30, and a whole reply may take four times that. */
+  answerSeconds?: number;
+  /** How many tokens of passages and facts a question may send. The default is 2,000. */
+  budget?: number;
+  /** By role: another model on the same server, or `false` to do without. */
+  models?: Partial<Record<LlmRole, string | false>>;
+  /** By role: the text of a template that replaces the built-in one. */
+  prompts?: Prompts;
 }
 
 const ATTEMPTS = 5;
 const FIRST_WAIT_MS = 500;
+const LONGEST_BODY = 1_000_000;
+
+/** A whole reply may take this many times as long as a pause in it. */
+const PAUSES_A_REPLY = 4;
 
 /** A server that asks for a longer wait than this is out of quota, and the work is left for a later sync. */
 const LONGEST_WAIT_MS = 120_000;
 
 /** From the strictest. A server that refuses one is asked with the next. */
 const FORMATS = ["json_schema", "json_object", "text"] as const;
+
+/** With these a server refuses one request, and not all. */
+const REFUSALS = [400, 413, 422];
 
 type Attempt = { reply: LlmReply } | { cause: string; waitMs?: number; wasReached?: boolean };
 
@@ -62,39 +79,86 @@ export class ChatClient implements Llm {
     }
   }
 
+  async *stream(request: LlmRequest, { signal }: { signal?: AbortSignal }): AsyncIterable<string> {
+    const { answerSeconds = 30, timeoutSeconds = 300 } = this.#settings;
+    const seconds = Math.min(answerSeconds, timeoutSeconds);
+    const stop = new AbortController();
+    const giveUp = (after: number, cause: string) =>
+      globalThis.setTimeout(() => stop.abort(this.#error(cause, "Raise llm.answerSeconds.")), after * 1000);
+    const timers = [
+      giveUp(seconds, `said nothing for ${seconds} s`),
+      giveUp(seconds * PAUSES_A_REPLY, `had not finished after ${seconds * PAUSES_A_REPLY} s`),
+    ];
+
+    try {
+      const response = await this.#open(request, AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]));
+      let isCompletion = false;
+
+      for await (const data of eventsIn(response.body ?? new Blob([]).stream(), LONGEST_BODY)) {
+        timers[0]!.refresh();
+        const event = jsonOf(data);
+        if (event?.error) throw this.#error(`failed (${this.#said(data, response)})`, "Check its log.");
+        isCompletion ||= Array.isArray(event?.choices);
+        yield String((event?.choices?.[0]?.delta ?? event?.choices?.[0]?.message)?.content ?? "");
+      }
+      if (!isCompletion)
+        throw this.#error("answered with something other than a chat completion", "Check CLEW_LLM_URL.");
+    } catch (error) {
+      signal?.throwIfAborted();
+      stop.signal.throwIfAborted();
+      throw error instanceof ClewError ? error : this.#error(unreachable(error), "Check that it is running.");
+    } finally {
+      timers.forEach(clearTimeout);
+      stop.abort();
+    }
+  }
+
+  async #open(request: LlmRequest, signal: AbortSignal): Promise<Response> {
+    const body = this.#bodyOf(request, true);
+    const response = await this.#post(body, signal);
+    if (response.ok) return response;
+
+    const said = this.#said(await response.text(), response);
+    if (REFUSALS.includes(response.status) && (body !== this.#bodyOf(request, true) || this.#adaptTo(said)))
+      return this.#open(request, signal);
+    throw this.#error(`answered ${response.status} (${said})`, "Check CLEW_LLM_URL, CLEW_LLM_MODEL and CLEW_LLM_KEY.");
+  }
+
+  #post(body: string, signal: AbortSignal): Promise<Response> {
+    const { key } = this.#settings;
+    const headers = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
+    return fetch(this.#endpoint, { method: "POST", headers, body, redirect: "manual", signal });
+  }
+
+  /** What the server gave as its reason, without the key. */
+  #said(text: string, response: Response): string {
+    const answer = jsonOf(text);
+    return String(answer?.error?.message ?? answer?.error ?? answer?.message ?? response.statusText)
+      .replaceAll(this.#settings.key || "\0", "…")
+      .slice(0, 200)
+      .replace(/\.$/, "");
+  }
+
   async #attempt(request: LlmRequest, signal: AbortSignal | undefined): Promise<Attempt> {
-    const { key, timeoutSeconds = 300 } = this.#settings;
+    const { timeoutSeconds = 300 } = this.#settings;
     const body = this.#bodyOf(request);
     let response: Response;
     let text: string;
 
     try {
-      response = await fetch(this.#endpoint, {
-        method: "POST",
-        headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
+      response = await this.#post(
         body,
-        redirect: "manual",
-        signal: AbortSignal.any([AbortSignal.timeout(timeoutSeconds * 1000), ...(signal ? [signal] : [])]),
-      });
+        AbortSignal.any([AbortSignal.timeout(timeoutSeconds * 1000), ...(signal ? [signal] : [])]),
+      );
       text = await response.text();
     } catch (error) {
       signal?.throwIfAborted();
-      const { name, cause } = error as Error;
-      return {
-        cause:
-          name === "TimeoutError"
-            ? `did not answer within ${timeoutSeconds} s`
-            : `cannot be reached (${codeOf(cause) ?? "no connection"})`,
-        wasReached: name === "TimeoutError",
-      };
+      const isLate = (error as Error).name === "TimeoutError";
+      return { cause: isLate ? `did not answer within ${timeoutSeconds} s` : unreachable(error), wasReached: isLate };
     }
 
     const { status } = response;
-    const answer = jsonOf(text);
-    const said = String(answer?.error?.message ?? answer?.error ?? answer?.message ?? response.statusText)
-      .replaceAll(key || "\0", "…")
-      .slice(0, 200)
-      .replace(/\.$/, "");
+    const [answer, said] = [jsonOf(text), this.#said(text, response)];
 
     if (response.ok && Array.isArray(answer?.choices))
       return { reply: { text: String(answer.choices[0]?.message?.content ?? "") } };
@@ -107,7 +171,7 @@ export class ChatClient implements Llm {
       };
     if (status === 401 || status === 403)
       throw this.#error(`refused the key (${status})`, "Set CLEW_LLM_KEY, then run `clew sync`.");
-    if (![400, 413, 422].includes(status))
+    if (!REFUSALS.includes(status))
       throw this.#error(
         `answered ${status} (${said})`,
         "Check CLEW_LLM_URL, which usually ends in /v1, and CLEW_LLM_MODEL.",
@@ -118,7 +182,7 @@ export class ChatClient implements Llm {
     return { reply: { text: "", refusal: said } };
   }
 
-  #bodyOf({ instructions, input, schema, maxTokens }: LlmRequest): string {
+  #bodyOf({ instructions, input, schema, maxTokens }: LlmRequest, stream = false): string {
     const type = FORMATS[this.#format]!;
     const system =
       type === "json_schema"
@@ -133,6 +197,7 @@ export class ChatClient implements Llm {
       ],
       [this.#limitName]: this.#settings.maxTokens ?? maxTokens,
       ...(this.#setsTemperature && { temperature: 0 }),
+      ...(stream && { stream }),
       ...(type !== "text" && {
         response_format: {
           type,
@@ -157,9 +222,17 @@ export class ChatClient implements Llm {
   }
 }
 
+const unreachable = (error: unknown) => `cannot be reached (${codeOf((error as Error).cause) ?? "no connection"})`;
+
 function jsonOf(
   text: string,
-): { choices?: { message?: { content?: unknown } }[]; error?: { message?: unknown }; message?: unknown } | undefined {
+):
+  | {
+      choices?: Partial<Record<"message" | "delta", { content?: unknown }>>[];
+      error?: { message?: unknown };
+      message?: unknown;
+    }
+  | undefined {
   try {
     return JSON.parse(text);
   } catch {

@@ -42,7 +42,7 @@ export class LocalReader extends LocalModel implements Reader {
       const within = (logits: Float32Array) =>
         [...logits.subarray(tokens.offset, tokens.offset + tokens.length)].map((logit) => logit - logits[0]!);
       readings.push(bestSpans(within(outputs.start_logits!), within(outputs.end_logits!), pieces));
-}
+    }
 
     return readings;
   }

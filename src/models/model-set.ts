@@ -29,6 +29,8 @@ const LOSSES: Record<Role, string> = {
 /** The models in use. One that cannot be had is left out, with a notice, and Clew works on without it. */
 export class ModelSet {
   readonly chosen: Models;
+  /** How often work has gone on without a model that it asked for. */
+  shortfalls = 0;
   readonly #options: ModelOptions;
 
   constructor({ embedder, reranker, reader }: ModelChoices, options: ModelOptions) {
@@ -64,6 +66,7 @@ export class ModelSet {
         message: `Working without ${losses}: ${first.message} ${first.fix}`,
       });
       ready.isShort = true;
+      this.shortfalls++;
     }
     return ready;
   }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Clew } from "../clew.ts";
 import type { CallOptions } from "../domain/progress.ts";
+import type { AskOptions } from "../facade/options.ts";
 
 /** One thing that Clew does, described once for every front end. A field's `value` is what help calls its value. */
 export interface Operation<Input extends z.ZodObject = z.ZodObject, Output = unknown> {
@@ -8,7 +9,7 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Output = unk
   name: string;
   summary: string;
   input: Input;
-  run(clew: Clew, input: z.output<Input>, call: CallOptions): Promise<Output>;
+  run(clew: Clew, input: z.output<Input>, call: CallOptions & Pick<AskOptions, "onClaim">): Promise<Output>;
 }
 
 export function operation<Input extends z.ZodObject, Output>(

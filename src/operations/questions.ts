@@ -1,6 +1,12 @@
 import { z } from "zod";
+import { LLM_ROLES } from "../domain/models.ts";
+import { SHAPES } from "../domain/plan.ts";
+import { PROMPTS } from "../domain/prompts.ts";
 import { MODES } from "../retrieve/rank.ts";
-import { count, flag, operation, SCOPE, text, texts } from "./operation.ts";
+import { choice, count, flag, operation, SCOPE, text, texts } from "./operation.ts";
+
+const TODAY = text("DATE", 'the day from which "last week" is counted').optional();
+const LLM = z.boolean().default(true).meta({ description: "do without the LLM, if one is configured" });
 
 export const search = operation({
   name: "search",
@@ -21,12 +27,74 @@ export const search = operation({
 
 export const ask = operation({
   name: "ask",
-  summary: "Answer a question with exact quotes, or refuse",
+  summary: "Answer with quotes, a path, a set, a count or a summary, or refuse",
   input: z.object({
     question: text("QUESTION", "what you want to know"),
     from: texts("SOURCE", "add or sync this file or folder first, and ask only it").optional(),
-    shape: z.enum(["unit"]).meta({ value: "SHAPE", description: "the shape of the answer: unit" }).optional(),
+    shape: choice("SHAPE", SHAPES, "answer only as unit, path, set, count or synthesis"),
+    limit: count("how many rows of a set to give (default 1,000, of which 50 are shown)").optional(),
+    offset: count("how many rows to skip").optional(),
+    today: TODAY,
+    llm: LLM,
     ...SCOPE,
   }),
   run: (clew, { question, ...options }, call) => clew.ask(question, { ...options, ...call }),
+});
+
+export const context = operation({
+  name: "context",
+  summary: "Give the cited facts and passages for a question, as text for your own model",
+  input: z.object({
+    question: text("QUESTION", "what your model is to answer"),
+    budget: count("the most tokens to give (default 2,000)").optional(),
+    today: TODAY,
+    ...SCOPE,
+  }),
+  run: (clew, { question, ...options }, call) => clew.context(question, { ...options, ...call }),
+});
+
+export const correlate = operation({
+  name: "correlate",
+  summary: "Say how a new file relates to the store, without adding it",
+  input: z.object({
+    file: text("FILE", "the file to compare"),
+    records: text("TYPE", "it is a register, and each row is an entity of this type").optional(),
+    ...SCOPE,
+  }),
+  run: (clew, { file, ...options }, call) => clew.correlate(file, { ...options, ...call }),
+});
+
+const limitsOf = (given: readonly string[] = []) =>
+  Object.fromEntries(
+    given
+      .flatMap((each) => each.split(","))
+      .map((each) => [each.split("=")[0]!.trim(), Number(each.split("=")[1] || Number.NaN)]),
+  );
+
+export const evaluate = operation({
+  name: "eval",
+  summary: "Score a file of your own questions against what each expects",
+  input: z.object({
+    file: text("FILE", "one question a line, as JSON"),
+    min: texts("MEASURE=N", "fail if a measure is under this, as in exact=0.95").optional(),
+    max: texts("MEASURE=N", "fail if a measure is over this, as in falseLinks=0").optional(),
+    llm: LLM,
+    ...SCOPE,
+  }),
+  run: (clew, { file, min, max, ...options }, call) =>
+    clew.evaluate(file, { ...options, min: limitsOf(min), max: limitsOf(max), ...call }),
+});
+
+export const report = operation({
+  name: "report",
+  summary: "Write the page that a reviewer signs off, in Markdown",
+  input: z.object({}),
+  run: (clew, _, call) => clew.report(call),
+});
+
+export const prompt = operation({
+  name: "prompt",
+  summary: "Print the built-in template of an LLM's role, to start your own from",
+  input: z.object({ role: z.enum(LLM_ROLES).meta({ value: "ROLE", description: LLM_ROLES.join(", ") }) }),
+  run: async (_, { role }) => ({ role, template: PROMPTS[role] }),
 });

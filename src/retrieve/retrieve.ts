@@ -101,7 +101,7 @@ export async function retrieve(request: RetrievalRequest, context: RetrievalCont
   });
 }
 
-function checkQuestion(text: string): string {
+export function checkQuestion(text: string): string {
   if (typeof text !== "string") throw new ClewError("bad-usage", "The question is not text.", "Give it as a string.");
   if (text.length <= LONGEST_QUESTION) return storable(text);
 

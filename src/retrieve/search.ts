@@ -1,8 +1,8 @@
 import type { Citation } from "../domain/document.ts";
 import type { ViewRequest } from "../domain/scope.ts";
+import { cite } from "../store/citation.ts";
 import type { Chain } from "./chains/chain.ts";
 import { CHAIN_FEATURE_NAMES } from "./chains/features.ts";
-import { cite } from "../store/citation.ts";
 import { judge } from "./judge.ts";
 import type { Mode } from "./rank.ts";
 import { type Retrieval, type RetrievalContext, retrieve } from "./retrieve.ts";
@@ -33,6 +33,8 @@ export interface Telemetry {
   unitsMatching: number;
   chainsScored: number;
   stageLatenciesMs: Record<string, number>;
+  /** It is an earlier result, and the times are those of that one. */
+  cacheHit: boolean;
 }
 
 export interface SearchResult {
@@ -77,6 +79,7 @@ export function telemetryOf({ question, mode, nearest, counts, latencies }: Retr
     unitsInScope: counts.units,
     unitsMatching: counts.matching,
     chainsScored: counts.chains,
+    cacheHit: false,
     stageLatenciesMs: Object.fromEntries(
       Object.entries(latencies).map(([stage, time]) => [stage, Math.round(time * 10) / 10]),
     ),

@@ -24,7 +24,7 @@ models:
   # Never download anything (CLEW_OFFLINE).
   # offline: false
 
-# An OpenAI-compatible server adds facts to the graph. Nothing needs one. A key goes in CLEW_LLM_KEY, not here.
+# An OpenAI-compatible server adds facts and writes prose. Nothing needs one. A key goes in CLEW_LLM_KEY, not here.
 llm:
   # url: http://localhost:8080/v1
   # model: my-model

@@ -1,7 +1,11 @@
 import { readFile } from "node:fs/promises";
+import { dirname } from "node:path";
 import { parse } from "yaml";
 import { z } from "zod";
 import { ClewError, codeOf, messageOf } from "../domain/errors.ts";
+import { LLM_ROLES, type LlmRole } from "../domain/models.ts";
+import { checkPrompt, type Prompts } from "../domain/prompts.ts";
+import { resolvePath } from "../sources/source-uri.ts";
 import { decode } from "../text/decode.ts";
 import { LANGUAGES } from "../text/language.ts";
 
@@ -27,6 +31,10 @@ const schema = z.strictObject({
       concurrency: z.int().min(1).max(64),
       timeoutSeconds: z.int().min(1).max(3600),
       maxTokens: z.int().min(50).max(100_000),
+      answerSeconds: z.number().positive().max(3600),
+      budget: z.int().min(100).max(1_000_000),
+      models: z.partialRecord(z.enum(LLM_ROLES), model),
+      prompts: z.partialRecord(z.enum(LLM_ROLES), z.string().min(1)),
     })
     .partial()
     .nullish(),
@@ -48,8 +56,30 @@ export async function readSettingsFile(path: string): Promise<SettingsFile> {
   }
 
   const result = schema.safeParse(written ?? {});
-  if (result.success) return result.data;
+  if (result.success) {
+    const { llm } = result.data;
+    return llm?.prompts
+      ? { ...result.data, llm: { ...llm, prompts: await readPrompts(llm.prompts, path) } }
+      : result.data;
+  }
 
   const [issue] = result.error.issues;
   throw invalid(issue!.path.length > 0 ? `${issue!.path.join(".")}: ${issue!.message}` : issue!.message);
+}
+
+/** The file names each template's own file. */
+async function readPrompts(files: Prompts, settings: string): Promise<Prompts> {
+  const prompts: Prompts = {};
+  for (const [role, file] of Object.entries(files) as [LlmRole, string][]) {
+    const path = resolvePath(file, dirname(settings));
+    const bytes = await readFile(path).catch((error: unknown) => {
+      throw new ClewError(
+        "bad-settings",
+        `${path}, the ${role} prompt, cannot be read (${codeOf(error)}).`,
+        `Correct llm.prompts in ${settings}.`,
+      );
+    });
+    prompts[role] = checkPrompt(role, (await decode(bytes)) ?? "", path);
+  }
+  return prompts;
 }

@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { availableParallelism, homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { ClewError } from "../domain/errors.ts";
-import type { Embedder, Reader, Reranker } from "../domain/models.ts";
+import { type Embedder, LLM_ROLES, type Reader, type Reranker } from "../domain/models.ts";
 import type { Notice } from "../domain/progress.ts";
+import { checkPrompt } from "../domain/prompts.ts";
 import type { LlmSettings } from "../models/chat-client.ts";
 import { DEFAULT_MODELS, userCacheDir } from "../models/defaults.ts";
 import type { ModelChoices, Role } from "../models/model-set.ts";
@@ -33,8 +34,10 @@ export interface ClewOptions {
   embedder?: Embedder | string | false;
   reranker?: Reranker | string | false;
   reader?: Reader | string | false;
-  /** An OpenAI-compatible server that adds facts to the graph, or `false` for none. Nothing needs one. */
+  /** An OpenAI-compatible server that adds facts to the graph and writes prose, or `false` for none. Nothing needs one. */
   llm?: LlmSettings | false;
+  /** `false` works every question out afresh. By default a result is kept in memory until the store changes. */
+  cache?: boolean;
   /** Never download a model. */
   offline?: boolean;
   /** Whether a search that meets another embedder's vectors starts to re-embed the store. The default is true. */
@@ -51,6 +54,7 @@ export interface Settings {
   models: ModelChoices;
   modelOptions: ModelOptions;
   llm?: LlmSettings;
+  cache: boolean;
 }
 
 export async function resolveSettings(options: ClewOptions, env: NodeJS.ProcessEnv, cwd: string): Promise<Settings> {
@@ -81,6 +85,7 @@ export async function resolveSettings(options: ClewOptions, env: NodeJS.ProcessE
     language: languageNamed(options.language ?? (env.CLEW_LANGUAGE || written.language)),
     models: { embedder: modelFor("embedder"), reranker: modelFor("reranker"), reader: modelFor("reader") },
     llm: options.llm === false ? undefined : llmFrom(options.llm, env, written.llm),
+    cache: options.cache ?? true,
     modelOptions: {
       cacheDir: cache.value ? resolvePath(cache.value, cache.base) : userCacheDir(env, process.platform, homedir()),
       endpoint: env.HF_ENDPOINT || "https://huggingface.co",
@@ -106,6 +111,12 @@ function llmFrom(
     url: env.CLEW_LLM_URL || inFile?.url,
     model: env.CLEW_LLM_MODEL || inFile?.model,
     key: env.CLEW_LLM_KEY,
+    models: Object.fromEntries(
+      LLM_ROLES.map((role) => {
+        const named = env[`CLEW_LLM_${role.toUpperCase()}_MODEL`] || inFile?.models?.[role];
+        return [role, /^(?:none|off|false)$/i.test(String(named)) ? false : named];
+      }),
+    ),
   };
   if (!url) return undefined;
 
@@ -122,6 +133,8 @@ function llmFrom(
       "The LLM has an address and no model.",
       "Set CLEW_LLM_MODEL to the model's name on that server.",
     );
+  for (const role of LLM_ROLES)
+    if (rest.prompts?.[role] !== undefined) checkPrompt(role, rest.prompts[role], "llm.prompts");
   return { url, model, ...rest };
 }
 

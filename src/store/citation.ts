@@ -1,6 +1,6 @@
 import type { Citation, Span } from "../domain/document.ts";
-import type { StoredUnit } from "./view-reader.ts";
 import { countLineEnds } from "../text/lines.ts";
+import type { StoredUnit } from "./view-reader.ts";
 
 /** Cites a unit, or a span given as offsets into its text. */
 export function cite(unit: StoredUnit, span: Span = { start: 0, end: unit.text.length }): Citation {

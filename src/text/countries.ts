@@ -21,10 +21,21 @@ const COUNTRIES = `Afghanistan Afghan; Albania Albanian; Algeria Algerian; Argen
   Uruguay Uruguayan; Venezuela Venezuelan; Vietnam Vietnamese; Wales Welsh; Yugoslavia Yugoslav; Zimbabwe Zimbabwean`;
 
 const keyOf = (name: string) => name.split(/[ _]/).map(fold).join(" ");
-const NAMES = COUNTRIES.split(";").map((entry) => entry.trim().split(" ").map((name) => name.replaceAll("_", " ")));
+const NAMES = COUNTRIES.split(";").map((entry) =>
+  entry
+    .trim()
+    .split(" ")
+    .map((name) => name.replaceAll("_", " ")),
+);
 const BY_KEY = new Map(NAMES.flatMap((names) => names.map((name) => [keyOf(name), names] as const)));
 
-const IN_TEXT = new RegExp(`\\b(?:${NAMES.flat().sort((left, right) => right.length - left.length).join("|").replaceAll(".", "\\.")})\\b`, "g");
+const IN_TEXT = new RegExp(
+  `\\b(?:${NAMES.flat()
+    .sort((left, right) => right.length - left.length)
+    .join("|")
+    .replaceAll(".", "\\.")})\\b`,
+  "g",
+);
 
 /** Every way to name the country that a name or an adjective stands for, its usual name first. */
 export function countryNames(written: string): readonly string[] {

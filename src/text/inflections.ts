@@ -6,7 +6,13 @@ const VERBS = `pay paid; buy bought; sell sold; send sent; run ran; write wrote 
   lead led; build built; give gave given; fall fell fallen; teach taught; meet met; win won; lend lent; spend spent; keep kept;
   oversee oversaw overseen; see saw seen; choose chose chosen; bring brought; leave left; speak spoke spoken; sing sang sung`;
 
-const PLURALS: Record<string, string> = { people: "person", children: "child", men: "man", women: "woman", criteria: "criterion" };
+const PLURALS: Record<string, string> = {
+  people: "person",
+  children: "child",
+  men: "man",
+  women: "woman",
+  criteria: "criterion",
+};
 
 const BASES = new Map(
   VERBS.split(";").flatMap((entry) => {
@@ -37,5 +43,8 @@ export function looksPlural(word: string): boolean {
 
 export function pluralOf(noun: string): string {
   const irregular = Object.keys(PLURALS).find((plural) => PLURALS[plural] === noun);
-  return irregular ?? (/[^aeiou]y$/.test(noun) ? `${noun.slice(0, -1)}ies` : /(?:s|x|ch|sh)$/.test(noun) ? `${noun}es` : `${noun}s`);
+  return (
+    irregular ??
+    (/[^aeiou]y$/.test(noun) ? `${noun.slice(0, -1)}ies` : /(?:s|x|ch|sh)$/.test(noun) ? `${noun}es` : `${noun}s`)
+  );
 }

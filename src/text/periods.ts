@@ -9,7 +9,8 @@ export interface TimeWords extends Span {
   isPoint: boolean;
 }
 
-export const MONTH_NAMES = "january february march april may june july august september october november december".split(" ");
+export const MONTH_NAMES =
+  "january february march april may june july august september october november december".split(" ");
 const MONTHS = MONTH_NAMES.map((name) => name.slice(0, 3));
 const MONTH = String.raw`(?:${[...MONTH_NAMES, "sept", ...MONTHS].join("|")})\b`;
 const WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day";

@@ -81,7 +81,7 @@ export function stanceOf(tokens: readonly Token[], stretch: Span): "asserted" | 
     }
 
     const isNumberSign = word === "no" && (next?.word === "." || /^\d/.test(next?.word ?? ""));
-    if ((NEGATING.has(word) || word.endsWith("n't")) && !isNumberSign) {
+    if (isNegating(word) && !isNumberSign) {
       if (isBefore) return "unasserted";
       stance = "doubtful";
     }
@@ -89,6 +89,10 @@ export function stanceOf(tokens: readonly Token[], stretch: Span): "asserted" | 
     if (isBefore && !isMonth && (UNSETTLING.has(word) || word.endsWith("'ll"))) return "unasserted";
   }
   return stance;
+}
+
+export function isNegating(word: string): boolean {
+  return NEGATING.has(word) || word.endsWith("n't");
 }
 
 export function ordersAModel(text: string): boolean {

@@ -2,7 +2,16 @@ import type { Bounds } from "../../domain/plan.ts";
 import { NUMBER_WORDS } from "../../text/numbers.ts";
 import type { Sense } from "./senses.ts";
 
-const SCALES: Record<string, number> = { hundred: 100, k: 1e3, thousand: 1e3, grand: 1e3, m: 1e6, million: 1e6, bn: 1e9, billion: 1e9 };
+const SCALES: Record<string, number> = {
+  hundred: 100,
+  k: 1e3,
+  thousand: 1e3,
+  grand: 1e3,
+  m: 1e6,
+  million: 1e6,
+  bn: 1e9,
+  billion: 1e9,
+};
 
 const DIGITS = String.raw`\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?`;
 export const COUNT = `\\d+|${Object.keys(NUMBER_WORDS).join("|")}`;
@@ -19,7 +28,10 @@ const FORMS: [RegExp, (first: number, second: number) => Bounds][] = [
   [form("(?:between |from )?# ?(?:to|-) ?#(?: ,)?(?: inclusive)?"), (gte, lte) => ({ gte, lte })],
   [form("between # and #(?: ,)?(?: inclusive)?"), (gte, lte) => ({ gte, lte })],
   [form(`(?:at least|no ${LESS}|${MORE} or equal to|at or above|a minimum of) #`), (gte) => ({ gte })],
-  [form(`(?:at most|no ${MORE}|${LESS} or equal to|at or below|a maximum of|up to(?: and including)?) #`), (lte) => ({ lte })],
+  [
+    form(`(?:at most|no ${MORE}|${LESS} or equal to|at or below|a maximum of|up to(?: and including)?) #`),
+    (lte) => ({ lte }),
+  ],
   [form(String.raw`# (?:(?:or|and) (?:more|over|above|higher|greater|up|upwards)|\+)`), (gte) => ({ gte })],
   [form("# (?:or|and) (?:less|fewer|under|below|lower)"), (lte) => ({ lte })],
   [form(`(?:over|above|${MORE}|exceed(?:s|ed|ing)?|in excess of|north of) #`), (gt) => ({ gt })],

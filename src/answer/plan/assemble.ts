@@ -14,7 +14,10 @@ const NAMING = /^(?:numbers?|ids?|references?|refs?)$/;
 /** The plan of one reading. It stands only if the draft has no unused word. */
 export function assemble(draft: Draft): Plan | "unclear" | undefined {
   findThings(draft);
-  for (const item of draft.items.filter((each) => NAMING.test(each.clue.word) && draft.thingAt(draft.items[each.at - 1]))) draft.use(item);
+  for (const item of draft.items.filter(
+    (each) => NAMING.test(each.clue.word) && draft.thingAt(draft.items[each.at - 1]),
+  ))
+    draft.use(item);
 
   const direct = connection(draft);
   if (direct) return direct;
@@ -32,10 +35,17 @@ export function assemble(draft: Draft): Plan | "unclear" | undefined {
   const links = head && linkThings(draft, head);
   if (!head || !links || links === "unclear") return links === "unclear" ? links : undefined;
 
-  const isAskedOfName = head.named && !draft.isYesOrNo && !draft.show && !draft.isCount && !head.order && links.length === 0;
-  if (!isSensible(draft, head, links) || (head.named && !isAskedOfName && !isAboutNamed(draft, head, links))) return undefined;
+  const isAskedOfName =
+    head.named && !draft.isYesOrNo && !draft.show && !draft.isCount && !head.order && links.length === 0;
+  if (!isSensible(draft, head, links) || (head.named && !isAskedOfName && !isAboutNamed(draft, head, links)))
+    return undefined;
   draft.use(...draft.ties.map((tie) => tie.item), ...draft.cues("which", "by", "summary"));
-  if (links.length > 0) draft.use(...draft.cues("connected", "how").filter((item) => item.cue === "connected" || draft.cues("connected").length > 0));
+  if (links.length > 0)
+    draft.use(
+      ...draft
+        .cues("connected", "how")
+        .filter((item) => item.cue === "connected" || draft.cues("connected").length > 0),
+    );
   if (isAskedOfName && !summary) draft.use(...draft.cues("connected"));
 
   const builder = new Builder(draft, links);
@@ -47,7 +57,12 @@ export function assemble(draft: Draft): Plan | "unclear" | undefined {
     shape: isAskedOfName || (summary && !head.isPlural && !draft.isCount && !show) ? "synthesis" : shapeOf(draft, head),
     of,
     ...(measure && { measure }),
-    ...(key && { groupBy: { ...(key !== head && { reach: builder.reach(links.find((link) => link.child === key)!) }), ...grouping } }),
+    ...(key && {
+      groupBy: {
+        ...(key !== head && { reach: builder.reach(links.find((link) => link.child === key)!) }),
+        ...grouping,
+      },
+    }),
     ...(show && { show }),
     ...(isYesOrNo && { isYesOrNo }),
   };
@@ -56,7 +71,9 @@ export function assemble(draft: Draft): Plan | "unclear" | undefined {
 /** "How is A connected to B?" */
 function connection(draft: Draft): Plan | undefined {
   const [from, to, ...others] = draft.things;
-  const isAsked = draft.cues("connected", "between").length > 0 || (draft.cues("how").length > 0 && draft.items.some((item) => item.clue.word === "from"));
+  const isAsked =
+    draft.cues("connected", "between").length > 0 ||
+    (draft.cues("how").length > 0 && draft.items.some((item) => item.clue.word === "from"));
   if (!isAsked || from?.named?.length !== 1 || to?.named?.length !== 1 || others.length > 0) return undefined;
 
   draft.use(...draft.cues("connected", "between", "how", "which", "summary"));
@@ -85,16 +102,29 @@ function findShown(draft: Draft): void {
     draft.use(...draft.cues("when", "date"));
   } else if (when) {
     const thing = draft.things.find((each) => each.types.length === 1 && draft.stock.soleField(each.types[0]!, "date"));
-    if (thing?.where.every((each) => !("is" in each)) || thing?.order) show(thing, draft.stock.soleField(thing.types[0]!, "date"), when);
+    if (thing?.where.every((each) => !("is" in each)) || thing?.order)
+      show(thing, draft.stock.soleField(thing.types[0]!, "date"), when);
   }
 
-  const placeOf = (thing: Thing) => Object.keys(draft.ontology.entities.get(thing.types[0]!)!.attributes).find((field) => PLACES.test(field) && draft.stock.has(thing.types[0]!, field));
+  const placeOf = (thing: Thing) =>
+    Object.keys(draft.ontology.entities.get(thing.types[0]!)!.attributes).find(
+      (field) => PLACES.test(field) && draft.stock.has(thing.types[0]!, field),
+    );
   const placed = draft.things.find(placeOf);
   if (where && placed) show(placed, placeOf(placed), where);
 
-  const isAskedFor = (item: Item<"field">) => !isParticiple(item) && !isCue(draft.beside(item.at, -1), "no", "not") && !draft.isYesOrNo;
+  const isAskedFor = (item: Item<"field">) =>
+    !isParticiple(item) && !isCue(draft.beside(item.at, -1), "no", "not") && !draft.isYesOrNo;
   const [field, ...others] = draft.all("field").filter(isAskedFor);
-  const isBeside = field && draft.things.some((thing) => thing.first < field.at && !thing.named && !isCue(draft.items[thing.last + 1], "possessive") && thing.last + 1 < field.at);
+  const isBeside =
+    field &&
+    draft.things.some(
+      (thing) =>
+        thing.first < field.at &&
+        !thing.named &&
+        !isCue(draft.items[thing.last + 1], "possessive") &&
+        thing.last + 1 < field.at,
+    );
   if (field && !isBeside && others.length === 0) show(draft.ownerOf(field, options), field.field, field);
 }
 
@@ -104,9 +134,18 @@ const isParticiple = (item: Item) => item.is === "field" && isPastForm(item.clue
 function useIdleFields(draft: Draft): void {
   for (const item of draft.all("field")) {
     const isDenied = isCue(draft.beside(item.at, -1), "no", "not");
-    const isIdle = isParticiple(item) && draft.isKind(item, "date") && item.types.some((type) => draft.stock.has(type, item.field));
-    const isShownAnyway = !draft.isCount && !draft.isYesOrNo && !draft.show && (item.clue.isPlural || draft.items[item.at - 1]?.clue.word === "and");
-    const owner = isIdle ? draft.ownerOf(item, { mayBeNamed: true }) : isShownAnyway ? draft.subjectOf(item.at, (type) => item.types.includes(type)) : undefined;
+    const isIdle =
+      isParticiple(item) && draft.isKind(item, "date") && item.types.some((type) => draft.stock.has(type, item.field));
+    const isShownAnyway =
+      !draft.isCount &&
+      !draft.isYesOrNo &&
+      !draft.show &&
+      (item.clue.isPlural || draft.items[item.at - 1]?.clue.word === "and");
+    const owner = isIdle
+      ? draft.ownerOf(item, { mayBeNamed: true })
+      : isShownAnyway
+        ? draft.subjectOf(item.at, (type) => item.types.includes(type))
+        : undefined;
     if (isDenied || !owner) continue;
     draft.use(item);
     draft.cost += 0.5;
@@ -131,11 +170,20 @@ function chooseHead(draft: Draft): Thing | undefined {
   const { things, items } = draft;
   if (draft.isYesOrNo) return things[0];
 
-  const open = things.filter((thing) => (!thing.named || thing.named.length > 1) && !thing.ranks && !thing.having && (thing !== draft.group?.thing || draft.group.field));
+  const open = things.filter(
+    (thing) =>
+      (!thing.named || thing.named.length > 1) &&
+      !thing.ranks &&
+      !thing.having &&
+      (thing !== draft.group?.thing || draft.group.field),
+  );
   const unnamed = open.filter((thing) => !thing.named);
   const asking = items.find((item) => isCue(item, "which", "count") || item.is === "pronoun");
   const isPicked = (thing: Thing) => items[thing.first - 1] === asking && asking?.clue.word === "which";
-  const describes = (thing: Thing) => !isPicked(thing) && !thing.isPronoun && (isCue(items[thing.last + 1], "possessive") || unnamed.includes(draft.thingAt(items[thing.last + 1])!));
+  const describes = (thing: Thing) =>
+    !isPicked(thing) &&
+    !thing.isPronoun &&
+    (isCue(items[thing.last + 1], "possessive") || unnamed.includes(draft.thingAt(items[thing.last + 1])!));
 
   const own = unnamed.filter((thing) => !describes(thing) && !thing.isImplied);
   return (
@@ -150,24 +198,44 @@ function chooseHead(draft: Draft): Thing | undefined {
 
 /** A question about a named thing asks whether, when or which of several. */
 function isAboutNamed(draft: Draft, head: Thing, links: readonly Link[]): boolean {
-  return draft.isYesOrNo || draft.show !== undefined || head.named!.length > 1 || (draft.measure !== undefined && links.length === 0);
+  return (
+    draft.isYesOrNo ||
+    draft.show !== undefined ||
+    head.named!.length > 1 ||
+    (draft.measure !== undefined && links.length === 0)
+  );
 }
 
 function isSensible(draft: Draft, head: Thing, links: readonly Link[]): boolean {
-  const asksWho = draft.items.some((item) => isCue(item, "which") && /^whom?$/.test(item.clue.word) && item.at < head.first);
+  const asksWho = draft.items.some(
+    (item) => isCue(item, "which") && /^whom?$/.test(item.clue.word) && item.at < head.first,
+  );
   if (asksWho && !head.types.every((type) => takesNewNames(draft.ontology.entities.get(type)!))) return false;
 
   // "Who" and "what" only open a question before "is".
-  const opening = draft.cues("which").find((item) => /^(?:who|whom|what)$/.test(item.clue.word) && item.at < head.first);
-  const isOpened = !opening || isCue(draft.items[opening.at + 1], "be") || (opening.clue.word === "what" && (!isCue(draft.items[opening.at + 1], "do", "have") || draft.isCount || draft.show !== undefined) && draft.items[opening.at + 1]?.is !== "verb");
+  const opening = draft
+    .cues("which")
+    .find((item) => /^(?:who|whom|what)$/.test(item.clue.word) && item.at < head.first);
+  const isOpened =
+    !opening ||
+    isCue(draft.items[opening.at + 1], "be") ||
+    (opening.clue.word === "what" &&
+      (!isCue(draft.items[opening.at + 1], "do", "have") || draft.isCount || draft.show !== undefined) &&
+      draft.items[opening.at + 1]?.is !== "verb");
 
   const isDeniedTwice = links.some((link) => [link.child, ...link.ties].filter((each) => each?.isNegated).length > 1);
-  const isLoose = head.isNegated || head.having || head.ranks || (draft.isYesOrNo && (draft.isCount || (head.where.length + links.length === 0 && head.named)));
+  const isLoose =
+    head.isNegated ||
+    head.having ||
+    head.ranks ||
+    (draft.isYesOrNo && (draft.isCount || (head.where.length + links.length === 0 && head.named)));
   const contradicts = draft.things.some(({ where }) => {
     const fields = where.flatMap((each) => ("is" in each && !each.not ? [each.field] : []));
     return new Set(fields).size < fields.length;
   });
-  const hasStrayPronoun = draft.things.some((thing) => thing.isPronoun && thing !== head && /^(?:who|whom|what)$/.test(draft.items[thing.first]!.clue.word));
+  const hasStrayPronoun = draft.things.some(
+    (thing) => thing.isPronoun && thing !== head && /^(?:who|whom|what)$/.test(draft.items[thing.first]!.clue.word),
+  );
   return isOpened && !isDeniedTwice && !isLoose && !contradicts && !hasStrayPronoun;
 }
 
@@ -192,7 +260,10 @@ class Builder {
 
   population(thing: Thing): Population {
     const own = this.#links.filter((link) => link.parent === thing);
-    const limits = [...own.map((link) => link.ends[0]), ...this.#links.filter((link) => link.child === thing).map((link) => link.ends[1])];
+    const limits = [
+      ...own.map((link) => link.ends[0]),
+      ...this.#links.filter((link) => link.child === thing).map((link) => link.ends[1]),
+    ];
     const types = thing.types.filter((type) => limits.every((some) => some.includes(type)));
 
     const population: Population = {
@@ -211,16 +282,29 @@ class Builder {
 
   reach({ child, via, ties, ends }: Link): Reach {
     const draft = this.#draft;
-    const isOfNow = !draft.items.some(({ clue: { word }, is, at }) => /^(?:did|was|were|had|when)$/.test(word) || (is === "verb" && isPastForm(word) && !isCue(draft.items[at + 1], "by")));
+    const isOfNow = !draft.items.some(
+      ({ clue: { word }, is, at }) =>
+        /^(?:did|was|were|had|when)$/.test(word) ||
+        (is === "verb" && isPastForm(word) && !isCue(draft.items[at + 1], "by")),
+    );
 
     const steps = via.map((step, place) => {
       const { from, to, lasting } = draft.ontology.relations.get(step.relation)!;
       const period = ties[place]?.period;
-      const [repeats] = from.some((type) => to.includes(type)) ? draft.items.filter((item) => isCue(item, "repeats")) : [];
+      const [repeats] = from.some((type) => to.includes(type))
+        ? draft.items.filter((item) => isCue(item, "repeats"))
+        : [];
       draft.use(repeats);
-      return { ...step, ...(repeats && { repeats: true }), ...(period ? { period } : lasting && isOfNow && { notEndedBy: draft.today }) };
+      return {
+        ...step,
+        ...(repeats && { repeats: true }),
+        ...(period ? { period } : lasting && isOfNow && { notEndedBy: draft.today }),
+      };
     });
-    return { via: steps, to: child ? this.population(child) : { ...(ends[1].length === 1 && { type: ends[1][0] }), where: [] } };
+    return {
+      via: steps,
+      to: child ? this.population(child) : { ...(ends[1].length === 1 && { type: ends[1][0] }), where: [] },
+    };
   }
 
   #conditions(link: Link): Condition[] {
@@ -229,7 +313,9 @@ class Builder {
     if (child?.ranks || (child && child === this.#draft.group?.thing && reach.to.where.length === 0)) return [];
 
     const not = child?.isNegated || ties.some((tie) => tie?.isNegated);
-    const reaches = child?.isEach ? reach.to.named!.map((named) => ({ ...reach, to: { ...reach.to, named: [named] } })) : [reach];
+    const reaches = child?.isEach
+      ? reach.to.named!.map((named) => ({ ...reach, to: { ...reach.to, named: [named] } }))
+      : [reach];
     return reaches.map((each) => ({ ...each, ...(not && { not }), ...(child?.having && { having: child.having }) }));
   }
 }

@@ -12,9 +12,23 @@ import type { Stock } from "./stock.ts";
 import { readWhen } from "./when.ts";
 
 const MOST_TOKENS = 16;
-const SIGNS: Record<string, string> = { ">=": "at least", "≥": "at least", "<=": "at most", "≤": "at most", ">": "over", "<": "under", "=": "is" };
+const SIGNS: Record<string, string> = {
+  ">=": "at least",
+  "≥": "at least",
+  "<=": "at most",
+  "≤": "at most",
+  ">": "over",
+  "<": "under",
+  "=": "is",
+};
 const CONTRACTED: Record<string, string> = { ca: "can", wo: "will" };
-const PERIODIC: Record<string, string> = { monthly: "month", quarterly: "quarter", yearly: "year", annual: "year", daily: "day" };
+const PERIODIC: Record<string, string> = {
+  monthly: "month",
+  quarterly: "quarter",
+  yearly: "year",
+  annual: "year",
+  daily: "day",
+};
 
 export interface Vocabulary {
   lexicon: Lexicon;
@@ -60,11 +74,21 @@ export function findClues(given: readonly Token[], vocabulary: Vocabulary): Clue
     }
 
     const run = rest.slice(0, match?.length ?? 1);
-    const [text, word] = [[...new Set(run.map((token) => token.text))].join(" "), run.map((token) => token.word).join(" ")];
+    const [text, word] = [
+      [...new Set(run.map((token) => token.text))].join(" "),
+      run.map((token) => token.word).join(" "),
+    ];
     const isIdle = match ? match.senses.length === 0 : !run[0]!.isWord;
 
     if (!match && !isIdle && isAfterUnknown) clues.at(-1)!.text += ` ${text}`;
-    else if (!isIdle) clues.push({ text, word, senses: match?.senses ?? [], isPlural: looksPlural(word.split(" ").at(-1)!) || /s$/i.test(text), isDetermined });
+    else if (!isIdle)
+      clues.push({
+        text,
+        word,
+        senses: match?.senses ?? [],
+        isPlural: looksPlural(word.split(" ").at(-1)!) || /s$/i.test(text),
+        isDetermined,
+      });
     if (!match && !isIdle && isAfterUnknown) clues.at(-1)!.word += ` ${word}`;
 
     isDetermined = DETERMINERS.has(word) || (isDetermined && isIdle);
@@ -90,7 +114,9 @@ function longestMatch(rest: readonly Token[], vocabulary: Vocabulary, before: re
       ...(run.every((token) => token.isWord) && isWhole ? lexicon.senses(some) : []),
       ...pronounsOf(phrase, lexicon),
       ...(CUES.get(phrase) ?? []).map(cue),
-      ...DATE_PARTS.filter((part) => part === phrase || `${part}s` === phrase).map((part): Sense => ({ is: "part", part })),
+      ...DATE_PARTS.filter((part) => part === phrase || `${part}s` === phrase).map(
+        (part): Sense => ({ is: "part", part }),
+      ),
       ...(isWhole ? sensesOf(names.get(keyOf(run)) ?? []) : []),
     ];
     if (senses.length > 0 || IDLE.has(phrase) || DETERMINERS.has(phrase)) matches.push({ length, senses });
@@ -101,11 +127,14 @@ function longestMatch(rest: readonly Token[], vocabulary: Vocabulary, before: re
 
   // After its type, a bare number is part of a name: "invoice 2001". And "which one" counts nothing.
   const amount = readAmount(joined);
-  const isPartOfName = /^\d+$/.test(amount?.written ?? "") && before.at(-1)?.senses[0]?.is === "type" && !before.at(-1)!.isPlural;
+  const isPartOfName =
+    /^\d+$/.test(amount?.written ?? "") && before.at(-1)?.senses[0]?.is === "type" && !before.at(-1)!.isPlural;
   if (isPartOfName) return undefined;
   if (amount && amount.written !== "one") matches.push({ length: lengthOf(amount.written), senses: [amount.sense] });
 
-  const text = before.some(({ senses }) => senses[0]?.is === "type") ? readMentioning(rest, joined, vocabulary) : undefined;
+  const text = before.some(({ senses }) => senses[0]?.is === "type")
+    ? readMentioning(rest, joined, vocabulary)
+    : undefined;
   if (text) return text;
 
   const most = Math.max(...matches.map(({ length }) => length));
@@ -134,12 +163,24 @@ function readMentioning(rest: readonly Token[], joined: string, { today }: Vocab
     isQuoted
       ? at > 0 && word === '"'
       : (!isWord && !/[#@]/.test(word)) ||
-        (CUES.get(word) ?? []).some((name) => (JOINING.has(name) && name !== "of") || ["or", "by", "not", "no", "sorted", "per"].includes(name)) ||
-        (at > 0 && readWhen(tokens.slice(at).map((token) => token.word).join(" "), today) !== undefined);
+        (CUES.get(word) ?? []).some(
+          (name) => (JOINING.has(name) && name !== "of") || ["or", "by", "not", "no", "sorted", "per"].includes(name),
+        ) ||
+        (at > 0 &&
+          readWhen(
+            tokens
+              .slice(at)
+              .map((token) => token.word)
+              .join(" "),
+            today,
+          ) !== undefined);
 
   const end = tokens.findIndex(isEnd);
   const taken = end < 0 ? tokens : tokens.slice(0, end);
-  const phrase = taken.filter(({ isWord, word }, at) => isWord && !(at === 0 && DETERMINERS.has(word))).map(({ text }) => text).join(" ");
+  const phrase = taken
+    .filter(({ isWord, word }, at) => isWord && !(at === 0 && DETERMINERS.has(word)))
+    .map(({ text }) => text)
+    .join(" ");
   return phrase ? { length: skipped + taken.length, senses: [{ is: "text", phrase }] } : undefined;
 }
 
@@ -151,11 +192,16 @@ function rewrite(
 ): { length: number; tokens: Token[]; isFinal: boolean } | undefined {
   const words = rest.map((token) => token.word);
   const as = (length: number, meant: string[], isFinal: boolean) => {
-    const text = rest.slice(0, length).map((token) => token.text).join(" ");
+    const text = rest
+      .slice(0, length)
+      .map((token) => token.text)
+      .join(" ");
     return { length, isFinal, tokens: meant.map((word) => ({ ...rest[0]!, text, word })) };
   };
 
-  const isInStore = match?.senses.some(({ is }) => is === "value" || is === "text" || (is === "entity" && /^\p{Lu}/u.test(rest[0]!.text)));
+  const isInStore = match?.senses.some(
+    ({ is }) => is === "value" || is === "text" || (is === "entity" && /^\p{Lu}/u.test(rest[0]!.text)),
+  );
   for (let length = rest.length; length >= (match?.length ?? 1) + Number(isInStore ?? false); length--) {
     const meant = lexicon.meaningOf(words.slice(0, length));
     if (meant) return as(length, meant, true);
@@ -166,7 +212,8 @@ function rewrite(
   if (Object.hasOwn(PERIODIC, word)) return as(1, ["per", PERIODIC[word]!], true);
 
   const bare = /^(?:un|non)-?(.{3,})$/.exec(word)?.[1];
-  if (bare && (lexicon.meaningOf([bare]) || lexicon.senses([bare]).length > 0 || stock.values(bare).length > 0)) return as(1, ["not", bare], false);
+  if (bare && (lexicon.meaningOf([bare]) || lexicon.senses([bare]).length > 0 || stock.values(bare).length > 0))
+    return as(1, ["not", bare], false);
 
   // "Norway-based", "January-March"
   return /^\p{L}+(?:[-/]\p{L}+)+$/u.test(word)

@@ -23,7 +23,8 @@ export function bindConditions(draft: Draft): void {
     draft.use(negation);
     if (negation) Object.assign(bound.condition, { not: true });
 
-    const between = last?.thing === bound.thing ? draft.items.slice(last.at + 1, negation?.at ?? bound.first) : undefined;
+    const between =
+      last?.thing === bound.thing ? draft.items.slice(last.at + 1, negation?.at ?? bound.first) : undefined;
     if (!between || !joinTo(bound, between, draft)) bound.thing.where.push(bound.condition);
     last = { ...bound, at: item.at };
   }
@@ -32,7 +33,8 @@ export function bindConditions(draft: Draft): void {
 function bind(item: Item, draft: Draft, last: (Bound & { at: number }) | undefined): Bound | undefined {
   // In "under 100 or over 900", the second is of the same field as the first.
   const continues = last && draft.beside(item.at, -1, (each) => isCue(each, "or"))?.at === last.at;
-  const earlier = continues && "field" in last.condition ? { thing: last.thing, field: last.condition.field } : undefined;
+  const earlier =
+    continues && "field" in last.condition ? { thing: last.thing, field: last.condition.field } : undefined;
 
   if (item.is === "value") return bindValue(item, draft);
   if (item.is === "bounds" || item.is === "number") return bindAmount(item, draft, earlier);
@@ -41,7 +43,11 @@ function bind(item: Item, draft: Draft, last: (Bound & { at: number }) | undefin
   const isFlag = draft.isKind(item, "boolean");
   const thing = isFlag ? draft.ownerOf(item) : item.is === "text" ? draft.subjectOf(item.at, () => true) : undefined;
   if (!thing) return undefined;
-  return { thing, first: item.at, condition: item.is === "text" ? { mentions: item.phrase } : { field: (item as Item<"field">).field, is: [true] } };
+  return {
+    thing,
+    first: item.at,
+    condition: item.is === "text" ? { mentions: item.phrase } : { field: (item as Item<"field">).field, is: [true] },
+  };
 }
 
 function bindValue(item: Item<"value">, draft: Draft): Bound | undefined {
@@ -54,17 +60,23 @@ function bindValue(item: Item<"value">, draft: Draft): Bound | undefined {
   draft.use(...[before, draft.items[item.at + 1]].filter(isOwnField));
 
   const isNegatedAfterField = isCue(draft.beside(item.at, -1), "not");
-  return { thing, condition: { field: item.field, is: [item.value] }, first: isOwnField(before) && !isNegatedAfterField ? before!.at : item.at };
+  return {
+    thing,
+    condition: { field: item.field, is: [item.value] },
+    first: isOwnField(before) && !isNegatedAfterField ? before!.at : item.at,
+  };
 }
 
 type Field = { thing: Thing; field: string };
 
 function bindAmount(item: Item<"bounds" | "number">, draft: Draft, earlier: Field | undefined): Bound | undefined {
   const bounds: Bounds = item.is === "bounds" ? item.bounds : { gte: item.value, lte: item.value };
-  const isSuperlative = (each: Item | undefined) => isCue(each, "top", "most", "fewest", "largest", "smallest", "latest", "earliest");
+  const isSuperlative = (each: Item | undefined) =>
+    isCue(each, "top", "most", "fewest", "largest", "smallest", "latest", "earliest");
   const before = draft.beside(item.at, -1, (each) => isCue(each, "not"));
   const isAfterField = draft.isKind(before, "number") || isCue(before, "quantity");
-  if (item.is === "number" && !isAfterField && [draft.items[item.at - 1], draft.items[item.at + 1]].some(isSuperlative)) return undefined;
+  if (item.is === "number" && !isAfterField && [draft.items[item.at - 1], draft.items[item.at + 1]].some(isSuperlative))
+    return undefined;
 
   const counted = isAfterField ? undefined : draft.modified(item.at);
   if (counted && !counted.named) {
@@ -76,12 +88,18 @@ function bindAmount(item: Item<"bounds" | "number">, draft: Draft, earlier: Fiel
 
   const after = draft.beside(item.at, 1);
   const naming = [before, after].find((each) => draft.isKind(each, "number") || isCue(each, "quantity"));
-  const target = earlier && draft.stock.kindOf(earlier.thing.types[0]!, earlier.field) === "number" ? earlier : amountNear(item.at, naming, draft);
+  const target =
+    earlier && draft.stock.kindOf(earlier.thing.types[0]!, earlier.field) === "number"
+      ? earlier
+      : amountNear(item.at, naming, draft);
   if (!target) return undefined;
   draft.use(naming);
 
   // "Companies whose invoices total over 9,000" bounds a sum, and "the total of invoices over 9,000" each invoice.
-  const adding = [draft.beside(item.at, -1, (each) => each === naming || (each.is === "field" && !draft.isUsed(each))), after].find((each) => isCue(each, "sum", "average"));
+  const adding = [
+    draft.beside(item.at, -1, (each) => each === naming || (each.is === "field" && !draft.isUsed(each))),
+    after,
+  ].find((each) => isCue(each, "sum", "average"));
   const isOfOther = draft.things.some((thing) => thing !== target.thing && !thing.named && thing.first < item.at);
   const isAskedFor = adding === after && draft.cues("howMuch", "count").length > 0;
   if (adding && isOfOther && !isAskedFor) {
@@ -92,22 +110,38 @@ function bindAmount(item: Item<"bounds" | "number">, draft: Draft, earlier: Fiel
   }
   if (adding && adding.at < item.at && adding.at > target.thing.last) draft.use(adding);
 
-  const condition = item.is === "number" ? { field: target.field, is: [item.value] } : { field: target.field, ...bounds };
-  return { thing: target.thing, condition, first: naming === before && !isCue(draft.beside(item.at, -1), "not") ? before!.at : item.at };
+  const condition =
+    item.is === "number" ? { field: target.field, is: [item.value] } : { field: target.field, ...bounds };
+  return {
+    thing: target.thing,
+    condition,
+    first: naming === before && !isCue(draft.beside(item.at, -1), "not") ? before!.at : item.at,
+  };
 }
 
 /** A time belongs to the nearest word that can have one: a date field, a relation, or a thing with one date. */
 function bindTime(item: Item<"when">, draft: Draft, earlier: Field | undefined): Bound | undefined {
   const { stock } = draft;
   const dated = (thing: Thing | undefined) => {
-    const field = thing && (draft.isYesOrNo || !thing.named) && thing.types.length === 1 && stock.soleField(thing.types[0]!, "date");
+    const field =
+      thing &&
+      (draft.isYesOrNo || !thing.named) &&
+      thing.types.length === 1 &&
+      stock.soleField(thing.types[0]!, "date");
     return field ? { thing, field } : undefined;
   };
 
-  let target = earlier && stock.kindOf(earlier.thing.types[0]!, earlier.field) === "date" ? earlier : dated(draft.thingAt(draft.items[item.at + 1]));
+  let target =
+    earlier && stock.kindOf(earlier.thing.types[0]!, earlier.field) === "date"
+      ? earlier
+      : dated(draft.thingAt(draft.items[item.at + 1]));
   let first = item.at;
   const later = draft.items.slice(item.at + 1);
-  const others = [...draft.items.slice(0, item.at).reverse(), ...later.filter((each) => !draft.thingAt(each)), ...later];
+  const others = [
+    ...draft.items.slice(0, item.at).reverse(),
+    ...later.filter((each) => !draft.thingAt(each)),
+    ...later,
+  ];
 
   for (const other of target ? [] : others) {
     const thing = draft.thingAt(other);
@@ -133,7 +167,8 @@ function bindTime(item: Item<"when">, draft: Draft, earlier: Field | undefined):
   const { thing, field } = target;
   const { from, to } = daysOf(item.when, stock.monthsOf(thing.types[0]!, field), draft.today);
   const isYear = draft.ontology.entities.get(thing.types[0]!)!.attributes[field]!.kind === "number";
-  if (isYear && (item.when.isYearless || !/^(?:.*01-01)?$/.test(from ?? "") || !/^(?:.*12-31)?$/.test(to ?? ""))) return undefined;
+  if (isYear && (item.when.isYearless || !/^(?:.*01-01)?$/.test(from ?? "") || !/^(?:.*12-31)?$/.test(to ?? "")))
+    return undefined;
 
   const bound = (day: string) => (isYear ? Number(day.slice(0, 4)) : day);
   return { thing, first, condition: { field, ...(from && { gte: bound(from) }), ...(to && { lte: bound(to) }) } };
@@ -154,9 +189,15 @@ function daysOf(when: When, months: readonly string[], today: string): Days {
     .sort((left, right) => Math.abs(left - now) - Math.abs(right - now) || left - right)
     .map((year) => when.inYear(year));
 
-  const holdsSome = ({ from = "", to = "9999" }: Days) => months.some((month) => month >= from.slice(0, 7) && month <= to);
+  const holdsSome = ({ from = "", to = "9999" }: Days) =>
+    months.some((month) => month >= from.slice(0, 7) && month <= to);
   const hasBegun = ({ from = "" }: Days) => from <= today;
-  return options.find((days) => holdsSome(days) && hasBegun(days)) ?? options.find(holdsSome) ?? options.find(hasBegun) ?? options[0]!;
+  return (
+    options.find((days) => holdsSome(days) && hasBegun(days)) ??
+    options.find(holdsSome) ??
+    options.find(hasBegun) ??
+    options[0]!
+  );
 }
 
 /** In "do not have overdue invoices" it is the having that is denied, which is left to the link. */
@@ -164,19 +205,26 @@ function negationBefore(at: number, draft: Draft): Item | undefined {
   const negation = draft.beside(at, -1);
   if (!isCue(negation, "not") || draft.isUsed(negation!)) return undefined;
 
-  const isOfThing = draft.modified(at - 1) && (draft.items[at]!.clue.isDetermined || draft.items.slice(negation!.at, at).some((each) => isCue(each, "have")));
+  const isOfThing =
+    draft.modified(at - 1) &&
+    (draft.items[at]!.clue.isDetermined || draft.items.slice(negation!.at, at).some((each) => isCue(each, "have")));
   return isOfThing ? undefined : negation;
 }
 
 /** Joins a condition to the one before where either will do. "Open and overdue" is either, since nothing is both. */
 function joinTo({ thing, condition }: Bound, between: readonly Item[], draft: Draft): boolean {
-  if (between.length === 0 || !between.every((each) => isCue(each, "or", "and", "pause", "be", "that", "preposition", "have"))) return false;
+  if (
+    between.length === 0 ||
+    !between.every((each) => isCue(each, "or", "and", "pause", "be", "that", "preposition", "have"))
+  )
+    return false;
 
   const before = thing.where.at(-1)!;
   const sibling = ("anyOf" in before ? before.anyOf.at(-1)! : before) as FieldCondition;
   const own = condition as FieldCondition;
   const isClosed = ({ is, gte, lte }: FieldCondition) => is !== undefined || (gte !== undefined && lte !== undefined);
-  const isSameField = own.field !== undefined && own.field === sibling.field && isClosed(own) && isClosed(sibling) && !own.not;
+  const isSameField =
+    own.field !== undefined && own.field === sibling.field && isClosed(own) && isClosed(sibling) && !own.not;
   const hasOr = between.some((each) => isCue(each, "or"));
   if (!hasOr && !(isSameField && between.some((each) => isCue(each, "and", "pause")))) return false;
 

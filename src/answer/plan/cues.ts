@@ -14,7 +14,8 @@ const WORDS = {
   which: `which, what, list, show, name, names, find, give, get, display, identify, pull up, pull, fetch, bring up, look up, enumerate,
     print, return`,
   whose: "whose",
-  breakdown: "breakdown, break down, broken down, break, split, grouped, group, distribution, distributed, spread, divided",
+  breakdown:
+    "breakdown, break down, broken down, break, split, grouped, group, distribution, distributed, spread, divided",
   per: "per, each, every",
   by: "by",
   sorted: "sort, sorted, order, ordered, rank, ranked, ranking",
@@ -25,7 +26,8 @@ const WORDS = {
   fewest: "fewest, least, fewer, less",
   largest: `largest, biggest, highest, greatest, maximum, max, most expensive, most valuable, priciest, costliest, dearest, larger,
     bigger, higher, greater`,
-  smallest: "smallest, lowest, minimum, min, cheapest, least expensive, least valuable, bottom, smaller, lower, cheaper",
+  smallest:
+    "smallest, lowest, minimum, min, cheapest, least expensive, least valuable, bottom, smaller, lower, cheaper",
   latest: "latest, newest, most recent, most recently, last, newer, later, more recent, more recently",
   earliest: "earliest, oldest, first, older, earlier, soonest",
   not: "not, never, non, outside, other than, except, excluding, exclude, apart from, aside from, besides, yet to",
@@ -49,7 +51,8 @@ const WORDS = {
   that: "that",
   possessive: "'s, '",
   of: "of",
-  preposition: "for, to, in, on, at, from, under, against, via, across, among, amongst, within, into, through, as, out of",
+  preposition:
+    "for, to, in, on, at, from, under, against, via, across, among, amongst, within, into, through, as, out of",
   pause: ": , -",
 } as const;
 
@@ -59,12 +62,24 @@ export type Cue = keyof typeof WORDS;
 export const CUES: ReadonlyMap<string, Cue[]> = (() => {
   const cues = new Map<string, Cue[]>([[",", ["pause"]]]);
   for (const [name, list] of Object.entries(WORDS))
-    for (const words of list.split(",").map((each) => each.trim())) cues.set(words, [...(cues.get(words) ?? []), name as Cue]);
+    for (const words of list.split(",").map((each) => each.trim()))
+      cues.set(words, [...(cues.get(words) ?? []), name as Cue]);
   return cues;
 })();
 
 /** They join the other words, and may go unused without any condition being lost. */
-export const JOINING: ReadonlySet<Cue> = new Set(["have", "be", "do", "that", "possessive", "of", "preposition", "pause", "and", "whose"]);
+export const JOINING: ReadonlySet<Cue> = new Set([
+  "have",
+  "be",
+  "do",
+  "that",
+  "possessive",
+  "of",
+  "preposition",
+  "pause",
+  "and",
+  "whose",
+]);
 
 export const DETERMINERS = wordSet("a an the this these those our my your their its his her any some all");
 

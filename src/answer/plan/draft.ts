@@ -68,7 +68,10 @@ export class Draft {
     this.today = today;
 
     const opening = items.find((item) => !isCue(item, "pause"));
-    const asksForMore = items.some((item) => isCue(item, "count", "howMuch", "when", "where", "how") || (isCue(item, "which") && item.clue.word !== "who"));
+    const asksForMore = items.some(
+      (item) =>
+        isCue(item, "count", "howMuch", "when", "where", "how") || (isCue(item, "which") && item.clue.word !== "who"),
+    );
     this.isYesOrNo = isCue(opening, "be", "do", "have") && opening!.clue.word !== "with" && !asksForMore;
   }
 
@@ -120,7 +123,9 @@ export class Draft {
   /** What a word says something of: the thing that it stands before, else the nearest before it, else the nearest after. */
   subjectOf(at: number, fits: (type: string) => boolean, { mayBeNamed = this.isYesOrNo } = {}): Thing | undefined {
     const isNext = (thing: Thing) => this.beside(at, -1, (item) => isCue(item, "not"))?.at === thing.last;
-    const able = this.things.filter((thing) => thing.types.some(fits) && (mayBeNamed || !thing.named) && (!thing.isPronoun || isNext(thing)));
+    const able = this.things.filter(
+      (thing) => thing.types.some(fits) && (mayBeNamed || !thing.named) && (!thing.isPronoun || isNext(thing)),
+    );
     const following = this.modified(at);
 
     const subject =
@@ -155,7 +160,10 @@ export class Draft {
 
   #isAdjective(item: Item): boolean {
     const isJoint = isCue(item, "and", "or", "pause") && this.items[item.at + 1]?.is === "value";
-    const isParticiple = (item.is === "verb" || item.is === "field") && /ed$|^paid$/.test(item.clue.word) && !this.items[item.at + 1]?.clue.isDetermined;
+    const isParticiple =
+      (item.is === "verb" || item.is === "field") &&
+      /ed$|^paid$/.test(item.clue.word) &&
+      !this.items[item.at + 1]?.clue.isDetermined;
     return (
       isJoint ||
       isParticiple ||

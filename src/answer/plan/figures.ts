@@ -9,7 +9,12 @@ export interface Amount {
 const SUPERLATIVES = ["top", "most", "fewest", "largest", "smallest", "latest", "earliest"] as const;
 
 /** The number field that a word at some place is about: the one that `naming` names, else the nearest thing's only one. */
-export function amountNear(at: number, naming: Item | undefined, draft: Draft, options = { mayBeNamed: draft.isYesOrNo }): Amount | undefined {
+export function amountNear(
+  at: number,
+  naming: Item | undefined,
+  draft: Draft,
+  options = { mayBeNamed: draft.isYesOrNo },
+): Amount | undefined {
   if (naming?.is === "field") {
     const thing = draft.ownerOf(naming, options);
     return thing && { thing, field: naming.field };
@@ -34,18 +39,35 @@ export function findGrouping(draft: Draft): void {
   for (const lead of draft.cues("per", "by", "which")) {
     const item = draft.items[lead.at + 1];
     const thing = draft.thingAt(item) ?? (lead.cue === "per" ? draft.modified(lead.at) : undefined);
-    const key = thing ? draft.items[thing.last + 1] : draft.isKind(item, "date") && draft.items[lead.at + 2]?.is === "part" ? draft.items[lead.at + 2] : item;
-    const isField = key?.is === "part" || (key?.is === "field" && !draft.isUsed(key) && (draft.isKind(key, "text") || !thing));
+    const key = thing
+      ? draft.items[thing.last + 1]
+      : draft.isKind(item, "date") && draft.items[lead.at + 2]?.is === "part"
+        ? draft.items[lead.at + 2]
+        : item;
+    const isField =
+      key?.is === "part" || (key?.is === "field" && !draft.isUsed(key) && (draft.isKind(key, "text") || !thing));
 
     const isGrouping = {
       per: thing ? !thing.named && (isMeasured || lead.clue.word === "per") : isField,
-      by: !item?.clue.isDetermined && (thing ? isMeasured && !isRanked && !thing.named && !thing.isPlural : isField && (isMeasured ? !isRanked : !isRanked && (key?.is === "part" || draft.isKind(key, "text")))),
-      which: !thing && isField && (key?.is === "part" || draft.isKind(key, "text")) && draft.cues("most", "fewest").length + Number(isRanked && isMeasured) > 0,
+      by:
+        !item?.clue.isDetermined &&
+        (thing
+          ? isMeasured && !isRanked && !thing.named && !thing.isPlural
+          : isField && (isMeasured ? !isRanked : !isRanked && (key?.is === "part" || draft.isKind(key, "text")))),
+      which:
+        !thing &&
+        isField &&
+        (key?.is === "part" || draft.isKind(key, "text")) &&
+        draft.cues("most", "fewest").length + Number(isRanked && isMeasured) > 0,
     }[lead.cue as "per" | "by" | "which"];
 
     // "List every invoice" groups nothing.
-    if (lead.cue === "per" && (!isGrouping || (thing && draft.things.every((other) => other === thing || other.named) && draft.all("field").length === 0))) {
-      if (thing && (draft.things.find((other) => !other.named) === thing)) draft.use(lead);
+    if (
+      lead.cue === "per" &&
+      (!isGrouping ||
+        (thing && draft.things.every((other) => other === thing || other.named) && draft.all("field").length === 0))
+    ) {
+      if (thing && draft.things.find((other) => !other.named) === thing) draft.use(lead);
       if (thing) thing.isPlural = true;
       continue;
     }
@@ -64,11 +86,14 @@ function fieldGroup(key: Item, draft: Draft): Draft["group"] {
   }
 
   const named = draft.items.find((item): item is Item<"field"> => draft.isKind(item, "date"));
-  const thing = named ? draft.ownerOf(named) : draft.subjectOf(key.at, (type) => draft.stock.soleField(type, "date") !== undefined);
+  const thing = named
+    ? draft.ownerOf(named)
+    : draft.subjectOf(key.at, (type) => draft.stock.soleField(type, "date") !== undefined);
   const field = named?.field ?? (thing && draft.stock.soleField(thing.types[0]!, "date"));
 
   // "Approved per month" is not by the month of issue.
-  if (!thing || !field || (!named && draft.beside(key.at - 1, -1)?.clue.senses.some((sense) => sense.is === "verb"))) return undefined;
+  if (!thing || !field || (!named && draft.beside(key.at - 1, -1)?.clue.senses.some((sense) => sense.is === "verb")))
+    return undefined;
   draft.use(named);
   return { thing, field, part: (key as Item<"part">).part };
 }
@@ -82,39 +107,81 @@ export function findOrder(draft: Draft): void {
   if (!lead && !by) return;
 
   // "Largest first" orders them all.
-  const first = superlatives.find((item) => item.clue.word === "first" && superlatives.includes(draft.beside(item.at, -1, (each) => each.is === "field" || isCue(each, "quantity")) as Item<"cue">));
+  const first = superlatives.find(
+    (item) =>
+      item.clue.word === "first" &&
+      superlatives.includes(
+        draft.beside(item.at, -1, (each) => each.is === "field" || isCue(each, "quantity")) as Item<"cue">,
+      ),
+  );
   const [way] = draft.cues("ascending", "descending");
-  const number = draft.all("number").find((item) => superlatives.some(({ at }) => Math.abs(at - item.at) === 1) || draft.modified(item.at) !== undefined);
+  const number = draft
+    .all("number")
+    .find(
+      (item) => superlatives.some(({ at }) => Math.abs(at - item.at) === 1) || draft.modified(item.at) !== undefined,
+    );
   const words = by ? orderedBy(by, draft) : orderedBy(lead!, draft);
-  const isByDate = isCue(lead, "latest", "earliest") || words.some((word) => draft.isKind(word, "date") || isCue(word, "date")) && !words.some((word) => isCue(word, "sum", "average", "quantity")) && !isCue(lead, "most", "fewest");
+  const isByDate =
+    isCue(lead, "latest", "earliest") ||
+    (words.some((word) => draft.isKind(word, "date") || isCue(word, "date")) &&
+      !words.some((word) => isCue(word, "sum", "average", "quantity")) &&
+      !isCue(lead, "most", "fewest"));
   const descending = way ? way.cue === "descending" : lead ? !isCue(lead, "fewest", "smallest", "earliest") : !isByDate;
   const isCut = lead !== undefined && !first && sorting.length === 0;
 
   const at = (by ?? lead)!.at;
-  const isDone = isByDate ? orderByDate(at, words, descending, draft) : (rankByOthers(at, words, descending, draft) ?? orderByField(at, words, descending, draft));
+  const isDone = isByDate
+    ? orderByDate(at, words, descending, draft)
+    : (rankByOthers(at, words, descending, draft) ?? orderByField(at, words, descending, draft));
   if (!isDone) return;
 
-  const isOne = isCut && (isDone.ranks ? !by : !isDone.isPlural || isDone.named !== undefined || isDone.isImplied || lead.at > isDone.last);
+  const isOne =
+    isCut &&
+    (isDone.ranks ? !by : !isDone.isPlural || isDone.named !== undefined || isDone.isImplied || lead.at > isDone.last);
   const limit = number?.value ?? (isOne ? 1 : undefined);
   if (isDone.ranks) isDone.ranks.limit = limit;
   else isDone.limit = limit;
 
   if (draft.group && isDone.ranks) {
     if (limit !== 1) return;
-    Object.assign(draft, { head: isDone, measure: isDone.ranks.measure, group: { ...draft.group, pick: descending ? "highest" : "lowest" } });
+    Object.assign(draft, {
+      head: isDone,
+      measure: isDone.ranks.measure,
+      group: { ...draft.group, pick: descending ? "highest" : "lowest" },
+    });
     isDone.ranks = undefined;
   }
-  draft.use(lead, by, first, way, number, ...sorting, ...superlatives.filter((item) => item.cue === "top"), ...words.filter((word) => word.is === "cue" || word.is === "field"));
+  draft.use(
+    lead,
+    by,
+    first,
+    way,
+    number,
+    ...sorting,
+    ...superlatives.filter((item) => item.cue === "top"),
+    ...words.filter((word) => word.is === "cue" || word.is === "field"),
+  );
 }
 
 /** The words after "by" or "highest" that say what is compared. */
 function orderedBy(lead: Item, draft: Draft): Item[] {
   const words: Item[] = [];
-  const says = (item: Item) => isCue(item, "count", "sum", "average", "quantity", "date", "howMuch") || (item.is === "field" && !draft.isUsed(item));
+  const says = (item: Item) =>
+    isCue(item, "count", "sum", "average", "quantity", "date", "howMuch") ||
+    (item.is === "field" && !draft.isUsed(item));
 
   for (const item of draft.items.slice(lead.at + 1)) {
     if (says(item)) words.push(item);
-    else if (!(isCue(item, "of") || item.clue.word === "in" || item.is === "value" || item.is === "type" || item.is === "number")) break;
+    else if (
+      !(
+        isCue(item, "of") ||
+        item.clue.word === "in" ||
+        item.is === "value" ||
+        item.is === "type" ||
+        item.is === "number"
+      )
+    )
+      break;
   }
   return words;
 }
@@ -138,17 +205,23 @@ function orderByDate(at: number, words: readonly Item[], descending: boolean, dr
 function rankByOthers(at: number, words: readonly Item[], descending: boolean, draft: Draft): Thing | undefined {
   const lead = draft.items[at]!;
   const counting = words.find((word) => isCue(word, "count"));
-  const adding = words.find((word) => isCue(word, "sum", "average")) ?? draft.cues("sum", "average").find((item) => item.at > at);
+  const adding =
+    words.find((word) => isCue(word, "sum", "average")) ?? draft.cues("sum", "average").find((item) => item.at > at);
   const naming = words.find((word) => draft.isKind(word, "number") || isCue(word, "quantity"));
   const following = draft.modified(counting?.at ?? at) ?? (counting && draft.thingAt(draft.items[counting.at - 1]));
-  const isRanking = (thing: Thing) => draft.group !== undefined || draft.things.some((other) => other !== thing && other.first < at + 3 && (!other.named || other.named.length > 1));
+  const isRanking = (thing: Thing) =>
+    draft.group !== undefined ||
+    draft.things.some((other) => other !== thing && other.first < at + 3 && (!other.named || other.named.length > 1));
 
   if (following && !following.named && (counting || (isCue(lead, "most", "fewest") && !naming))) {
     draft.use(...draft.cues("sum").filter((item) => item.at > at));
     return Object.assign(following, { ranks: { descending } });
   }
 
-  const isOfSum = adding || isCue(lead, "most", "fewest") || (isCue(lead, "by") && (following || !draft.things.some((thing) => amountOf(thing, draft) && !thing.isImplied)));
+  const isOfSum =
+    adding ||
+    isCue(lead, "most", "fewest") ||
+    (isCue(lead, "by") && (following || !draft.things.some((thing) => amountOf(thing, draft) && !thing.isImplied)));
   const amount = isOfSum ? amountNear(at, naming, draft) : undefined;
   if (!amount || !isRanking(amount.thing) || (amount.thing === draft.things[0] && !draft.group)) return undefined;
 
@@ -160,16 +233,26 @@ function rankByOthers(at: number, words: readonly Item[], descending: boolean, d
 const amountOf = ({ types }: Thing, { stock }: Draft) => types.length === 1 && stock.soleField(types[0]!, "number");
 
 function orderByField(at: number, words: readonly Item[], descending: boolean, draft: Draft): Thing | undefined {
-  const naming = words.find((word) => word.is === "field" && !draft.isKind(word, "date")) ?? words.find((word) => isCue(word, "quantity"));
+  const naming =
+    words.find((word) => word.is === "field" && !draft.isKind(word, "date")) ??
+    words.find((word) => isCue(word, "quantity"));
   const meant = draft.modified(at);
   if (naming?.is !== "field" && meant && !amountOf(meant, draft)) return undefined;
 
-  const amount = amountNear(at, naming, draft, { mayBeNamed: draft.things.some((thing) => (thing.named?.length ?? 0) > 1) });
+  const amount = amountNear(at, naming, draft, {
+    mayBeNamed: draft.things.some((thing) => (thing.named?.length ?? 0) > 1),
+  });
   if (!amount) return undefined;
-  amount.thing.order = { field: amount.field, descending: descending && (!draft.isKind(naming, "text") || draft.cues("descending").length > 0) };
+  amount.thing.order = {
+    field: amount.field,
+    descending: descending && (!draft.isKind(naming, "text") || draft.cues("descending").length > 0),
+  };
 
   // "The largest invoice amount" asks for the amount, and "which invoice has the largest amount" for the invoice.
-  const isAskedFor = naming && isCue(draft.items[at], "largest", "smallest") && !draft.things.some((thing) => thing.first < at && !thing.named);
+  const isAskedFor =
+    naming &&
+    isCue(draft.items[at], "largest", "smallest") &&
+    !draft.things.some((thing) => thing.first < at && !thing.named);
   if (isAskedFor) Object.assign(draft, { head: amount.thing, show: { field: amount.field } });
   return amount.thing;
 }
@@ -182,12 +265,19 @@ export function findMeasure(draft: Draft): void {
 
   if (counting) {
     const counted = draft.modified(counting.at) ?? draft.modified(counting.at + 1);
-    if (counted && !counted.named && counted !== draft.group?.thing && !isCue(draft.items[counted.last + 1], "possessive")) draft.head ??= counted;
+    if (
+      counted &&
+      !counted.named &&
+      counted !== draft.group?.thing &&
+      !isCue(draft.items[counted.last + 1], "possessive")
+    )
+      draft.head ??= counted;
     draft.use(counting);
     draft.isCount = true;
 
     // "How many are there in total" adds nothing up.
-    if (naming.length === 0 && !adding.some((item) => item.cue !== "sum" || item.clue.isDetermined)) return draft.use(...adding);
+    if (naming.length === 0 && !adding.some((item) => item.cue !== "sum" || item.clue.isDetermined))
+      return draft.use(...adding);
   }
   if (adding.length + naming.length === 0 || draft.measure) return;
 
@@ -197,11 +287,18 @@ export function findMeasure(draft: Draft): void {
 
   const isAdded = adding.some((item) => item.cue !== "howMuch");
   const isOne = thing.limit === 1 || thing.named?.length === 1 || !thing.isPlural;
-  const isListed = adding.length === 0 && !draft.group && (naming[0]!.clue.isPlural || isCue(draft.beside(naming[0]!.at, -1), "no", "not"));
+  const isListed =
+    adding.length === 0 &&
+    !draft.group &&
+    (naming[0]!.clue.isPlural || isCue(draft.beside(naming[0]!.at, -1), "no", "not"));
   if (isListed) return;
 
   draft.use(...adding, ...naming);
   draft.head = thing;
   if (isOne && !isAdded && !draft.group && !counting) draft.show = { field };
-  else Object.assign(draft, { isCount: true, measure: { is: adding.some((item) => item.cue === "average") ? "average" : "sum", field } });
+  else
+    Object.assign(draft, {
+      isCount: true,
+      measure: { is: adding.some((item) => item.cue === "average") ? "average" : "sum", field },
+    });
 }

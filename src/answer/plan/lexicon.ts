@@ -39,7 +39,9 @@ export class Lexicon {
     const doing = words.length === 1 ? /^(.{3,}?)(?:er|or)s?$/.exec(words[0]!)?.[1] : undefined;
     const doers = [doing, `${doing}e`]
       .flatMap((verb) => (doing ? (this.#inflected.get(rootOf(verb!)) ?? []) : []))
-      .flatMap((sense): Sense[] => (sense.is === "verb" ? [{ is: "role", relation: sense.relation, end: sense.agent }] : []));
+      .flatMap((sense): Sense[] =>
+        sense.is === "verb" ? [{ is: "role", relation: sense.relation, end: sense.agent }] : [],
+      );
 
     const roles = distinct([...nouns, ...doers]);
     const inflected = this.#inflected.get(rootsOf(words)) ?? [];
@@ -48,7 +50,9 @@ export class Lexicon {
 
   /** What the ontology's `words` say that these are read as. */
   meaningOf(words: readonly string[]): string[] | undefined {
-    return asNouns(words).map((noun) => this.#synonyms.get(noun)).find(Boolean);
+    return asNouns(words)
+      .map((noun) => this.#synonyms.get(noun))
+      .find(Boolean);
   }
 
   #learnPhrases(relation: RelationType): void {
@@ -64,10 +68,15 @@ export class Lexicon {
       while (PREPOSITIONS.has(core.at(-1) ?? "")) core.pop();
       if (core.length === 0) continue;
 
-      const isNoun = said.some((word) => /^(?:an?|the)$/.test(word)) || (said[0] === "is" && !/(?:ed|ing|ble|en)$/.test(core[0]!));
+      const isNoun =
+        said.some((word) => /^(?:an?|the)$/.test(word)) || (said[0] === "is" && !/(?:ed|ing|ble|en)$/.test(core[0]!));
       if (isNoun && /^(?:is|was)$/.test(said[0]!)) nouns.push({ noun: core.join(" "), end: subject });
       else {
-        add(this.#inflected, rootsOf(core), { is: "verb", relation: relation.name, agent: said.at(-1) === "by" ? otherEnd(subject) : subject });
+        add(this.#inflected, rootsOf(core), {
+          is: "verb",
+          relation: relation.name,
+          agent: said.at(-1) === "by" ? otherEnd(subject) : subject,
+        });
         roots.push(rootOf(core[0]!));
       }
     }
@@ -82,7 +91,8 @@ export class Lexicon {
   }
 
   #learnRole(noun: string, relation: string, end: End): void {
-    if (!this.#nouns.get(noun)?.some((sense) => sense.is === "type")) add(this.#nouns, noun, { is: "role", relation, end });
+    if (!this.#nouns.get(noun)?.some((sense) => sense.is === "type"))
+      add(this.#nouns, noun, { is: "role", relation, end });
   }
 
   #learnColumns(): void {
@@ -93,17 +103,23 @@ export class Lexicon {
       for (const label of [...Object.keys({ ...type.identifiers, ...type.attributes, ...type.columns })]) {
         const column = columns.get(labelKey(label));
         const words = wordsIn(spokenName(label));
-        if (column?.is === "relation") this.#learnRole(words.join(" "), column.relation, column.isInverse ? "from" : "to");
+        if (column?.is === "relation")
+          this.#learnRole(words.join(" "), column.relation, column.isInverse ? "from" : "to");
         if (!column || !("field" in column)) continue;
 
         // `scheduledFor` is "scheduled", and `taxId` may be written as one word.
         const bare = PREPOSITIONS.has(words.at(-1)!) ? words.slice(0, -1) : words;
-        for (const key of new Set([rootsOf(bare), rootOf(labelKey(label))])) fields.push({ key, field: column.field, type: type.name });
+        for (const key of new Set([rootsOf(bare), rootOf(labelKey(label))]))
+          fields.push({ key, field: column.field, type: type.name });
       }
     }
 
     for (const same of groupBy(fields, ({ key, field }) => `${key} ${field}`).values())
-      add(this.#inflected, same[0]!.key, { is: "field", field: same[0]!.field, types: [...new Set(same.map(({ type }) => type))] });
+      add(this.#inflected, same[0]!.key, {
+        is: "field",
+        field: same[0]!.field,
+        types: [...new Set(same.map(({ type }) => type))],
+      });
   }
 }
 

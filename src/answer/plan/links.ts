@@ -1,5 +1,5 @@
-import { isPastForm } from "../../text/inflections.ts";
 import type { Step } from "../../domain/plan.ts";
+import { isPastForm } from "../../text/inflections.ts";
 import { type Draft, isCue, type Thing, type Tie } from "./draft.ts";
 import { otherEnd } from "./lexicon.ts";
 import type { End } from "./senses.ts";
@@ -27,7 +27,10 @@ export interface Link {
  */
 export function linkThings(draft: Draft, head: Thing): Link[] | "unclear" | undefined {
   const others = draft.things.filter((thing) => thing !== head);
-  const inTurn = [...others.filter((thing) => thing.first < head.first).reverse(), ...others.filter((thing) => thing.first >= head.first)];
+  const inTurn = [
+    ...others.filter((thing) => thing.first < head.first).reverse(),
+    ...others.filter((thing) => thing.first >= head.first),
+  ];
   let best: { links: Link[]; cost: number; isTied: boolean } | undefined;
   let tried = 0;
 
@@ -42,14 +45,17 @@ export function linkThings(draft: Draft, head: Thing): Link[] | "unclear" | unde
 
       const all = [...links, ...(dangling as Link[])];
       const total = cost + free.length * COST.dangling;
-      if (!draft.things.every((thing) => !thing.isPronoun || thing.where.length > 0 || isNamedByAWord(thing, all))) return;
+      if (!draft.things.every((thing) => !thing.isPronoun || thing.where.length > 0 || isNamedByAWord(thing, all)))
+        return;
       if (best && Math.abs(total - best.cost) < 1e-6) best.isTied ||= signatureOf(all) !== signatureOf(best.links);
       else if (!best || total < best.cost) best = { links: all, cost: total, isTied: false };
       return;
     }
 
     const parents = child === draft.group?.thing ? [head] : [head, ...inTurn.slice(0, links.length)];
-    const options = parents.filter((parent) => parent === head || !parent.named).flatMap((parent) => linksBetween(parent, child, free, draft));
+    const options = parents
+      .filter((parent) => parent === head || !parent.named)
+      .flatMap((parent) => linksBetween(parent, child, free, draft));
     for (const link of options.sort((left, right) => left.cost - right.cost)) grow([...links, link], cost + link.cost);
   };
 
@@ -69,30 +75,47 @@ function isNamedByAWord(thing: Thing, links: readonly Link[]): boolean {
 function linksBetween(parent: Thing, child: Thing, free: readonly Tie[], draft: Draft): Link[] {
   const { ontology, stock } = draft;
   const [low, high] = [Math.min(parent.first, child.first), Math.max(parent.first, child.first)];
-  const thingsWithin = (from: number, to: number) => draft.things.filter((thing) => thing !== parent && thing !== child && thing.first > from && thing.first < to).length;
-  const strayOf = ({ item: { at } }: Tie) => (at < low ? thingsWithin(at, low) + 0.5 : at > high ? thingsWithin(high, at) + 0.5 : 0);
+  const thingsWithin = (from: number, to: number) =>
+    draft.things.filter((thing) => thing !== parent && thing !== child && thing.first > from && thing.first < to)
+      .length;
+  const strayOf = ({ item: { at } }: Tie) =>
+    at < low ? thingsWithin(at, low) + 0.5 : at > high ? thingsWithin(high, at) + 0.5 : 0;
   const base = thingsWithin(low, high) * COST.skipped;
   const links: Link[] = [];
 
   const shared = parent.types.filter((type) => child.types.includes(type));
-  const mayBeSame = !child.isPronoun && !parent.isPronoun && (!child.named || child.isNegated) && !child.having && !child.ranks;
-  if (shared.length > 0 && mayBeSame) links.push({ parent, child, via: [], ties: [], ends: [shared, shared], cost: base + COST.same });
+  const mayBeSame =
+    !child.isPronoun && !parent.isPronoun && (!child.named || child.isNegated) && !child.having && !child.ranks;
+  if (shared.length > 0 && mayBeSame)
+    links.push({ parent, child, via: [], ties: [], ends: [shared, shared], cost: base + COST.same });
 
   const extend = (types: string[], via: Step[], ties: (Tie | undefined)[], starts?: string[]): void => {
     const ends = types.filter((type) => child.types.includes(type));
-    if (via.length > 0 && ends.length > 0 && ties.every((tie, place) => !tie || fitsAt(tie, via, place, parent, child, draft))) {
+    if (
+      via.length > 0 &&
+      ends.length > 0 &&
+      ties.every((tie, place) => !tie || fitsAt(tie, via, place, parent, child, draft))
+    ) {
       const cost = ties.reduce((sum, tie) => sum + (tie ? strayOf(tie) * COST.strayTie : COST.unsaid), base);
       links.push({ parent, child, via, ties, ends: [starts!, ends], cost });
     }
     if (via.length === MOST_STEPS) return;
 
     // Two things that share a person, or a note, have little to do with each other unless the question says so.
-    const isByTheWay = via.length > 0 && types.every((type) => ontology.entities.get(type)!.personLike || ontology.entities.get(type)!.madeFrom === "notes");
+    const isByTheWay =
+      via.length > 0 &&
+      types.every(
+        (type) => ontology.entities.get(type)!.personLike || ontology.entities.get(type)!.madeFrom === "notes",
+      );
 
     for (const relation of ontology.relations.values()) {
       const isAmongOwnKind = relation.from.some((type) => relation.to.includes(type));
       const said = free.filter((tie) => tie.item.relation === relation.name && !ties.includes(tie));
-      const mayBeUnsaid = !isAmongOwnKind && !isByTheWay && stock.relations.has(relation.name) && ties.filter((tie) => !tie).length < MOST_UNSAID;
+      const mayBeUnsaid =
+        !isAmongOwnKind &&
+        !isByTheWay &&
+        stock.relations.has(relation.name) &&
+        ties.filter((tie) => !tie).length < MOST_UNSAID;
 
       for (const near of ["from", "to"] as const) {
         const from = types.filter((type) => relation[near].includes(type));
@@ -100,7 +123,10 @@ function linksBetween(parent: Thing, child: Thing, free: readonly Tie[], draft: 
         if (from.length === 0) continue;
 
         const goesBack = via.some((each) => each.relation === relation.name);
-        for (const tie of [...(isByTheWay && !ties.at(-1) ? [] : said), ...(mayBeUnsaid && !goesBack ? [undefined] : [])])
+        for (const tie of [
+          ...(isByTheWay && !ties.at(-1) ? [] : said),
+          ...(mayBeUnsaid && !goesBack ? [undefined] : []),
+        ])
           if (!goesBack || ties[via.findIndex((each) => each.relation === relation.name)])
             extend(relation[otherEnd(near)], [...via, step], [...ties, tie], starts ?? from);
       }
@@ -117,7 +143,9 @@ function fitsAt(tie: Tie, via: readonly Step[], place: number, parent: Thing, ch
   const near = nearEnd(via[place]!);
   const { item } = tie;
   if (item.is === "role")
-    return tie.thing === parent ? place === 0 && near === item.end : tie.thing === child && place === via.length - 1 && near !== item.end;
+    return tie.thing === parent
+      ? place === 0 && near === item.end
+      : tie.thing === child && place === via.length - 1 && near !== item.end;
 
   const { from, to } = draft.ontology.relations.get(item.relation)!;
   if (!from.some((type) => to.includes(type))) return true;
@@ -130,7 +158,10 @@ function fitsAt(tie: Tie, via: readonly Step[], place: number, parent: Thing, ch
 function actorOf({ item }: Tie, things: readonly Thing[], draft: Draft): { thing: Thing; isAgent: boolean } {
   const [early, late] = things.toSorted((left, right) => left.first - right.first) as [Thing, Thing];
   const subject = late.first < item.at ? late : early;
-  const by = draft.items.find((each) => isCue(each, "by") && (each.at === item.at + 1 || each.at === early.first - 1 || each.at === early.first - 2));
+  const by = draft.items.find(
+    (each) =>
+      isCue(each, "by") && (each.at === item.at + 1 || each.at === early.first - 1 || each.at === early.first - 2),
+  );
   return { thing: subject, isAgent: !by };
 }
 
@@ -139,13 +170,23 @@ function dangle(tie: Tie, draft: Draft): Link | undefined {
   const { item } = tie;
   const relation = draft.ontology.relations.get(item.relation)!;
   const isAt = (end: End) => (thing: Thing) => thing.types.some((type) => relation[end].includes(type));
-  const able = draft.things.filter((thing) => (isAt("from")(thing) || isAt("to")(thing)) && (!thing.named || draft.isYesOrNo || draft.show));
+  const able = draft.things.filter(
+    (thing) => (isAt("from")(thing) || isAt("to")(thing)) && (!thing.named || draft.isYesOrNo || draft.show),
+  );
 
   const following = draft.modified(item.at);
-  const parent = tie.thing ?? (following && able.includes(following) ? following : able.findLast((thing) => thing.first < item.at));
+  const parent =
+    tie.thing ?? (following && able.includes(following) ? following : able.findLast((thing) => thing.first < item.at));
   if (!parent) return undefined;
 
-  const isDoneToIt = isPastForm(item.clue.word.split(" ")[0]!) && (parent.first > item.at || isCue(draft.items.slice(0, item.at).findLast((each) => !isCue(each, "not")), "be") || parent.last === item.at - 1);
+  const isDoneToIt =
+    isPastForm(item.clue.word.split(" ")[0]!) &&
+    (parent.first > item.at ||
+      isCue(
+        draft.items.slice(0, item.at).findLast((each) => !isCue(each, "not")),
+        "be",
+      ) ||
+      parent.last === item.at - 1);
   const preferred = item.is === "role" ? item.end : isDoneToIt ? otherEnd(item.agent) : item.agent;
   const near = isAt(preferred)(parent) ? preferred : otherEnd(preferred);
   return {

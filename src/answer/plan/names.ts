@@ -13,14 +13,29 @@ const MOST_TOKENS = 16;
 const MOST_SHORT_FORMS = 3;
 
 export const keyOf = (tokens: readonly Pick<Token, "text">[]): string =>
-  nameKey(tokens.map(({ text }) => text).join(" ").replace(/ (?=['’])/g, ""));
+  nameKey(
+    tokens
+      .map(({ text }) => text)
+      .join(" ")
+      .replace(/ (?=['’])/g, ""),
+  );
 
 /** The entities that each run of a question's words is the whole name of, by `keyOf`. One read finds them all. */
-export async function findNames(tokens: readonly Token[], identities: Identities): Promise<Map<string, Entity[]>> {
-  const runs = tokens.flatMap((_, first) => Array.from({ length: MOST_TOKENS }, (_, more) => tokens.slice(first, first + more + 1)));
+export async function findNames(
+  tokens: readonly Token[],
+  identities: Identities,
+  longest = MOST_TOKENS,
+): Promise<Map<string, Entity[]>> {
+  const runs = tokens.flatMap((_, first) =>
+    Array.from({ length: longest }, (_, more) => tokens.slice(first, first + more + 1)),
+  );
   const keys = [...new Set(runs.filter(mayBeName).map(keyOf))];
   const found = await identities.called(keys);
-  return new Map(keys.flatMap((key, index) => (found[index]!.length > 0 ? [[key, withoutTheirFiles(found[index]!).sort(byName)]] : [])));
+  return new Map(
+    keys.flatMap((key, index) =>
+      found[index]!.length > 0 ? [[key, withoutTheirFiles(found[index]!).sort(byName)]] : [],
+    ),
+  );
 }
 
 export function mayBeName(run: readonly Token[]): boolean {
@@ -37,7 +52,11 @@ export function sensesOf(entities: readonly Entity[]): Sense[] {
  * Takes each run of unknown words for a name that opens with them, or for a surname: "Alder" for "Alder Freight Ltd".
  * Every word must be in the name, so this never takes a name for one that is merely like it.
  */
-export async function withShortForms(clues: readonly Clue[], identities: Identities, isPerson: (type: string) => boolean): Promise<Clue[]> {
+export async function withShortForms(
+  clues: readonly Clue[],
+  identities: Identities,
+  isPerson: (type: string) => boolean,
+): Promise<Clue[]> {
   const result = [...clues];
   const unknown = clues.filter((clue) => clue.senses.length === 0);
   if (unknown.length > MOST_SHORT_FORMS) return result;
@@ -45,7 +64,10 @@ export async function withShortForms(clues: readonly Clue[], identities: Identit
   for (const clue of unknown) {
     const at = result.indexOf(clue);
     const before = result[at - 1]?.senses.find((sense) => sense.is === "type");
-    const key = nameKey(clue.text).split(" ").filter((word, place) => place === 0 || !LEGAL_FORMS.has(word)).join(" ");
+    const key = nameKey(clue.text)
+      .split(" ")
+      .filter((word, place) => place === 0 || !LEGAL_FORMS.has(word))
+      .join(" ");
     if (key.length < 3 || ENGLISH.stopWords.has(key)) continue;
 
     const fits = ({ name, type }: Entity) => {

@@ -1,4 +1,4 @@
-import type { Ontology } from "../../domain/ontology/ontology.ts";
+import type { EntityType } from "../../domain/ontology/ontology.ts";
 import type { Plan } from "../../domain/plan.ts";
 import type { Entity } from "../../graph/identity/entity.ts";
 import type { Identities } from "../../graph/identity/identities.ts";
@@ -6,10 +6,9 @@ import { assemble } from "./assemble.ts";
 import { findClues, questionTokens, type Vocabulary } from "./clues.ts";
 import type { Cue } from "./cues.ts";
 import { Draft, type Item } from "./draft.ts";
-import { lexiconOf } from "./lexicon.ts";
 import { findNames, withShortForms } from "./names.ts";
 import type { Clue, Sense } from "./senses.ts";
-import { Stock } from "./stock.ts";
+import type { Stock } from "./stock.ts";
 
 const MOST_TOKENS = 60;
 const MOST_READINGS = 256;
@@ -23,55 +22,105 @@ export interface Routing {
   plan?: Plan;
   /** Where there is no plan: the words that could not be placed. */
   notUnderstood: string[];
+  /** Those that narrow what is asked for, understood or not. */
+  conditionWords: string[];
   /** It asks to count or list things of these types, whether or not the rest was understood. */
   wanted?: { shape: "set" | "count"; type: string };
   /** It asks for a summary of whatever these words name. */
   subject?: string;
   /** The entities that it names for certain. */
   anchors: Entity[];
+  /** It speaks only of notes, tasks and the like, where everyday words such as "task" are often not meant as types. */
+  isOfNotes: boolean;
   /** A name that means several entities. */
   unclear?: { name: string; entities: Entity[] };
 }
 
 /** Reads a question by the ontology's words and by the names and values in view. It uses no model. */
-export async function route(question: string, identities: Identities, ontology: Ontology, today: string): Promise<Routing> {
+export async function route(
+  question: string,
+  identities: Identities,
+  known: Omit<Vocabulary, "names">,
+): Promise<Routing> {
+  const {
+    stock,
+    lexicon: { ontology },
+  } = known;
   const tokens = questionTokens(question);
-  if (tokens.length > MOST_TOKENS) return { notUnderstood: [], anchors: [] };
+  if (tokens.length > MOST_TOKENS)
+    return { notUnderstood: [], conditionWords: [question], anchors: [], isOfNotes: true };
 
-  const [stock, names] = [await Stock.of(identities.reader, ontology), await findNames(tokens, identities)];
-  const vocabulary: Vocabulary = { lexicon: lexiconOf(ontology), stock, names, today };
+  const vocabulary = { ...known, names: await findNames(tokens, identities) };
   const found = findClues(tokens, vocabulary);
 
-  const mayBeOfGraph = found.some((clue) => has(clue, "type", "entity", "role", "verb", "field", "value") || says(clue, "summary", "connected"));
-  const clues = mayBeOfGraph ? await withShortForms(found, identities, (type) => ontology.entities.get(type)!.personLike) : found;
+  const mayBeOfGraph = found.some(
+    (clue) => has(clue, "type", "entity", "role", "verb", "field", "value") || says(clue, "summary", "connected"),
+  );
+  const clues = mayBeOfGraph
+    ? await withShortForms(found, identities, (type) => ontology.entities.get(type)!.personLike)
+    : found;
 
   const unknown = clues.filter((clue) => clue.senses.length === 0);
   const best = unknown.length === 0 ? bestReading(clues, vocabulary) : undefined;
-  const entities = clues.flatMap(({ senses: [first, ...others] }) => (first?.is === "entity" && others.length === 0 ? [first.entities] : []));
+  const entities = clues.flatMap(({ senses: [first, ...others] }) =>
+    first?.is === "entity" && others.length === 0 ? [first.entities] : [],
+  );
   const routing: Routing = {
     notUnderstood: [...new Set((best ? best.draft.unused.map((item) => item.clue) : unknown).map((clue) => clue.text))],
+    conditionWords: clues
+      .filter(
+        (clue) =>
+          clue.senses.length === 0 ||
+          has(clue, "value", "bounds", "when", "entity", "text") ||
+          says(
+            clue,
+            "not",
+            "no",
+            "or",
+            "top",
+            "most",
+            "fewest",
+            "largest",
+            "smallest",
+            "latest",
+            "earliest",
+            "average",
+          ),
+      )
+      .map((clue) => clue.text),
     anchors: entities.flatMap((each) => (each.length === 1 ? each : [])),
-    wanted: wantedBy(clues),
+    wanted: wantedBy(clues, stock),
+    isOfNotes: clues.every((clue) => typesOf(clue).every((type) => !isRecordLike(ontology.entities.get(type)!, stock))),
     subject: subjectOf(question, clues),
   };
   if (!best?.plan || routing.notUnderstood.length > 0) return routing;
 
   const unclear = best.draft.things.flatMap((thing) => thing.named ?? []).find((each) => each.length > 1);
-  const written = clues.find(({ senses }) => senses.some((sense) => sense.is === "entity" && sense.entities === unclear));
+  const written = clues.find(({ senses }) =>
+    senses.some((sense) => sense.is === "entity" && sense.entities === unclear),
+  );
   return { ...routing, plan: best.plan, ...(unclear && { unclear: { name: written!.text, entities: unclear } }) };
 }
 
 const has = ({ senses }: Clue, ...kinds: Sense["is"][]) => senses.some((sense) => kinds.includes(sense.is));
-const says = ({ senses }: Clue, ...cues: Cue[]) => senses.some((sense) => sense.is === "cue" && cues.includes(sense.cue));
+const typesOf = ({ senses }: Clue) =>
+  senses.flatMap((sense) => (sense.is === "type" ? sense.type : sense.is === "entity" ? sense.entities[0]!.type : []));
+const says = ({ senses }: Clue, ...cues: Cue[]) =>
+  senses.some((sense) => sense.is === "cue" && cues.includes(sense.cue));
 
 function bestReading(clues: readonly Clue[], vocabulary: Vocabulary): { draft: Draft; plan?: Plan } | undefined {
   let readings: Item[][] = [[]];
   for (const [at, clue] of clues.entries())
-    readings = readings.flatMap((items) => clue.senses.map((sense) => [...items, { ...sense, at, clue }])).slice(0, MOST_READINGS);
+    readings = readings
+      .flatMap((items) => clue.senses.map((sense) => [...items, { ...sense, at, clue }]))
+      .slice(0, MOST_READINGS);
 
   const tried = readings.flatMap((items) => {
     const draft = new Draft(items, vocabulary);
-    draft.cost = items.reduce((sum, item) => sum + item.clue.senses.findIndex((sense) => sense.is === item.is) * LATER_SENSE, 0);
+    draft.cost = items.reduce(
+      (sum, item) => sum + item.clue.senses.findIndex((sense) => sense.is === item.is) * LATER_SENSE,
+      0,
+    );
     const plan = assemble(draft);
     return plan ? [{ draft, plan: plan === "unclear" ? undefined : plan }] : [];
   });
@@ -79,12 +128,13 @@ function bestReading(clues: readonly Clue[], vocabulary: Vocabulary): { draft: D
 }
 
 /** "How many invoices…" and "Which invoices…" are about the members of a type, whatever follows. */
-function wantedBy(clues: readonly Clue[]): Routing["wanted"] {
+function wantedBy(clues: readonly Clue[], stock: Stock): Routing["wanted"] {
   const at = clues.findIndex((clue) => clue.senses[0]?.is === "type");
   const [clue, before] = [clues[at], clues.slice(0, at)];
   if (!clue) return undefined;
 
   const { type } = clue.senses[0] as Sense & { is: "type" };
+  if (!stock.types.has(type)) return undefined;
   if (before.some((each) => says(each, "count", "sum", "average"))) return { shape: "count", type };
   const isAsked = before.every((each) => !has(each, "cue") || says(each, "which", "be", "of", "possessive", "not"));
   return clue.isPlural && isAsked ? { shape: "set", type } : undefined;
@@ -93,6 +143,24 @@ function wantedBy(clues: readonly Clue[]): Routing["wanted"] {
 /** What follows "summarise". "Explain" and "describe" open many a question that one passage answers. */
 function subjectOf(question: string, clues: readonly Clue[]): string | undefined {
   const asking = clues.find((clue) => says(clue, "summary") && /summar|overview|rundown|recap|about/.test(clue.word));
-  if (!asking || clues.indexOf(asking) > 3 || clues.slice(0, clues.indexOf(asking)).some((clue) => clue.senses.length === 0)) return undefined;
-  return question.slice(question.indexOf(asking.text) + asking.text.length).replace(/^\s*(?:of|on|for)\b/, "").replace(/[.?!\s]+$/, "").trim();
+  if (
+    !asking ||
+    clues.indexOf(asking) > 3 ||
+    clues.slice(0, clues.indexOf(asking)).some((clue) => clue.senses.length === 0)
+  )
+    return undefined;
+  return question
+    .slice(question.indexOf(asking.text) + asking.text.length)
+    .replace(/^\s*(?:of|on|for)\b/, "")
+    .replace(/[.?!\s]+$/, "")
+    .trim();
+}
+
+function isRecordLike({ name, madeFrom, known, identity }: EntityType, stock: Stock): boolean {
+  return (
+    madeFrom !== "notes" &&
+    known.length === 0 &&
+    stock.types.has(name) &&
+    (identity.length > 1 || identity[0]?.join() !== "name" || stock.hasAny(name))
+  );
 }

@@ -2,7 +2,7 @@ import { append, compareTexts } from "../../algorithms/groups.ts";
 import { nameKey } from "../../domain/graph/referent.ts";
 import type { Attribute, Ontology, Value } from "../../domain/ontology/ontology.ts";
 import { readRelationsInUse } from "../../store/graph/evidence.ts";
-import { readDetails } from "../../store/graph/referents.ts";
+import { readDetails, readTypesInUse } from "../../store/graph/referents.ts";
 import type { View } from "../../store/view.ts";
 import type { ViewReader } from "../../store/view-reader.ts";
 import { countryNames } from "../../text/countries.ts";
@@ -15,12 +15,15 @@ const stocks = new WeakMap<View, { version: string; stock: Stock }>();
 /** What one view holds that a question may speak of: the values of attributes, and the relations that have facts. */
 export class Stock {
   readonly relations: ReadonlySet<string>;
+  /** Those of which there is an entity. */
+  readonly types: ReadonlySet<string>;
   readonly #ontology: Ontology;
   readonly #values = new Map<string, (Sense & { is: "value" })[]>();
   /** By type and field, for each that has a value. For a date, the months that it falls in. */
   readonly #months = new Map<string, Set<string>>();
 
-  private constructor(ontology: Ontology, relations: string[]) {
+  private constructor(ontology: Ontology, relations: string[], types: string[]) {
+    this.types = new Set(types);
     this.#ontology = ontology;
     this.relations = new Set(relations);
   }
@@ -30,12 +33,20 @@ export class Stock {
     const known = stocks.get(reader.view);
     if (known?.version === version) return known.stock;
 
-    const stock = new Stock(ontology, await readRelationsInUse(reader));
+    const stock = new Stock(
+      ontology,
+      await readRelationsInUse(reader),
+      await readTypesInUse(reader, [...ontology.entities.keys()]),
+    );
     const types = [...ontology.entities.values()].filter((type) => Object.keys(type.attributes).length > 0);
     for (const { name, attributes } of types)
-      for (const [field, { choices = [] }] of Object.entries(attributes)) for (const choice of choices) stock.#learn(name, field, choice);
+      for (const [field, { choices = [] }] of Object.entries(attributes))
+        for (const choice of choices) stock.#learn(name, field, choice);
 
-    for (const { type, attributes = {} } of await readDetails(reader, types.map(({ name }) => name)))
+    for (const { type, attributes = {} } of await readDetails(
+      reader,
+      types.map(({ name }) => name),
+    ))
       for (const [field, value] of Object.entries(attributes)) stock.#note(type, field, value);
 
     stocks.set(reader.view, { version, stock });
@@ -49,8 +60,17 @@ export class Stock {
     return found.sort((left, right) => compareTexts(`${left.field} ${left.types}`, `${right.field} ${right.types}`));
   }
 
+  valuesOf(type: string, field: string): Value[] {
+    const own = [...this.#values.values()].flat().filter((each) => each.field === field && each.types.includes(type));
+    return own.map(({ value }) => value).sort();
+  }
+
   has(type: string, field: string): boolean {
     return this.#months.has(`${type} ${field}`) || Object.hasOwn(this.#ontology.entities.get(type)!.identifiers, field);
+  }
+
+  hasAny(type: string): boolean {
+    return Object.keys(this.#ontology.entities.get(type)!.attributes).some((field) => this.has(type, field));
   }
 
   /** A number that is called `year` is a date to a question. */
@@ -83,6 +103,10 @@ export class Stock {
 
     const known = this.#values.get(key)?.find((each) => each.field === field);
     if (!known) append(this.#values, key, { is: "value", field, types: [type], value });
-    else Object.assign(known, { types: [...new Set([...known.types, type])].sort(), value: value > known.value ? value : known.value });
+    else
+      Object.assign(known, {
+        types: [...new Set([...known.types, type])].sort(),
+        value: value > known.value ? value : known.value,
+      });
   }
 }

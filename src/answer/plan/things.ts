@@ -2,7 +2,9 @@ import { type Draft, type Item, isCue, type Thing } from "./draft.ts";
 
 /** Makes a thing of each noun, name and pronoun, and one of those that stand for the same: "the contract CT-7". */
 export function findThings(draft: Draft): void {
-  const isBetweenTwo = draft.cues("connected").length > 0 && draft.all("type", "role").every((item) => draft.items[item.at + 1]?.is === "entity");
+  const isBetweenTwo =
+    draft.cues("connected").length > 0 &&
+    draft.all("type", "role").every((item) => draft.items[item.at + 1]?.is === "entity");
 
   for (const item of draft.all("type", "role", "entity", "pronoun", "verb")) {
     if (item.is === "verb") {
@@ -16,7 +18,9 @@ export function findThings(draft: Draft): void {
     const between = draft.items.slice((earlier?.last ?? 0) + 1, item.at);
     const isSame = earlier && shared.length > 0 && standsForSame(earlier, item, between, isBetweenTwo);
 
-    const thing: Thing = isSame ? earlier : { types, first: item.at, last: item.at, isPlural: false, where: [], isPronoun: item.is === "pronoun" };
+    const thing: Thing = isSame
+      ? earlier
+      : { types, first: item.at, last: item.at, isPlural: false, where: [], isPronoun: item.is === "pronoun" };
     if (isSame) Object.assign(thing, { types: shared, isPronoun: false });
     else draft.things.push(thing);
 
@@ -39,13 +43,20 @@ function typesOf(item: Item<"type" | "role" | "entity" | "pronoun">, { ontology 
 function standsForSame(earlier: Thing, item: Item, between: readonly Item[], isBetweenTwo: boolean): boolean {
   if (item.is === "pronoun" || earlier.isPronoun) return false;
   if (item.is !== "entity") {
-    const isSaidOfIt = between.every((each) => isCue(each, "be", "that", "not") || each.clue.word === "as" || each.clue.word === "who");
+    const isSaidOfIt = between.every(
+      (each) => isCue(each, "be", "that", "not") || each.clue.word === "as" || each.clue.word === "who",
+    );
     return between.length === 0 || (item.is === "role" && isSaidOfIt);
   }
 
   if (!earlier.named) return between.every((each) => isCue(each, "pause"));
   if (narrows(earlier, item)) return between.every((each) => isCue(each, "pause", "have"));
-  return !isBetweenTwo && between.length > 0 && between.every((each) => isCue(each, "and", "or", "pause", "by", "preposition")) && between.some((each) => isCue(each, "and", "or", "pause"));
+  return (
+    !isBetweenTwo &&
+    between.length > 0 &&
+    between.every((each) => isCue(each, "and", "or", "pause", "by", "preposition")) &&
+    between.some((each) => isCue(each, "and", "or", "pause"))
+  );
 }
 
 /** An address after a name that two people have says which. */

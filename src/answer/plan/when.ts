@@ -30,11 +30,23 @@ const YEAR = String.raw`(?:(?: ,| of| in)? ((?:1[6-9]|2[01])\d\d|(?:this|last|ne
 const ORDINALS = ["first", "second", "third", "fourth"];
 const UNIT = "(day|week|month|quarter|year)";
 const MONTHS_IN: Record<string, number> = { month: 1, quarter: 3, year: 12 };
-const SHIFTS: Record<string, number> = { yesterday: -1, last: -1, previous: -1, today: 0, this: 0, current: 0, next: 1, tomorrow: 1 };
+const SHIFTS: Record<string, number> = {
+  yesterday: -1,
+  last: -1,
+  previous: -1,
+  today: 0,
+  this: 0,
+  current: 0,
+  next: 1,
+  tomorrow: 1,
+};
 
 const opening = (source: string, words: string) => new RegExp(`^(?:${source})(?= |$)`).exec(words) ?? undefined;
 const monthOf = (name: string) => MONTH_NAMES.findIndex((each) => each.startsWith(name.slice(0, 3)));
-const months = (year: number, first: number, count: number): Stretch => [Date.UTC(year, first), Date.UTC(year, first + count) - DAY];
+const months = (year: number, first: number, count: number): Stretch => [
+  Date.UTC(year, first),
+  Date.UTC(year, first + count) - DAY,
+];
 
 /** The time that opens some words, which are in lower case with a space between each two. */
 export function readWhen(words: string, today: string): { when: When; written: string } | undefined {
@@ -59,11 +71,21 @@ export function readWhen(words: string, today: string): { when: When; written: s
   if (range) return result(range, (stretch) => stretch);
 
   const age = opening(`older than (${COUNT}) ${UNIT}s?|(?:more than|over) (${COUNT}) ${UNIT}s? (?:old|ago)`, words);
-  if (age) return result(fixed(age[0], [shifted(now, (age[2] ?? age[4])!, -numberOf((age[1] ?? age[3])!)), now]), ([from]) => [undefined, from - DAY]);
+  if (age)
+    return result(fixed(age[0], [shifted(now, (age[2] ?? age[4])!, -numberOf((age[1] ?? age[3])!)), now]), ([from]) => [
+      undefined,
+      from - DAY,
+    ]);
 
   const edges: [string, (stretch: Stretch) => Partial<Stretch>][] = [
-    ["(?:on|in) or after|since(?: the (?:start|beginning) of)?|starting(?: from| in| on)?|no earlier than", ([from]) => [from]],
-    ["(?:on|in) or before|(?:by|before|until|up to) the end of|until|till|through|up until|up to(?: and including)?|by|no later than", ([, to]) => [undefined, to]],
+    [
+      "(?:on|in) or after|since(?: the (?:start|beginning) of)?|starting(?: from| in| on)?|no earlier than",
+      ([from]) => [from],
+    ],
+    [
+      "(?:on|in) or before|(?:by|before|until|up to) the end of|until|till|through|up until|up to(?: and including)?|by|no later than",
+      ([, to]) => [undefined, to],
+    ],
     ["before(?: the (?:start|beginning) of)?|prior to|earlier than|older than", ([from]) => [undefined, from - DAY]],
     ["after(?: the end of)?|later than|newer than", ([, to]) => [to + DAY]],
   ];
@@ -72,12 +94,17 @@ export function readWhen(words: string, today: string): { when: When; written: s
     if (time) return result(time, days);
   }
 
-  const time = after("(?:in|during|for|over) the (?:month|year) of|in|on|during|for|from|within|over|throughout") ?? readTime(words, now);
+  const time =
+    after("(?:in|during|for|over) the (?:month|year) of|in|on|during|for|from|within|over|throughout") ??
+    readTime(words, now);
   if (!time || time.written === "may") return undefined;
 
-  const [sequel] = opening("onwards?|(?:or|and) (?:later|after|earlier|before)", words.slice(time.written.length + 1)) ?? [];
+  const [sequel] =
+    opening("onwards?|(?:or|and) (?:later|after|earlier|before)", words.slice(time.written.length + 1)) ?? [];
   if (!sequel) return result(time, (stretch) => stretch);
-  return result({ ...time, written: `${time.written} ${sequel}` }, ([from, to]) => (/earlier|before/.test(sequel) ? [undefined, to] : [from]));
+  return result({ ...time, written: `${time.written} ${sequel}` }, ([from, to]) =>
+    /earlier|before/.test(sequel) ? [undefined, to] : [from],
+  );
 }
 
 /** In "between 1 and 15 March 2025", the first end takes what it lacks from the second. */
@@ -109,24 +136,36 @@ function readTime(words: string, now: number): Time | undefined {
   const thisYear = new Date(now).getUTCFullYear();
   const dated = (found: RegExpExecArray, stretch: Time["stretch"]): Time => {
     const year = found.at(-1);
-    return { written: found[0], stretch, year: year === undefined ? undefined : Number(year) || thisYear + SHIFTS[year.split(" ")[0]!]! };
+    return {
+      written: found[0],
+      stretch,
+      year: year === undefined ? undefined : Number(year) || thisYear + SHIFTS[year.split(" ")[0]!]!,
+    };
   };
-  const oneDay = (month: string, day: string) => (year: number) => Array(2).fill(Date.UTC(year, monthOf(month), Number(day))) as Stretch;
+  const oneDay = (month: string, day: string) => (year: number) =>
+    Array(2).fill(Date.UTC(year, monthOf(month), Number(day))) as Stretch;
 
   let found = opening(String.raw`\d{4}-\d\d(?:-\d\d)?|\d{1,2}[./]\d{1,2}[./]\d{4}`, words);
   const period = found && periodOf(found[0]);
   if (found && period) return fixed(found[0], [period.from, period.to + 1 - DAY]);
 
   const dayFirst = opening(`${NTH} (?:of )?(${MONTH})${YEAR}`, words);
-  if (dayFirst) return isDay(dayFirst[2]!, dayFirst[1]!) ? dated(dayFirst, oneDay(dayFirst[2]!, dayFirst[1]!)) : undefined;
+  if (dayFirst)
+    return isDay(dayFirst[2]!, dayFirst[1]!) ? dated(dayFirst, oneDay(dayFirst[2]!, dayFirst[1]!)) : undefined;
 
   const monthFirst = opening(`(${MONTH}) ${NTH}${YEAR}`, words);
-  if (monthFirst) return isDay(monthFirst[1]!, monthFirst[2]!) ? dated(monthFirst, oneDay(monthFirst[1]!, monthFirst[2]!)) : undefined;
+  if (monthFirst)
+    return isDay(monthFirst[1]!, monthFirst[2]!)
+      ? dated(monthFirst, oneDay(monthFirst[1]!, monthFirst[2]!))
+      : undefined;
 
   const month = opening(`(?:(?:this|last) )?(${MONTH})${YEAR}`, words);
   if (month) return dated(month, (year) => months(year, monthOf(month[1]!), 1));
 
-  const part = opening(`(?:([qh])([1-4])|(?:the )?(${ORDINALS.join("|")}|1st|2nd|3rd|4th) (q|h)(?:uarter|alf)(?: of the year)?(?! of ${MONTH}))${YEAR}`, words);
+  const part = opening(
+    `(?:([qh])([1-4])|(?:the )?(${ORDINALS.join("|")}|1st|2nd|3rd|4th) (q|h)(?:uarter|alf)(?: of the year)?(?! of ${MONTH}))${YEAR}`,
+    words,
+  );
   if (part) {
     const size = (part[1] ?? part[4]) === "q" ? 3 : 6;
     const place = (Number.parseInt(part[2] ?? part[3]!, 10) || ORDINALS.indexOf(part[3]!) + 1) - 1;
@@ -139,10 +178,20 @@ function readTime(words: string, now: number): Time | undefined {
 
 /** "Last month" is the calendar's, and "the last month" runs up to today. */
 function readRelative(words: string, now: number): Time | undefined {
-  let found = opening(`(?:the )?(last|past|previous|next|coming) (${COUNT}) ${UNIT}s?|(?:the (last|next)|(?:the )?(past|coming)) ${UNIT}`, words);
+  let found = opening(
+    `(?:the )?(last|past|previous|next|coming) (${COUNT}) ${UNIT}s?|(?:the (last|next)|(?:the )?(past|coming)) ${UNIT}`,
+    words,
+  );
   if (found) {
-    const [way, count, unit] = [(found[1] ?? found[4] ?? found[5])!, numberOf(found[2] ?? "1"), (found[3] ?? found[6])!];
-    return fixed(found[0], /next|coming/.test(way) ? [now, shifted(now, unit, count)] : [shifted(now, unit, -count), now]);
+    const [way, count, unit] = [
+      (found[1] ?? found[4] ?? found[5])!,
+      numberOf(found[2] ?? "1"),
+      (found[3] ?? found[6])!,
+    ];
+    return fixed(
+      found[0],
+      /next|coming/.test(way) ? [now, shifted(now, unit, count)] : [shifted(now, unit, -count), now],
+    );
   }
 
   found = opening("today|yesterday|tomorrow", words);

@@ -2,11 +2,14 @@ import { spokenName, type Value } from "../../domain/ontology/ontology.ts";
 import type { Bounds, Condition, Grouping, Measure, Order, Plan, Population, Reach, Step } from "../../domain/plan.ts";
 import { pluralOf } from "../../text/inflections.ts";
 
-const list = (words: readonly string[], type: "conjunction" | "disjunction") => new Intl.ListFormat("en-GB", { type }).format(words);
+const list = (words: readonly string[], type: "conjunction" | "disjunction") =>
+  new Intl.ListFormat("en-GB", { type }).format(words);
 
 /** Years are the only numbers under 10,000 that look wrong with a comma, so none of those has one. */
 export function written(value: Value): string {
-  return typeof value === "number" && Math.abs(value) >= 10_000 ? value.toLocaleString("en", { maximumFractionDigits: 6 }) : String(value);
+  return typeof value === "number" && Math.abs(value) >= 10_000
+    ? value.toLocaleString("en", { maximumFractionDigits: 6 })
+    : String(value);
 }
 
 export const nounFor = (type: string | undefined, count = 2): string => {
@@ -16,18 +19,27 @@ export const nounFor = (type: string | undefined, count = 2): string => {
 
 /** A plan in one line, for a person to check against what they meant. */
 export function describePlan({ shape, of, to, measure, groupBy, show, isYesOrNo }: Plan): string {
+  if (shape === "correlation") return "a comparison of the file with the store";
   if (!of) return shape === "synthesis" ? "a summary of the passages" : "a search of the passages";
 
   const members = describePopulation(of);
   if (to) return `the path from ${members} to ${to.name}`;
   if (shape === "synthesis") return `a summary of ${members}`;
   if (isYesOrNo) return `whether there is ${of.named ? "" : "any of "}${members}`;
-  if (show) return `${"field" in show ? `the ${spokenName(show.field)} of` : `the time of ${show.timeOf} for`} ${members}`;
-  return shape === "count" ? `the ${describeMeasure(measure)} of ${members}${groupBy ? describeGrouping(groupBy) : ""}` : members;
+  if (show)
+    return `${"field" in show ? `the ${spokenName(show.field)} of` : `the time of ${show.timeOf} for`} ${members}`;
+  return shape === "count"
+    ? `the ${describeMeasure(measure)} of ${members}${groupBy ? describeGrouping(groupBy) : ""}`
+    : members;
 }
 
 export function describePopulation({ type, named, where, order, first }: Population): string {
-  const names = named ? list(named.map(({ name }) => name), "disjunction") : nounFor(type);
+  const names = named
+    ? list(
+        named.map(({ name }) => name),
+        "disjunction",
+      )
+    : nounFor(type);
   const conditions = where.length > 0 ? ` with ${where.map(describeCondition).join(" and ")}` : "";
   return `${names}${conditions}${order ? describeOrder(order, first) : ""}`;
 }
@@ -50,11 +62,14 @@ function describeCondition(condition: Condition): string {
 }
 
 function describeBounds({ gte, lte, gt, lt }: Bounds): string {
-  if (gte !== undefined && lte !== undefined) return gte === lte ? written(gte) : `from ${written(gte)} to ${written(lte)}`;
+  if (gte !== undefined && lte !== undefined)
+    return gte === lte ? written(gte) : `from ${written(gte)} to ${written(lte)}`;
 
   const isDay = typeof (gte ?? lte ?? gt ?? lt) === "string";
   const words = isDay ? ["from", "after", "up to", "before"] : ["at least", "over", "at most", "under"];
-  return [gte, gt, lte, lt].flatMap((bound, place) => (bound === undefined ? [] : `${words[place]} ${written(bound)}`)).join(" and ");
+  return [gte, gt, lte, lt]
+    .flatMap((bound, place) => (bound === undefined ? [] : `${words[place]} ${written(bound)}`))
+    .join(" and ");
 }
 
 function describeReach({ via, to }: Reach): string {
@@ -63,18 +78,23 @@ function describeReach({ via, to }: Reach): string {
 }
 
 function describeStep({ relation, direction, repeats, period }: Step): string {
-  const remarks = [repeats && "directly or not", period && describeBounds({ gte: period.from, lte: period.to })].filter(Boolean);
+  const remarks = [repeats && "directly or not", period && describeBounds({ gte: period.from, lte: period.to })].filter(
+    Boolean,
+  );
   const label = remarks.length > 0 ? `${relation} (${remarks.join(", ")})` : relation;
   return direction === "out" ? `─${label}→` : `←${label}─`;
 }
 
 function describeOrder(order: Order, first: number | undefined): string {
-  const by = "field" in order ? spokenName(order.field) : `${describeMeasure(order.measure)} of ${describeReach(order)}`;
+  const by =
+    "field" in order ? spokenName(order.field) : `${describeMeasure(order.measure)} of ${describeReach(order)}`;
   const end = order.descending ? "highest" : "lowest";
   return first ? `, the ${first > 1 ? `${first} ` : ""}${end} by ${by}` : `, by ${by}, ${end} first`;
 }
 
 function describeGrouping({ reach, field, part, pick }: Grouping): string {
-  const key = [field && (part ? `${part} of ${spokenName(field)}` : spokenName(field)), reach && describeReach(reach)].filter(Boolean).join(" of ");
+  const key = [field && (part ? `${part} of ${spokenName(field)}` : spokenName(field)), reach && describeReach(reach)]
+    .filter(Boolean)
+    .join(" of ");
   return `, by ${key}${pick ? `, and which is ${pick}` : ""}`;
 }

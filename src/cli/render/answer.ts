@@ -1,21 +1,70 @@
-import type { Answer } from "../../answer/ask.ts";
+import { type Answer, type Claim, WITHOUT_THE_LLM } from "../../answer/answer.ts";
 import type { Telemetry } from "../../retrieve/search.ts";
 import type { Screen } from "../terminal/screen.ts";
 import { placeOf, safeLine, wrap } from "../terminal/text.ts";
 import { excerpt, heading, INDENT, quoted } from "./citation.ts";
+import { briefQuote, renderCandidates } from "./graph.ts";
+import { directLines, renderMembers, renderPaths } from "./shapes.ts";
 
 const NEAREST_MISSES = 3;
 
-export function renderAnswer(answer: Answer, screen: Screen): string[] {
-  const body = answer.status === "answered" ? claimsOf(answer, screen) : refusalOf(answer, screen);
-  const changes = answer.changed.map(
-    ({ document, change }) =>
-      `${screen.yellow("!")} ${placeOf(document.uri)} has been ${change} since it was read. \`clew sync\` catches up.`,
+/** `streamed` is how many of an LLM's claims are on the screen already. */
+export function renderAnswer(
+  answer: Answer,
+  screen: Screen,
+  input: { offset?: number; limit?: number; streamed?: number } = {},
+): string[] {
+  const { plan, reading, telemetry } = answer;
+  const remarks = [
+    ...answer.notes.filter((note) => answer.status === "answered" && !note.startsWith(WITHOUT_THE_LLM)),
+    ...answer.changed.map(
+      ({ document, change }) =>
+        `${placeOf(document.uri)} has been ${change} since it was read. \`clew sync\` catches up.`,
+    ),
+  ].flatMap((remark) =>
+    wrap(safeLine(remark), screen.width - 2).map((line, place) => `${place === 0 ? screen.yellow("!") : " "} ${line}`),
   );
-  return [...correctionsOf(answer.telemetry, screen), ...body, ...(changes.length > 0 ? ["", ...changes] : [])];
+
+  const read = plan.of
+    ? wrap(safeLine(`Read${telemetry.planner === "llm" ? " by the LLM" : ""} as: ${reading}`), screen.width).map(
+        screen.dim,
+      )
+    : [];
+  const head = [...correctionsOf(telemetry, screen), ...(read.length > 0 ? [...read, ""] : [])];
+  const isStreamed = Boolean(input.streamed && telemetry.llm?.kept);
+  const body = isStreamed
+    ? [...directLines(answer.answer, screen), ...read]
+    : [...head, ...bodyOf(answer, screen, input)];
+
+  const lines = body.at(-1) === "" ? body.slice(0, -1) : body;
+  return [...lines, ...(remarks.length > 0 ? ["", ...remarks] : [])];
 }
 
-export function correctionsOf({ corrections }: Telemetry, screen: Screen): string[] {
+function bodyOf(answer: Answer, screen: Screen, page: { offset?: number; limit?: number }): string[] {
+  const { status, shape, notes, candidates = [] } = answer;
+  if (status === "ambiguous")
+    return [...wrap(safeLine(notes.join(" ")), screen.width).map(screen.bold), ...renderCandidates(candidates, screen)];
+  if (status === "refused") return refusalOf(answer, screen);
+  if (answer.telemetry.llm?.kept)
+    return [
+      ...directLines(answer.answer, screen),
+      ...answer.claims.flatMap((claim) => renderWrittenClaim(claim, screen)),
+    ];
+
+  if (shape === "path") return renderPaths(answer, screen);
+  return shape === "set" || shape === "count" ? renderMembers(answer, screen, page) : claimsOf(answer, screen);
+}
+
+/** What an LLM wrote, above the quotes that bear it out. */
+export function renderWrittenClaim({ text, citations }: Claim, screen: Screen): string[] {
+  return [
+    ...wrap(safeLine(text), screen.width),
+    ...citations.flatMap((citation) => briefQuote(citation, INDENT, screen)),
+    "",
+  ];
+}
+
+export function correctionsOf({ corrections = {} }: Partial<Telemetry>, screen: Screen): string[] {
   const readings = Object.entries(corrections).map(([written, meant]) => `"${written}" as "${meant}"`);
   return readings.length > 0 ? [screen.dim(`Read ${readings.join(", ")}.`), ""] : [];
 }
@@ -29,7 +78,7 @@ export function nothingToSearch(): string[] {
 
 function claimsOf({ answer, claims }: Answer, screen: Screen): string[] {
   const direct = answer && safeLine(answer);
-  const lines = direct ? [...wrap(direct, screen.width).map((line) => screen.bold(screen.green(line))), ""] : [];
+  const lines = directLines(answer, screen);
   let number = 0;
 
   for (const [index, claim] of claims.entries()) {
@@ -57,18 +106,25 @@ function claimsOf({ answer, claims }: Answer, screen: Screen): string[] {
   return lines;
 }
 
-function refusalOf({ passages, telemetry }: Answer, screen: Screen): string[] {
+function refusalOf({ passages, notes, telemetry }: Answer, screen: Screen): string[] {
   if (telemetry.unitsInScope === 0) return nothingToSearch();
 
   const verdict = screen.bold("No answer found in these documents.");
-  if (passages.length === 0) return [`${verdict} None of them holds the question's words.`];
+  const reasons = notes
+    .filter((note) => !note.startsWith(WITHOUT_THE_LLM))
+    .flatMap((note) => wrap(safeLine(note), screen.width));
+  if (passages.length === 0)
+    return reasons.length > 0 ? [verdict, ...reasons] : [`${verdict} None of them holds the question's words.`];
 
   const misses = passages
     .slice(0, NEAREST_MISSES)
     .flatMap((passage, index) => [
       "",
       ...heading(index + 1, passage, screen),
-      ...excerpt(passage.quote, telemetry.terms, screen),
+      ...excerpt(passage.quote, telemetry.terms ?? [], screen),
     ]);
-  return [`${verdict} These came nearest:`, ...misses];
+  return [
+    ...(reasons.length > 0 ? [verdict, ...reasons, "", "These came nearest:"] : [`${verdict} These came nearest:`]),
+    ...misses,
+  ];
 }

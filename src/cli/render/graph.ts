@@ -1,6 +1,8 @@
 import { groupBy } from "../../algorithms/groups.ts";
+import type { Row } from "../../answer/answer.ts";
+import { written } from "../../answer/plan/wording.ts";
 import type { Citation } from "../../domain/document.ts";
-import type { Candidate, Edge, Evidence, Node } from "../../domain/graph/graph.ts";
+import type { Candidate, Edge, Evidence, Node, Path } from "../../domain/graph/graph.ts";
 import type { GraphStatus } from "../../facade/graph.ts";
 import type { Selection } from "../../graph/select.ts";
 import type { GraphResult } from "../../graph/walk.ts";
@@ -95,11 +97,15 @@ export function renderPath(result: GraphResult, screen: Screen): string[] {
   const [path] = result.paths;
   if (!path) return [...(result.candidates ? [] : ["No path of facts joins them."]), ...remarksOn(result, screen)];
 
-  return result.nodes.flatMap((node, index) => {
-    const edge = result.edges[index];
+  return pathLines(path, result.nodes, result.edges, screen);
+}
+
+export function pathLines(path: Path, nodes: readonly Node[], edges: readonly Edge[], screen: Screen): string[] {
+  return path.nodes.flatMap((id, index) => {
+    const edge = edges.find((each) => each.id === path.edges[index]);
     return [
-      nameOf(node, screen),
-      ...(edge ? [`${screen.dim("  │ ")}${arrowOf(edge, node.id, screen)}`, ...evidenceOf(edge, "  │ ", screen)] : []),
+      nameOf(nodes.find((node) => node.id === id)!, screen),
+      ...(edge ? [`${screen.dim("  │ ")}${arrowOf(edge, id, screen)}`, ...evidenceOf(edge, "  │ ", screen)] : []),
     ];
   });
 }
@@ -137,9 +143,9 @@ export function renderCandidates(candidates: readonly Candidate[], screen: Scree
   );
 }
 
+const figure = (value: unknown) => (typeof value === "number" ? written(value) : safeLine(String(value ?? "")));
+
 export function renderSelection({ rows, count, sum, groups }: Selection, screen: Screen): string[] {
-  const figure = (value: unknown) =>
-    typeof value === "number" && Math.abs(value) >= 10_000 ? value.toLocaleString("en") : safeLine(String(value ?? ""));
   const total = screen.bold(
     `${count.toLocaleString("en")} found${sum === undefined ? "" : `, with a sum of ${sum.toLocaleString("en")}`}`,
   );
@@ -150,9 +156,19 @@ export function renderSelection({ rows, count, sum, groups }: Selection, screen:
       total,
     ];
 
-  const shown = rows.slice(0, MOST_ROWS).map(({ entity, citations }) => ({
+  const more = rows.length > MOST_ROWS ? screen.dim(`. The first ${MOST_ROWS} are shown; --json gives all.`) : "";
+  return rows.length === 0 ? [total] : [...rowLines(rows.slice(0, MOST_ROWS), screen), "", total + more];
+}
+
+/** A table of entities, each with its fields and its first source. */
+export function rowLines(rows: readonly Row[], screen: Screen): string[] {
+  const shown = rows.map(({ entity, citations, figure: ranked }) => ({
     name: entity.name,
-    fields: { ...entity.identifiers, ...entity.attributes },
+    fields: {
+      ...(ranked !== undefined && { "ranked by": ranked }),
+      ...entity.identifiers,
+      ...entity.attributes,
+    } as Record<string, unknown>,
     citation: citations[0]!,
   }));
   const fields = [
@@ -163,14 +179,7 @@ export function renderSelection({ rows, count, sum, groups }: Selection, screen:
     screen.cyan(locationOf(row.citation)),
   ]);
   const [head = "", ...lines] = table([["name", ...fields, ""], ...body]);
-  return shown.length === 0
-    ? [total]
-    : [
-        screen.dim(head),
-        ...lines,
-        "",
-        total + (rows.length > shown.length ? screen.dim(`. The first ${MOST_ROWS} are shown; --json gives all.`) : ""),
-      ];
+  return [screen.dim(head), ...lines];
 }
 
 export function sizeOf({ entities, edges }: Pick<GraphStatus, "entities" | "edges">): string {

@@ -9,6 +9,8 @@ const VERBS: Record<Progress["stage"], string> = {
   embed: "Embedding",
   llm: "Asking",
   copy: "Copying",
+  compare: "Comparing",
+  evaluate: "Asking",
 };
 const BAR_WIDTH = 20;
 

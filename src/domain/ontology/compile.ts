@@ -22,7 +22,7 @@ export function compile(own: OntologyFile, base?: OntologyFile): Ontology {
     name: file.name,
     namespace: file.namespace ?? `urn:clew:${encodeURIComponent(file.name)}:`,
     tags: file.tags ?? {},
- words: file.words ?? {},
+    words: file.words ?? {},
     thresholds: { ...THRESHOLDS, ...file.thresholds },
     documents: { classes: file.documents?.classes ?? {}, fields: attributesOf(file.documents?.fields) },
   };

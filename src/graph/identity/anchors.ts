@@ -78,7 +78,9 @@ export async function holdersOfWords(identities: Identities, key: string): Promi
   const refs = await findByPieces(identities.reader, [` ${key}`], undefined, COMPARED);
   const holds = (name = "") => ` ${nameKey(name)} `.includes(` ${key} `);
   const entities = new Set((await identities.resolve(refs)).values());
-  return withoutTheirFiles([...entities].filter(({ name, members }) => holds(name) || members.some((member) => holds(member.name)))).sort(byName);
+  return withoutTheirFiles(
+    [...entities].filter(({ name, members }) => holds(name) || members.some((member) => holds(member.name))),
+  ).sort(byName);
 }
 
 async function nearTo(identities: Identities, key: string, types: readonly string[] | undefined): Promise<Entity[]> {

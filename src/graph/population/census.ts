@@ -1,4 +1,4 @@
-import { type Citation, bareCitation, distinctCitations } from "../../domain/document.ts";
+import { bareCitation, type Citation, distinctCitations } from "../../domain/document.ts";
 import { ClewError } from "../../domain/errors.ts";
 import { type Attribute, type Ontology, spokenName, type Value } from "../../domain/ontology/ontology.ts";
 import {
@@ -69,9 +69,13 @@ export class Census {
     // The walk starts from whichever side has a name, which is the smaller one.
     if (isAnchored(to)) {
       const fars = await this.members(to);
-      const routes = await this.#follower.follow(fars.map((far) => far.entity), reversed(via));
+      const routes = await this.#follower.follow(
+        fars.map((far) => far.entity),
+        reversed(via),
+      );
       for (const far of fars)
-        for (const [near, route] of routes.get(far.entity)!) reached.get(near)?.push({ far, route: route.toReversed() });
+        for (const [near, route] of routes.get(far.entity)!)
+          reached.get(near)?.push({ far, route: route.toReversed() });
       return reached;
     }
 
@@ -81,7 +85,8 @@ export class Census {
     const byEntity = new Map(fars.map((far) => [far.entity, far]));
 
     for (const [near, each] of routes)
-      for (const [end, route] of each) if (byEntity.has(end)) reached.get(near)!.push({ far: byEntity.get(end)!, route });
+      for (const [end, route] of each)
+        if (byEntity.has(end)) reached.get(near)!.push({ far: byEntity.get(end)!, route });
     return reached;
   }
 
@@ -89,7 +94,10 @@ export class Census {
   having(members: readonly Member[], field: string): Member[] {
     const lacking = members.filter((member) => valueOf(member, field) === undefined);
     if (lacking.length > 0) {
-      const names = lacking.slice(0, 3).map(({ node }) => node.name).join(", ");
+      const names = lacking
+        .slice(0, 3)
+        .map(({ node }) => node.name)
+        .join(", ");
       const more = lacking.length > 3 ? ` and ${lacking.length - 3} more` : "";
       this.caveats.add(`Left out, with no ${spokenName(field)} on record: ${names}${more}.`);
     }
@@ -157,7 +165,8 @@ export class Census {
 
     const met = new Map<Entity, Member>();
     for (const each of condition.anyOf)
-      for (const member of await this.#meeting(members, each)) if (!met.has(member.entity)) met.set(member.entity, member);
+      for (const member of await this.#meeting(members, each))
+        if (!met.has(member.entity)) met.set(member.entity, member);
     return members.flatMap(({ entity }) => met.get(entity) ?? []);
   }
 
@@ -178,7 +187,10 @@ export class Census {
 
     return members.flatMap((member) => {
       const own = reached.get(member.entity)!;
-      const figure = this.figure(own.map(({ far }) => far), having?.measure);
+      const figure = this.figure(
+        own.map(({ far }) => far),
+        having?.measure,
+      );
       if (test(figure === undefined ? [] : [figure]) === not) return [];
       return [not ? member : withRoutes(member, own)];
     });
@@ -203,10 +215,18 @@ export class Census {
     const reached = await this.reach(members, order);
     const ranked = members.map((member) => {
       const own = reached.get(member.entity)!;
-      return { ...withRoutes(member, own), rank: this.figure(own.map(({ far }) => far), order.measure) };
+      return {
+        ...withRoutes(member, own),
+        rank: this.figure(
+          own.map(({ far }) => far),
+          order.measure,
+        ),
+      };
     });
     // Where nothing is reached, nothing has the most of it.
-    return ranked.filter(({ entity, rank }) => !isCut || (rank !== undefined && (!order.descending || reached.get(entity)!.length > 0)));
+    return ranked.filter(
+      ({ entity, rank }) => !isCut || (rank !== undefined && (!order.descending || reached.get(entity)!.length > 0)),
+    );
   }
 
   #attribute(typeName: string, field: string): Attribute {
@@ -235,14 +255,23 @@ export function withProof(member: Member, citations: readonly Citation[]): Membe
 }
 
 export function withRoutes(member: Member, reached: readonly Reached[]): Member {
-  const routes = reached.flatMap(({ far, route }) => (far.routes.length > 0 ? far.routes : [[]]).map((onward) => [...route, ...onward]));
-  const citations = reached.flatMap(({ far, route }) => [...route.map(({ parts }) => bareCitation(parts[0]!.evidence)), ...far.citations]);
+  const routes = reached.flatMap(({ far, route }) =>
+    (far.routes.length > 0 ? far.routes : [[]]).map((onward) => [...route, ...onward]),
+  );
+  const citations = reached.flatMap(({ far, route }) => [
+    ...route.map(({ parts }) => bareCitation(parts[0]!.evidence)),
+    ...far.citations,
+  ]);
   return { ...withProof(member, citations), routes: [...member.routes, ...routes.filter((route) => route.length > 0)] };
 }
 
 /** Only a declaration is cited at first. A passing mention proves nothing that a condition's proof does not. */
 function memberOf(described: Described): Member {
-  return { ...described, citations: described.mentions.slice(0, Math.min(1, described.declarations)).map(({ citation }) => citation), routes: [] };
+  return {
+    ...described,
+    citations: described.mentions.slice(0, Math.min(1, described.declarations)).map(({ citation }) => citation),
+    routes: [],
+  };
 }
 
 const isAnchored = ({ named, where }: Population): boolean => named !== undefined || where.some(leadsFromAnchor);

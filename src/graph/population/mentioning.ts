@@ -21,7 +21,8 @@ export async function findMentioning(
 ): Promise<Map<Entity, Citation>> {
   const analyzer = await analyzerFor(reader.state.language);
   const terms = analyzer.terms(phrase);
-  const holds = (text: string) => terms.length > 0 && ` ${analyzer.terms(text).join(" ")} `.includes(` ${terms.join(" ")} `);
+  const holds = (text: string) =>
+    terms.length > 0 && ` ${analyzer.terms(text).join(" ")} `.includes(` ${terms.join(" ")} `);
 
   const isNote = ({ entity }: Described) => ontology.entities.get(entity.type)?.madeFrom === "notes";
   const units = groupBy(members.some(isNote) ? await unitsWithAll(reader, terms) : [], (unit) => unit.document.id);
@@ -29,7 +30,9 @@ export async function findMentioning(
 
   for (const member of members) {
     const { citation: opening } = member.mentions[0]!;
-    const sentences = (units.get(opening.document.id) ?? []).flatMap((unit) => sentenceSpans(unit.text).map((span) => cite(unit, span)));
+    const sentences = (units.get(opening.document.id) ?? []).flatMap((unit) =>
+      sentenceSpans(unit.text).map((span) => cite(unit, span)),
+    );
     const places = isNote(member) ? sentences : member.mentions.map(({ citation }) => citation);
 
     const citation = places.find(({ quote }) => holds(quote)) ?? (holds(member.node.name) ? opening : undefined);

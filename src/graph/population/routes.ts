@@ -36,7 +36,8 @@ export class Follower {
   /** For each start, one route to each entity that the steps lead to. */
   async follow(starts: readonly Entity[], via: readonly Step[]): Promise<Map<Entity, Routes>> {
     let reached = new Map(starts.map((start): [Entity, Routes] => [start, new Map([[start, []]])]));
-    for (const step of via) reached = step.repeats ? await this.#repeat(reached, step) : await this.#take(reached, step);
+    for (const step of via)
+      reached = step.repeats ? await this.#repeat(reached, step) : await this.#take(reached, step);
     return reached;
   }
 
@@ -54,7 +55,9 @@ export class Follower {
 
           if (isNew && hops === MOST_HOPS) {
             this.walked.isCut = true;
-            this.#caveats.add(`There are more than ${MOST_HOPS} steps of "${spokenName(step.relation)}". The further ones are left out.`);
+            this.#caveats.add(
+              `There are more than ${MOST_HOPS} steps of "${spokenName(step.relation)}". The further ones are left out.`,
+            );
           }
         }
     }
@@ -62,7 +65,10 @@ export class Follower {
   }
 
   async #take(from: Map<Entity, Routes>, step: Step): Promise<Map<Entity, Routes>> {
-    const facts = await this.#factsAt([...from.values()].flatMap((routes) => [...routes.keys()]), step);
+    const facts = await this.#factsAt(
+      [...from.values()].flatMap((routes) => [...routes.keys()]),
+      step,
+    );
 
     return new Map(
       [...from].map(([start, routes]) => {
@@ -105,7 +111,8 @@ export class Follower {
     if (!period) return [fact];
 
     const dated = fact.parts.filter(({ evidence }) => evidence.period);
-    if (dated.length === 0) this.#caveats.add(`Some facts of "${spokenName(relation)}" have no date, and are left out.`);
+    if (dated.length === 0)
+      this.#caveats.add(`Some facts of "${spokenName(relation)}" have no date, and are left out.`);
 
     const asked = { from: periodOf(period.from)?.from, to: periodOf(period.to)?.to };
     const parts = dated.filter((part) => overlap(part.period, asked));

@@ -37,7 +37,7 @@ const FIRST_ROBERTA_POSITION = 2n;
 const ARCHITECTURES = {
   bert: BERT,
   roberta: { ...BERT, pooler: "classifier.dense", classifier: "classifier.out_proj" },
-distilbert: {
+  distilbert: {
     layer: "transformer.layer",
     projections: ["attention.q_lin", "attention.k_lin", "attention.v_lin"],
     attended: "attention.out_lin",
@@ -47,7 +47,7 @@ distilbert: {
     outputNorm: "output_layer_norm",
     pooler: "pre_classifier",
     poolerActivation: "Relu",
- classifier: "classifier",
+    classifier: "classifier",
   },
 };
 
@@ -57,7 +57,10 @@ distilbert: {
  */
 export async function convertEncoder(weightsPath: string, config: EncoderConfig, outputPath: string): Promise<void> {
   const type = config.model_type;
-  if ((type !== "bert" && type !== "roberta" && type !== "distilbert") || !(config.hidden_act ?? config.activation)?.startsWith("gelu")) {
+  if (
+    (type !== "bert" && type !== "roberta" && type !== "distilbert") ||
+    !(config.hidden_act ?? config.activation)?.startsWith("gelu")
+  ) {
     throw new Error(`safetensors are read for BERT, RoBERTa and DistilBERT, and this is ${type ?? "none of them"}`);
   }
 

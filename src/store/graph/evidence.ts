@@ -42,7 +42,7 @@ function admittedBy(
     ["status || '' in ?", statuses],
     relations && ["relation || '' in ?", relations],
     at && [`${at.end} in ?`, at.refs],
- leastConfidence !== undefined && ["confidence >= ?", leastConfidence],
+    leastConfidence !== undefined && ["confidence >= ?", leastConfidence],
     period?.from !== undefined && ["(period_to is null or period_to >= ?)", period.from],
     period?.to !== undefined && ["(period_from is null or period_from <= ?)", period.to],
     recorded?.from !== undefined && [`${firstSeen} >= ?`, recorded.from],
@@ -103,7 +103,10 @@ export function readAttested(reader: ViewReader, filter: EvidenceFilter): Promis
 /** The relations of which there is any fact in scope. */
 export async function readRelationsInUse(reader: ViewReader): Promise<string[]> {
   const [where, ...parameters] = admittedBy(reader, {});
-  const rows = await reader.sql.all<{ relation: string }>(`select distinct relation from evidence as found where ${where}`, ...parameters);
+  const rows = await reader.sql.all<{ relation: string }>(
+    `select distinct relation from evidence as found where ${where}`,
+    ...parameters,
+  );
   return rows.map((row) => row.relation);
 }
 

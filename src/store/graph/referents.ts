@@ -100,8 +100,22 @@ export async function readMentions(reader: ViewReader, refs: readonly string[]):
   }));
 }
 
+/** Those of some types of which a document in scope names something. */
+export async function readTypesInUse(reader: ViewReader, types: readonly string[]): Promise<string[]> {
+  const [where, ...parameters] = allOf(["type = given.value and words <> ''"], isMentioned(isInScope(reader)));
+  const rows = await reader.sql.all<{ type: string | null }>(
+    `select (select type from referents where ${where} limit 1) as type from ${reader.sql.dialect.listed}`,
+    ...parameters,
+    types,
+  );
+  return rows.flatMap((row) => row.type ?? []);
+}
+
 /** What documents in scope say of things of some types, once for each distinct saying. */
-export async function readDetails(reader: ViewReader, types: readonly string[]): Promise<(Details & { type: string })[]> {
+export async function readDetails(
+  reader: ViewReader,
+  types: readonly string[],
+): Promise<(Details & { type: string })[]> {
   const [where, ...parameters] = allOf(["type in ?", types], ["details is not null"], isInScope(reader));
   const rows = await reader.sql.all<{ type: string; details: string }>(
     `select distinct type, details from referents join mentions on mentions.ref = referents.ref where ${where}`,

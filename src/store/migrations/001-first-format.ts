@@ -157,6 +157,7 @@ export async function firstFormat(sql: Sql): Promise<void> {
     create index evidence_in on evidence (target, source, relation, status, confidence, document_id);
     create table unmapped (${finding}, kind text not null, term text not null, context text not null, primary key (document_id, ordinal));
     create table replies (hash ${key} primary key, version text not null, model text not null, reply text not null);
+    create table evaluations (state text not null, summary text not null);
     create table entity_vectors (hash ${key} primary key, data ${bytes} not null)`;
 
   for (const statement of statements.split(";")) await sql.run(statement);

@@ -22,9 +22,9 @@ export interface Overview extends Counts {
   projects: (Counts & { name: string; sources: string[] })[];
 }
 
-const IN_VIEW = "shelf_id in ? and date >= ? and date <= ?";
+export const IN_VIEW = "shelf_id in ? and date >= ? and date <= ?";
 
-function viewParameters({ view }: ViewReader): Parameter[] {
+export function viewParameters({ view }: ViewReader): Parameter[] {
   const { from = Number.MIN_SAFE_INTEGER, to = Number.MAX_SAFE_INTEGER } = view.request;
   return [view.shelves.map((shelf) => shelf.id), from, to];
 }

@@ -48,6 +48,7 @@ export const TABLES: Record<string, string[]> = {
   unmapped: ["document_id", "ordinal"],
   replies: ["hash"],
   entity_vectors: ["hash"],
+  evaluations: [],
 };
 
 export const BYTE_COLUMNS = new Set(["data", "names"]);

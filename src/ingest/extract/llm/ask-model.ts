@@ -1,6 +1,7 @@
 import { ClewError } from "../../../domain/errors.ts";
 import type { Llm } from "../../../domain/models.ts";
 import type { Ontology } from "../../../domain/ontology/ontology.ts";
+import { fillPrompt } from "../../../domain/prompts.ts";
 import type { Failure } from "../../../domain/source.ts";
 import { readOntology } from "../../../store/graph/ontologies.ts";
 import { nextUnread, saveReplies, type UnreadUnit } from "../../../store/graph/replies.ts";
@@ -38,7 +39,7 @@ export async function askModel(
     if (units.length === 0) break;
 
     const distinct = [...new Map(units.map((unit) => [unit.hash, unit])).values()];
-    const outcomes = await Promise.allSettled(distinct.map((unit) => askAbout(unit, llm, ontology, signal)));
+    const outcomes = await Promise.allSettled(distinct.map((unit) => askAbout(unit, llm, ontology, context)));
     const replies = new Map<string, string>();
     for (const [index, outcome] of outcomes.entries()) {
       if (outcome.status === "rejected") continue;
@@ -75,10 +76,10 @@ async function askAbout(
   unit: UnreadUnit,
   llm: Llm,
   ontology: Ontology,
-  signal?: AbortSignal,
+  { signal, prompts }: IngestContext,
 ): Promise<{ reply?: string; failure?: Failure; mayBeDown?: boolean }> {
   const request = {
-    instructions: instructionsFor(ontology),
+    instructions: fillPrompt("extract", prompts, { instructions: instructionsFor(ontology) }),
     input: passageFor(unit),
     schema: schemaFor(ontology),
     maxTokens: LONGEST_REPLY_TOKENS,

@@ -1,9 +1,9 @@
 import type { Span } from "../../../domain/document.ts";
 import type { Profile } from "../../../domain/graph/findings.ts";
 import { parseValue } from "../../../text/values.ts";
+import { findVerbatim } from "../../../text/verbatim.ts";
 import type { Reading } from "../reading.ts";
 import type { Reply } from "./reply.ts";
-import { findVerbatim } from "./verbatim.ts";
 
 const BANDS = { classified: 0.7, low: 0.4 };
 

@@ -1,3 +1,4 @@
+import { JsonSchema } from "../../../domain/json-schema.ts";
 import type { Attribute, EntityType, Ontology, RelationType } from "../../../domain/ontology/ontology.ts";
 import { contentHash } from "../../../text/hash.ts";
 
@@ -86,18 +87,8 @@ export function passageFor({ title, text }: { title: string; text: string }): st
   return JSON.stringify({ title, passage: text });
 }
 
-/** Every property is required and no other is allowed, which is what servers that enforce a schema ask for. */
 export function schemaFor(ontology: Ontology): object {
-  const text = { type: "string" };
-  const number = { type: "number" };
-  const oneOf = (names: string[]) => ({ type: "string", enum: names });
-  const object = (properties: object) => ({
-    type: "object",
-    properties,
-    required: Object.keys(properties),
-    additionalProperties: false,
-  });
-  const list = (maxItems: number, properties: object) => ({ type: "array", maxItems, items: object(properties) });
+  const { text, number, oneOf, object, list } = JsonSchema;
   const [classes, fields] = [Object.keys(ontology.documents.classes), Object.keys(ontology.documents.fields)];
 
   return object({

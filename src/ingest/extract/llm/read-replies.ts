@@ -5,6 +5,7 @@ import { type EntityType, isIdentifier, labelKey, type Value } from "../../../do
 import { LEGAL_FORMS } from "../../../text/legal-forms.ts";
 import { ordersAModel, stanceOf } from "../../../text/stance.ts";
 import { parseValue } from "../../../text/values.ts";
+import { findVerbatim } from "../../../text/verbatim.ts";
 import { cuesOf } from "../phrases/match.ts";
 import { type IdentifierFinder, overlaps, readSentence, statementSpans } from "../phrases/pieces.ts";
 import { periodFor } from "../phrases/times.ts";
@@ -14,7 +15,6 @@ import { tidyName } from "../referents.ts";
 import { profileOf } from "./profile.ts";
 import { askedRelations, askedTypes, OTHER } from "./prompt.ts";
 import type { Reply } from "./reply.ts";
-import { findVerbatim } from "./verbatim.ts";
 
 /** A model is never as sure as a register. */
 const HIGHEST_CONFIDENCE = 0.95;

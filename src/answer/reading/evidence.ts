@@ -1,6 +1,6 @@
-import { DEFAULT_MODELS } from "../models/defaults.ts";
-import { shareOf } from "../retrieve/passages.ts";
-import type { Retrieval } from "../retrieve/retrieve.ts";
+import { DEFAULT_MODELS } from "../../models/defaults.ts";
+import { shareOf } from "../../retrieve/passages.ts";
+import type { Retrieval } from "../../retrieve/retrieve.ts";
 import type { Candidate } from "./direct-answers.ts";
 import type { WeighedSentence } from "./sentences.ts";
 import type { Support, Weighed } from "./support.ts";

@@ -1,4 +1,4 @@
-import type { Span } from "../../../domain/document.ts";
+import type { Span } from "../domain/document.ts";
 
 /** Where a model's words stand within a span of a text, as whole words. Line breaks and emphasis may differ, and nothing else. */
 export function findVerbatim(text: string, within: Span, words: string): Span | undefined {

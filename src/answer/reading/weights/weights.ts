@@ -1,4 +1,4 @@
-import type { Network } from "../../algorithms/network.ts";
+import type { Network } from "../../../algorithms/network.ts";
 import directAnswer from "./direct-answer.json" with { type: "json" };
 import evidenceByWords from "./evidence-by-words.json" with { type: "json" };
 import evidenceJudged from "./evidence-judged.json" with { type: "json" };

@@ -1,7 +1,8 @@
-import { evaluate } from "../algorithms/network.ts";
-import { DEFAULT_MODELS } from "../models/defaults.ts";
-import { judge } from "../retrieve/judge.ts";
-import type { Hit, Retrieval } from "../retrieve/retrieve.ts";
+import { evaluate } from "../../algorithms/network.ts";
+import { DEFAULT_MODELS } from "../../models/defaults.ts";
+import type { Models } from "../../models/model-set.ts";
+import { judge } from "../../retrieve/judge.ts";
+import type { Hit, Retrieval } from "../../retrieve/retrieve.ts";
 import { type Candidate, findCandidates } from "./direct-answers.ts";
 import { describeEvidence } from "./evidence.ts";
 import { formOf } from "./question-form.ts";
@@ -24,17 +25,17 @@ export interface Deliberation {
   /** Above 0, there is enough evidence to answer. */
   logit: number;
   answer?: Candidate;
+  /** What a comparison or a yes-or-no question comes to. */
+  verdict?: string;
   quotes: Quote[];
 }
 
 /** Nothing, if retrieval found no unit at all. */
 export async function deliberate(retrieval: Retrieval, signal?: AbortSignal): Promise<Deliberation | undefined> {
-  const { question, models, isEnglish } = retrieval;
+  const { question } = retrieval;
   if (retrieval.hits.length === 0) return undefined;
 
-  // The default reranker and reader know only English, and would take any other language for a poor match.
-  const reranker = isEnglish || models.reranker?.model !== DEFAULT_MODELS.reranker ? models.reranker : undefined;
-  const reader = isEnglish || models.reader?.model !== DEFAULT_MODELS.reader ? models.reader : undefined;
+  const { reranker, reader } = modelsFor(retrieval);
   const isJudged = reranker !== undefined;
 
   const hits = reranker ? await judge(retrieval, reranker, signal) : retrieval.hits;
@@ -68,5 +69,13 @@ export async function deliberate(retrieval: Retrieval, signal?: AbortSignal): Pr
     logit,
     answer,
     quotes: chooseQuotes(question, support, sentences, answer),
+  };
+}
+
+/** The default reranker and reader know only English, and would take any other language for a poor match. */
+export function modelsFor({ models: { reranker, reader }, isEnglish }: Retrieval): Pick<Models, "reranker" | "reader"> {
+  return {
+    reranker: isEnglish || reranker?.model !== DEFAULT_MODELS.reranker ? reranker : undefined,
+    reader: isEnglish || reader?.model !== DEFAULT_MODELS.reader ? reader : undefined,
   };
 }

@@ -1,0 +1,112 @@
+import type { Citation } from "../domain/document.ts";
+import type { Candidate, DescribedNode, Edge, Node, Path } from "../domain/graph/graph.ts";
+import type { Llm, LlmRole } from "../domain/models.ts";
+import type { Value } from "../domain/ontology/ontology.ts";
+import type { Plan } from "../domain/plan.ts";
+import type { Prompts } from "../domain/prompts.ts";
+import type { RetrievalContext } from "../retrieve/retrieve.ts";
+import type { Telemetry } from "../retrieve/search.ts";
+import type { ChangedDocument } from "./freshness.ts";
+
+export interface Claim {
+  /** A quote without its markup, a count in words, or what an LLM wrote and code checked. */
+  text: string;
+  citations: Citation[];
+  /** The name or link by which an earlier claim leads to this one. */
+  via?: string;
+}
+
+/** A member of a set, with the words that make it one. */
+export interface Row {
+  entity: DescribedNode;
+  citations: Citation[];
+  /** What it was ranked by, where that is a count or a sum of other things. */
+  figure?: number;
+}
+
+export interface Figures {
+  count: number;
+  sum?: number;
+  average?: number;
+}
+
+/** The figures of a search are there if passages were searched. */
+export interface AnswerTelemetry extends Partial<Telemetry> {
+  /** Who wrote the plan. */
+  planner: "rules" | "llm";
+  /** For an answer from passages: from 0 to 1. Clew answers above 0.5. */
+  evidence?: number;
+  hopsExecuted: number;
+  /** How many pieces of evidence were read, and how many rows, edges or claims are returned. */
+  examined: number;
+  returned: number;
+  /** Why there may be more than is returned. */
+  cutReason: "page" | "depth" | "fan_out" | "limit" | null;
+  stageLatenciesMs: Record<string, number>;
+  cacheHit: boolean;
+  /** Where an LLM wrote the claims: how many of them passed the check, and how many did not. */
+  llm?: { model: string; kept: number; dropped: number };
+}
+
+export interface Answer extends Partial<Figures> {
+  status: "answered" | "refused" | "ambiguous";
+  shape: Plan["shape"];
+  /** The direct answer, only where it is likely right. */
+  answer: string | null;
+  /** The few sentences that settle the question, in the order of the hops. Empty unless it is answered. */
+  claims: Claim[];
+  /** What was read. On a refusal, the nearest misses. */
+  passages: Citation[];
+  /** How the question was read: as data, and in a line. */
+  plan: Plan;
+  reading: string;
+  /** The words that kept a count or a list from being worked out. */
+  notUnderstood: string[];
+  /** What else bears on the answer, such as what was left out, or why there is none. */
+  notes: string[];
+  /** For a set or a count, one page of its members. `count` is always of all. */
+  rows?: Row[];
+  /** Where the next page starts, if there is one. */
+  nextOffset?: number;
+  groups?: (Figures & { key: Value | null })[];
+  /** Ids of `nodes` and `edges`. */
+  paths?: Path[];
+  nodes?: Node[];
+  edges?: Edge[];
+  /** What an unclear name may mean. */
+  candidates?: Candidate[];
+  /** Cited documents whose files are no longer as they were read. The quotes are from the store's copy. */
+  changed: ChangedDocument[];
+  telemetry: AnswerTelemetry;
+}
+
+/** What a shape finds. Its quotes are not checked yet. */
+export type Finding = Pick<Answer, "status" | "shape"> &
+  Partial<Omit<Answer, "telemetry" | "changed">> & { telemetry?: Partial<AnswerTelemetry> };
+
+export interface AnswerContext extends RetrievalContext {
+  /** The LLM of a role, if one is configured. */
+  llmFor?: (role: LlmRole) => Llm | undefined;
+  prompts?: Prompts;
+  /** How many tokens of sources an LLM may be sent. */
+  budget?: number;
+}
+
+export function citationsOf({
+  claims = [],
+  rows = [],
+  edges = [],
+  candidates = [],
+  passages = [],
+}: Finding): Citation[] {
+  return [
+    ...claims.flatMap((claim) => claim.citations),
+    ...rows.flatMap((row) => row.citations),
+    ...edges.flatMap((edge) => edge.evidence ?? []),
+    ...candidates.flatMap((candidate) => candidate.citation ?? []),
+    ...passages,
+  ];
+}
+
+/** Opens the note, and the notice, that an LLM was down or slow. */
+export const WITHOUT_THE_LLM = "Answered without the LLM.";

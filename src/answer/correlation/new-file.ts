@@ -1,0 +1,95 @@
+import { stat } from "node:fs/promises";
+import type { Citation, Span, Unit } from "../../domain/document.ts";
+import { ClewError } from "../../domain/errors.ts";
+import type { Findings } from "../../domain/graph/findings.ts";
+import type { Ontology } from "../../domain/ontology/ontology.ts";
+import type { SourceDocument } from "../../domain/source.ts";
+import { Extractor } from "../../ingest/extract/extractor.ts";
+import { statementSpans } from "../../ingest/extract/phrases/pieces.ts";
+import { openRecord } from "../../ingest/open-record.ts";
+import { splitDocument } from "../../ingest/split/split-document.ts";
+import { sourceUri } from "../../sources/source-uri.ts";
+import type { SourceRecord } from "../../store/directory.ts";
+import type { Store } from "../../store/store.ts";
+import { contentHash } from "../../text/hash.ts";
+import { countLineEnds } from "../../text/lines.ts";
+
+export const LARGEST_FILE_BYTES = 300_000;
+
+/** A document that is read and not stored. */
+export interface NewDocument extends SourceDocument {
+  units: Unit[];
+  /** Of its prose. */
+  sentences: Span[];
+  findings: Findings;
+  cite(span: Span): Citation;
+}
+
+/** A file's documents, read as `add` would read them, and what could not be read of it. */
+export async function readNewFile(
+  path: string,
+  records: string | undefined,
+  ontology: Ontology,
+  store: Store,
+): Promise<{ documents: NewDocument[]; problems: string[] }> {
+  const uri = sourceUri(path, path);
+  const source = await openRecord({ kind: "files", uri, options: { records } } as SourceRecord, store);
+  await source.identify();
+
+  const item = (await stat(path)).isFile() ? await source.find("") : undefined;
+  if (!item) throw new ClewError("bad-usage", `${path} is a folder.`, "Give one file.");
+  if (item.size > LARGEST_FILE_BYTES)
+    throw new ClewError(
+      "bad-usage",
+      `${path} is over the limit of ${LARGEST_FILE_BYTES / 1000} kB for a correlation.`,
+      "Give a part of it, or add it and ask.",
+    );
+
+  const extractor = new Extractor(ontology);
+  const [documents, problems]: [NewDocument[], string[]] = [[], []];
+  for await (const listed of source.list())
+    for await (const found of "origin" in listed ? source.read(listed) : []) {
+      if ("failure" in found) problems.push(found.failure.message);
+      else documents.push(...prepared(found, extractor));
+    }
+
+  if (documents.length === 0)
+    throw new ClewError("source-unsupported", `${path} cannot be read.`, problems[0] ?? "It has no words.");
+  return { documents, problems };
+}
+
+function prepared(read: SourceDocument, extractor: Extractor): NewDocument[] {
+  const { key, title, uri, text, line, verbatim = [], recordOf } = read;
+  const { units } = splitDocument(read);
+  if (units.length === 0) return [];
+
+  const document = { id: contentHash("external", uri).slice(0, 16), key, title, uri };
+  const numbered = units.map(({ start, end }, id) => ({ start, end, id, hash: "" }));
+  const isProse = (span: Span) => !recordOf && !verbatim.some(({ start, end }) => start < span.end && span.start < end);
+
+  return [
+    {
+      ...read,
+      units,
+      sentences: units.flatMap(({ start, end }) => statementSpans(text.slice(start, end), start)).filter(isProse),
+      findings: extractor.extract({
+        id: document.id,
+        source: "",
+        itemKey: key,
+        title,
+        line: line ?? null,
+        text,
+        structure: read,
+        units: numbered,
+      }),
+      cite: ({ start, end }) => ({
+        document,
+        start,
+        end,
+        quote: text.slice(start, end),
+        line: line ?? 1 + countLineEnds(text, 0, start),
+        external: true,
+      }),
+    },
+  ];
+}

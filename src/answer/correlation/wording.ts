@@ -1,0 +1,102 @@
+import type { Citation } from "../../domain/document.ts";
+import type { Analyzer } from "../../text/analyzer.ts";
+import { plainText } from "../../text/markup.ts";
+import { NUMBER_WORDS } from "../../text/numbers.ts";
+import { MONTH_NAMES } from "../../text/periods.ts";
+import { isNegating } from "../../text/stance.ts";
+import { tokensOf } from "../../text/tokens.ts";
+import { isAsserted } from "../shapes/guards.ts";
+import { type Comparisons, isDenial } from "./facts.ts";
+
+/** Of the words of the shorter of two sentences, and of the longer, this share must be in the other. */
+const LEAST_SHARED = { shorter: 0.85, longer: 0.5 };
+const LEAST_TERMS = 2;
+
+interface Statement {
+  citation: Citation;
+  terms: Set<string>;
+  names: Set<string>;
+  figures: string[];
+  isDenial: boolean;
+}
+
+/** Pairs each sentence of the file with a stored one in nearly the same words. They conflict if a figure or a "not" differs. */
+export function compareWording(
+  own: readonly Citation[],
+  stored: readonly Citation[],
+  analyzer: Analyzer,
+  found: Comparisons,
+): void {
+  const others = stored.flatMap((citation) => statementOf(citation, analyzer));
+
+  for (const mine of own.flatMap((citation) => statementOf(citation, analyzer))) {
+    const sharedWith = ({ terms }: Statement) => [...mine.terms].filter((term) => terms.has(term)).length;
+    const [other] = others
+      .filter((each) => {
+        const sizes = [mine.terms.size, each.terms.size];
+        const hasSameNames = [...mine.names].every((name) => each.terms.has(name));
+        return (
+          hasSameNames &&
+          sharedWith(each) >=
+            Math.max(LEAST_SHARED.shorter * Math.min(...sizes), LEAST_SHARED.longer * Math.max(...sizes))
+        );
+      })
+      .sort(
+        (left, right) =>
+          sharedWith(right) - sharedWith(left) || lacking(mine, left).length - lacking(mine, right).length,
+      );
+    if (!other) continue;
+
+    const citations = [mine.citation, other.citation];
+    const [extra, missing] = [lacking(mine, other), lacking(other, mine)];
+    const differs = extra.length > 0 && missing.length > 0;
+    const isTold = (claims: Comparisons["conflicts"]) =>
+      claims.some(
+        ({ citations: [first] }) =>
+          first!.document.id === mine.citation.document.id && first!.start === mine.citation.start,
+      );
+
+    if (isTold(found.conflicts)) continue;
+    if (mine.isDenial !== other.isDenial) {
+      if (!differs) found.conflicts.push({ text: "One denies what the other says.", citations });
+    } else if (differs)
+      found.conflicts.push({
+        text: `The file has ${extra.join(", ")} where the store has ${missing.join(", ")}.`,
+        citations,
+      });
+    else if (!isTold(found.agreements) && extra.length === 0 && sharedWith(other) === mine.terms.size)
+      found.agreements.push({ text: "Both say this, in nearly the same words.", citations });
+  }
+}
+
+const lacking = (one: Statement, other: Statement) => one.figures.filter((figure) => !other.figures.includes(figure));
+
+function statementOf(citation: Citation, analyzer: Analyzer): Statement[] {
+  const text = plainText(citation.quote);
+  const tokens = tokensOf(text).filter(({ isWord, word }) => isWord && !isNegating(word));
+  const figureOf = ({ word, text: written }: (typeof tokens)[number]) =>
+    /^\d/.test(word)
+      ? word.replaceAll(",", "")
+      : Object.hasOwn(NUMBER_WORDS, word)
+        ? String(NUMBER_WORDS[word])
+        : /^\p{Lu}/u.test(written) && (MONTH_NAMES.includes(word) || word.endsWith("day"))
+          ? written
+          : undefined;
+
+  // An identifier is one term, so that CT-7 and CT-8 share nothing.
+  const termsOf = (some: typeof tokens) =>
+    new Set(some.flatMap(({ word, text: written }) => (/\d/.test(word) ? [word] : analyzer.terms(written))));
+  const words = tokens.filter((token) => figureOf(token) === undefined);
+  const statement = {
+    citation,
+    terms: termsOf(words),
+    names: termsOf(words.filter(({ text: written }) => /^\p{Lu}/u.test(written))),
+    figures: tokens.flatMap((token) => figureOf(token) ?? []),
+    isDenial: isDenial(text),
+  };
+  return statement.terms.size >= LEAST_TERMS &&
+    !citation.quote.startsWith("#") &&
+    (statement.isDenial || isAsserted(text))
+    ? [statement]
+    : [];
+}

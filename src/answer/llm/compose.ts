@@ -1,0 +1,114 @@
+import type { Citation } from "../../domain/document.ts";
+import { JsonSchema } from "../../domain/json-schema.ts";
+import type { Llm } from "../../domain/models.ts";
+import { fillPrompt } from "../../domain/prompts.ts";
+import { findVerbatim } from "../../text/verbatim.ts";
+import type { AnswerContext, Claim, Finding } from "../answer.ts";
+import type { AskRequest } from "../ask.ts";
+import { USUAL_BUDGET, withinBudget } from "../material.ts";
+import { areQuotesTrue } from "../verify.ts";
+import { checkClaim } from "./check-claim.ts";
+import { objectsIn, textIn } from "./reply-stream.ts";
+
+const MOST_CLAIMS = 6;
+const LONGEST_REPLY_TOKENS = 900;
+const LONGEST_ANSWER = 200;
+
+const { object, list, text, number } = JsonSchema;
+
+/** The quotes come before the claim, so that a model writes from them. */
+const SCHEMA = object({
+  claims: list(MOST_CLAIMS, { quotes: list(3, { source: number, quote: text }), text }),
+  answer: text,
+});
+
+/** Has an LLM write the claims from what was found. Each is told to `onClaim` only once it has passed its check. */
+export async function compose(
+  llm: Llm,
+  finding: Finding,
+  material: readonly Citation[],
+  request: AskRequest,
+  context: AnswerContext,
+): Promise<Finding> {
+  const asSource = ({ document, headings = [], quote }: Citation, source: number) => ({
+    source,
+    title: [document.title, ...headings].join(" › "),
+    text: quote,
+  });
+  const sources = withinBudget(material, context.budget ?? USUAL_BUDGET, (citation, source) =>
+    JSON.stringify(asSource(citation, source)),
+  );
+  if (sources.length === 0) return finding;
+
+  const reply = llm.stream(
+    {
+      instructions: fillPrompt(finding.shape === "synthesis" ? "summarise" : "compose", context.prompts, {
+        today: request.today,
+        mostClaims: MOST_CLAIMS,
+      }),
+      input: JSON.stringify({
+        sources: sources.map((citation, place) => asSource(citation, place + 1)),
+        question: request.text,
+      }),
+      schema: SCHEMA,
+      maxTokens: LONGEST_REPLY_TOKENS,
+    },
+    { signal: context.signal },
+  );
+
+  const claims: Claim[] = [];
+  let [dropped, answer] = [0, ""];
+  for await (const written of objectsIn(reply)) {
+    if ("claims" in written) answer = textIn(written.answer);
+    if (!("text" in written)) continue;
+
+    const claim = checkClaim(written, sources, request.text);
+    if (!claim || !(await areQuotesTrue(claim.citations, request.view, context.store))) dropped++;
+    else if (claims.length < MOST_CLAIMS && !claims.some((each) => each.text === claim.text)) {
+      claims.push(claim);
+      request.onClaim?.(claim);
+    }
+  }
+
+  const telemetry = { ...finding.telemetry, llm: { model: llm.model, kept: claims.length, dropped } };
+  const notes = [
+    ...(finding.notes ?? []),
+    ...(dropped > 0
+      ? [
+          `${dropped} of the LLM's claims ${dropped > 1 ? "were" : "was"} dropped: the quotes do not bear ${dropped > 1 ? "them" : "it"} out.`,
+        ]
+      : []),
+  ];
+  if (claims.length > 0)
+    return {
+      ...finding,
+      status: "answered",
+      answer:
+        finding.shape === "unit"
+          ? (quotedAnswer(answer, claims) ?? quotedAnswer(finding.answer ?? "", claims))
+          : finding.answer,
+      claims,
+      notes,
+      telemetry,
+    };
+
+  // A path is made of facts, whatever a model makes of it.
+  if (finding.shape === "path") return { ...finding, notes, telemetry };
+  return {
+    ...finding,
+    status: "refused",
+    answer: null,
+    claims: [],
+    notes: [...notes, "The LLM gave no claim that could be checked. --no-llm answers without it."],
+    telemetry,
+  };
+}
+
+/** A direct answer is the words of a quote, and its claim must say them too. */
+function quotedAnswer(answer: string, claims: readonly Claim[]): string | null {
+  const within = (whole: string) => findVerbatim(whole, { start: 0, end: whole.length }, answer);
+  const isQuoted =
+    answer.length <= LONGEST_ANSWER &&
+    claims.some((claim) => within(claim.text) && claim.citations.some(({ quote }) => within(quote)));
+  return isQuoted ? answer.replace(/\s+/g, " ") : null;
+}

@@ -1,0 +1,165 @@
+import { nameKey } from "../../domain/graph/referent.ts";
+import { JsonSchema } from "../../domain/json-schema.ts";
+import type { Llm } from "../../domain/models.ts";
+import type { EntityType, Ontology } from "../../domain/ontology/ontology.ts";
+import type { Condition, Plan, Step } from "../../domain/plan.ts";
+import { fillPrompt } from "../../domain/prompts.ts";
+import { periodOf } from "../../text/periods.ts";
+import { parseValue } from "../../text/values.ts";
+import type { AnswerContext } from "../answer.ts";
+import type { AskRequest, Routed } from "../ask.ts";
+import type { Stock } from "../plan/stock.ts";
+import { listIn, objectsIn, textIn } from "./reply-stream.ts";
+
+const LONGEST_REPLY_TOKENS = 500;
+const MOST_VALUES_SHOWN = 12;
+const TESTS = ["is", "not", "gt", "gte", "lt", "lte"];
+
+type Written = Record<string, unknown>;
+
+/** Has an LLM plan a count or a set that the rules could not. Nothing, if its plan fails any check. */
+export async function writePlan(
+  llm: Llm,
+  { text, today }: AskRequest,
+  { routing, ontology, stock }: Routed,
+  context: AnswerContext,
+): Promise<Plan | undefined> {
+  const reply = llm.stream(
+    {
+      instructions: fillPrompt("classify", context.prompts, { today, ontology: describeOntology(ontology, stock) }),
+      input: JSON.stringify({ question: text }),
+      schema: schemaFor(ontology),
+      maxTokens: LONGEST_REPLY_TOKENS,
+    },
+    { signal: context.signal },
+  );
+
+  let written: Written = {};
+  for await (const each of objectsIn(reply)) if ("shape" in each) written = each;
+
+  // No condition may be dropped, so each word that says one must be claimed by a part of the plan.
+  const parts = [...listIn(written.conditions), ...listIn(written.links)];
+  const holds = (whole: string, part: string) => ` ${nameKey(whole)} `.includes(` ${nameKey(part)} `);
+  const claimed = parts.map(({ words }) => textIn(words));
+  const isWhole =
+    routing.conditionWords.every((word) => claimed.some((words) => holds(words, word))) &&
+    claimed.every((words) => holds(text, words));
+  return isWhole && textIn(written.notUnderstood) === "" ? planFrom(written, ontology, stock) : undefined;
+}
+
+function planFrom(written: Written, ontology: Ontology, stock: Stock): Plan | undefined {
+  const type = ontology.entities.get(textIn(written.type));
+  const shape = written.shape === "count" || written.shape === "set" ? written.shape : undefined;
+  if (!type || !shape) return undefined;
+
+  const where = [
+    ...listIn(written.conditions).map((each) => conditionFrom(each, type, stock)),
+    ...listIn(written.links).map((each) => linkFrom(each, type, ontology)),
+  ];
+  const [sum, key] = [textIn(written.sum), textIn(written.groupBy)];
+  const isField = (field: string) => Object.hasOwn(type.attributes, field) && stock.has(type.name, field);
+  if (
+    !where.every((each) => each !== undefined) ||
+    (sum && !(isField(sum) && type.attributes[sum]!.kind === "number")) ||
+    (key && !isField(key))
+  )
+    return undefined;
+
+  return {
+    shape: sum || key ? "count" : shape,
+    of: { type: type.name, where },
+    ...(sum && { measure: { is: "sum", field: sum } }),
+    ...(key && { groupBy: { field: key, ...(type.attributes[key]!.kind === "date" && { part: "month" }) } }),
+  };
+}
+
+/** A value that nothing has would give a count of none, which looks like an answer. */
+function conditionFrom(written: Written, type: EntityType, stock: Stock): Condition | undefined {
+  const [field, test, given] = [textIn(written.field), textIn(written.test), textIn(written.value)];
+  if (!Object.hasOwn(type.attributes, field) || !stock.has(type.name, field) || !TESTS.includes(test)) return undefined;
+
+  const attribute = type.attributes[field]!;
+  const parsed =
+    attribute.kind === "date" ? (periodOf(given) ? { value: given } : undefined) : parseValue(given, attribute);
+  if (!parsed || "fault" in parsed) return undefined;
+
+  const { value } = parsed;
+  if (
+    attribute.kind === "text" &&
+    !stock.valuesOf(type.name, field).some((known) => nameKey(String(known)) === nameKey(given))
+  )
+    return undefined;
+  if (
+    attribute.kind === "number" &&
+    /\d/.test(textIn(written.words)) &&
+    !textIn(written.words).replace(/[, ]/g, "").includes(String(value).replace(/0+$/, ""))
+  )
+    return undefined;
+  return test === "is" || test === "not"
+    ? { field, is: [value], ...(test === "not" && { not: true }) }
+    : { field, [test]: value };
+}
+
+function linkFrom(written: Written, type: EntityType, { relations }: Ontology): Condition | undefined {
+  const via: Step[] = [];
+  let types = [type.name];
+
+  for (const step of listIn(written.via).slice(0, 4)) {
+    const relation = relations.get(textIn(step.relation));
+    const ways = (["out", "in"] as const).filter((way) =>
+      relation?.[way === "out" ? "from" : "to"].some((end) => types.includes(end)),
+    );
+    const direction = ways.length > 1 ? ways.find((way) => way === step.direction) : ways[0];
+    if (!relation || !direction) return undefined;
+
+    via.push({ relation: relation.name, direction });
+    types = relation[direction === "out" ? "to" : "from"];
+  }
+
+  const name = textIn(written.name);
+  if (via.length === 0 || !nameKey(textIn(written.words)).includes(nameKey(name))) return undefined;
+  return {
+    via,
+    to: { ...(types.length === 1 && { type: types[0] }), ...(name && { named: [{ name }] }), where: [] },
+    ...(written.not === true && { not: true }),
+  };
+}
+
+function describeOntology({ entities, relations }: Ontology, stock: Stock): string {
+  const fieldsOf = ({ name, attributes }: EntityType) =>
+    Object.entries(attributes)
+      .filter(([field]) => stock.has(name, field))
+      .map(
+        ([field, { kind }]) =>
+          `${field} (${kind === "text" ? JSON.stringify(stock.valuesOf(name, field).slice(0, MOST_VALUES_SHOWN)) : kind})`,
+      );
+
+  return [
+    "Types, with their fields:",
+    ...[...entities.values()].map((type) => `- ${type.name}: ${fieldsOf(type).join(", ")}`),
+    'Relations. A step goes "out" along the arrow, or "in" against it:',
+    ...[...relations.values()].map(
+      ({ name, from, to, description = "" }) => `- ${name}: ${from.join(" | ")} -> ${to.join(" | ")}. ${description}`,
+    ),
+  ].join("\n");
+}
+
+function schemaFor({ entities, relations }: Ontology): object {
+  const { object, list, oneOf, text, flag } = JsonSchema;
+  const fields = ["", ...new Set([...entities.values()].flatMap((type) => Object.keys(type.attributes)))];
+
+  return object({
+    shape: oneOf(["count", "set"]),
+    type: oneOf([...entities.keys()]),
+    conditions: list(6, { words: text, field: oneOf(fields), test: oneOf(TESTS), value: text }),
+    links: list(3, {
+      words: text,
+      via: list(4, { relation: oneOf(["", ...relations.keys()]), direction: oneOf(["out", "in"]) }),
+      name: text,
+      not: flag,
+    }),
+    sum: oneOf(fields),
+    groupBy: oneOf(fields),
+    notUnderstood: text,
+  });
+}

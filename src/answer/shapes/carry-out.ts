@@ -1,0 +1,73 @@
+import type { Ontology } from "../../domain/ontology/ontology.ts";
+import type { Plan } from "../../domain/plan.ts";
+import { describe } from "../../graph/identity/describe.ts";
+import { type Entity, nodeOf } from "../../graph/identity/entity.ts";
+import type { Identities } from "../../graph/identity/identities.ts";
+import { Census } from "../../graph/population/census.ts";
+import type { Finding } from "../answer.ts";
+import { nounFor } from "../plan/wording.ts";
+import { answerWithMembers, type Page } from "./members.ts";
+import { answerWithConnection, answerWithLookup } from "./path.ts";
+import { summariseEntities } from "./synthesis.ts";
+
+const MOST_CANDIDATES = 10;
+
+/** Answers a plan from the graph alone. It runs no model. */
+export async function carryOut(
+  plan: Plan,
+  identities: Identities,
+  ontology: Ontology,
+  page: Page,
+  signal?: AbortSignal,
+): Promise<Finding> {
+  if (plan.to) return answerWithConnection(plan, identities, ontology, signal);
+
+  const census = new Census(identities, ontology, signal);
+  const whole = { ...plan, of: plan.of! };
+  let finding: Finding;
+
+  if (plan.shape === "synthesis") {
+    const members = await census.members(whole.of);
+    const isOne = members.length === 1 || (members.length > 0 && whole.of.named);
+    if (members.length > 1 && !isOne)
+      return unclear(
+        `the ${nounFor(whole.of.type, 1)}`,
+        members.map(({ entity }) => entity),
+        "synthesis",
+        identities,
+      );
+    finding = isOne ? await summariseEntities(members, identities, signal) : { status: "refused", shape: "synthesis" };
+  } else finding = await (plan.shape === "path" ? answerWithLookup : answerWithMembers)(whole, census, page);
+
+  const { isCut, ...walked } = census.walked;
+  return {
+    ...finding,
+    notes: [...(finding.notes ?? []), ...census.caveats],
+    telemetry: { ...walked, ...finding.telemetry, ...(isCut && { cutReason: "depth" }) },
+  };
+}
+
+/** Nothing is guessed where some words mean several entities. */
+export async function unclear(
+  words: string,
+  entities: readonly Entity[],
+  shape: Finding["shape"],
+  identities: Identities,
+): Promise<Finding> {
+  const described = await describe(identities, entities);
+  return {
+    status: "ambiguous",
+    shape,
+    notes: [
+      `"${words}" may mean ${described.length > MOST_CANDIDATES ? `any of ${described.length}, such as these` : "any of these"}. Ask again with its full name or an identifier.`,
+    ],
+    candidates: described
+      .slice(0, MOST_CANDIDATES)
+      .map(({ node, mentions }) => ({
+        ...nodeOf(node),
+        score: 1,
+        identifiers: node.identifiers,
+        citation: mentions[0]!.citation,
+      })),
+  };
+}

@@ -1,0 +1,75 @@
+import type { Citation } from "../../domain/document.ts";
+import { nameKey } from "../../domain/graph/referent.ts";
+import { identifierPattern, type Ontology } from "../../domain/ontology/ontology.ts";
+import { rootOf } from "../../text/inflections.ts";
+import { sentenceSpans } from "../../text/sentences.ts";
+import { stanceOf } from "../../text/stance.ts";
+import { tokensOf } from "../../text/tokens.ts";
+import { wordsOf } from "../../text/words.ts";
+import type { Finding } from "../answer.ts";
+import type { Routing } from "../plan/route.ts";
+
+/** What looks like an identifier in any ontology: a ticket, an order, a standard. */
+const CODE = String.raw`[A-Z]{2,10}-\d+`;
+
+const holdsName = (text: string, name: string) => ` ${nameKey(text)} `.includes(` ${nameKey(name)} `);
+const textOf = ({ document, headings = [], quote }: Citation) => [document.title, ...headings, quote].join("\n");
+
+export function identifiersIn(text: string, { entities }: Ontology): string[] {
+  const alone = (inner: string) => `(?<![A-Za-z0-9])${inner}(?![A-Za-z0-9])`;
+  const declared = [...entities.values()].flatMap((type) =>
+    Object.values(type.identifiers).filter((source) => source !== null),
+  );
+  const patterns = [
+    identifierPattern(CODE, alone),
+    ...declared.map((source) => identifierPattern(source, alone, "gi")),
+  ];
+  return [...new Set(patterns.flatMap((pattern) => text.match(pattern) ?? []))].filter(
+    (found) => nameKey(found) !== "",
+  );
+}
+
+/** Those of some identifiers that none of the passages holds. CT-7 is not CT-71, however alike their passages read. */
+export function missingFrom(passages: readonly Citation[], identifiers: readonly string[]): string[] {
+  return identifiers.filter((identifier) => !passages.some((passage) => holdsName(textOf(passage), identifier)));
+}
+
+/**
+ * Whether an answer from passages may stand for a question that is partly about the graph. The danger is a passage on
+ * the right contract that says something else of it, or one invoice's amount given for a count of them.
+ */
+export function mayStand(finding: Finding, question: string, routing: Routing, ontology: Ontology): boolean {
+  const cited = (finding.claims ?? []).flatMap((claim) => claim.citations);
+  const around = (finding.passages ?? []).filter((passage) =>
+    cited.some(
+      ({ document, start }) => document.id === passage.document.id && start >= passage.start && start < passage.end,
+    ),
+  );
+  const identifiers = identifiersIn(question, ontology);
+  if (missingFrom([...cited, ...around], identifiers).length > 0) return false;
+
+  const said = new Set(cited.flatMap((citation) => wordsOf(textOf(citation)).map((word) => rootOf(word.text))));
+  const isSaid = (words: string) => wordsOf(words).some((word) => said.has(rootOf(word.text)));
+  const { plan, wanted, notUnderstood } = routing;
+
+  // The graph had no such fact. A passage may put it in words that no phrase matches, but it must assert it.
+  if (plan?.of && !routing.isOfNotes) {
+    const steps = plan.of.where.flatMap((condition) =>
+      "via" in condition && condition.to.named && !condition.not ? condition.via : [{}, {}],
+    );
+    const isOneFact = plan.shape === "path" && steps.length <= 1 && !plan.to;
+    return isOneFact && Boolean(finding.answer) && cited.every(({ quote }) => isAsserted(quote) && !isRow(quote));
+  }
+
+  const isOfMembers = cited.some(({ quote }) => identifiersIn(quote, ontology).length > 0 || isRow(quote));
+  if (wanted && isOfMembers) return false;
+  return !cited.every(({ quote }) => isRow(quote)) || notUnderstood.every(isSaid);
+}
+
+const isRow = (quote: string) => /^(?:[^\n:]{1,60}: [^\n]*(?:\n|$))+$/.test(quote);
+
+export function isAsserted(text: string): boolean {
+  return sentenceSpans(text).every(
+    (span) => stanceOf(tokensOf(text.slice(span.start, span.end), span.start), span) === "asserted",
+  );
+}

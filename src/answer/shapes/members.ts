@@ -1,0 +1,148 @@
+import { append, groupBy } from "../../algorithms/groups.ts";
+import { distinctCitations } from "../../domain/document.ts";
+import type { Value } from "../../domain/ontology/ontology.ts";
+import type { Grouping, Measure, Plan, Population } from "../../domain/plan.ts";
+import { compareValues, partOf } from "../../graph/figures.ts";
+import {
+  type Census,
+  citationFor,
+  type Member,
+  valueOf,
+  withProof,
+  withRoutes,
+} from "../../graph/population/census.ts";
+import type { Answer, Figures, Finding, Row } from "../answer.ts";
+import { describeMeasure, describePopulation, written } from "../plan/wording.ts";
+
+const MOST_CITED_A_ROW = 20;
+const MOST_ROWS_CLAIMED = 10;
+
+export interface Page {
+  offset: number;
+  limit: number;
+}
+
+/** A set or a count. Both are of the whole population, and both give its members. */
+export async function answerWithMembers(plan: Plan & { of: Population }, census: Census, page: Page): Promise<Finding> {
+  const { shape, of, measure, groupBy: grouping, show } = plan;
+  const field = measure?.field ?? (show && "field" in show ? show.field : undefined);
+
+  const all = await census.members(of);
+  let members = field === undefined ? all : all.map((member) => withProof(member, [citationFor(member, field)]));
+  if (measure && census.having(members, measure.field).length === 0 && members.length > 0)
+    return { status: "refused", shape };
+
+  // That there is none rests on those that were looked at. With none to look at, there is no evidence either way.
+  const grounds = members.length > 0 ? members : await census.members({ type: of.type, where: [] });
+  if (grounds.length === 0) return { status: "refused", shape };
+
+  const grouped = grouping && (await groupMembers(members, grouping, census));
+  const groups = grouped?.groups.map(([key, some]) => ({ key, ...figuresOf(some, measure, census) }));
+  members = grouped?.members ?? members;
+
+  const figures = figuresOf(members, measure, census);
+  const figure = measure ? figures[measure.is] : figures.count;
+  const rows = members.slice(page.offset, page.offset + page.limit).map((member) => rowOf(member, of));
+  const isPaged = page.offset + rows.length < members.length;
+
+  const summary = measure && figure !== undefined ? `The ${describeMeasure(measure)} is ${written(figure)}, of ` : "";
+  const cited = distinctCitations(
+    (members.length > 0 ? members : grounds)
+      .slice(0, MOST_ROWS_CLAIMED)
+      .map((member) => rowOf(member, of).citations[0]!),
+  );
+
+  return {
+    status: "answered",
+    shape,
+    answer: plan.isYesOrNo
+      ? members.length > 0
+        ? "yes"
+        : "no"
+      : groups
+        ? picked(groups, grouping!, measure)
+        : shape === "count"
+          ? (figure?.toString() ?? null)
+          : soleAnswer(members, plan),
+    claims: [{ text: `${summary}${written(members.length)} found: ${describePopulation(of)}.`, citations: cited }],
+    passages: cited,
+    rows,
+    ...figures,
+    ...(groups && { groups }),
+    ...(isPaged && { nextOffset: page.offset + rows.length }),
+    telemetry: { returned: rows.length, ...(isPaged && { cutReason: "page" }) },
+  };
+}
+
+export function rowOf({ node, citations, mentions, rank }: Member, { order }: Population): Row {
+  return {
+    entity: node,
+    citations: citations.length > 0 ? citations.slice(0, MOST_CITED_A_ROW) : [mentions[0]!.citation],
+    ...(order && !("field" in order) && typeof rank === "number" && { figure: rank }),
+  };
+}
+
+function figuresOf(members: readonly Member[], measure: Measure | undefined, census: Census): Figures {
+  const figure = measure && census.figure(members, measure);
+  return { count: members.length, ...(measure && figure !== undefined && { [measure.is]: figure }) };
+}
+
+/** "The largest invoice" has a direct answer, and "the invoices of March" has rows. */
+function soleAnswer(members: readonly Member[], { of, show }: Plan): string | null {
+  if (of?.first !== 1 || members.length === 0) return null;
+  return joined(members.flatMap((member) => valueOf(member, show && "field" in show ? show.field : "name") ?? []));
+}
+
+export function joined(values: readonly Value[]): string | null {
+  return values.length > 0 ? [...new Set(values)].join(", ") : null;
+}
+
+function picked(
+  groups: NonNullable<Answer["groups"]>,
+  { pick }: Grouping,
+  measure: Measure | undefined,
+): string | null {
+  const rated = groups.flatMap((group) => {
+    const figure = group[measure?.is ?? "count"];
+    return group.key === null || figure === undefined
+      ? []
+      : [{ key: group.key, figure: pick === "lowest" ? -figure : figure }];
+  });
+  const best = rated.reduce((most, { figure }) => Math.max(most, figure), Number.NEGATIVE_INFINITY);
+  return pick ? joined(rated.filter(({ figure }) => figure === best).map(({ key }) => key)) : null;
+}
+
+/** "Paid" and "paid" are one group. Two people of one name are two. A member may be in several. */
+async function groupMembers(
+  members: readonly Member[],
+  { reach, field = "name", part }: Grouping,
+  census: Census,
+): Promise<{ members: Member[]; groups: [Value | null, Member[]][] }> {
+  const reached = reach && (await census.reach(members, reach));
+  const groups = new Map<string | null, { key: Value | null; member: Member }[]>();
+
+  const proven = members.map((member) => {
+    const own = reached?.get(member.entity);
+    const keys = (own?.map(({ far }) => far) ?? [member]).flatMap((holder) => {
+      const value = valueOf(holder, field);
+      const key = value !== undefined && part ? partOf(value, part) : value;
+      return key === undefined ? [] : [{ key, label: field === "name" ? holder.entity.id : String(key).toLowerCase() }];
+    });
+
+    const distinct = groupBy(keys, ({ label }) => label);
+    if (distinct.size > 1)
+      census.caveats.add("Some are in more than one group, so the groups add up to more than the whole.");
+    for (const [label, [first]] of distinct) append(groups, label, { key: first!.key, member });
+    if (distinct.size === 0) append(groups, null, { key: null, member });
+    return own ? withRoutes(member, own) : withProof(member, [citationFor(member, field)]);
+  });
+
+  const listed = [...groups.values()].map((some): [Value | null, Member[]] => [
+    some[0]!.key,
+    some.map(({ member }) => member),
+  ]);
+  return {
+    members: proven,
+    groups: listed.sort(([left], [right]) => compareValues(left ?? undefined, right ?? undefined, 1)),
+  };
+}

@@ -1,0 +1,70 @@
+import type { Claim } from "../../answer/answer.ts";
+import type { Correlation } from "../../answer/correlation/correlate.ts";
+import type { Screen } from "../terminal/screen.ts";
+import { safeLine, shorten, table, wrap } from "../terminal/text.ts";
+import { locationOf, titleOf } from "./citation.ts";
+import { briefQuote } from "./graph.ts";
+
+const MOST_SHOWN = 15;
+const WIDEST_NAME = 40;
+
+export function renderCorrelation(
+  { status, conflicts, agreements, links, known, unregistered, passages, notes }: Correlation,
+  screen: Screen,
+): string[] {
+  const section = <Each>(title: string, all: readonly Each[], linesOf: (some: Each[]) => string[]) =>
+    all.length === 0
+      ? []
+      : [
+          screen.bold(title),
+          ...linesOf(all.slice(0, MOST_SHOWN)),
+          ...(all.length > MOST_SHOWN ? [screen.dim(`  and ${all.length - MOST_SHOWN} more; --json gives all`)] : []),
+          "",
+        ];
+  const pairs = (mark: string) => (claims: Claim[]) =>
+    claims.flatMap(({ text, citations }) => [
+      ...wrap(safeLine(text), screen.width - 4).map((line, place) => `  ${place === 0 ? mark : " "} ${line}`),
+      ...citations.flatMap((citation) => briefQuote(citation, "    ", screen)),
+    ]);
+  const rows = (cells: string[][]) => table(cells).map((line) => `  ${line}`);
+  const brief = (name: string) => shorten(safeLine(name), WIDEST_NAME);
+
+  return [
+    ...(status === "answered" ? [] : [screen.bold("Nothing in this file was found in the store."), ""]),
+    ...section("Conflicts", conflicts, pairs(screen.red("✗"))),
+    ...section("Agreements", agreements, pairs(screen.green("✓"))),
+    ...section(
+      "New links",
+      links.filter((link) => !link.isKnown),
+      (some) =>
+        some.flatMap(({ source, type, target, citation, onRecord }) => [
+          `  ${brief(source.name)} ${screen.yellow(`${type} →`)} ${brief(target.name)}`,
+          ...briefQuote(citation, "    ", screen),
+          ...onRecord.flatMap((other) => briefQuote(other, "    ", screen, "  already on record")),
+        ]),
+    ),
+    ...section("Known", known, (some) =>
+      rows(
+        some.map(({ name, entity, citations }) => [
+          brief(name),
+          entity?.type ?? "",
+          screen.cyan(locationOf(citations.at(-1)!)),
+        ]),
+      ),
+    ),
+    ...section("Not registered", unregistered, (some) =>
+      rows(
+        some.map(({ name, type = "", citation, candidates }) => [
+          brief(name),
+          candidates ? `may be any of ${candidates.length}` : type,
+          screen.cyan(locationOf(citation)),
+        ]),
+      ),
+    ),
+    ...section("Nearest passages", passages, (some) =>
+      rows(some.map((passage) => [brief(titleOf(passage)), screen.cyan(locationOf(passage))])),
+    ),
+    ...notes.map((note) => `${screen.yellow("!")} ${safeLine(note)}`),
+    screen.dim("The file was not stored."),
+  ];
+}

@@ -1,0 +1,79 @@
+import type { Answer, Figures } from "../../answer/answer.ts";
+import { spanLabel } from "../../domain/document.ts";
+import type { Screen } from "../terminal/screen.ts";
+import { safeLine, table, wrap } from "../terminal/text.ts";
+import { briefQuote, pathLines, rowLines } from "./graph.ts";
+
+const MOST_PATHS = 6;
+const ROWS_OF_A_SET = 50;
+const ROWS_OF_A_COUNT = 8;
+
+export function directLines(answer: string | null, screen: Screen): string[] {
+  return answer === null
+    ? []
+    : [...wrap(safeLine(answer), screen.width).map((line) => screen.bold(screen.green(line))), ""];
+}
+
+/** The answer, each path to it with its quotes, and any quote that is on no path. */
+export function renderPaths(
+  { answer, paths = [], nodes = [], edges = [], claims, rows = [] }: Answer,
+  screen: Screen,
+): string[] {
+  const shown = paths.filter(
+    (path) => !paths.some((other) => other !== path && other.edges.join().startsWith(`${path.edges.join()},`)),
+  );
+  const onPaths = new Set(edges.flatMap(({ evidence = [] }) => evidence.map(spanLabel)));
+  const others = claims.flatMap((claim) => claim.citations).filter((citation) => !onPaths.has(spanLabel(citation)));
+
+  return [
+    ...directLines(answer, screen),
+    ...(answer === null ? [...rowLines(rows.slice(0, ROWS_OF_A_SET), screen), ""] : []),
+    ...shown.slice(0, MOST_PATHS).flatMap((path) => [...pathLines(path, nodes, edges, screen), ""]),
+    ...(shown.length > MOST_PATHS
+      ? [screen.dim(`and ${shown.length - MOST_PATHS} more paths; --json gives them`), ""]
+      : []),
+    ...others.flatMap((citation) => [...briefQuote(citation, "", screen), ""]),
+  ].slice(0, -1);
+}
+
+/** A count shows a few of its members, and a set a screenful. */
+export function renderMembers(
+  answer: Answer,
+  screen: Screen,
+  { offset = 0, limit }: { offset?: number; limit?: number },
+): string[] {
+  const { shape, rows = [], groups, count = 0, plan } = answer;
+  const measure = plan.measure?.is;
+  const figureOf = (figures: Partial<Figures>) =>
+    figures[measure ?? "count"]?.toLocaleString("en", { maximumFractionDigits: 6 }) ?? "none";
+  const direct = shape === "count" && !groups ? figureOf(answer) : answer.answer;
+  const total = `${count.toLocaleString("en")} found`;
+
+  if (groups) {
+    const cells = groups.map((group) => [
+      safeLine(String(group.key ?? "(none)")),
+      ...(measure ? [String(group.count)] : []),
+      figureOf(group),
+    ]);
+    const [head = "", ...lines] = table([["", "count", ...(measure ? [measure] : [])], ...cells]);
+    return [
+      ...directLines(direct, screen),
+      screen.dim(head),
+      ...lines,
+      "",
+      screen.bold(measure ? `${total}; the ${measure} of all is ${figureOf(answer)}` : total),
+    ];
+  }
+
+  const shown = rows.slice(0, limit ?? (shape === "count" ? ROWS_OF_A_COUNT : ROWS_OF_A_SET));
+  const next = offset + shown.length;
+  const more =
+    next < count
+      ? `. These are ${offset + 1} to ${next}; ${shape === "count" && limit === undefined ? "--shape set lists them" : `--offset ${next} shows more`}.`
+      : "";
+  return [
+    ...directLines(direct, screen),
+    ...(shown.length > 0 ? [...rowLines(shown, screen), ""] : []),
+    screen.bold(total) + screen.dim(more),
+  ];
+}

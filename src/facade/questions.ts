@@ -1,0 +1,132 @@
+import { type Answer, citationsOf } from "../answer/answer.ts";
+import { type AskRequest, ask as answer } from "../answer/ask.ts";
+import type { Briefing } from "../answer/brief.ts";
+import { catchUpWith } from "../answer/catch-up.ts";
+import type { Correlation } from "../answer/correlation/correlate.ts";
+import { findChanges } from "../answer/freshness.ts";
+import { USUAL_BUDGET } from "../answer/material.ts";
+import { ClewError } from "../domain/errors.ts";
+import { SHAPES } from "../domain/plan.ts";
+import { MODES } from "../retrieve/rank.ts";
+import { type SearchResult, search as searchPassages } from "../retrieve/search.ts";
+import { dayOf } from "../text/periods.ts";
+import { filePath, MOST_RESULTS, oneOf, periodOf, wholeNumber } from "./arguments.ts";
+import type { Caller } from "./caller.ts";
+import { sourceOptions } from "./graph-arguments.ts";
+import type { AskOptions, ContextOptions, CorrelateOptions, SearchOptions } from "./options.ts";
+
+export const ROWS_A_PAGE = 1000;
+
+const MOST_ROWS = 100_000;
+const MOST_TOKENS = 1_000_000;
+
+export function search(caller: Caller, query: string, options: SearchOptions): Promise<SearchResult> {
+  const { connection } = caller;
+  return connection.question(options, async (context) => {
+    const request = {
+      text: query,
+      view: caller.viewOf(options),
+      mode: oneOf("mode", options.mode ?? "chain", MODES),
+      count: wholeNumber("k", options.k ?? 10, MOST_RESULTS),
+      rerank: options.rerank ?? false,
+      explain: options.explain ?? false,
+    };
+
+    const { result, isHit } = await connection.cached(["search", request], context, (watched) =>
+      searchPassages(request, watched),
+    );
+    caller.record("search", query, result.results.length > 0 ? "found" : "nothing", result.results);
+    return { ...result, telemetry: { ...result.telemetry, cacheHit: isHit } };
+  });
+}
+
+export async function ask(
+  caller: Caller,
+  question: string,
+  options: AskOptions,
+  { isAfresh = false } = {},
+): Promise<Answer> {
+  const { connection } = caller;
+  const { from, onClaim, llm = true } = options;
+  const request = requestOf(caller, question, options);
+  if (from !== undefined) {
+    const source = await caller.asOwner("add sources", options, (context) =>
+      catchUpWith([from].flat(), question, { ...context, llm: llm ? context.llm : undefined }),
+    );
+    request.view = caller.viewOf({ ...options, source });
+  }
+
+  return connection.question(options, async (context) => {
+    const work = (watched: typeof context) =>
+      answer({ ...request, onClaim }, llm ? watched : { ...watched, llmFor: undefined });
+    const { result, isHit } = isAfresh
+      ? { result: await work(context), isHit: false }
+      : await connection.cached(["ask", request, llm], context, work);
+    if (isHit && result.telemetry.llm?.kept) for (const claim of result.claims) onClaim?.(claim);
+
+    // A file can change with no change to the store, so this is never taken from the cache.
+    const changed = await findChanges(
+      result.claims.flatMap((claim) => claim.citations.map(({ document }) => document.id)),
+      request.view,
+      context.store,
+    );
+    caller.record("ask", question, result.status, citationsOf(result));
+    return { ...result, changed, telemetry: { ...result.telemetry, cacheHit: isHit } };
+  });
+}
+
+export function context(caller: Caller, question: string, options: ContextOptions): Promise<Briefing> {
+  const { connection } = caller;
+  return connection.question(options, async (given) => {
+    const [request, budget] = [
+      requestOf(caller, question, options),
+      wholeNumber("The budget", options.budget ?? USUAL_BUDGET, MOST_TOKENS),
+    ];
+    const { brief } = await import("../answer/brief.ts");
+    const { result } = await connection.cached(["context", request, budget], given, (watched) =>
+      brief(request, budget, watched),
+    );
+    caller.record("context", question, result.citations.length > 0 ? "found" : "nothing", result.citations);
+    return result;
+  });
+}
+
+export function correlate(caller: Caller, file: string, options: CorrelateOptions): Promise<Correlation> {
+  return caller.connection.question(options, async (given) => {
+    const path = filePath(file, given.cwd);
+    const { records } = (await sourceOptions(options, given)) ?? {};
+    const result = await (await import("../answer/correlation/correlate.ts")).correlate(
+      path,
+      records,
+      caller.viewOf(options),
+      given,
+    );
+    caller.record(
+      "correlate",
+      path,
+      result.status,
+      citationsOf(result).filter((citation) => !citation.external),
+    );
+    return result;
+  });
+}
+
+function requestOf(caller: Caller, text: string, options: AskOptions): AskRequest {
+  const { shape, offset = 0, limit = ROWS_A_PAGE } = options;
+  if (!Number.isSafeInteger(offset) || offset < 0)
+    throw new ClewError("bad-usage", `The offset is ${offset}.`, "Make it a whole number from 0.");
+
+  return {
+    text,
+    view: caller.viewOf(options),
+    today: todayOf(options.today),
+    page: { offset, limit: wholeNumber("The limit", limit, MOST_ROWS) },
+    shape: shape && oneOf("shape", shape, SHAPES),
+  };
+}
+
+/** By the calendar where the program runs, as the person asking has it. */
+function todayOf(given: string | Date = new Date()): string {
+  const { from } = periodOf("today", given)!;
+  return dayOf(given instanceof Date ? from - given.getTimezoneOffset() * 60_000 : from);
+}

@@ -1,0 +1,25 @@
+import { ClewError, codeOf } from "../../domain/errors.ts";
+import { fileLines } from "./file-lines.ts";
+
+/** Each line of a file of questions that is not blank. One that is not JSON has no `row`. */
+export async function* questionLines(
+  path: string,
+  shownAs = path,
+): AsyncIterable<{ number: number; row?: Record<string, unknown> }> {
+  try {
+    for await (const { number, text } of fileLines(path, () => undefined))
+      if (text?.trim() !== "") yield { number, row: parsed(text ?? "") };
+  } catch (error) {
+    const cause =
+      { ENOENT: "is not there", EISDIR: "is a folder" }[codeOf(error) ?? ""] ?? `cannot be read (${codeOf(error)})`;
+    throw new ClewError("not-found", `${shownAs} ${cause}.`, "Give a JSONL file of questions.");
+  }
+}
+
+function parsed(text: string): Record<string, unknown> | undefined {
+  try {
+    return Object(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,47 @@
+import type { DocumentRef } from "../../domain/document.ts";
+import type { StoredUnit, ViewReader } from "../view-reader.ts";
+import { IN_VIEW, viewParameters } from "./overview.ts";
+
+/** What the store holds of a document. */
+export interface StoredCopy {
+  document: DocumentRef;
+  source: string;
+  itemKey: string;
+  isRow: boolean;
+  text: string;
+}
+
+/** Those of some documents that are in view, by id. */
+export async function readCopies(reader: ViewReader, ids: readonly string[]): Promise<Map<string, StoredCopy>> {
+  const rows = await reader.sql.all<DocumentRef & Omit<StoredCopy, "document"> & { line: number | null }>(
+    `select documents.id, key, title, uri, source_id as source, item_key as "itemKey", line, text
+     from documents join document_texts on document_texts.id = documents.id where documents.id in ? and ${IN_VIEW}`,
+    [...new Set(ids)],
+    ...viewParameters(reader),
+  );
+  return new Map(
+    rows.map(({ source, itemKey, line, text, id, key, title, uri }) => [
+      id,
+      { document: { id, key, title, uri }, source, itemKey, isRow: line !== null, text },
+    ]),
+  );
+}
+
+/** The first units of a document that is in view, in order. */
+export async function readUnitsOf(reader: ViewReader, document: string, most: number): Promise<StoredUnit[]> {
+  const [row] = await reader.sql.all<{ first: number; count: number }>(
+    "select first_unit as first, unit_count as count from documents where id = ?",
+    document,
+  );
+  const ids = Array.from({ length: Math.min(most, row?.count ?? 0) }, (_, offset) => row!.first + offset);
+  return (await reader.units(ids)).sort((left, right) => left.ordinal - right.ordinal);
+}
+
+/** The ids of the first documents in view, by address. */
+export async function firstDocuments(reader: ViewReader, most: number): Promise<string[]> {
+  const rows = await reader.sql.all<{ id: string }>(
+    `select id from documents where ${IN_VIEW} order by uri, id limit ${most}`,
+    ...viewParameters(reader),
+  );
+  return rows.map((row) => row.id);
+}
