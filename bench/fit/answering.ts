@@ -2,6 +2,7 @@ import type { Network } from "../../src/algorithms/network.ts";
 import { evaluate } from "../../src/algorithms/network.ts";
 import { quantile } from "../../src/algorithms/statistics.ts";
 import { type Deliberation, deliberate } from "../../src/answer/reading/deliberate.ts";
+import { isComparison } from "../../src/answer/reading/verdicts.ts";
 import { ANSWER_WEIGHTS } from "../../src/answer/reading/weights/weights.ts";
 import type { Role } from "../../src/models/model-set.ts";
 import { judge } from "../../src/retrieve/judge.ts";
@@ -43,7 +44,7 @@ export async function fitAnswering(data: string): Promise<void> {
     lesson(withHalfTheGold(hotpot!), 1.5),
     lesson(withHalfTheGold(wiki!), 0.7, 60),
   ];
-  const whole = [lesson(answerable(hotpot!), 1), lesson(answerable(wiki!), 0.7, 70), lesson(answerable(musique!), 1)];
+  const whole = [lesson(answerable(hotpot!), 1), lesson(answerable(wiki!), 0.5), lesson(answerable(musique!), 1)];
   const collections = [squad!, hotpot!, noteSets()[0]!].map(inSmallCollections);
   const cut = [collections[0]!, collections[2]!].map((set) => lesson(withoutTheAnswer(set), 2));
   const tiny = [...collections.map((set) => lesson(set, 1)), ...cut];
@@ -59,7 +60,9 @@ export async function fitAnswering(data: string): Promise<void> {
   save("supportJudged", train(await examplesOf(full.filter(hasGold), supportExample), small));
   save("supportByWords", train(await examplesOf(bare.filter(hasGold), supportExample), small));
 
-  const withAnswers = full.filter((each) => hasGold(each) && each.labelled.answers.length > 0);
+  const withAnswers = full.filter(
+    (each) => hasGold(each) && each.labelled.answers.length > 0 && !isComparison(each.retrieval),
+  );
   const readings = await examplesOf(withAnswers, answerExample);
   save("directAnswer", atPrecision(train(readings, { ...small, hidden: 4, decay: 0.005 }), readings));
   save("sentence", train(await examplesOf([...full, ...bare].filter(hasGold), sentenceExample), small));

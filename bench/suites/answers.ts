@@ -1,11 +1,12 @@
 import { mean } from "../../src/algorithms/statistics.ts";
-import { ask } from "../../src/answer/ask.ts";
+import { type AskRequest, ask } from "../../src/answer/ask.ts";
 import type { Role } from "../../src/models/model-set.ts";
-import { holdsAnswer } from "../../src/text/answers.ts";
+import { answerF1, holdsAnswer } from "../../src/text/answers.ts";
 import {
   type DataSet,
   draw,
   inSmallCollections,
+  type Labelled,
   logseqSet,
   publicSet,
   withHalfTheGold,
@@ -32,6 +33,8 @@ export async function answersSuite(data: string): Promise<void> {
     "Characters quoted",
     "Direct answer",
     "Of those, right",
+    "Their F1",
+    "Shape is unit",
   ]);
 
   const squad = publicSet(data, "squad2");
@@ -39,6 +42,7 @@ export async function answersSuite(data: string): Promise<void> {
   const sets: [string, DataSet][] = [
     ["SQuAD", withHalfTheGold(squad)],
     ["HotpotQA", withHalfTheGold(publicSet(data, "hotpotqa"))],
+    ["2Wiki", withHalfTheGold(publicSet(data, "2wikimultihopqa"))],
     ["Logseq notes", logseqSet(data)],
     ["SQuAD, up to ten documents", inSmallCollections(squad)],
   ];
@@ -46,11 +50,21 @@ export async function answersSuite(data: string): Promise<void> {
   for (const [setup, roles] of SETUPS) {
     for (const [label, set] of sets) row(label + setup, ...(await measure(set, roles)));
   }
+  for (const [label, name] of [
+    ["HotpotQA", "hotpotqa"],
+    ["2Wiki", "2wikimultihopqa"],
+    ["MuSiQue", "musique"],
+  ])
+    row(`${label}, whole corpus`, ...(await measure(publicSet(data, name!), SETUPS[0]![1])));
   row(
     "SQuAD, the answer's sentence cut out",
     ...(await measure(withoutTheAnswer(inSmallCollections(squad)), SETUPS[0]![1])),
   );
   row("SQuAD 2's near misses", ...(await measure(nearMisses, SETUPS[0]![1])));
+}
+
+function requestFor({ question, caller }: Labelled): AskRequest {
+  return { text: question, view: { caller }, today: "2025-01-01", page: { offset: 0, limit: 1 } };
 }
 
 export async function measure(set: DataSet, roles: readonly Role[]): Promise<string[]> {
@@ -59,7 +73,7 @@ export async function measure(set: DataSet, roles: readonly Role[]): Promise<str
 
   const results = [];
   for (const labelled of questions.slice(0, MOST_QUESTIONS)) {
-    const { status, answer, claims } = await ask(labelled.question, { caller: labelled.caller }, context);
+    const { status, shape, answer, claims } = await ask(requestFor(labelled), context);
     const quotes = claims
       .flatMap((claim) => claim.citations)
       .map((citation) => ({ key: citation.document.key, text: citation.quote }));
@@ -72,6 +86,7 @@ export async function measure(set: DataSet, roles: readonly Role[]): Promise<str
         : quotes.some((quote) => isGold(quote, labelled.gold.at(-1) ?? { key: "" }));
     results.push({
       labelled,
+      shape,
       isAnswered: status === "answered",
       answer,
       holds,
@@ -92,5 +107,7 @@ export async function measure(set: DataSet, roles: readonly Role[]): Promise<str
     answered.length > 0 ? mean(answered.map((result) => result.length)).toFixed(0) : "",
     percent(answered.map((result) => result.answer !== null)),
     percent(direct.map((result) => isRight(result.answer!, result.labelled.answers))),
+    percent(direct.map((result) => answerF1(result.answer!, result.labelled.answers))),
+    percent(results.map((result) => result.shape === "unit")),
   ];
 }

@@ -224,9 +224,7 @@ export class ChatClient implements Llm {
 
 const unreachable = (error: unknown) => `cannot be reached (${codeOf((error as Error).cause) ?? "no connection"})`;
 
-function jsonOf(
-  text: string,
-):
+function jsonOf(text: string):
   | {
       choices?: Partial<Record<"message" | "delta", { content?: unknown }>>[];
       error?: { message?: unknown };

@@ -1,5 +1,6 @@
 import type { Span } from "../domain/document.ts";
-import { type Token, wordSet } from "./tokens.ts";
+import { sentenceSpans } from "./sentences.ts";
+import { type Token, tokensOf, wordSet } from "./tokens.ts";
 
 const NEGATING = wordSet(`
   not no never neither nor none nobody nothing cannot without hardly
@@ -102,4 +103,17 @@ export function ordersAModel(text: string): boolean {
 /** "Provided that it pays" is a condition, and "Acme provided the parts" is not. */
 function isCondition(tokens: readonly Token[], index: number): boolean {
   return !tokens[index - 1]?.isWord || tokens[index + 1]?.word === "that";
+}
+
+/** Whether each sentence of a text asserts all that it says. */
+export function isAsserted(text: string): boolean {
+  return sentenceSpans(text).every(
+    (span) => stanceOf(tokensOf(text.slice(span.start, span.end), span.start), span) === "asserted",
+  );
+}
+
+/** It says that something is not so, and does not merely ask or suppose it. */
+export function isDenial(sentence: string): boolean {
+  const words = tokensOf(sentence).map((token) => token.word);
+  return words.filter(isNegating).length === 1 && isAsserted(words.filter((word) => !isNegating(word)).join(" "));
 }

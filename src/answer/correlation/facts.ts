@@ -9,12 +9,10 @@ import { type Entity, nodeOf } from "../../graph/identity/entity.ts";
 import type { Identities } from "../../graph/identity/identities.ts";
 import { citationFor } from "../../graph/population/census.ts";
 import { type Fact, Follower } from "../../graph/population/routes.ts";
-import { isNegating } from "../../text/stance.ts";
-import { tokensOf } from "../../text/tokens.ts";
+import { isAsserted, isDenial } from "../../text/stance.ts";
 import type { Claim } from "../answer.ts";
 import { findClues, questionTokens, type Vocabulary } from "../plan/clues.ts";
 import type { Sense } from "../plan/senses.ts";
-import { isAsserted } from "../shapes/guards.ts";
 import { entitiesFor, type Naming, nameIn } from "./names.ts";
 import type { NewDocument } from "./new-file.ts";
 
@@ -209,10 +207,4 @@ export class FactChecker {
   #conflict(text: string, ...citations: Citation[]): void {
     this.#found.conflicts.push({ text, citations });
   }
-}
-
-/** It says that something is not so, and does not merely ask or suppose it. */
-export function isDenial(sentence: string): boolean {
-  const words = tokensOf(sentence).map((token) => token.word);
-  return words.filter(isNegating).length === 1 && isAsserted(words.filter((word) => !isNegating(word)).join(" "));
 }

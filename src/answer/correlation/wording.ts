@@ -3,10 +3,9 @@ import type { Analyzer } from "../../text/analyzer.ts";
 import { plainText } from "../../text/markup.ts";
 import { NUMBER_WORDS } from "../../text/numbers.ts";
 import { MONTH_NAMES } from "../../text/periods.ts";
-import { isNegating } from "../../text/stance.ts";
+import { isAsserted, isDenial, isNegating } from "../../text/stance.ts";
 import { tokensOf } from "../../text/tokens.ts";
-import { isAsserted } from "../shapes/guards.ts";
-import { type Comparisons, isDenial } from "./facts.ts";
+import type { Comparisons } from "./facts.ts";
 
 /** Of the words of the shorter of two sentences, and of the longer, this share must be in the other. */
 const LEAST_SHARED = { shorter: 0.85, longer: 0.5 };

@@ -9,6 +9,7 @@ import { formOf } from "./question-form.ts";
 import { chooseQuotes, type Quote } from "./quotes.ts";
 import { type WeighedSentence, weighSentences } from "./sentences.ts";
 import { chooseSupport, type Support, type Weighed, weighUnits } from "./support.ts";
+import { isComparison } from "./verdicts.ts";
 import { ANSWER_WEIGHTS } from "./weights/weights.ts";
 
 const BARELY_ENOUGH = 0.1;
@@ -25,8 +26,7 @@ export interface Deliberation {
   /** Above 0, there is enough evidence to answer. */
   logit: number;
   answer?: Candidate;
-  /** What a comparison or a yes-or-no question comes to. */
-  verdict?: string;
+
   quotes: Quote[];
 }
 
@@ -52,9 +52,9 @@ export async function deliberate(retrieval: Retrieval, signal?: AbortSignal): Pr
   const isSpeltOut = !isJudged && question.terms.length > 0 && sentences[0]?.terms.size === question.terms.length;
   const logit = isSpeltOut ? Math.max(fitted, BARELY_ENOUGH) : fitted;
 
-  // A few words never answer "how", "why" or "is it", and a unit that is only perhaps needed is no place to take them from.
+  // A few words never answer "how", "why", "is it" or a comparison, and a unit that is only perhaps needed is no place to take them from.
   const [best] = candidates;
-  const isShort = !["manner", "yes-or-no"].includes(formOf(question.text).wants);
+  const isShort = !["manner", "yes-or-no"].includes(formOf(question.text).wants) && !isComparison(retrieval);
   const answer =
     best && best.logit > 0 && isShort && best.support.chance >= (weighed[1]?.chance ?? 0) ? best : undefined;
 

@@ -1,16 +1,20 @@
 import { evaluate } from "../../algorithms/network.ts";
 import type { Span } from "../../domain/document.ts";
-import type { Reader, Reading } from "../../domain/models.ts";
+import type { Reader } from "../../domain/models.ts";
 import { turnedQuestion } from "../../retrieve/judge.ts";
-import { shareOf } from "../../retrieve/passages.ts";
+import { type Passage, shareOf } from "../../retrieve/passages.ts";
 import type { Question } from "../../retrieve/question.ts";
-import { singleSpaced } from "../../text/markup.ts";
 import { nameOf } from "../../text/names.ts";
+import { type Description, descriptionAround } from "./phrases.ts";
 import { formOf, kindMatch } from "./question-form.ts";
+import { overlaps, type Read, readIn } from "./read-in.ts";
 import type { Support } from "./support.ts";
 import { ANSWER_WEIGHTS } from "./weights/weights.ts";
 
 const READINGS_A_RUN = 4;
+
+/** After a step as sure as this, the question as it was asked has nothing to add. */
+const SURE_STEP = 0.3;
 
 /** A span of a supporting unit that may be the answer. */
 export interface Candidate extends Span {
@@ -21,47 +25,68 @@ export interface Candidate extends Span {
   logit: number;
 }
 
-interface Found extends Reading {
+interface Found extends Read {
   support: Support;
-  text: string;
-  name: string;
   isTurned: boolean;
+  /** How surely the hop to it leads to what the question describes, from 0 to 1. Absent where it describes nothing. */
+  step?: number;
 }
 
-/** Reads each supporting unit with the question, and again with the question turned by the hop to it. Best first. */
+/** What the question calls the far end of a hop from this unit: "the director of X". */
+function describedFrom(question: Question, { unit }: Passage): Description | undefined {
+  const anchors = question.anchors.filter((anchor) => unit.about.includes(anchor.name));
+  return anchors.map((anchor) => descriptionAround(question.text, anchor)).find(Boolean);
+}
+
+/**
+ * Reads hop by hop. Where the question describes what a hop leads to, the first unit is asked who that is, and the
+ * second is asked the question with that name in it. Otherwise each unit is asked the question itself. Best first.
+ */
 export async function findCandidates(
   question: Question,
   support: readonly Support[],
   reader: Reader,
   signal?: AbortSignal,
 ): Promise<Candidate[]> {
-  const runs = support.flatMap((each) => [
-    { support: each, question: question.text, isTurned: false },
-    ...(each.hop ? [{ support: each, question: turnedQuestion(question, each.hop), isTurned: true }] : []),
-  ]);
+  const found: Found[] = [];
+  const steps = new Map<Passage, Read[]>();
 
-  const lead = ({ passage }: Support) => (passage.unit.title ? `${passage.unit.title}: ` : "");
-  const readings = await reader.read(
-    runs.map((run) => ({ question: run.question, passage: lead(run.support) + run.support.passage.readable })),
-    { signal },
-  );
+  for (const each of support) {
+    const { passage, hop } = each;
+    const described = hop && describedFrom(question, hop.from);
+    if (described && !steps.has(hop.from))
+      steps.set(hop.from, (await readIn([{ question: described.question, passage: hop.from }], reader, signal))[0]!);
 
-  const found = runs.flatMap(({ support: each, isTurned }, index): Found[] => {
-    const [offset, { text }] = [lead(each).length, each.passage.unit];
-    const within = (readings[index] ?? []).filter(
-      (reading) => reading.start >= offset && reading.end <= offset + text.length,
+    const names = [...passage.unit.about, nameOf(hop?.bridge?.name ?? "")];
+    const leading = described && steps.get(hop.from)!.filter((read) => names.some((name) => overlaps(name, read.name)));
+    const step =
+      leading &&
+      Math.min(
+        1,
+        leading.reduce((sum, read) => sum + read.probability, 0),
+      );
+    const name = passage.unit.title.replace(/ \(.*/, "");
+    const turned = described
+      ? described.onward(leading!.length > 0 && name ? name : (hop.bridge?.name ?? name))
+      : hop && turnedQuestion(question, hop);
+
+    const asked = step && step > SURE_STEP ? [turned!] : [...new Set([question.text, turned ?? question.text])];
+    const readings = await readIn(
+      asked.map((text) => ({ question: text, passage })),
+      reader,
+      signal,
     );
-
-    return within.slice(0, READINGS_A_RUN).map((reading) => {
-      const span = balanced(text, { start: reading.start - offset, end: reading.end - offset });
-      const answer = singleSpaced(each.passage.readable.slice(span.start, span.end));
-      return { ...reading, ...span, support: each, text: answer, name: nameOf(answer), isTurned };
-    });
-  });
+    found.push(
+      ...readings.flatMap((reads, run) =>
+        reads
+          .slice(0, READINGS_A_RUN)
+          .map((read) => ({ ...read, support: each, isTurned: asked[run] !== question.text, step })),
+      ),
+    );
+  }
 
   const distinct = found
-    .filter((each) => each.name !== "")
-    .sort((left, right) => right.logit - left.logit)
+    .toSorted((left, right) => right.logit - left.logit)
     .filter(
       (each, index, all) =>
         all.findIndex((other) => other.support === each.support && other.name === each.name) === index,
@@ -90,8 +115,6 @@ function describe(
   const form = formOf(question.text);
   const { passage, chance, hop, features } = found.support;
   const flag = (holds: unknown) => (holds ? 1 : 0);
-  const overlaps = (one: string, other: string) =>
-    ` ${one} `.includes(` ${other} `) || ` ${other} `.includes(` ${one} `);
 
   const same = all.filter((other) => other.support === found.support && other.name === found.name);
   const rivals = all.filter((other) => !overlaps(other.name, found.name));
@@ -104,10 +127,19 @@ function describe(
   const isJoint = support.length > 1;
 
   return {
+    mass: Math.min(
+      1,
+      all
+        .filter(
+          (other) =>
+            other.support === found.support && other.isTurned === found.isTurned && overlaps(other.name, found.name),
+        )
+        .reduce((sum, other) => sum + other.probability, 0),
+    ),
     probability: Math.max(probabilityIn(false), probabilityIn(true)),
-    plainProbability: probabilityIn(false),
+    plainProbability: probabilityIn(found.isTurned && (found.step ?? 0) > SURE_STEP),
     turnedProbability: hop ? probabilityIn(true) : probabilityIn(false),
-    readerLogit: found.logit,
+    readerLogit: Math.max(-12, found.logit),
     lead: Math.min(15, found.logit - Math.max(-10, ...rivals.map((other) => other.logit))),
     echoes: flag(all.some((other) => other.support !== found.support && overlaps(other.name, found.name))),
     chance,
@@ -116,6 +148,11 @@ function describe(
     alone: features.alone ?? 0,
     chainIsJoint: features.leaderIsJoint ?? 0,
     isLedTo: flag(hop),
+    step: found.step ?? 0,
+    isMisstep: flag(found.step !== undefined && found.step < SURE_STEP),
+    isBeforeStep: flag(describedFrom(question, passage)),
+    isOffStep: flag(found.step === undefined && all.some((other) => (other.step ?? 0) > SURE_STEP)),
+
     leadsOn: flag(support.some((each) => each.hop?.from === passage)),
     isBridge: flag(support.some((each) => each.hop?.bridge && overlaps(nameOf(each.hop.bridge.name), found.name))),
     isSubject: flag(support.some((each) => each.passage.unit.about.includes(found.name))),
@@ -129,15 +166,4 @@ function describe(
     questionLength: Math.log(1 + question.terms.length),
     sentenceHeld: shareOf(question, new Set([...(sentence?.terms ?? []), ...passage.inTitle])),
   };
-}
-
-/** A reader may stop inside a bracket or a quotation. Takes in the mark that closes or opens it, if that is next. */
-function balanced(text: string, span: Span): Span {
-  let { start, end } = span;
-  for (const [open, close] of ["()", "[]", "“”"] as const) {
-    const surplus = text.slice(start, end).split(open!).length - text.slice(start, end).split(close!).length;
-    if (surplus > 0 && text[end] === close) end++;
-    if (surplus < 0 && text[start - 1] === open) start--;
-  }
-  return { start, end };
 }

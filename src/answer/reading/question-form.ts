@@ -1,20 +1,21 @@
+import { countriesIn, countryNames } from "../../text/countries.ts";
+
 /** What an English question asks for, as far as its wording tells. */
 export interface QuestionForm {
-  wants: "date" | "number" | "name" | "manner" | "yes-or-no" | "anything";
+  wants: "date" | "number" | "name" | "place" | "nationality" | "manner" | "yes-or-no" | "anything";
   /** It offers alternatives: "Which is older, A or B?" */
   isChoice: boolean;
 }
 
 const WANTS: [RegExp, QuestionForm["wants"]][] = [
-  [/^when\b|\b(?:what|which) (?:year|date|day|month|century|decade|time)\b|\bwhen\W*$/, "date"],
+  [/\bdate of\b|^when\b|\b(?:what|which) (?:year|date|day|month|century|decade|time)\b|\bwhen\W*$/, "date"],
   [
     /\bhow (?:many|much|long|old|far|tall|high|big|large|often)\b|\bwhat (?:percentage|number|is the population)\b/,
     "number",
   ],
-  [
-    /^(?:who|whom|whose|where)\b|\b(?:who|whom|where)\W*$|\b(?:what|which) (?:city|country|town|state|county|company|person)\b/,
-    "name",
-  ],
+  [/\bnationality\b|\b(?:what|which) country\b/, "nationality"],
+  [/^where\b|\bwhere\W*$|\b(?:what|which) (?:city|town|state|county|village)\b|\b(?:place of|birthplace)\b/, "place"],
+  [/^(?:who|whom|whose)\b|\b(?:who|whom)\W*$|\b(?:what|which) (?:company|person)\b/, "name"],
   [/^(?:how|why)\b/, "manner"],
 ];
 
@@ -40,6 +41,11 @@ const NUMBER =
 export function kindMatch({ wants }: QuestionForm, answer: string): number {
   if (wants === "date") return DATE.test(answer) ? 1 : -1;
   if (wants === "number") return NUMBER.test(answer) ? 1 : -1;
-  if (wants === "name") return /\p{Lu}/u.test(answer) && !/^\d/.test(answer) ? 1 : -1;
+  if (wants === "nationality") return countriesIn(answer).length > 0 ? 1 : -1;
+
+  // "Ethiopian" says where someone is from, and not where they were born.
+  if (wants === "place" && (countryNames(answer)[0] ?? answer) !== answer && /(?:an|ish|ese|ch|i)$/.test(answer))
+    return -1;
+  if (wants === "name" || wants === "place") return /\p{Lu}/u.test(answer) && !/^\d/.test(answer) ? 1 : -1;
   return 0;
 }

@@ -79,7 +79,7 @@ export async function weighSentences(
         isHeading: /^(?:- )?#{1,6} /.test(text) ? 1 : 0,
         length: Math.log(Math.min(400, text.length)),
         crowd: Math.log(sentences.length),
-        kindMatch: form.wants === "name" ? 0 : kindMatch(form, text),
+        kindMatch: form.wants === "date" || form.wants === "number" ? kindMatch(form, text) : 0,
         isJudged: reranker ? 1 : 0,
         judgedGap: reranker ? Math.max(-10, (scores[judged.indexOf(sentence)] ?? -20) - Math.max(...scores)) : 0,
         isRead: candidates.length > 0 ? 1 : 0,

@@ -61,13 +61,11 @@ export async function unclear(
     notes: [
       `"${words}" may mean ${described.length > MOST_CANDIDATES ? `any of ${described.length}, such as these` : "any of these"}. Ask again with its full name or an identifier.`,
     ],
-    candidates: described
-      .slice(0, MOST_CANDIDATES)
-      .map(({ node, mentions }) => ({
-        ...nodeOf(node),
-        score: 1,
-        identifiers: node.identifiers,
-        citation: mentions[0]!.citation,
-      })),
+    candidates: described.slice(0, MOST_CANDIDATES).map(({ node, mentions }) => ({
+      ...nodeOf(node),
+      score: 1,
+      identifiers: node.identifiers,
+      citation: mentions[0]!.citation,
+    })),
   };
 }

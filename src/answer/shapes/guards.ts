@@ -2,9 +2,7 @@ import type { Citation } from "../../domain/document.ts";
 import { nameKey } from "../../domain/graph/referent.ts";
 import { identifierPattern, type Ontology } from "../../domain/ontology/ontology.ts";
 import { rootOf } from "../../text/inflections.ts";
-import { sentenceSpans } from "../../text/sentences.ts";
-import { stanceOf } from "../../text/stance.ts";
-import { tokensOf } from "../../text/tokens.ts";
+import { isAsserted } from "../../text/stance.ts";
 import { wordsOf } from "../../text/words.ts";
 import type { Finding } from "../answer.ts";
 import type { Routing } from "../plan/route.ts";
@@ -67,9 +65,3 @@ export function mayStand(finding: Finding, question: string, routing: Routing, o
 }
 
 const isRow = (quote: string) => /^(?:[^\n:]{1,60}: [^\n]*(?:\n|$))+$/.test(quote);
-
-export function isAsserted(text: string): boolean {
-  return sentenceSpans(text).every(
-    (span) => stanceOf(tokensOf(text.slice(span.start, span.end), span.start), span) === "asserted",
-  );
-}

@@ -6,8 +6,8 @@ import { compareValues, partOf } from "../../graph/figures.ts";
 import {
   type Census,
   citationFor,
+  fieldValue,
   type Member,
-  valueOf,
   withProof,
   withRoutes,
 } from "../../graph/population/census.ts";
@@ -90,7 +90,7 @@ function figuresOf(members: readonly Member[], measure: Measure | undefined, cen
 /** "The largest invoice" has a direct answer, and "the invoices of March" has rows. */
 function soleAnswer(members: readonly Member[], { of, show }: Plan): string | null {
   if (of?.first !== 1 || members.length === 0) return null;
-  return joined(members.flatMap((member) => valueOf(member, show && "field" in show ? show.field : "name") ?? []));
+  return joined(members.flatMap((member) => fieldValue(member, show && "field" in show ? show.field : "name") ?? []));
 }
 
 export function joined(values: readonly Value[]): string | null {
@@ -124,7 +124,7 @@ async function groupMembers(
   const proven = members.map((member) => {
     const own = reached?.get(member.entity);
     const keys = (own?.map(({ far }) => far) ?? [member]).flatMap((holder) => {
-      const value = valueOf(holder, field);
+      const value = fieldValue(holder, field);
       const key = value !== undefined && part ? partOf(value, part) : value;
       return key === undefined ? [] : [{ key, label: field === "name" ? holder.entity.id : String(key).toLowerCase() }];
     });

@@ -3,7 +3,7 @@ import { type Ontology, spokenName } from "../../domain/ontology/ontology.ts";
 import type { Condition, Plan, Population } from "../../domain/plan.ts";
 import type { Identities } from "../../graph/identity/identities.ts";
 import { findPath } from "../../graph/paths.ts";
-import { type Census, citationFor, type Member, valueOf, withRoutes } from "../../graph/population/census.ts";
+import { type Census, citationFor, fieldValue, type Member, withRoutes } from "../../graph/population/census.ts";
 import { reversed } from "../../graph/population/routes.ts";
 import { MOST_HOPS } from "../../graph/walk.ts";
 import type { Finding } from "../answer.ts";
@@ -103,7 +103,7 @@ export async function answerWithLookup(plan: Plan & { of: Population }, census: 
   const holders = show ? census.having(members, field) : members;
   if (holders.length === 0) return { ...REFUSED, passages: proofOf(members) };
 
-  const values = holders.map((member) => valueOf(member, field)!);
+  const values = holders.map((member) => fieldValue(member, field)!);
   return shown(
     holders,
     values.length <= MOST_NAMES_IN_AN_ANSWER ? joined(values) : null,
@@ -180,7 +180,7 @@ async function denial(of: Population, census: Census, page: Page): Promise<Findi
 async function contrastFor(subjects: readonly Member[], condition: Condition, census: Census): Promise<Member[]> {
   if ("anyOf" in condition) return contrastFor(subjects, condition.anyOf[0]!, census);
   if ("mentions" in condition) return [];
-  if ("field" in condition) return subjects.filter((subject) => valueOf(subject, condition.field) !== undefined);
+  if ("field" in condition) return subjects.filter((subject) => fieldValue(subject, condition.field) !== undefined);
 
   const { via, to, not } = condition;
   const undated = via.map(({ relation, direction }) => ({ relation, direction }));

@@ -10,10 +10,10 @@ import { findDocuments } from "../../store/repositories/overview.ts";
 import type { StoredUnit, ViewReader } from "../../store/view-reader.ts";
 import { analyzerFor } from "../../text/analyzer.ts";
 import { sentenceSpans } from "../../text/sentences.ts";
+import { isAsserted } from "../../text/stance.ts";
 import type { Finding } from "../answer.ts";
 import { compress, type Remark } from "./compress.ts";
 import { claimsFrom } from "./facts.ts";
-import { isAsserted } from "./guards.ts";
 
 const MOST_UNITS = 60;
 const MOST_MENTIONS = 200;

@@ -1,12 +1,14 @@
 import { sigmoid } from "../../algorithms/softmax.ts";
+import { spanLabel } from "../../domain/document.ts";
 import type { ViewRequest } from "../../domain/scope.ts";
 import { type Retrieval, type RetrievalContext, retrieve } from "../../retrieve/retrieve.ts";
 import { rounded, telemetryOf } from "../../retrieve/search.ts";
 import { cite } from "../../store/citation.ts";
 import { plainText } from "../../text/markup.ts";
 import type { Claim, Finding } from "../answer.ts";
-import { type Deliberation, deliberate } from "../reading/deliberate.ts";
+import { type Deliberation, deliberate, modelsFor } from "../reading/deliberate.ts";
 import type { Quote } from "../reading/quotes.ts";
+import { findVerdict, type Verdict } from "../reading/verdicts.ts";
 
 const PASSAGES = 5;
 
@@ -22,8 +24,10 @@ export function findPassages(
 /** The sentences of the passages that settle a question, or a refusal. */
 export async function answerFromPassages(retrieval: Retrieval, signal?: AbortSignal): Promise<Finding> {
   const started = performance.now();
-  const found = await deliberate(retrieval, signal);
+  const verdict = retrieval.isEnglish ? await findVerdict(retrieval, modelsFor(retrieval).reader, signal) : undefined;
+  const found = verdict ? undefined : await deliberate(retrieval, signal);
   retrieval.latencies.read = performance.now() - started;
+  if (verdict) return settled(verdict, retrieval);
 
   const quotes = found && found.logit > 0 ? found.quotes : [];
   const read = new Set([
@@ -44,8 +48,26 @@ export async function answerFromPassages(retrieval: Retrieval, signal?: AbortSig
   };
 }
 
-function directAnswerOf({ verdict, answer, quotes }: Deliberation): string | null {
-  if (verdict) return verdict;
+/** The sentence that each side's value was read from. */
+function settled({ answer, grounds }: Verdict, retrieval: Retrieval): Finding {
+  const claims = grounds.map(({ passage, start, end, via }): Claim => {
+    const sentences = passage.sentences.filter((sentence) => sentence.start < end && sentence.end > start);
+    const citation = cite(passage.unit, { start: sentences[0]?.start ?? start, end: sentences.at(-1)?.end ?? end });
+    return { text: plainText(citation.quote), citations: [citation], ...(via && { via }) };
+  });
+  const read = new Set([...grounds, ...retrieval.hits].map(({ passage }) => passage));
+
+  return {
+    status: "answered",
+    shape: "unit",
+    answer,
+    claims: [...new Map(claims.map((claim) => [spanLabel(claim.citations[0]!), claim])).values()],
+    passages: [...read].slice(0, PASSAGES).map((passage) => cite(passage.unit)),
+    telemetry: { ...telemetryOf(retrieval, false), evidence: 1 },
+  };
+}
+
+function directAnswerOf({ answer, quotes }: Deliberation): string | null {
   const isQuoted = quotes.some(
     (quote) => quote.support === answer?.support && quote.start <= answer.start && answer.end <= quote.end,
   );

@@ -92,7 +92,7 @@ export class Census {
 
   /** Those of the members that have a field. A caveat counts the others. */
   having(members: readonly Member[], field: string): Member[] {
-    const lacking = members.filter((member) => valueOf(member, field) === undefined);
+    const lacking = members.filter((member) => fieldValue(member, field) === undefined);
     if (lacking.length > 0) {
       const names = lacking
         .slice(0, 3)
@@ -101,13 +101,13 @@ export class Census {
       const more = lacking.length > 3 ? ` and ${lacking.length - 3} more` : "";
       this.caveats.add(`Left out, with no ${spokenName(field)} on record: ${names}${more}.`);
     }
-    return members.filter((member) => valueOf(member, field) !== undefined);
+    return members.filter((member) => fieldValue(member, field) !== undefined);
   }
 
   /** The count of some members, or their measure. An average of none is nothing. */
   figure(members: readonly Member[], measure?: Measure): number | undefined {
     if (!measure) return members.length;
-    const values = members.flatMap((member) => valueOf(member, measure.field) ?? []).map(Number);
+    const values = members.flatMap((member) => fieldValue(member, measure.field) ?? []).map(Number);
     if (measure.is === "sum") return sumOf(values);
     return values.length > 0 ? Number((sumOf(values) / values.length).toFixed(2)) : undefined;
   }
@@ -176,7 +176,7 @@ export class Census {
     const tests = [testFor(field, attribute, boundsOf(condition)), ...(is ? [testFor(field, attribute, is)] : [])];
 
     return this.having(members, field)
-      .filter((member) => tests.every((test) => test([valueOf(member, field)!])) !== not)
+      .filter((member) => tests.every((test) => test([fieldValue(member, field)!])) !== not)
       .map((member) => withProof(member, [citationFor(member, field)]));
   }
 
@@ -208,7 +208,7 @@ export class Census {
     if ("field" in order) {
       return (isCut ? this.having(members, order.field) : members).map((member) => ({
         ...withProof(member, [citationFor(member, order.field)]),
-        rank: valueOf(member, order.field),
+        rank: fieldValue(member, order.field),
       }));
     }
 
@@ -237,7 +237,7 @@ export class Census {
   }
 }
 
-export function valueOf({ node }: Described, field: string): Value | undefined {
+export function fieldValue({ node }: Described, field: string): Value | undefined {
   if (field === "name") return node.name;
   return [node.attributes, node.identifiers].find((fields) => Object.hasOwn(fields, field))?.[field];
 }
