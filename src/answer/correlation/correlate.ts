@@ -150,7 +150,7 @@ async function compare(
 
   for (const [{ name, type, citation, entities: meant }] of groupBy(namings, labelOf).values() as Iterable<[Naming]>) {
     const [subject, ...namesakes] = meant.flatMap((entity) => described.get(entity) ?? []);
-    const mention = namesakes.length === 0 ? subject?.mentions[0]!.citation : undefined;
+    const mention = namesakes.length === 0 ? subject?.mentions[0]?.citation : undefined;
     const other = mention ?? (subject || type ? undefined : await openingAbout(name, reader));
 
     if (other)

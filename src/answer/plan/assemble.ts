@@ -9,15 +9,15 @@ import { type Link, linkThings } from "./links.ts";
 import { findThings } from "./things.ts";
 
 const PLACES = /^(?:address|location|city|town|place|region|country)$/i;
-const NAMING = /^(?:numbers?|ids?|references?|refs?)$/;
 
 /** The plan of one reading. It stands only if the draft has no unused word. */
 export function assemble(draft: Draft): Plan | "unclear" | undefined {
   findThings(draft);
-  for (const item of draft.items.filter(
-    (each) => NAMING.test(each.clue.word) && draft.thingAt(draft.items[each.at - 1]),
-  ))
-    draft.use(item);
+  draft.use(
+    ...draft
+      .cues("naming")
+      .filter(({ at }) => draft.thingAt(draft.items[at - 1]) || draft.thingAt(draft.beside(at, 1))),
+  );
 
   const direct = connection(draft);
   if (direct) return direct;
@@ -39,7 +39,7 @@ export function assemble(draft: Draft): Plan | "unclear" | undefined {
     head.named && !draft.isYesOrNo && !draft.show && !draft.isCount && !head.order && links.length === 0;
   if (!isSensible(draft, head, links) || (head.named && !isAskedOfName && !isAboutNamed(draft, head, links)))
     return undefined;
-  draft.use(...draft.ties.map((tie) => tie.item), ...draft.cues("which", "by", "summary"));
+  draft.use(...draft.ties.map((tie) => tie.item), ...draft.cues("which", "by", "summary", "whether"));
   if (links.length > 0)
     draft.use(
       ...draft
@@ -106,6 +106,20 @@ function findShown(draft: Draft): void {
       show(thing, draft.stock.soleField(thing.types[0]!, "date"), when);
   }
 
+  // "Which company has the tax id 12-3456789?" gives the value, and asks for the name.
+  const [only] = draft.things.filter((thing) => thing.named);
+  const given = draft
+    .all("field")
+    .find(
+      (item) =>
+        only &&
+        item.at < only.last &&
+        draft.beside(item.at, 1)?.is === "entity" &&
+        draft.things.length === 1 &&
+        !draft.items.slice(item.at, only.last).some((each) => isCue(each, "of", "preposition")),
+    );
+  if (given) show(only, "name", given);
+
   const placeOf = (thing: Thing) =>
     Object.keys(draft.ontology.entities.get(thing.types[0]!)!.attributes).find(
       (field) => PLACES.test(field) && draft.stock.has(thing.types[0]!, field),
@@ -155,7 +169,11 @@ function useIdleFields(draft: Draft): void {
 /** What is left of "not" and "no" denies the next relation, or the link to the next thing. */
 function bindNegations(draft: Draft): void {
   for (const item of draft.cues("not", "no", "nobody")) {
-    const next = draft.beside(item.at, 1, (each) => each.is === "value" || isCue(each, "by", "connected"));
+    const next = draft.beside(
+      item.at,
+      1,
+      (each) => each.is === "value" || (each.is === "cue" && draft.isUsed(each)) || isCue(each, "by", "connected"),
+    );
     const tie = draft.ties.find((each) => each.item === next && (each.item.is === "verb" || isCue(item, "not")));
     const earlier = isCue(item, "nobody") ? draft.ties.findLast((each) => each.item.at < item.at) : undefined;
     const denied = tie ?? earlier ?? draft.thingAt(next);
@@ -236,7 +254,8 @@ function isSensible(draft: Draft, head: Thing, links: readonly Link[]): boolean 
   const hasStrayPronoun = draft.things.some(
     (thing) => thing.isPronoun && thing !== head && /^(?:who|whom|what)$/.test(draft.items[thing.first]!.clue.word),
   );
-  return isOpened && !isDeniedTwice && !isLoose && !contradicts && !hasStrayPronoun;
+  const isOrderIdle = draft.things.some((thing) => thing.order && !thing.limit && (thing !== head || draft.isCount));
+  return !isOrderIdle && isOpened && !isDeniedTwice && !isLoose && !contradicts && !hasStrayPronoun;
 }
 
 function shapeOf(draft: Draft, head: Thing): Shape {

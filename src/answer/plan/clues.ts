@@ -5,7 +5,8 @@ import { looksPlural } from "../../text/inflections.ts";
 import { type Token, tokensOf } from "../../text/tokens.ts";
 import { readAmount } from "./amounts.ts";
 import { CUES, DETERMINERS, IDLE, JOINING, MENTIONING } from "./cues.ts";
-import type { Lexicon } from "./lexicon.ts";
+import { EVERYDAY } from "./everyday.ts";
+import { asNouns, type Lexicon } from "./lexicon.ts";
 import { keyOf, mayBeName, sensesOf } from "./names.ts";
 import { type Clue, cue, type Sense } from "./senses.ts";
 import type { Stock } from "./stock.ts";
@@ -91,7 +92,7 @@ export function findClues(given: readonly Token[], vocabulary: Vocabulary): Clue
       });
     if (!match && !isIdle && isAfterUnknown) clues.at(-1)!.word += ` ${word}`;
 
-    isDetermined = DETERMINERS.has(word) || (isDetermined && isIdle);
+    isDetermined = DETERMINERS.has(word) || word === "'s" || (isDetermined && isIdle);
     isAfterUnknown = !match && !isIdle;
     at += run.length;
   }
@@ -188,7 +189,7 @@ function readMentioning(rest: readonly Token[], joined: string, { today }: Vocab
 function rewrite(
   rest: readonly Token[],
   match: Match | undefined,
-  { lexicon, stock }: Vocabulary,
+  vocabulary: Vocabulary,
 ): { length: number; tokens: Token[]; isFinal: boolean } | undefined {
   const words = rest.map((token) => token.word);
   const as = (length: number, meant: string[], isFinal: boolean) => {
@@ -203,7 +204,7 @@ function rewrite(
     ({ is }) => is === "value" || is === "text" || (is === "entity" && /^\p{Lu}/u.test(rest[0]!.text)),
   );
   for (let length = rest.length; length >= (match?.length ?? 1) + Number(isInStore ?? false); length--) {
-    const meant = lexicon.meaningOf(words.slice(0, length));
+    const meant = meaningOf(words.slice(0, length), vocabulary);
     if (meant) return as(length, meant, true);
   }
   if (match) return undefined;
@@ -212,11 +213,34 @@ function rewrite(
   if (Object.hasOwn(PERIODIC, word)) return as(1, ["per", PERIODIC[word]!], true);
 
   const bare = /^(?:un|non)-?(.{3,})$/.exec(word)?.[1];
-  if (bare && (lexicon.meaningOf([bare]) || lexicon.senses([bare]).length > 0 || stock.values(bare).length > 0))
-    return as(1, ["not", bare], false);
+  if (bare && (meaningOf([bare], vocabulary) || isKnown([bare], vocabulary))) return as(1, ["not", bare], false);
 
   // "Norway-based", "January-March"
   return /^\p{L}+(?:[-/]\p{L}+)+$/u.test(word)
     ? { length: 1, isFinal: false, tokens: tokensOf(rest[0]!.text.replace(/[-/]/g, " $& ")) }
     : undefined;
+}
+
+function isKnown(words: readonly string[], { lexicon, stock }: Vocabulary): boolean {
+  return lexicon.senses(words).length > 0 || stock.values(words.join(" ")).length > 0;
+}
+
+function meaningOf(words: readonly string[], vocabulary: Vocabulary): string[] | undefined {
+  const own = vocabulary.lexicon.meaningOf(words);
+  const everyday = own ? [] : asNouns(words).flatMap((noun) => EVERYDAY.get(noun) ?? []);
+  const meanings = everyday
+    .map((meaning) => meaning.split(" "))
+    .filter((meant) =>
+      isKnown(
+        meant.filter((word) => word !== "not"),
+        vocabulary,
+      ),
+    );
+
+  // "Billed" has a relation's word in the business ontology, and "issued" has that sense and a date's too.
+  const sensesOf = (some: readonly string[]) =>
+    [...vocabulary.lexicon.senses(some), ...vocabulary.stock.values(some.join(" "))].map((sense) =>
+      JSON.stringify({ ...sense, agent: 0 }),
+    );
+  return own ?? meanings.find((meant) => sensesOf(words).every((sense) => sensesOf(meant).includes(sense)));
 }

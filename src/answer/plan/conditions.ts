@@ -228,6 +228,7 @@ function joinTo({ thing, condition }: Bound, between: readonly Item[], draft: Dr
   const hasOr = between.some((each) => isCue(each, "or"));
   if (!hasOr && !(isSameField && between.some((each) => isCue(each, "and", "pause")))) return false;
 
+  if (sibling.not && !between.every((each) => isCue(each, "or"))) return false;
   if (isSameField && own.is && sibling.is) sibling.is.push(...own.is);
   else if (sibling.not) return false;
   else thing.where.splice(-1, 1, { anyOf: [...("anyOf" in before ? before.anyOf : [before]), condition] });

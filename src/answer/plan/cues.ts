@@ -12,8 +12,11 @@ const WORDS = {
   when: "when",
   where: "where",
   which: `which, what, list, show, name, names, find, give, get, display, identify, pull up, pull, fetch, bring up, look up, enumerate,
-    print, return`,
+    print, return, work out, calculate, compute, figure out, bring, provide, report`,
   whose: "whose",
+  whether:
+    "whether, confirm, verify, check if, check that, know if, tell me if, see if, is it true, is it correct, am i right, true or false",
+  naming: "number, numbers, no ., id, ids, ref, refs, reference, references, code, codes, name, names, title, titles",
   breakdown:
     "breakdown, break down, broken down, break, split, grouped, group, distribution, distributed, spread, divided",
   per: "per, each, every",
@@ -30,7 +33,7 @@ const WORDS = {
     "smallest, lowest, minimum, min, cheapest, least expensive, least valuable, bottom, smaller, lower, cheaper",
   latest: "latest, newest, most recent, most recently, last, newer, later, more recent, more recently",
   earliest: "earliest, oldest, first, older, earlier, soonest",
-  not: "not, never, non, outside, other than, except, excluding, exclude, apart from, aside from, besides, yet to",
+  not: "not, never, non, outside, other than, except, excluding, exclude, apart from, aside from, besides, yet to, waiting to, waiting for, waiting on, awaiting, leaving out, ignoring, not counting, not including",
   no: "no, without, none, lack, lacks, lacking, missing, zero",
   nobody: "nobody, no one, no-one, noone",
   or: "or, and/or",
@@ -81,17 +84,23 @@ export const JOINING: ReadonlySet<Cue> = new Set([
   "whose",
 ]);
 
-export const DETERMINERS = wordSet("a an the this these those our my your their its his her any some all");
+export const DETERMINERS = wordSet(
+  "a an the another other this these those our my your their its his her any some all",
+);
 
 /** Words that change no answer. "Only", "same" and "else" would, so they are not here. */
 export const IDLE: ReadonlySet<string> = new Set(
   `please, pls, kindly, thanks, hi, hey, ok, so, also, just, quick, quickly, short, brief, briefly, exactly, actually, again, me, us, i, we,
    you, it, they, them, he, she, ones, one, there, here, can, could, would, will, 'd, 'll, 'm, need, want, like, tell, see, check,
-   confirm, let me, know, remind, currently, current, now, right now, at the moment, at present, presently, still, yet, already, ever,
+   let me, know, remind, currently, current, now, right now, at the moment, at present, presently, still, yet, already, ever,
    so far, to date, on record, on file, in the system, in the register, in the records, on the books, on our books, in our records,
    in the books, in the data, recorded, listed, exist, exists, there is, based, located, headquartered, registered, situated, marked,
    flagged, showing, sitting, stand, stands, remain, remains, called, named, numbered, different, distinct, unique, single, whole,
-   entire, full, complete list, fully, in full, directly, direct, either, made, make, use to, used to`
+   entire, full, complete list, fully, in full, directly, direct, either, made, make, use to, used to, back, out, up, down, then, ahead, sit, sits, behind, underlying,
+   corresponding, relevant, respective, involve, involves, involved, involving, come, comes, came, coming, go, goes, went, going, gone,
+   fall, falls, fell, falling, belong, belongs, belonging, received, put, doing, dealing, deal with, do business with, register,
+   ledger, database, records, system, books, data, whatever, happens to, kind of, if any, anyway, really, be sure, looking, look,
+   at all, at least one, one or more, live, lives, somewhere, anywhere, along, alone, own, to hand, for me, lot, please can, thank you`
     .split(",")
     .map((each) => each.trim()),
 );

@@ -67,12 +67,7 @@ export class Draft {
     this.stock = stock;
     this.today = today;
 
-    const opening = items.find((item) => !isCue(item, "pause"));
-    const asksForMore = items.some(
-      (item) =>
-        isCue(item, "count", "howMuch", "when", "where", "how") || (isCue(item, "which") && item.clue.word !== "who"),
-    );
-    this.isYesOrNo = isCue(opening, "be", "do", "have") && opening!.clue.word !== "with" && !asksForMore;
+    this.isYesOrNo = asksWhether(items);
   }
 
   use(...items: (Item | undefined)[]): void {
@@ -113,11 +108,27 @@ export class Draft {
 
   /** The thing that a word stands before, with only adjectives between: "three largest overdue invoices". */
   modified(at: number): Thing | undefined {
-    let next = at + 1;
-    while (this.items[next] && !this.thingAt(this.items[next]) && this.#isAdjective(this.items[next]!)) next++;
-    const thing = this.thingAt(this.items[next]);
+    const thing = this.#nextThing(at);
     const compounded = thing && this.thingAt(this.items[thing.last + 1]);
     return compounded && !compounded.named && !thing.isPronoun ? compounded : thing;
+  }
+
+  /** What a thing owns or describes: the contract, in "Acme's contract" and in "the Acme contract". */
+  describedBy(thing: Thing): Thing | undefined {
+    if (thing.isImplied || thing.isPronoun) return undefined;
+    const isOwner = isCue(this.items[thing.last + 1], "possessive");
+    const next = isOwner
+      ? this.#nextThing(thing.last + 1)
+      : this.items[thing.last + 1]?.clue.isDetermined
+        ? undefined
+        : this.thingAt(this.items[thing.last + 1]);
+    return next && !next.named && !next.isPronoun && next !== thing ? next : undefined;
+  }
+
+  #nextThing(at: number): Thing | undefined {
+    let next = at + 1;
+    while (this.items[next] && !this.thingAt(this.items[next]) && this.#isAdjective(this.items[next]!)) next++;
+    return this.thingAt(this.items[next]);
   }
 
   /** What a word says something of: the thing that it stands before, else the nearest before it, else the nearest after. */
@@ -150,7 +161,12 @@ export class Draft {
   /** The thing that has a field, if there are values of it. */
   ownerOf(item: Item<"field" | "value">, options?: { mayBeNamed: boolean }): Thing | undefined {
     const stocked = item.types.filter((type) => this.stock.has(type, item.field));
-    const owner = this.subjectOf(item.at, (type) => item.types.includes(type), options) ?? this.imply(item.at, stocked);
+
+    // "INV-7 is overdue" is said of that invoice, whatever is asked next.
+    const isSaidOfName = isCue(this.items[item.at - 1], "be") && this.thingAt(this.items[item.at - 2])?.first === 0;
+    const owner =
+      this.subjectOf(item.at, (type) => item.types.includes(type), isSaidOfName ? { mayBeNamed: true } : options) ??
+      this.imply(item.at, stocked);
     return owner?.types.length === 1 && stocked.includes(owner.types[0]!) ? owner : undefined;
   }
 
@@ -180,4 +196,28 @@ export function isCue(item: Item | undefined, ...names: Cue[]): boolean {
 
 export function isJoining(item: Item): boolean {
   return item.is === "cue" && JOINING.has(item.cue);
+}
+
+/** It opens with "is" or "confirm", or it says something of a name and asks for nothing: "INV-7 paid?" */
+function asksWhether(items: readonly Item[]): boolean {
+  const [opening] = items.filter((item) => !isCue(item, "pause"));
+  const asking = items.filter(
+    (item) =>
+      isCue(item, "count", "howMuch", "when", "where", "how", "which", "sum", "average", "summary") ||
+      (item.is === "pronoun" && /^wh/.test(item.clue.word)),
+  );
+  if (items.some((item) => isCue(item, "whether")))
+    return asking.every((item) => isCue(item, "which") && item.at === 0);
+  if (asking.some((item) => item.clue.word !== "who" || item.is === "pronoun")) return false;
+  if (isCue(opening, "be", "do", "have")) return opening!.clue.word !== "with";
+
+  const said = items.filter((item) => !isJoining(item) && !isCue(item, "not", "by"));
+  const isOfNames = said.every(
+    (item, place) =>
+      item.is !== "field" && item.is !== "role" && (item.is !== "type" || said[place + 1]?.is === "entity"),
+  );
+  const isSaid =
+    said.some((item) => item.is === "value" || item.is === "bounds") ||
+    (said.some((item) => item.is === "verb") && said.filter((item) => item.is === "entity").length > 1);
+  return isOfNames && isSaid && (said[0]?.is === "entity" || said[0]?.is === "type");
 }

@@ -50,7 +50,7 @@ export function findGrouping(draft: Draft): void {
     const isGrouping = {
       per: thing ? !thing.named && (isMeasured || lead.clue.word === "per") : isField,
       by:
-        !item?.clue.isDetermined &&
+        (!item?.clue.isDetermined || (!thing && isMeasured)) &&
         (thing
           ? isMeasured && !isRanked && !thing.named && !thing.isPlural
           : isField && (isMeasured ? !isRanked : !isRanked && (key?.is === "part" || draft.isKind(key, "text")))),
@@ -76,7 +76,9 @@ export function findGrouping(draft: Draft): void {
     draft.group = isField ? fieldGroup(key!, draft) : { thing: thing! };
     if (draft.group) draft.use(lead, isField ? key : undefined, ...draft.cues("breakdown"));
   }
-  if (draft.group) draft.isCount = true;
+  if (!draft.group) return;
+  draft.isCount = true;
+  draft.use(...draft.cues("per").filter(({ at }) => !draft.beside(at, 1)));
 }
 
 function fieldGroup(key: Item, draft: Draft): Draft["group"] {
@@ -137,7 +139,13 @@ export function findOrder(draft: Draft): void {
 
   const isOne =
     isCut &&
-    (isDone.ranks ? !by : !isDone.isPlural || isDone.named !== undefined || isDone.isImplied || lead.at > isDone.last);
+    (isDone.ranks
+      ? !by
+      : !isDone.isPlural ||
+        isDone.named !== undefined ||
+        isDone.isImplied ||
+        draft.show !== undefined ||
+        lead.at > isDone.last);
   const limit = number?.value ?? (isOne ? 1 : undefined);
   if (isDone.ranks) isDone.ranks.limit = limit;
   else isDone.limit = limit;
@@ -276,8 +284,10 @@ export function findMeasure(draft: Draft): void {
     draft.isCount = true;
 
     // "How many are there in total" adds nothing up.
-    if (naming.length === 0 && !adding.some((item) => item.cue !== "sum" || item.clue.isDetermined))
-      return draft.use(...adding);
+    if (naming.length === 0 && !adding.some((item) => item.cue !== "sum" || item.clue.isDetermined)) {
+      draft.use(...adding);
+      return;
+    }
   }
   if (adding.length + naming.length === 0 || draft.measure) return;
 
@@ -286,7 +296,10 @@ export function findMeasure(draft: Draft): void {
   const { thing, field } = amount;
 
   const isAdded = adding.some((item) => item.cue !== "howMuch");
-  const isOne = thing.limit === 1 || thing.named?.length === 1 || !thing.isPlural;
+  const isOne =
+    thing.limit === 1 ||
+    thing.named?.length === 1 ||
+    (!thing.isPlural && (thing.order !== undefined || draft.items[thing.first]!.clue.isDetermined));
   const isListed =
     adding.length === 0 &&
     !draft.group &&

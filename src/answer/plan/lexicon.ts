@@ -131,7 +131,7 @@ export function lexiconOf(ontology: Ontology): Lexicon {
   return lexicons.get(ontology.hash)!;
 }
 
-function asNouns(words: readonly string[]): string[] {
+export function asNouns(words: readonly string[]): string[] {
   return singularsOf(words.at(-1)!).map((last) => [...words.slice(0, -1), last].join(" "));
 }
 

@@ -27,10 +27,7 @@ export interface Link {
  */
 export function linkThings(draft: Draft, head: Thing): Link[] | "unclear" | undefined {
   const others = draft.things.filter((thing) => thing !== head);
-  const inTurn = [
-    ...others.filter((thing) => thing.first < head.first).reverse(),
-    ...others.filter((thing) => thing.first >= head.first),
-  ];
+  const inTurn = inOrderOfHanging(others, head, draft);
   let best: { links: Link[]; cost: number; isTied: boolean } | undefined;
   let tried = 0;
 
@@ -52,7 +49,9 @@ export function linkThings(draft: Draft, head: Thing): Link[] | "unclear" | unde
       return;
     }
 
-    const parents = child === draft.group?.thing ? [head] : [head, ...inTurn.slice(0, links.length)];
+    const [placed, described] = [[head, ...inTurn.slice(0, links.length)], draft.describedBy(child)];
+    const parents =
+      described && placed.includes(described) ? [described] : child === draft.group?.thing ? [head] : placed;
     const options = parents
       .filter((parent) => parent === head || !parent.named)
       .flatMap((parent) => linksBetween(parent, child, free, draft));
@@ -63,6 +62,22 @@ export function linkThings(draft: Draft, head: Thing): Link[] | "unclear" | unde
   if (!best || tried > MOST_TRIED) return undefined;
   draft.cost += best.cost;
   return best.isTied ? "unclear" : best.links;
+}
+
+/** A thing comes after whatever it may hang from: what it describes, and for a name, every noun. */
+function inOrderOfHanging(things: readonly Thing[], head: Thing, draft: Draft): Thing[] {
+  const depthOf = (thing: Thing | undefined): number =>
+    thing && thing !== head && draft.describedBy(thing) ? 1 + depthOf(draft.describedBy(thing)) : 0;
+  const outward = [
+    ...things.filter((thing) => thing.first >= head.first),
+    ...things.filter((thing) => thing.first < head.first).reverse(),
+  ];
+  return outward.sort(
+    (left, right) =>
+      Number(Boolean(left.named)) - Number(Boolean(right.named)) ||
+      Number(Boolean(left.isImplied)) - Number(Boolean(right.isImplied)) ||
+      depthOf(left) - depthOf(right),
+  );
 }
 
 const signatureOf = (links: readonly Link[]) => JSON.stringify(links.map(({ parent, via }) => [parent.first, via]));
@@ -80,7 +95,10 @@ function linksBetween(parent: Thing, child: Thing, free: readonly Tie[], draft: 
       .length;
   const strayOf = ({ item: { at } }: Tie) =>
     at < low ? thingsWithin(at, low) + 0.5 : at > high ? thingsWithin(high, at) + 0.5 : 0;
-  const base = thingsWithin(low, high) * COST.skipped;
+
+  // What follows a noun is likelier said of it than what comes before.
+  const base =
+    (thingsWithin(low, high) + Number(child.first < parent.first && !draft.describedBy(child)) / 2) * COST.skipped;
   const links: Link[] = [];
 
   const shared = parent.types.filter((type) => child.types.includes(type));
@@ -96,7 +114,10 @@ function linksBetween(parent: Thing, child: Thing, free: readonly Tie[], draft: 
       ends.length > 0 &&
       ties.every((tie, place) => !tie || fitsAt(tie, via, place, parent, child, draft))
     ) {
-      const cost = ties.reduce((sum, tie) => sum + (tie ? strayOf(tie) * COST.strayTie : COST.unsaid), base);
+      const cost = ties.reduce(
+        (sum, tie) => sum + (tie ? strayOf(tie) * COST.strayTie : COST.unsaid),
+        base + (parent.isPronoun && !ties[0] ? COST.same : 0),
+      );
       links.push({ parent, child, via, ties, ends: [starts!, ends], cost });
     }
     if (via.length === MOST_STEPS) return;

@@ -1,3 +1,4 @@
+import { identifiersOf } from "../../graph/identity/entity.ts";
 import { type Draft, type Item, isCue, type Thing } from "./draft.ts";
 
 /** Makes a thing of each noun, name and pronoun, and one of those that stand for the same: "the contract CT-7". */
@@ -28,6 +29,7 @@ export function findThings(draft: Draft): void {
     if (!between.some((each) => isCue(each, "be")) || !isSame) thing.last = item.at;
     if (item.is === "entity") name(thing, item, between, draft);
     else thing.isPlural ||= item.clue.isPlural;
+    draft.use(...between.filter((each) => isSame && isCue(each, "naming")));
 
     if (item.is === "role") draft.ties.push({ item, thing });
     else draft.use(item);
@@ -41,7 +43,8 @@ function typesOf(item: Item<"type" | "role" | "entity" | "pronoun">, { ontology 
 }
 
 function standsForSame(earlier: Thing, item: Item, between: readonly Item[], isBetweenTwo: boolean): boolean {
-  if (item.is === "pronoun" || earlier.isPronoun) return false;
+  if (item.is === "pronoun") return false;
+  if (earlier.isPronoun) return item.is === "entity" && isIdentifiedBy(between, item);
   if (item.is !== "entity") {
     const isSaidOfIt = between.every(
       (each) => isCue(each, "be", "that", "not") || each.clue.word === "as" || each.clue.word === "who",
@@ -49,7 +52,7 @@ function standsForSame(earlier: Thing, item: Item, between: readonly Item[], isB
     return between.length === 0 || (item.is === "role" && isSaidOfIt);
   }
 
-  if (!earlier.named) return between.every((each) => isCue(each, "pause"));
+  if (!earlier.named) return between.every((each) => isCue(each, "pause", "naming")) || isIdentifiedBy(between, item);
   if (narrows(earlier, item)) return between.every((each) => isCue(each, "pause", "have"));
   return (
     !isBetweenTwo &&
@@ -59,9 +62,15 @@ function standsForSame(earlier: Thing, item: Item, between: readonly Item[], isB
   );
 }
 
+/** "The company with the tax id 12-3456789" */
+function isIdentifiedBy(between: readonly Item[], { entities: [entity] }: Item<"entity">): boolean {
+  const [field, ...others] = between.filter((each) => !isCue(each, "have", "be", "whose", "that"));
+  return field?.is === "field" && others.length === 0 && Object.hasOwn(identifiersOf(entity!), field.field);
+}
+
 /** An address after a name that two people have says which. */
 function narrows({ named }: Thing, item: Item<"entity">): boolean {
-  return named?.at(-1)!.includes(item.entities[0]!) ?? false;
+  return named?.at(-1)?.includes(item.entities[0]!) ?? false;
 }
 
 function name(thing: Thing, item: Item<"entity">, between: readonly Item[], draft: Draft): void {

@@ -179,24 +179,6 @@ relations:
       - "{to} is the parent of {from}"
       - "{to} is the parent company of {from}"
 
-words:
-  company: [firm, business, organisation, organization, counterparty]
-  person: [individual]
-  employee: [staff, staff member, member of staff, worker]
-  contract: [agreement, deal]
-  invoice: [bill]
-  payment: [transfer, remittance]
-  supplier: [vendor]
-  party: [signatory, signatories]
-  issued: [raised, billed, invoiced, dated, sent, charged]
-  paid: [settled, cleared]
-  not paid: [outstanding, owed, owe, owes, owing, unsettled]
-  overdue: [late, past due, in arrears]
-  state: [status]
-  tax id: [tax number, tax code]
-  email: [email address, e-mail, e-mail address]
-  manages: [in charge of]
-
 documents:
   classes:
     contract: An agreement, or a notice of one.

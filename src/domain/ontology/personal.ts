@@ -103,19 +103,12 @@ tags:
   "#*": mentions
 
 words:
-  task: [todo, to-do, action item, chore]
-  paper: [article, publication]
   topic: [tag]
-  done: [finished, completed, complete, closed]
-  not done: [open, unfinished, incomplete, pending, outstanding, remaining, left to do]
-  in-progress: [started, ongoing, under way]
-  urgency: [priority]
+  in-progress: [started, ongoing, under way, underway]
   urgency 5: [urgent]
   highest urgency: [most urgent]
   lowest urgency: [least urgent]
-  not done scheduled before today: [overdue]
-  year: [published]
-  links to: [link to, linked to, linking to]
+  not done scheduled before today: [overdue, late, past due]
 
 documents:
   classes:
