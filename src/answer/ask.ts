@@ -66,7 +66,7 @@ export function completed({
     claims,
     passages: [],
     plan,
-    reading: describePlan(plan),
+    reading: "",
     notUnderstood: [],
     notes: [],
     ...rest,
@@ -134,8 +134,10 @@ class Asking {
 
     const stageLatenciesMs = { ...this.#latencies, ...finding.telemetry?.stageLatenciesMs };
     const notes = [...(finding.notes ?? []), ...(this.#outage ? [this.#outage] : [])];
+    const reading = describePlan(finding.plan ?? { shape: "unit" }, routed.ontology);
     return {
       ...finding,
+      reading,
       notes,
       telemetry: { ...finding.telemetry, planner: planned ? "llm" : "rules", stageLatenciesMs },
     };

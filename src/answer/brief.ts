@@ -8,6 +8,7 @@ import { tokenCount } from "../text/token-count.ts";
 import type { AnswerContext, Finding } from "./answer.ts";
 import { type AskRequest, consultGraph, notWorkedOut } from "./ask.ts";
 import { type CitedFact, factsOf, isWithin, statementsOf, withinBudget } from "./material.ts";
+import { describePlan } from "./plan/wording.ts";
 import { modelsFor } from "./reading/deliberate.ts";
 import { untilTrue } from "./verify.ts";
 
@@ -41,7 +42,7 @@ export function brief(request: AskRequest, budget: number, context: AnswerContex
 
 async function gather(request: AskRequest, budget: number, context: AnswerContext): Promise<Briefing> {
   const { text, view } = request;
-  const { plan, finding, routing } = await consultGraph(request, context);
+  const { plan, finding, routing, ontology } = await consultGraph(request, context);
   const isSettled = finding?.status === "answered";
 
   const count = Math.min(MOST_PASSAGES, Math.ceil(budget / TOKENS_A_PASSAGE));
@@ -60,7 +61,7 @@ async function gather(request: AskRequest, budget: number, context: AnswerContex
   );
 
   const lines = finding
-    ? workedOut(finding)
+    ? workedOut(finding, describePlan(plan, ontology))
     : routing.wanted && !routing.isOfNotes
       ? notWorkedOut(routing, routing.wanted.shape).notes!
       : [];
@@ -95,22 +96,16 @@ function asSource(citation: Citation, number: number, facts: readonly CitedFact[
 }
 
 /** A model that sees some of the rows would miscount, so the count is given. */
-function workedOut({
-  status,
-  shape,
-  answer,
-  claims,
-  groups = [],
-  rows = [],
-  notes = [],
-  candidates = [],
-}: Finding): string[] {
+function workedOut(
+  { status, shape, answer, claims, groups = [], rows = [], notes = [], candidates = [] }: Finding,
+  reading: string,
+): string[] {
   const isCounted = status === "answered" && (shape === "count" || shape === "set");
   return [
     ...(isCounted
-      ? [`Worked out from all the records: ${claims![0]!.text}`]
+      ? [`Worked out from all the records (${reading}): ${claims![0]!.text}`]
       : answer
-        ? [`Worked out from the facts: ${answer}`]
+        ? [`Worked out from the facts (${reading}): ${answer}`]
         : []),
     ...notes,
     ...candidates.map(({ name, identifiers }) => `- ${[name, ...Object.values(identifiers)].join(", ")}`),

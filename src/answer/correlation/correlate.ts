@@ -70,6 +70,7 @@ export async function correlate(
       status: claims.length > 0 ? "answered" : "refused",
       shape: "correlation",
       plan: { shape: "correlation" },
+      reading: "compare the file with the store",
       claims,
       passages: similar.slice(0, PASSAGES).map((unit) => cite(unit)),
       notes,

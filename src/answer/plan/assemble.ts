@@ -1,6 +1,6 @@
 import { takesNewNames } from "../../domain/ontology/ontology.ts";
 import type { Condition, Named, Plan, Population, Reach, Shape } from "../../domain/plan.ts";
-import type { Entity } from "../../graph/identity/entity.ts";
+import { type Entity, identifiersOf } from "../../graph/identity/entity.ts";
 import { isPastForm } from "../../text/inflections.ts";
 import { bindConditions } from "./conditions.ts";
 import { type Draft, type Item, isCue, type Thing } from "./draft.ts";
@@ -113,6 +113,7 @@ function findShown(draft: Draft): void {
     .find(
       (item) =>
         only &&
+        Object.hasOwn(identifiersOf(only.named![0]![0]!), item.field) &&
         item.at < only.last &&
         draft.beside(item.at, 1)?.is === "entity" &&
         draft.things.length === 1 &&
@@ -206,7 +207,7 @@ function chooseHead(draft: Draft): Thing | undefined {
   const own = unnamed.filter((thing) => !describes(thing) && !thing.isImplied);
   return (
     own.find((thing) => asking && thing.first >= asking.at) ??
-    own.find((thing) => !isCue(items[thing.first - 1], "preposition", "of")) ??
+    own.find((thing) => thing.first > 1 || !isCue(items[0], "preposition", "of")) ??
     own[0] ??
     unnamed[0] ??
     open[0] ??
@@ -252,7 +253,12 @@ function isSensible(draft: Draft, head: Thing, links: readonly Link[]): boolean 
     return new Set(fields).size < fields.length;
   });
   const hasStrayPronoun = draft.things.some(
-    (thing) => thing.isPronoun && thing !== head && /^(?:who|whom|what)$/.test(draft.items[thing.first]!.clue.word),
+    (thing) =>
+      thing.isPronoun &&
+      (thing !== head ||
+        (isCue(draft.items[thing.first + 1], "be") &&
+          isCue(draft.items[thing.first + 2], "largest", "smallest", "sum", "average"))) &&
+      /^(?:who|whom|what)$/.test(draft.items[thing.first]!.clue.word),
   );
   const isOrderIdle = draft.things.some((thing) => thing.order && !thing.limit && (thing !== head || draft.isCount));
   return !isOrderIdle && isOpened && !isDeniedTwice && !isLoose && !contradicts && !hasStrayPronoun;

@@ -1,9 +1,9 @@
-import { spokenName, type Value } from "../../domain/ontology/ontology.ts";
+import { type Ontology, spokenName, type Value } from "../../domain/ontology/ontology.ts";
+import { parsePhrase } from "../../domain/ontology/phrase.ts";
 import type { Bounds, Condition, Grouping, Measure, Order, Plan, Population, Reach, Step } from "../../domain/plan.ts";
-import { pluralOf } from "../../text/inflections.ts";
+import { pluralOf, rootOf } from "../../text/inflections.ts";
 
-const list = (words: readonly string[], type: "conjunction" | "disjunction") =>
-  new Intl.ListFormat("en-GB", { type }).format(words);
+const either = (words: readonly string[]) => new Intl.ListFormat("en-GB", { type: "disjunction" }).format(words);
 
 /** Years are the only numbers under 10,000 that look wrong with a comma, so none of those has one. */
 export function written(value: Value): string {
@@ -12,89 +12,127 @@ export function written(value: Value): string {
     : String(value);
 }
 
-export const nounFor = (type: string | undefined, count = 2): string => {
+export function nounFor(type: string | undefined, count = 1): string {
   const noun = type === undefined ? "thing" : spokenName(type);
   return count === 1 ? noun : pluralOf(noun);
-};
+}
 
-/** A plan in one line, for a person to check against what they meant. */
-export function describePlan({ shape, of, to, measure, groupBy, show, isYesOrNo }: Plan): string {
-  if (shape === "correlation") return "a comparison of the file with the store";
-  if (!of) return shape === "synthesis" ? "a summary of the passages" : "a search of the passages";
+export const describeMeasure = (measure: Measure): string =>
+  `${measure.is === "sum" ? "total" : "average"} ${spokenName(measure.field)}`;
 
-  const members = describePopulation(of);
-  if (to) return `the path from ${members} to ${to.name}`;
-  if (shape === "synthesis") return `a summary of ${members}`;
-  if (isYesOrNo) return `whether there is ${of.named ? "" : "any of "}${members}`;
+/** A plan in one line, in the ontology's own phrases, for a person to check against what they meant. */
+export function describePlan({ shape, of, to, measure, groupBy, show, isYesOrNo }: Plan, ontology: Ontology): string {
+  if (!of) return shape === "synthesis" ? "summarise the passages" : "search the passages";
+
+  const wording = new Wording(ontology);
+  const members = wording.population(of, shape === "synthesis" ? "the" : isYesOrNo ? "any" : "each");
+  if (to) return `find the path from ${members} to ${to.name}`;
+  if (shape === "synthesis") return `summarise ${members}`;
+  if (isYesOrNo) return `check for ${members}`;
   if (show)
-    return `${"field" in show ? `the ${spokenName(show.field)} of` : `the time of ${show.timeOf} for`} ${members}`;
-  return shape === "count"
-    ? `the ${describeMeasure(measure)} of ${members}${groupBy ? describeGrouping(groupBy) : ""}`
-    : members;
+    return "field" in show
+      ? `give the ${spokenName(show.field)} of ${members}`
+      : `give the time of "${spokenName(show.timeOf)}" for ${members}`;
+  if (shape !== "count") return `${shape === "set" ? "list" : "find"} ${members}`;
+
+  const verb = measure ? `${measure.is === "sum" ? "add up" : "average"} the ${spokenName(measure.field)} of` : "count";
+  return `${verb} ${members}${groupBy ? wording.grouping(groupBy) : ""}`;
 }
 
-export function describePopulation({ type, named, where, order, first }: Population): string {
-  const names = named
-    ? list(
-        named.map(({ name }) => name),
-        "disjunction",
-      )
-    : nounFor(type);
-  const conditions = where.length > 0 ? ` with ${where.map(describeCondition).join(" and ")}` : "";
-  return `${names}${conditions}${order ? describeOrder(order, first) : ""}`;
-}
+class Wording {
+  readonly #ontology: Ontology;
 
-export const describeMeasure = (measure: Measure | undefined): string =>
-  measure ? `${measure.is === "sum" ? "total" : "average"} ${spokenName(measure.field)}` : "number";
-
-function describeCondition(condition: Condition): string {
-  if ("anyOf" in condition) return `(${condition.anyOf.map(describeCondition).join(" or ")})`;
-  if ("mentions" in condition) return `${condition.not ? "no" : "a"} mention of "${condition.mentions}"`;
-
-  if ("via" in condition) {
-    const { not, having } = condition;
-    const bounds = having ? `a ${describeMeasure(having.measure)} ${describeBounds(having)} of ` : "";
-    return `${not ? "no " : ""}${bounds}${describeReach(condition)}`;
+  constructor(ontology: Ontology) {
+    this.#ontology = ontology;
   }
 
-  const values = condition.is ? list(condition.is.map(written), "disjunction") : describeBounds(condition);
-  return `${spokenName(condition.field)} ${condition.not ? "not " : ""}${values}`;
+  population({ type, named, where, order, first }: Population, article = "a"): string {
+    const noun = named ? either(named.map(({ name }) => name)) : withArticle(article, nounFor(type));
+    const clauses = where.map((condition) => this.#condition(condition));
+    const joined = clauses.map((clause, place) =>
+      clause.startsWith("but ") ? `, ${clause}` : place > 0 ? `, and ${clause}` : ` ${clause}`,
+    );
+    return noun + joined.join("") + (order ? this.#order(order, first) : "");
+  }
+
+  grouping({ reach, field, part, pick }: Grouping): string {
+    const key = field && (part ? `the ${part} of its ${spokenName(field)} date` : spokenName(field));
+    const holder = reach && `${nounFor(reach.to.type)} (one ${this.#reach(reach)})`;
+    return `, by ${[key, holder].filter(Boolean).join(" of ")}${pick ? `, and pick the ${pick}` : ""}`;
+  }
+
+  #condition(condition: Condition): string {
+    if ("anyOf" in condition) return `either ${condition.anyOf.map((each) => this.#condition(each)).join(" or ")}`;
+    if ("mentions" in condition) return `${condition.not ? "but none " : ""}that mentions "${condition.mentions}"`;
+
+    if ("via" in condition) {
+      const { not, having } = condition;
+      const figure =
+        having && ` (${having.measure ? describeMeasure(having.measure) : "in number"}: ${describeBounds(having)})`;
+      return `${not ? "but none " : ""}${this.#reach(condition)}${figure ?? ""}`;
+    }
+
+    const { field, is, not } = condition;
+    const isDate = /^\d{4}-\d\d/.test(String(condition.gte ?? condition.lte ?? condition.gt ?? condition.lt));
+    return `whose ${spokenName(field)}${isDate && !/date/i.test(field) ? " date" : ""} is ${not ? "not " : ""}${is ? either(is.map(written)) : describeBounds(condition)}`;
+  }
+
+  #reach({ via, to }: Reach): string {
+    const isPlain = to.where.length === 0 && !to.order;
+    const end = isPlain ? this.population(to) : `(${this.population(to)})`;
+    if (via.length === 0) return `that is ${end}`;
+
+    return via.reduceRight((onward, step, place) => {
+      const [type, ...others] = this.#ontology.relations.get(step.relation)![step.direction === "out" ? "to" : "from"];
+      return this.#step(
+        step,
+        place === via.length - 1
+          ? end
+          : `${withArticle("a", nounFor(others.length === 0 ? type : undefined))} ${onward}`,
+      );
+    }, "");
+  }
+
+  /** By a phrase that opens with the near end. One with another verb may say more than the relation does, so it is passed over. */
+  #step({ relation, direction, repeats, period }: Step, far: string): string {
+    const phrases = [...this.#ontology.relations.get(relation)!.phrases, `{from} ${spokenName(relation)} {to}`]
+      .map(parsePhrase)
+      .flatMap((phrase) =>
+        typeof phrase === "string" || phrase.before.length + phrase.after.length > 0 || phrase.isDistant ? [] : phrase,
+      );
+    const [first] = phrases;
+    const isOfTheName = (words: readonly string[]) =>
+      words.length > 1 && words.some((word) => rootOf(word) === rootOf(spokenName(relation).split(" ")[0]!));
+    const own = phrases.find(
+      (phrase) => phrase.isInverse === (direction === "in") && (phrase === first || isOfTheName(phrase.between)),
+    );
+
+    const remarks = [
+      repeats && "directly or not",
+      period && describeBounds({ gte: period.from, lte: period.to }),
+    ].filter(Boolean);
+    return `that ${own ? `${own.between.join(" ")} ${far}` : `${far} ${first!.between.join(" ")}`}${remarks.length > 0 ? ` (${remarks.join(", ")})` : ""}`;
+  }
+
+  #order(order: Order, first: number | undefined): string {
+    const figureOf = ({ measure, to }: Reach & { measure?: Measure }) =>
+      `${measure ? describeMeasure(measure) : "number"} of ${nounFor(to.type, 2)}`;
+    const by = "field" in order ? spokenName(order.field) : `${figureOf(order)} (as one ${this.#reach(order)})`;
+    const end = order.descending ? "highest" : "lowest";
+    return first ? `, only the ${first > 1 ? `${first} ` : ""}${end} by ${by}` : `, by ${by}, ${end} first`;
+  }
 }
+
+const withArticle = (article: string, noun: string) =>
+  `${article === "a" && /^[aeiou]/.test(noun) ? "an" : article} ${noun}`;
 
 function describeBounds({ gte, lte, gt, lt }: Bounds): string {
   if (gte !== undefined && lte !== undefined)
     return gte === lte ? written(gte) : `from ${written(gte)} to ${written(lte)}`;
 
   const isDay = typeof (gte ?? lte ?? gt ?? lt) === "string";
-  const words = isDay ? ["from", "after", "up to", "before"] : ["at least", "over", "at most", "under"];
+  const words = isDay ? ["on or after", "after", "on or before", "before"] : ["at least", "over", "at most", "under"];
   return [gte, gt, lte, lt]
     .flatMap((bound, place) => (bound === undefined ? [] : `${words[place]} ${written(bound)}`))
     .join(" and ");
-}
-
-function describeReach({ via, to }: Reach): string {
-  const far = describePopulation(to);
-  return [...via.map(describeStep), to.where.length > 0 || to.order ? `(${far})` : far].join(" ");
-}
-
-function describeStep({ relation, direction, repeats, period }: Step): string {
-  const remarks = [repeats && "directly or not", period && describeBounds({ gte: period.from, lte: period.to })].filter(
-    Boolean,
-  );
-  const label = remarks.length > 0 ? `${relation} (${remarks.join(", ")})` : relation;
-  return direction === "out" ? `─${label}→` : `←${label}─`;
-}
-
-function describeOrder(order: Order, first: number | undefined): string {
-  const by =
-    "field" in order ? spokenName(order.field) : `${describeMeasure(order.measure)} of ${describeReach(order)}`;
-  const end = order.descending ? "highest" : "lowest";
-  return first ? `, the ${first > 1 ? `${first} ` : ""}${end} by ${by}` : `, by ${by}, ${end} first`;
-}
-
-function describeGrouping({ reach, field, part, pick }: Grouping): string {
-  const key = [field && (part ? `${part} of ${spokenName(field)}` : spokenName(field)), reach && describeReach(reach)]
-    .filter(Boolean)
-    .join(" of ");
-  return `, by ${key}${pick ? `, and which is ${pick}` : ""}`;
 }

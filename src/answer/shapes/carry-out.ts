@@ -31,7 +31,7 @@ export async function carryOut(
     const isOne = members.length === 1 || (members.length > 0 && whole.of.named);
     if (members.length > 1 && !isOne)
       return unclear(
-        `the ${nounFor(whole.of.type, 1)}`,
+        `the ${nounFor(whole.of.type)}`,
         members.map(({ entity }) => entity),
         "synthesis",
         identities,

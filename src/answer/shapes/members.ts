@@ -12,7 +12,7 @@ import {
   withRoutes,
 } from "../../graph/population/census.ts";
 import type { Answer, Figures, Finding, Row } from "../answer.ts";
-import { describeMeasure, describePopulation, written } from "../plan/wording.ts";
+import { describeMeasure, nounFor, written } from "../plan/wording.ts";
 
 const MOST_CITED_A_ROW = 20;
 const MOST_ROWS_CLAIMED = 10;
@@ -45,7 +45,11 @@ export async function answerWithMembers(plan: Plan & { of: Population }, census:
   const rows = members.slice(page.offset, page.offset + page.limit).map((member) => rowOf(member, of));
   const isPaged = page.offset + rows.length < members.length;
 
-  const summary = measure && figure !== undefined ? `The ${describeMeasure(measure)} is ${written(figure)}, of ` : "";
+  const counted = `${written(members.length)} ${nounFor(of.type, members.length)}`;
+  const summary =
+    measure && figure !== undefined
+      ? `The ${describeMeasure(measure)} of the ${counted} found is ${written(figure)}.`
+      : `${counted} found.`;
   const cited = distinctCitations(
     (members.length > 0 ? members : grounds)
       .slice(0, MOST_ROWS_CLAIMED)
@@ -64,7 +68,7 @@ export async function answerWithMembers(plan: Plan & { of: Population }, census:
         : shape === "count"
           ? (figure?.toString() ?? null)
           : soleAnswer(members, plan),
-    claims: [{ text: `${summary}${written(members.length)} found: ${describePopulation(of)}.`, citations: cited }],
+    claims: [{ text: summary, citations: cited }],
     passages: cited,
     rows,
     ...figures,

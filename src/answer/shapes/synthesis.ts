@@ -23,6 +23,9 @@ const MOST_PASSAGES = 12;
 /** "Summarise this contract" means the documents in scope if there are no more than this. */
 const FEW_DOCUMENTS = 3;
 
+/** With fewer facts of its own than this, those of its neighbours help to place an entity. */
+const FEW_FACTS = 3;
+
 /** How much each kind of sentence is worth before its words are looked at. */
 const WORTH = { declaration: 3, fact: 2, ownText: 1.6, fartherFact: 0.7, mention: 1, unasserted: 0.1 };
 
@@ -54,10 +57,13 @@ export async function summariseEntities(
     }
   }
 
+  const ownFacts = near.edges.filter(
+    ({ source, target }) => anchors.includes(source) || anchors.includes(target),
+  ).length;
   for (const { source, target, type, evidence: [first] = [] } of near.edges) {
     const isOwn = anchors.includes(source) || anchors.includes(target);
     const isStated = first!.extractor !== "link" && !(first!.extractor === "rule" && !isOwn);
-    if (isOwn || isStated)
+    if (isOwn || (isStated && ownFacts < FEW_FACTS))
       remarks.push({
         citation: first!,
         kind: type,

@@ -126,7 +126,7 @@ export class Census {
     if (first === undefined) return ranked;
 
     const kept = ranked.filter((member, place) => place < first || member.rank === ranked[first - 1]!.rank);
-    if (kept.length > first) this.caveats.add(`There is a tie, so ${kept.length} are given for ${first}.`);
+    if (kept.length > first) this.caveats.add(`There is a tie, so ${kept.length} are given, and not ${first}.`);
     return kept;
   }
 
