@@ -44,7 +44,7 @@ export interface Bounds {
   lt?: Value;
 }
 
-export type Condition = FieldCondition | LinkCondition | TextCondition | { anyOf: Condition[] };
+export type Condition = FieldCondition | LinkCondition | TextCondition | { lacks: string } | { anyOf: Condition[] };
 
 /** A member that lacks the field meets neither this nor its negation. */
 export interface FieldCondition extends Bounds {

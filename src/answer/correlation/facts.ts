@@ -170,7 +170,7 @@ export class FactChecker {
       const isQuantity = before.some(
         (sense) => sense.is === "cue" && (sense.cue === "quantity" || sense.cue === "sum"),
       );
-      const field = named?.is === "field" ? named.field : isQuantity ? stock.soleField(type, "number") : undefined;
+      const field = named?.is === "field" ? named.field : isQuantity ? stock.amountField(type, false) : undefined;
 
       return own.flatMap((sense): [string, Value][] => {
         // "PAY-1 paid INV-1" is a relation, though "paid" is a state too.

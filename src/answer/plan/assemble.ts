@@ -8,7 +8,7 @@ import { findGrouping, findMeasure, findOrder } from "./figures.ts";
 import { type Link, linkThings } from "./links.ts";
 import { findThings } from "./things.ts";
 
-const PLACES = /^(?:address|location|city|town|place|region|country)$/i;
+const PLACES = /^(?:address|location|city|town|place|region|country|venue)$/i;
 
 /** The plan of one reading. It stands only if the draft has no unused word. */
 export function assemble(draft: Draft): Plan | "unclear" | undefined {
@@ -27,8 +27,8 @@ export function assemble(draft: Draft): Plan | "unclear" | undefined {
   findGrouping(draft);
   findOrder(draft);
   findMeasure(draft);
-  findShown(draft);
   bindNegations(draft);
+  findShown(draft);
   useIdleFields(draft);
 
   const head = draft.head ?? chooseHead(draft);
@@ -46,7 +46,16 @@ export function assemble(draft: Draft): Plan | "unclear" | undefined {
         .cues("connected", "how")
         .filter((item) => item.cue === "connected" || draft.cues("connected").length > 0),
     );
+  if (
+    isAskedOfName &&
+    !summary &&
+    draft.items.some((item) => isCue(item, "preposition")) &&
+    draft.cues("connected").length === 0
+  )
+    return undefined;
   if (isAskedOfName && !summary) draft.use(...draft.cues("connected"));
+
+  excludeOthers(draft, head);
 
   const builder = new Builder(draft, links);
   const of = builder.population(head);
@@ -126,7 +135,8 @@ function findShown(draft: Draft): void {
       (field) => PLACES.test(field) && draft.stock.has(thing.types[0]!, field),
     );
   const placed = draft.things.find(placeOf);
-  if (where && placed) show(placed, placeOf(placed), where);
+  if (where && placed)
+    show(placed, placeOf(placed), where, ...draft.all("field").filter(({ clue }) => clue.text === "published"));
 
   const isAskedFor = (item: Item<"field">) =>
     !isParticiple(item) && !isCue(draft.beside(item.at, -1), "no", "not") && !draft.isYesOrNo;
@@ -167,9 +177,20 @@ function useIdleFields(draft: Draft): void {
   }
 }
 
-/** What is left of "not" and "no" denies the next relation, or the link to the next thing. */
+/** What is left of "not" and "no" denies the next field or relation, or the link to the next thing. */
 function bindNegations(draft: Draft): void {
   for (const item of draft.cues("not", "no", "nobody")) {
+    const field = draft.beside(item.at, 1);
+    const owner =
+      field?.is === "field" && !draft.isUsed(field) && (isCue(item, "no") || isCue(draft.items[item.at + 1], "have"))
+        ? draft.ownerOf(field)
+        : undefined;
+    if (owner && field?.is === "field") {
+      owner.where.push({ lacks: field.field });
+      draft.use(item, field, ...draft.cues("date"));
+      continue;
+    }
+
     const next = draft.beside(
       item.at,
       1,
@@ -181,6 +202,20 @@ function bindNegations(draft: Draft): void {
     if (!denied || denied.isNegated) continue;
     denied.isNegated = true;
     draft.use(item);
+  }
+}
+
+/** In "which other contracts does the manager of CT-7 manage", CT-7 is no answer. */
+function excludeOthers(draft: Draft, head: Thing): void {
+  for (const item of draft.cues("other")) {
+    const thing = item.clue.word === "else" ? head : draft.modified(item.at);
+    const named = draft.things
+      .filter((each) => each.named && thing?.types.includes(each.types[0]!))
+      .flatMap((each) => each.named!.map(namedOf));
+    if (named.length > 0) thing!.where.push({ via: [], to: { named, where: [] }, not: true });
+
+    // Other than what, if nothing is named? Only "supplies another company" needs nothing.
+    if (named.length > 0 || (thing && thing !== head)) draft.use(item);
   }
 }
 
@@ -239,7 +274,11 @@ function isSensible(draft: Draft, head: Thing, links: readonly Link[]): boolean 
     !opening ||
     isCue(draft.items[opening.at + 1], "be") ||
     (opening.clue.word === "what" &&
-      (!isCue(draft.items[opening.at + 1], "do", "have") || draft.isCount || draft.show !== undefined) &&
+      (!isCue(draft.items[opening.at + 1], "do", "have") ||
+        draft.isCount ||
+        draft.show !== undefined ||
+        head.isImplied ||
+        draft.cues("summary").length > 0) &&
       draft.items[opening.at + 1]?.is !== "verb");
 
   const isDeniedTwice = links.some((link) => [link.child, ...link.ties].filter((each) => each?.isNegated).length > 1);

@@ -86,7 +86,7 @@ export function findClues(given: readonly Token[], vocabulary: Vocabulary): Clue
       clues.push({
         text,
         word,
-        senses: match?.senses ?? [],
+        senses: (match?.senses ?? []).flatMap((sense) => (isDetermined && word.endsWith("s") ? asNoun(sense) : sense)),
         isPlural: looksPlural(word.split(" ").at(-1)!) || /s$/i.test(text),
         isDetermined,
       });
@@ -113,8 +113,9 @@ function longestMatch(rest: readonly Token[], vocabulary: Vocabulary, before: re
     const senses = [
       ...(isWhole ? stock.values(phrase) : []),
       ...(run.every((token) => token.isWord) && isWhole ? lexicon.senses(some) : []),
-      ...pronounsOf(phrase, lexicon),
-      ...(CUES.get(phrase) ?? []).map(cue),
+      ...(isRelative(phrase, before)
+        ? [cue("that")]
+        : [...pronounsOf(phrase, lexicon), ...(CUES.get(phrase) ?? []).map(cue)]),
       ...DATE_PARTS.filter((part) => part === phrase || `${part}s` === phrase).map(
         (part): Sense => ({ is: "part", part }),
       ),
@@ -143,6 +144,15 @@ function longestMatch(rest: readonly Token[], vocabulary: Vocabulary, before: re
   return longest.length > 0 ? { length: most, senses: longest.flatMap(({ senses }) => senses) } : undefined;
 }
 
+/** In "her reports", a verb names those who do it. */
+function asNoun(sense: Sense): Sense[] {
+  return sense.is === "verb" ? [sense, { is: "role", relation: sense.relation, end: sense.agent }] : [sense];
+}
+
+function isRelative(word: string, before: readonly Clue[]): boolean {
+  return /^(?:who|whom|which)$/.test(word) && ["type", "role"].includes(before.at(-1)?.senses[0]?.is ?? "");
+}
+
 /** "Who" is someone with a name, and never a numbered contract. Before "is", either word may only open the question. */
 function pronounsOf(word: string, { ontology }: Lexicon): Sense[] {
   const all = [...ontology.entities.values()];
@@ -150,7 +160,13 @@ function pronounsOf(word: string, { ontology }: Lexicon): Sense[] {
 
   if (/^(?:who|whom)$/.test(word)) return [someone, cue("which")];
   if (/^(?:every|any|some)(?:one|body)$/.test(word)) return [someone];
-  return /^(?:what|anything|everything)$/.test(word) ? [{ is: "pronoun", types: all.map(({ name }) => name) }] : [];
+  if (word === "where")
+    return [
+      { is: "pronoun", types: all.filter((type) => takesNewNames(type) && !type.personLike).map(({ name }) => name) },
+    ];
+
+  const something: Sense = { is: "pronoun", types: all.map(({ name }) => name) };
+  return word === "what" ? [something] : /^(?:anything|everything)$/.test(word) ? [something, cue("which")] : [];
 }
 
 /** The phrase runs to a closing quotation mark, else to the first word that joins, compares or dates. */

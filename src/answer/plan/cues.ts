@@ -7,7 +7,8 @@ const WORDS = {
     tot up, altogether, all together, together, combined, in all, overall, come to, comes to, came to, amount to, cumulative`,
   howMuch: "how much, how big, how large",
   average: "average, mean, avg, averaged",
-  quantity: "amount, amounts, value, values, valued, worth, size, money, cost, costs, price, figure, figures",
+  quantity:
+    "amount, amounts, value, values, valued, worth, size, money, cost, costs, price, figure, figures, spend, spent, spending, earn, earns, earnings, revenue, turnover",
   date: "date, dates, day, what day, which day, what date, which date",
   when: "when",
   where: "where",
@@ -38,14 +39,15 @@ const WORDS = {
   nobody: "nobody, no one, no-one, noone",
   or: "or, and/or",
   and: "and, &, but, plus, as well as, /",
-  both: "both",
+  both: "both, together, jointly",
+  other: "other, else, another",
   connected: `connected, connect, connects, connection, connections, related, relate, relates, relating, relation, relationship, link,
     links, linked, linking, path, route, chain, trail, trace, tied, tie, ties, associated, attached, to do with, lead, leads`,
   how: "how, in what way",
   between: "between",
   summary: `summarise, summarize, summary, sum up, overview, explain, describe, tell me about, tell us about, know about, known about,
     rundown, run-down, profile, background, brief me, briefing, details, information, info, everything about, everything on,
-    recap, lowdown`,
+    recap, lowdown, we have on, we got on, there on`,
   repeats: `directly or not, directly or indirectly, direct or indirect, direct and indirect, directly and indirectly, indirectly,
     transitively, recursively, at any depth, in turn`,
   have: "have, has, had, having, 've, got, with, hold, holds",
@@ -84,9 +86,7 @@ export const JOINING: ReadonlySet<Cue> = new Set([
   "whose",
 ]);
 
-export const DETERMINERS = wordSet(
-  "a an the another other this these those our my your their its his her any some all",
-);
+export const DETERMINERS = wordSet("a an the this these those our my your their its his her any some all");
 
 /** Words that change no answer. "Only", "same" and "else" would, so they are not here. */
 export const IDLE: ReadonlySet<string> = new Set(
@@ -100,7 +100,7 @@ export const IDLE: ReadonlySet<string> = new Set(
    corresponding, relevant, respective, involve, involves, involved, involving, come, comes, came, coming, go, goes, went, going, gone,
    fall, falls, fell, falling, belong, belongs, belonging, received, put, doing, dealing, deal with, do business with, register,
    ledger, database, records, system, books, data, whatever, happens to, kind of, if any, anyway, really, be sure, looking, look,
-   at all, at least one, one or more, live, lives, somewhere, anywhere, along, alone, own, to hand, for me, lot, please can, thank you`
+   at all, at least one, one or more, live, lives, somewhere, anywhere, along, alone, own, to hand, for me, lot, please can, thank you, even`
     .split(",")
     .map((each) => each.trim()),
 );

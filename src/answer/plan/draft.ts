@@ -170,6 +170,16 @@ export class Draft {
     return owner?.types.length === 1 && stocked.includes(owner.types[0]!) ? owner : undefined;
   }
 
+  /** The number field of a type that is meant where the question names none. */
+  amountField(type: string): string | undefined {
+    const isOfMoney = this.items.some(
+      ({ is, clue }) =>
+        is === "cue" &&
+        /cost|price|worth|money|spen[dt]|earn|revenue|turnover|expensive|cheap|valuable|dearest/.test(clue.word),
+    );
+    return this.stock.amountField(type, isOfMoney);
+  }
+
   isKind(item: Item | undefined, kind: "number" | "date" | "text" | "boolean"): item is Item<"field"> {
     return item?.is === "field" && item.types.some((type) => this.stock.kindOf(type, item.field) === kind);
   }
@@ -185,7 +195,7 @@ export class Draft {
       isParticiple ||
       ["value", "number"].includes(item.is) ||
       (item.is === "when" && !/^(?:in|on|from|during|for) /.test(item.clue.word)) ||
-      isCue(item, "not", "largest", "smallest", "latest", "earliest", "top")
+      isCue(item, "not", "largest", "smallest", "latest", "earliest", "top", "other")
     );
   }
 }

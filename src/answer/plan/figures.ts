@@ -20,7 +20,7 @@ export function amountNear(
     return thing && { thing, field: naming.field };
   }
 
-  const hasOne = (type: string) => draft.stock.soleField(type, "number") !== undefined;
+  const hasOne = (type: string) => draft.amountField(type) !== undefined;
 
   // "The value of the contracts" is not their invoices'.
   const owner = isCue(draft.items[(naming?.at ?? at) + 1], "of") ? draft.modified((naming?.at ?? at) + 1) : undefined;
@@ -28,7 +28,7 @@ export function amountNear(
 
   const hint = draft.items.find((item): item is Item<"field"> => item.is === "field" && item.types.some(hasOne));
   const thing = draft.subjectOf(at, hasOne, options) ?? (hint && draft.imply(hint.at, hint.types.filter(hasOne)));
-  return thing && { thing, field: draft.stock.soleField(thing.types[0]!, "number")! };
+  return thing && { thing, field: draft.amountField(thing.types[0]!)! };
 }
 
 /** "Per company", "by month", and the "which month" of "which month had the most". */
@@ -238,7 +238,7 @@ function rankByOthers(at: number, words: readonly Item[], descending: boolean, d
   return Object.assign(amount.thing, { ranks: { descending, measure } });
 }
 
-const amountOf = ({ types }: Thing, { stock }: Draft) => types.length === 1 && stock.soleField(types[0]!, "number");
+const amountOf = ({ types }: Thing, draft: Draft) => types.length === 1 && draft.amountField(types[0]!);
 
 function orderByField(at: number, words: readonly Item[], descending: boolean, draft: Draft): Thing | undefined {
   const naming =

@@ -45,7 +45,19 @@ export class Lexicon {
 
     const roles = distinct([...nouns, ...doers]);
     const inflected = this.#inflected.get(rootsOf(words)) ?? [];
-    return [...roles, ...inflected.filter((sense) => roles.length === 0 || sense.is !== "verb")];
+    const senses = [...roles, ...inflected.filter((sense) => roles.length === 0 || sense.is !== "verb")];
+    return senses.length > 0 || words.length > 1 ? senses : this.#loosely(words[0]!);
+  }
+
+  /** "Repaired" for a Repair, "people" for the one type of person, and "miles" for `mileage`. */
+  #loosely(word: string): Sense[] {
+    const all = [...this.ontology.entities.values()];
+    const people = singularsOf(word).includes("person") ? all.filter((type) => type.personLike) : [];
+    const types = /(?:ed|ing)$/.test(word) ? all.filter(({ name }) => rootOf(name) === rootOf(word)) : people;
+    if (types.length === 1) return [{ is: "type", type: types[0]!.name }];
+
+    const senses = this.#inflected.get(rootOf(`${word.replace(/s$/, "")}age`)) ?? [];
+    return senses.filter((sense) => sense.is === "field");
   }
 
   /** What the ontology's `words` say that these are read as. */
@@ -80,6 +92,12 @@ export class Lexicon {
         roots.push(rootOf(core[0]!));
       }
     }
+
+    // "The vehicle is parked at the depot." Which end does it is not known, so this is of no use between two of a kind.
+    const isAmongOwnKind = relation.from.some((type) => relation.to.includes(type));
+    for (const word of isAmongOwnKind ? [] : wordsIn(relation.description ?? "").filter((each) => /.{3}ed$/.test(each)))
+      if (!this.#inflected.has(rootOf(word)))
+        add(this.#inflected, rootOf(word), { is: "verb", relation: relation.name, agent: "from" });
 
     // A director works for a company, but not all who work there are directors. So of several nouns, only the plain ones count.
     for (const [end, some] of groupBy(nouns, (each) => each.end)) {

@@ -42,7 +42,9 @@ export function linkThings(draft: Draft, head: Thing): Link[] | "unclear" | unde
 
       const all = [...links, ...(dangling as Link[])];
       const total = cost + free.length * COST.dangling;
-      if (!draft.things.every((thing) => !thing.isPronoun || thing.where.length > 0 || isNamedByAWord(thing, all)))
+      if (
+        !draft.things.every((thing) => !thing.isPronoun || thing.where.length > 0 || isNamedByAWord(thing, all, draft))
+      )
         return;
       if (best && Math.abs(total - best.cost) < 1e-6) best.isTied ||= signatureOf(all) !== signatureOf(best.links);
       else if (!best || total < best.cost) best = { links: all, cost: total, isTied: false };
@@ -82,9 +84,15 @@ function inOrderOfHanging(things: readonly Thing[], head: Thing, draft: Draft): 
 
 const signatureOf = (links: readonly Link[]) => JSON.stringify(links.map(({ parent, via }) => [parent.first, via]));
 
-/** "Who" says nothing of how it is linked, so the step next to it must have a word. */
-function isNamedByAWord(thing: Thing, links: readonly Link[]): boolean {
-  return links.some((link) => (link.parent === thing && link.ties[0]) || (link.child === thing && link.ties.at(-1)));
+/** "Who" says nothing of how it is linked, so the step next to it must have a word. "What is PAY-7 for?" has room for one step only. */
+function isNamedByAWord(thing: Thing, links: readonly Link[], draft: Draft): boolean {
+  const isAnything =
+    /^(?:what|anything|everything)$/.test(draft.items[thing.first]!.clue.word) && draft.ties.length === 0;
+  return links.some(
+    (link) =>
+      (link.parent === thing && (link.ties[0] || (isAnything && link.via.length === 1))) ||
+      (link.child === thing && link.ties.at(-1)),
+  );
 }
 
 function linksBetween(parent: Thing, child: Thing, free: readonly Tie[], draft: Draft): Link[] {
@@ -206,6 +214,7 @@ function dangle(tie: Tie, draft: Draft): Link | undefined {
       isCue(
         draft.items.slice(0, item.at).findLast((each) => !isCue(each, "not")),
         "be",
+        "nobody",
       ) ||
       parent.last === item.at - 1);
   const preferred = item.is === "role" ? item.end : isDoneToIt ? otherEnd(item.agent) : item.agent;

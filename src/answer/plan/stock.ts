@@ -6,9 +6,12 @@ import { readDetails, readTypesInUse } from "../../store/graph/referents.ts";
 import type { View } from "../../store/view.ts";
 import type { ViewReader } from "../../store/view-reader.ts";
 import { countryNames } from "../../text/countries.ts";
+import { singularsOf } from "../../text/inflections.ts";
 import type { Sense } from "./senses.ts";
 
 const LONGEST_VALUE = 60;
+const MONEY =
+  /amount|price|cost|value|total|salary|fee|pay|wage|budget|revenue|rent|charge|sum|balance|spend|worth|net|gross/i;
 
 const stocks = new WeakMap<View, { version: string; stock: Stock }>();
 
@@ -55,7 +58,7 @@ export class Stock {
 
   /** In an order that depends on content alone. */
   values(words: string): Sense[] {
-    const keys = new Set([words, ...countryNames(words)].map(nameKey));
+    const keys = new Set([...singularsOf(words), ...countryNames(words)].map(nameKey));
     const found = [...keys].flatMap((key) => this.#values.get(key) ?? []);
     return found.sort((left, right) => compareTexts(`${left.field} ${left.types}`, `${right.field} ${right.types}`));
   }
@@ -84,6 +87,16 @@ export class Stock {
     const fields = Object.keys(this.#ontology.entities.get(type)!.attributes);
     const [first, ...others] = fields.filter((field) => this.kindOf(type, field) === kind && this.has(type, field));
     return others.length === 0 ? first : undefined;
+  }
+
+  /** The number that "how much" and "largest" mean of a type. A cost is never a rating, and a rank is never an amount. */
+  amountField(type: string, isOfMoney: boolean): string | undefined {
+    const attributes = Object.entries(this.#ontology.entities.get(type)!.attributes);
+    const numbers = attributes.filter(
+      ([field, { choices }]) => !choices && this.kindOf(type, field) === "number" && this.has(type, field),
+    );
+    const [first, ...others] = numbers.filter(([field]) => !isOfMoney || MONEY.test(field));
+    return others.length === 0 ? first?.[0] : undefined;
   }
 
   monthsOf(type: string, field: string): string[] {

@@ -63,6 +63,7 @@ class Wording {
 
   #condition(condition: Condition): string {
     if ("anyOf" in condition) return `either ${condition.anyOf.map((each) => this.#condition(each)).join(" or ")}`;
+    if ("lacks" in condition) return `that has no ${spokenName(condition.lacks)}`;
     if ("mentions" in condition) return `${condition.not ? "but none " : ""}that mentions "${condition.mentions}"`;
 
     if ("via" in condition) {

@@ -180,6 +180,7 @@ async function denial(of: Population, census: Census, page: Page): Promise<Findi
 async function contrastFor(subjects: readonly Member[], condition: Condition, census: Census): Promise<Member[]> {
   if ("anyOf" in condition) return contrastFor(subjects, condition.anyOf[0]!, census);
   if ("mentions" in condition) return [];
+  if ("lacks" in condition) return [...subjects];
   if ("field" in condition) return subjects.filter((subject) => fieldValue(subject, condition.field) !== undefined);
 
   const { via, to, not } = condition;
@@ -209,5 +210,8 @@ async function contrastFor(subjects: readonly Member[], condition: Condition, ce
   if (regardless.length > 0) return regardless;
 
   const rivals = to.named ? await linked(await census.members(to), reversed(undated), { where: [] }) : [];
-  return rivals.length > 0 ? rivals : linked(subjects, undated, { type: to.type, where: [] });
+  const own = rivals.length > 0 ? rivals : await linked(subjects, undated, { type: to.type, where: [] });
+
+  // It may be the other way round: the one that was taken for a subsidiary is the parent.
+  return own.length > 0 || !to.named ? own : linked(subjects, reversed(undated), to);
 }

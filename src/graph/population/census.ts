@@ -161,6 +161,7 @@ export class Census {
   async #meeting(members: Member[], condition: Condition): Promise<Member[]> {
     if ("field" in condition) return this.#withValue(members, condition);
     if ("via" in condition) return this.#linked(members, condition);
+    if ("lacks" in condition) return members.filter((member) => fieldValue(member, condition.lacks) === undefined);
     if ("mentions" in condition) return this.#mentioning(members, condition);
 
     const met = new Map<Entity, Member>();
