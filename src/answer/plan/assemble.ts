@@ -232,7 +232,9 @@ function chooseHead(draft: Draft): Thing | undefined {
       (thing !== draft.group?.thing || draft.group.field),
   );
   const unnamed = open.filter((thing) => !thing.named);
-  const asking = items.find((item) => isCue(item, "which", "count") || item.is === "pronoun");
+  const asking = items.find(
+    (item) => isCue(item, "which", "count") || (item.is === "pronoun" && item.clue.word.startsWith("wh")),
+  );
   const isPicked = (thing: Thing) => items[thing.first - 1] === asking && asking?.clue.word === "which";
   const describes = (thing: Thing) =>
     !isPicked(thing) &&
@@ -297,7 +299,7 @@ function isSensible(draft: Draft, head: Thing, links: readonly Link[]): boolean 
       (thing !== head ||
         (isCue(draft.items[thing.first + 1], "be") &&
           isCue(draft.items[thing.first + 2], "largest", "smallest", "sum", "average"))) &&
-      /^(?:who|whom|what)$/.test(draft.items[thing.first]!.clue.word),
+      /^wh/.test(draft.items[thing.first]!.clue.word),
   );
   const isOrderIdle = draft.things.some((thing) => thing.order && !thing.limit && (thing !== head || draft.isCount));
   return !isOrderIdle && isOpened && !isDeniedTwice && !isLoose && !contradicts && !hasStrayPronoun;

@@ -150,7 +150,7 @@ function asNoun(sense: Sense): Sense[] {
 }
 
 function isRelative(word: string, before: readonly Clue[]): boolean {
-  return /^(?:who|whom|which)$/.test(word) && ["type", "role"].includes(before.at(-1)?.senses[0]?.is ?? "");
+  return /^(?:who|whom|which|where)$/.test(word) && ["type", "role"].includes(before.at(-1)?.senses[0]?.is ?? "");
 }
 
 /** "Who" is someone with a name, and never a numbered contract. Before "is", either word may only open the question. */

@@ -13,7 +13,7 @@ const WORDS = {
   when: "when",
   where: "where",
   which: `which, what, list, show, name, names, find, give, get, display, identify, pull up, pull, fetch, bring up, look up, enumerate,
-    print, return, work out, calculate, compute, figure out, bring, provide, report`,
+    print, return, work out, calculate, compute, figure out, bring, provide`,
   whose: "whose",
   whether:
     "whether, confirm, verify, check if, check that, know if, tell me if, see if, is it true, is it correct, am i right, true or false",

@@ -223,8 +223,7 @@ function asksWhether(items: readonly Item[]): boolean {
 
   const said = items.filter((item) => !isJoining(item) && !isCue(item, "not", "by"));
   const isOfNames = said.every(
-    (item, place) =>
-      item.is !== "field" && item.is !== "role" && (item.is !== "type" || said[place + 1]?.is === "entity"),
+    (item) => item.is !== "field" && item.is !== "role" && (item.is !== "type" || items[item.at + 1]?.is === "entity"),
   );
   const isSaid =
     said.some((item) => item.is === "value" || item.is === "bounds") ||

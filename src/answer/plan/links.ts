@@ -109,6 +109,12 @@ function linksBetween(parent: Thing, child: Thing, free: readonly Tie[], draft: 
     (thingsWithin(low, high) + Number(child.first < parent.first && !draft.describedBy(child)) / 2) * COST.skipped;
   const links: Link[] = [];
 
+  // In "Dana's manager reports to", the verb is not what joins Dana and her manager.
+  const usable =
+    draft.describedBy(child) === parent && free.some((tie) => tie.thing === parent)
+      ? free.filter((tie) => tie.thing)
+      : free;
+
   const shared = parent.types.filter((type) => child.types.includes(type));
   const mayBeSame =
     !child.isPronoun && !parent.isPronoun && (!child.named || child.isNegated) && !child.having && !child.ranks;
@@ -139,7 +145,7 @@ function linksBetween(parent: Thing, child: Thing, free: readonly Tie[], draft: 
 
     for (const relation of ontology.relations.values()) {
       const isAmongOwnKind = relation.from.some((type) => relation.to.includes(type));
-      const said = free.filter((tie) => tie.item.relation === relation.name && !ties.includes(tie));
+      const said = usable.filter((tie) => tie.item.relation === relation.name && !ties.includes(tie));
       const mayBeUnsaid =
         !isAmongOwnKind &&
         !isByTheWay &&
