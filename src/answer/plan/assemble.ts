@@ -1,11 +1,12 @@
-import { takesNewNames } from "../../domain/ontology/ontology.ts";
-import type { Condition, Named, Plan, Population, Reach, Shape } from "../../domain/plan.ts";
-import { type Entity, identifiersOf } from "../../graph/identity/entity.ts";
+import type { Plan, Shape } from "../../domain/plan.ts";
+import { identifiersOf } from "../../graph/identity/entity.ts";
 import { isPastForm } from "../../text/inflections.ts";
+import { Builder, namedOf } from "./builder.ts";
+import { isSensible } from "./checks.ts";
 import { bindConditions } from "./conditions.ts";
 import { type Draft, type Item, isCue, type Thing } from "./draft.ts";
 import { findGrouping, findMeasure, findOrder } from "./figures.ts";
-import { type Link, linkThings } from "./links.ts";
+import { linkThings } from "./links.ts";
 import { findThings } from "./things.ts";
 
 const PLACES = /^(?:address|location|city|town|place|region|country|venue)$/i;
@@ -37,8 +38,7 @@ export function assemble(draft: Draft): Plan | "unclear" | undefined {
 
   const isAskedOfName =
     head.named && !draft.isYesOrNo && !draft.show && !draft.isCount && !head.order && links.length === 0;
-  if (!isSensible(draft, head, links) || (head.named && !isAskedOfName && !isAboutNamed(draft, head, links)))
-    return undefined;
+  if (!isSensible(draft, head, links)) return undefined;
   draft.use(...draft.ties.map((tie) => tie.item), ...draft.cues("which", "by", "summary", "whether"));
   if (links.length > 0)
     draft.use(
@@ -59,7 +59,16 @@ export function assemble(draft: Draft): Plan | "unclear" | undefined {
 
   const builder = new Builder(draft, links);
   const of = builder.population(head);
-  const { measure, show, isYesOrNo, group } = draft;
+  const { measure, group } = draft;
+
+  // "Is INV-7 open or paid?" asks which.
+  const choice =
+    draft.isYesOrNo && head.named?.length === 1 && head.where.length === 1
+      ? head.where.find((each) => "is" in each && each.is!.length > 1 && !each.not)
+      : undefined;
+  if (choice && "field" in choice)
+    return { shape: "path", of: { ...of, where: of.where.slice(1) }, show: { field: choice.field } };
+  const { show, isYesOrNo } = draft;
   const { thing: key, ...grouping } = group ?? {};
 
   return {
@@ -89,8 +98,6 @@ function connection(draft: Draft): Plan | undefined {
   return { shape: "path", of: { named: [namedOf(from.named[0]!)], where: [] }, to: namedOf(to.named[0]!) };
 }
 
-const namedOf = ([entity]: readonly Entity[]): Named => ({ name: entity!.name, id: entity!.id });
-
 /** A field, or a time, that is asked for. */
 function findShown(draft: Draft): void {
   const [when] = draft.cues("when", "date");
@@ -109,10 +116,9 @@ function findShown(draft: Draft): void {
     const head = draft.things.find((thing) => !thing.isImplied);
     Object.assign(draft, { head, show: { timeOf: verb.item.relation } });
     draft.use(...draft.cues("when", "date"));
-  } else if (when) {
+  } else if (when && !draft.items.some(({ clue }) => clue.senses.some((sense) => sense.is === "verb"))) {
     const thing = draft.things.find((each) => each.types.length === 1 && draft.stock.soleField(each.types[0]!, "date"));
-    if (thing?.where.every((each) => !("is" in each)) || thing?.order)
-      show(thing, draft.stock.soleField(thing.types[0]!, "date"), when);
+    if (thing) show(thing, draft.stock.soleField(thing.types[0]!, "date"), when);
   }
 
   // "Which company has the tax id 12-3456789?" gives the value, and asks for the name.
@@ -252,136 +258,11 @@ function chooseHead(draft: Draft): Thing | undefined {
   );
 }
 
-/** A question about a named thing asks whether, when or which of several. */
-function isAboutNamed(draft: Draft, head: Thing, links: readonly Link[]): boolean {
-  return (
-    draft.isYesOrNo ||
-    draft.show !== undefined ||
-    head.named!.length > 1 ||
-    (draft.measure !== undefined && links.length === 0)
-  );
-}
-
-function isSensible(draft: Draft, head: Thing, links: readonly Link[]): boolean {
-  const asksWho = draft.items.some(
-    (item) => isCue(item, "which") && /^whom?$/.test(item.clue.word) && item.at < head.first,
-  );
-  if (asksWho && !head.types.every((type) => takesNewNames(draft.ontology.entities.get(type)!))) return false;
-
-  // "Who" and "what" only open a question before "is".
-  const opening = draft
-    .cues("which")
-    .find((item) => /^(?:who|whom|what)$/.test(item.clue.word) && item.at < head.first);
-  const isOpened =
-    !opening ||
-    isCue(draft.items[opening.at + 1], "be") ||
-    (opening.clue.word === "what" &&
-      (!isCue(draft.items[opening.at + 1], "do", "have") ||
-        draft.isCount ||
-        draft.show !== undefined ||
-        head.isImplied ||
-        draft.cues("summary").length > 0) &&
-      draft.items[opening.at + 1]?.is !== "verb");
-
-  const isDeniedTwice = links.some((link) => [link.child, ...link.ties].filter((each) => each?.isNegated).length > 1);
-  const isLoose =
-    head.isNegated ||
-    head.having ||
-    head.ranks ||
-    (draft.isYesOrNo && (draft.isCount || (head.where.length + links.length === 0 && head.named)));
-  const contradicts = draft.things.some(({ where }) => {
-    const fields = where.flatMap((each) => ("is" in each && !each.not ? [each.field] : []));
-    return new Set(fields).size < fields.length;
-  });
-  const hasStrayPronoun = draft.things.some(
-    (thing) =>
-      thing.isPronoun &&
-      (thing !== head ||
-        (isCue(draft.items[thing.first + 1], "be") &&
-          isCue(draft.items[thing.first + 2], "largest", "smallest", "sum", "average"))) &&
-      /^wh/.test(draft.items[thing.first]!.clue.word),
-  );
-  const isOrderIdle = draft.things.some((thing) => thing.order && !thing.limit && (thing !== head || draft.isCount));
-  return !isOrderIdle && isOpened && !isDeniedTwice && !isLoose && !contradicts && !hasStrayPronoun;
-}
-
 function shapeOf(draft: Draft, head: Thing): Shape {
   if (draft.isCount) return "count";
   if (draft.isYesOrNo) return head.named ? "path" : "set";
 
-  const isAnchored = draft.things.some((thing) => thing.named);
+  const isAnchored = draft.things.some((thing) => thing.named || (thing !== head && thing.limit));
   const isEveryone = head.isPronoun && !/^wh/.test(draft.items[head.first]!.clue.word);
   return isAnchored && !isEveryone && (!head.isPlural || (head.isImplied && draft.show)) ? "path" : "set";
-}
-
-/** Writes the things and their links as populations. */
-class Builder {
-  readonly #draft: Draft;
-  readonly #links: readonly Link[];
-
-  constructor(draft: Draft, links: readonly Link[]) {
-    this.#draft = draft;
-    this.#links = links;
-  }
-
-  population(thing: Thing): Population {
-    const own = this.#links.filter((link) => link.parent === thing);
-    const limits = [
-      ...own.map((link) => link.ends[0]),
-      ...this.#links.filter((link) => link.child === thing).map((link) => link.ends[1]),
-    ];
-    const types = thing.types.filter((type) => limits.every((some) => some.includes(type)));
-
-    const population: Population = {
-      ...(types.length === 1 && { type: types[0] }),
-      ...(thing.named && { named: thing.named.map(namedOf) }),
-      where: [...thing.where, ...own.flatMap((link) => this.#conditions(link))],
-      ...(thing.order && { order: thing.order }),
-      ...(thing.limit && { first: thing.limit }),
-    };
-
-    const ranking = own.find((link) => link.child?.ranks);
-    if (!ranking) return population;
-    const { limit, ...order } = ranking.child!.ranks!;
-    return { ...population, order: { ...this.reach(ranking), ...order }, ...(limit && { first: limit }) };
-  }
-
-  reach({ child, via, ties, ends }: Link): Reach {
-    const draft = this.#draft;
-    const isOfNow = !draft.items.some(
-      ({ clue: { word }, is, at }) =>
-        /^(?:did|was|were|had|when)$/.test(word) ||
-        (is === "verb" && isPastForm(word) && !isCue(draft.items[at + 1], "by")),
-    );
-
-    const steps = via.map((step, place) => {
-      const { from, to, lasting } = draft.ontology.relations.get(step.relation)!;
-      const period = ties[place]?.period;
-      const [repeats] = from.some((type) => to.includes(type))
-        ? draft.items.filter((item) => isCue(item, "repeats"))
-        : [];
-      draft.use(repeats);
-      return {
-        ...step,
-        ...(repeats && { repeats: true }),
-        ...(period ? { period } : lasting && isOfNow && { notEndedBy: draft.today }),
-      };
-    });
-    return {
-      via: steps,
-      to: child ? this.population(child) : { ...(ends[1].length === 1 && { type: ends[1][0] }), where: [] },
-    };
-  }
-
-  #conditions(link: Link): Condition[] {
-    const { child, ties } = link;
-    const reach = this.reach(link);
-    if (child?.ranks || (child && child === this.#draft.group?.thing && reach.to.where.length === 0)) return [];
-
-    const not = child?.isNegated || ties.some((tie) => tie?.isNegated);
-    const reaches = child?.isEach
-      ? reach.to.named!.map((named) => ({ ...reach, to: { ...reach.to, named: [named] } }))
-      : [reach];
-    return reaches.map((each) => ({ ...each, ...(not && { not }), ...(child?.having && { having: child.having }) }));
-  }
 }

@@ -79,7 +79,7 @@ export function findClues(given: readonly Token[], vocabulary: Vocabulary): Clue
       [...new Set(run.map((token) => token.text))].join(" "),
       run.map((token) => token.word).join(" "),
     ];
-    const isIdle = match ? match.senses.length === 0 : !run[0]!.isWord;
+    const isIdle = match ? match.senses.length === 0 : !run[0]!.isWord && word !== "%";
 
     if (!match && !isIdle && isAfterUnknown) clues.at(-1)!.text += ` ${text}`;
     else if (!isIdle)

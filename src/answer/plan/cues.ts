@@ -34,10 +34,10 @@ const WORDS = {
     "smallest, lowest, minimum, min, cheapest, least expensive, least valuable, bottom, smaller, lower, cheaper",
   latest: "latest, newest, most recent, most recently, last, newer, later, more recent, more recently",
   earliest: "earliest, oldest, first, older, earlier, soonest",
-  not: "not, never, non, outside, other than, except, excluding, exclude, apart from, aside from, besides, yet to, waiting to, waiting for, waiting on, awaiting, leaving out, ignoring, not counting, not including",
+  not: "not, never, neither, non, outside, other than, except, excluding, exclude, apart from, aside from, besides, yet to, waiting to, waiting for, waiting on, awaiting, leaving out, ignoring, not counting, not including",
   no: "no, without, none, lack, lacks, lacking, missing, zero",
   nobody: "nobody, no one, no-one, noone",
-  or: "or, and/or",
+  or: "or, nor, and/or",
   and: "and, &, but, plus, as well as, /",
   both: "both, together, jointly",
   other: "other, else, another",
@@ -58,6 +58,9 @@ const WORDS = {
   of: "of",
   preposition:
     "for, to, in, on, at, from, under, against, via, across, among, amongst, within, into, through, as, out of",
+  /** They may join two things, as in "the contract behind it". With nothing to join, they say something that is not known. */
+  light: `back, out, up, down, behind, sit, sits, involve, involves, involved, involving, come, comes, came, coming, go, goes, went, going,
+    gone, fall, falls, fell, falling, belong, belongs, belonging, receive, received, deal with, do business with, live, lives`,
   pause: ": , -",
 } as const;
 
@@ -83,6 +86,7 @@ export const JOINING: ReadonlySet<Cue> = new Set([
   "preposition",
   "pause",
   "and",
+  "light",
   "whose",
 ]);
 
@@ -96,11 +100,8 @@ export const IDLE: ReadonlySet<string> = new Set(
    so far, to date, on record, on file, in the system, in the register, in the records, on the books, on our books, in our records,
    in the books, in the data, recorded, listed, exist, exists, there is, based, located, headquartered, registered, situated, marked,
    flagged, showing, sitting, stand, stands, remain, remains, called, named, numbered, different, distinct, unique, single, whole,
-   entire, full, complete list, fully, in full, directly, direct, either, made, make, use to, used to, back, out, up, down, then, ahead, sit, sits, behind, underlying,
-   corresponding, relevant, respective, involve, involves, involved, involving, come, comes, came, coming, go, goes, went, going, gone,
-   fall, falls, fell, falling, belong, belongs, belonging, received, put, doing, dealing, deal with, do business with, register,
-   ledger, database, records, system, books, data, whatever, happens to, kind of, if any, anyway, really, be sure, looking, look,
-   at all, at least one, one or more, live, lives, somewhere, anywhere, along, alone, own, to hand, for me, lot, please can, thank you, even`
+   entire, full, complete list, fully, in full, directly, direct, either, made, make, use to, used to, then, underlying, corresponding, relevant, respective, whatever, if any, anyway, really, at all,
+   at least one, one or more, to hand, thank you, even, on the register, on our register, in the ledger, in the database`
     .split(",")
     .map((each) => each.trim()),
 );

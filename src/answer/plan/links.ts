@@ -117,7 +117,12 @@ function linksBetween(parent: Thing, child: Thing, free: readonly Tie[], draft: 
 
   const shared = parent.types.filter((type) => child.types.includes(type));
   const mayBeSame =
-    !child.isPronoun && !parent.isPronoun && (!child.named || child.isNegated) && !child.having && !child.ranks;
+    !child.isPronoun &&
+    !parent.isPronoun &&
+    (!child.named || child.isNegated) &&
+    !child.having &&
+    !child.ranks &&
+    !(parent.named && child.isImplied);
   if (shared.length > 0 && mayBeSame)
     links.push({ parent, child, via: [], ties: [], ends: [shared, shared], cost: base + COST.same });
 

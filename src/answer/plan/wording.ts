@@ -1,7 +1,7 @@
 import { type Ontology, spokenName, type Value } from "../../domain/ontology/ontology.ts";
 import { parsePhrase } from "../../domain/ontology/phrase.ts";
 import type { Bounds, Condition, Grouping, Measure, Order, Plan, Population, Reach, Step } from "../../domain/plan.ts";
-import { pluralOf, rootOf } from "../../text/inflections.ts";
+import { isPastForm, pluralOf, rootOf } from "../../text/inflections.ts";
 
 const either = (words: readonly string[]) => new Intl.ListFormat("en-GB", { type: "disjunction" }).format(words);
 
@@ -31,7 +31,7 @@ export function describePlan({ shape, of, to, measure, groupBy, show, isYesOrNo 
   if (isYesOrNo) return `check for ${members}`;
   if (show)
     return "field" in show
-      ? `give the ${spokenName(show.field)} of ${members}`
+      ? `give the ${spokenName(show.field)}${isPastForm(show.field) ? " date" : ""} of ${members}`
       : `give the time of "${spokenName(show.timeOf)}" for ${members}`;
   if (shape !== "count") return `${shape === "set" ? "list" : "find"} ${members}`;
 

@@ -61,7 +61,7 @@ export function mayStand(finding: Finding, question: string, routing: Routing, o
 
   const isOfMembers = cited.some(({ quote }) => identifiersIn(quote, ontology).length > 0 || isRow(quote));
   if (wanted && isOfMembers) return false;
-  return !cited.every(({ quote }) => isRow(quote)) || notUnderstood.every(isSaid);
+  return !cited.every(({ quote }) => isRow(quote)) || (Boolean(finding.answer) && notUnderstood.every(isSaid));
 }
 
 const isRow = (quote: string) => /^(?:[^\n:]{1,60}: [^\n]*(?:\n|$))+$/.test(quote);

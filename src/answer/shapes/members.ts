@@ -34,7 +34,7 @@ export async function answerWithMembers(plan: Plan & { of: Population }, census:
 
   // That there is none rests on those that were looked at. With none to look at, there is no evidence either way.
   const grounds = members.length > 0 ? members : await census.members({ type: of.type, where: [] });
-  if (grounds.length === 0) return { status: "refused", shape };
+  if (grounds.length === 0 || (members.length === 0 && census.isUnsure)) return { status: "refused", shape };
 
   const grouped = grouping && (await groupMembers(members, grouping, census));
   const groups = grouped?.groups.map(([key, some]) => ({ key, ...figuresOf(some, measure, census) }));

@@ -56,6 +56,10 @@ export class Census {
     return this.#follower.walked;
   }
 
+  get isUnsure(): boolean {
+    return this.#follower.isUnsure;
+  }
+
   members(population: Population): Promise<Member[]> {
     if (!this.#members.has(population)) this.#members.set(population, this.#work(population));
     return this.#members.get(population)!;

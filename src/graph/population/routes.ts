@@ -22,6 +22,8 @@ export function reversed(via: readonly Step[]): Step[] {
 /** Takes a plan's steps. Each is one read for all the entities that take it, and no entity's edges are read twice. */
 export class Follower {
   readonly walked = { hopsExecuted: 0, examined: 0, isCut: false };
+  /** Some fact was left out of a period for having no date. */
+  isUnsure = false;
   readonly #identities: Identities;
   readonly #caveats: Set<string>;
   readonly #signal: AbortSignal | undefined;
@@ -111,6 +113,7 @@ export class Follower {
     if (!period) return [fact];
 
     const dated = fact.parts.filter(({ evidence }) => evidence.period);
+    this.isUnsure ||= dated.length === 0;
     if (dated.length === 0)
       this.#caveats.add(`Some facts of "${spokenName(relation)}" have no date, and are left out.`);
 

@@ -1,0 +1,79 @@
+import type { Condition, Named, Population, Reach } from "../../domain/plan.ts";
+import type { Entity } from "../../graph/identity/entity.ts";
+import { isPastForm } from "../../text/inflections.ts";
+import { type Draft, isCue, type Thing } from "./draft.ts";
+import type { Link } from "./links.ts";
+
+export const namedOf = ([entity]: readonly Entity[]): Named => ({ name: entity!.name, id: entity!.id });
+
+/** Writes the things and their links as populations. */
+export class Builder {
+  readonly #draft: Draft;
+  readonly #links: readonly Link[];
+
+  constructor(draft: Draft, links: readonly Link[]) {
+    this.#draft = draft;
+    this.#links = links;
+  }
+
+  population(thing: Thing): Population {
+    const own = this.#links.filter((link) => link.parent === thing);
+    const limits = [
+      ...own.map((link) => link.ends[0]),
+      ...this.#links.filter((link) => link.child === thing).map((link) => link.ends[1]),
+    ];
+    const types = thing.types.filter((type) => limits.every((some) => some.includes(type)));
+
+    const population: Population = {
+      ...(types.length === 1 && { type: types[0] }),
+      ...(thing.named && { named: thing.named.map(namedOf) }),
+      where: [...thing.where, ...own.flatMap((link) => this.#conditions(link))],
+      ...(thing.order && { order: thing.order }),
+      ...(thing.limit && { first: thing.limit }),
+    };
+
+    const ranking = own.find((link) => link.child?.ranks);
+    if (!ranking) return population;
+    const { limit, ...order } = ranking.child!.ranks!;
+    return { ...population, order: { ...this.reach(ranking), ...order }, ...(limit && { first: limit }) };
+  }
+
+  reach({ child, via, ties, ends }: Link): Reach {
+    const draft = this.#draft;
+    const isOfNow = !draft.items.some(
+      ({ clue: { word }, is, at }) =>
+        /^(?:did|was|were|had|when)$/.test(word) ||
+        (is === "verb" && isPastForm(word) && !isCue(draft.items[at + 1], "by")),
+    );
+
+    const steps = via.map((step, place) => {
+      const { from, to, lasting } = draft.ontology.relations.get(step.relation)!;
+      const period = ties[place]?.period;
+      const [repeats] = from.some((type) => to.includes(type))
+        ? draft.items.filter((item) => isCue(item, "repeats"))
+        : [];
+      draft.use(repeats);
+      return {
+        ...step,
+        ...(repeats && { repeats: true }),
+        ...(period ? { period } : lasting && isOfNow && { notEndedBy: draft.today }),
+      };
+    });
+    return {
+      via: steps,
+      to: child ? this.population(child) : { ...(ends[1].length === 1 && { type: ends[1][0] }), where: [] },
+    };
+  }
+
+  #conditions(link: Link): Condition[] {
+    const { child, ties } = link;
+    const reach = this.reach(link);
+    if (child?.ranks || (child && child === this.#draft.group?.thing && reach.to.where.length === 0)) return [];
+
+    const not = child?.isNegated || ties.some((tie) => tie?.isNegated);
+    const reaches = child?.isEach
+      ? reach.to.named!.map((named) => ({ ...reach, to: { ...reach.to, named: [named] } }))
+      : [reach];
+    return reaches.map((each) => ({ ...each, ...(not && { not }), ...(child?.having && { having: child.having }) }));
+  }
+}

@@ -1,0 +1,73 @@
+import { takesNewNames } from "../../domain/ontology/ontology.ts";
+import { type Draft, isCue, type Thing } from "./draft.ts";
+import type { Link } from "./links.ts";
+
+type Check = (draft: Draft, head: Thing, links: readonly Link[]) => boolean;
+
+/** Each is a way in which a reading can use every word and still not be what anyone meant. */
+const FAULTS: Record<string, Check> = {
+  asksWhoOfAThing: ({ items, ontology }, head) =>
+    items.some((item) => isCue(item, "which") && /^whom?$/.test(item.clue.word) && item.at < head.first) &&
+    !head.types.every((type) => takesNewNames(ontology.entities.get(type)!)),
+
+  // In "who approved the invoices", "who" is what is asked for, and does not merely open the question.
+  passesOverPronoun(draft, head) {
+    const opening = draft
+      .cues("which")
+      .find((item) => /^(?:who|whom|what)$/.test(item.clue.word) && item.at < head.first);
+    const next = opening && draft.items[opening.at + 1];
+    if (!opening || isCue(next, "be")) return false;
+
+    const hasOtherAim = draft.isCount || draft.show !== undefined || head.isImplied || draft.cues("summary").length > 0;
+    return opening.clue.word !== "what" || next?.is === "verb" || (isCue(next, "do", "have") && !hasOtherAim);
+  },
+
+  // And in "who are the suppliers", it is nothing but them.
+  takesOpeningForPronoun({ items, ties }, head) {
+    if (!head.isPronoun || !isCue(items[head.first + 1], "be") || head.where.length > 0) return false;
+    const isOfFigure = isCue(items[head.first + 2], "largest", "smallest", "sum", "average");
+    return (
+      isOfFigure ||
+      (ties.length > 0 && ties.every((tie) => tie.thing) && !isCue(items.at(-1), "preposition", "of", "by"))
+    );
+  },
+
+  asksTwoThings: ({ things, items }, head) =>
+    things.some((thing) => thing.isPronoun && thing !== head && items[thing.first]!.clue.word.startsWith("wh")),
+
+  deniesTwice: (_, __, links) =>
+    links.some((link) => [link.child, ...link.ties].filter((each) => each?.isNegated).length > 1),
+
+  hangsHeadFromNothing: (_, head) => Boolean(head.isNegated || head.having || head.ranks),
+
+  asksWhetherOfNothing: ({ isYesOrNo, isCount }, head, links) =>
+    isYesOrNo && (isCount || (head.named !== undefined && head.where.length + links.length === 0)),
+
+  wantsTwoValuesAtOnce: ({ things }) =>
+    things.some(({ where }) => {
+      const fields = where.flatMap((each) => ("is" in each && !each.not ? [each.field] : []));
+      return new Set(fields).size < fields.length;
+    }),
+
+  ordersToNoEnd: ({ things, isCount }, head) =>
+    things.some((thing) => thing.order && !thing.limit && (thing !== head || isCount)),
+
+  // "How many invoices are out?"
+  leavesLightWordAlone: ({ items, isCount, show }, head, links) =>
+    head.where.length + links.length === 0 &&
+    !head.named &&
+    !head.order &&
+    (isCount || !show) &&
+    items.some((item) => isCue(item, "light") && item.at > head.last),
+
+  // A question about a named thing asks whether, when, how much or which of several.
+  narrowsAName: ({ isYesOrNo, show, measure, isCount }, head, links) =>
+    head.named?.length === 1 &&
+    !isYesOrNo &&
+    !show &&
+    (links.length > 0 || head.order !== undefined || (isCount && !measure) || (!isCount && head.where.length > 0)),
+};
+
+export function isSensible(draft: Draft, head: Thing, links: readonly Link[]): boolean {
+  return !Object.values(FAULTS).some((hasFault) => hasFault(draft, head, links));
+}
