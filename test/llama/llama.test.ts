@@ -17,3 +17,22 @@ it("extracts through a real llama.cpp server, and keeps nothing that the text do
   expect(await factsOf(clew)).toEqual(["Acme signed CT-7"]);
   for (const node of (await clew.graph.export()).nodes) expect(text).toContain(node.name);
 });
+
+it("composes through a real llama.cpp server, and gives only claims whose quotes are true", async () => {
+  const text = "Ingrid Solberg repaired the mainsail.";
+  const llm = {
+    url: process.env.CLEW_TEST_LLAMA,
+    model: "smollm2",
+    maxTokens: 120,
+    answerSeconds: 120,
+    models: { extract: false },
+  };
+  const clew = await storeWith("personal", { "boat.md": text }, {}, { llm });
+  const answer = await clew.ask("Who repaired the mainsail?");
+
+  expect([answer.telemetry.llm.model, clew.notices]).toEqual(["smollm2", []]);
+  expect(answer.telemetry.llm.kept + answer.telemetry.llm.dropped).toBeGreaterThan(0);
+  expect(answer.claims.flatMap(({ citations }) => citations.map(({ quote }) => quote))).toEqual(
+    answer.claims.map(() => text),
+  );
+});

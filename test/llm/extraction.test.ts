@@ -1,17 +1,13 @@
-import { createServer } from "node:http";
 import { expect, it } from "vitest";
-import { open, places } from "../support/fixtures.ts";
+import { open } from "../support/fixtures.ts";
 import { factsOf, rowsOf, storeWith } from "../support/graphs.ts";
 import { writeFiles } from "../support/places.ts";
+import { llmServer } from "../support/scripted-llm.ts";
 
 /** A server whose replies are scripted: an object or a text as the model's, or `{ status }` as the server's own. */
 async function scripted(replyTo) {
-  const requests = [];
-  const server = createServer(async (request, response) => {
-    const body = JSON.parse(Buffer.concat(await request.toArray()));
-    requests.push({ ...body, at: Date.now(), authorization: request.headers.authorization });
-
-    const reply = replyTo(JSON.parse(body.messages[1].content).passage, requests.length, body);
+  const { requests, url } = await llmServer((body, response, count) => {
+    const reply = replyTo(JSON.parse(body.messages[1].content).passage, count, body);
     const content = typeof reply === "string" ? reply : JSON.stringify(reply);
     response
       .writeHead(reply.status ?? 200, reply.headers)
@@ -19,12 +15,7 @@ async function scripted(replyTo) {
         JSON.stringify(reply.status ? { error: { message: reply.message } } : { choices: [{ message: { content } }] }),
       );
   });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  places.later(() => server.close());
-  return {
-    requests,
-    llm: { url: `http://127.0.0.1:${server.address().port}/v1`, model: "scripted", key: "sk-secret" },
-  };
+  return { requests, llm: { url, model: "scripted", key: "sk-secret" } };
 }
 
 const entity = (name, type, more) => ({ name, type, ...more });

@@ -1,11 +1,13 @@
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { generateBusiness } from "../../src/cli/business/generate.ts";
+import { loadBusiness } from "../../src/cli/business/tour.ts";
 import { NAMES, noteText, question, seeded } from "../support/arbitraries.ts";
-import { everythingRead } from "../support/everything.ts";
+import { everythingRead, outcome } from "../support/everything.ts";
 import { folderOf, open } from "../support/fixtures.ts";
-import { jsonl, writeFiles } from "../support/places.ts";
+import { jsonl, ROOT, writeFiles } from "../support/places.ts";
 
 const readers = fc.option(fc.subarray(["alice", "bob", "group:finance", "group:legal"], { minLength: 1 }), { freq: 2 });
 const document = fc.record({
@@ -80,6 +82,7 @@ it("gives a caller exactly what a store of only their documents would", async ()
         questions,
         documents: [...ids, "row0", NAMES[0]],
         entities: NAMES.slice(0, 2),
+        files: [join(folderOf({ "new.md": sources[0].documents[0].text }), "new.md")],
         projects: ["red", "blue", "secret"],
         scopes: [{}, { project: "red", since: "2021" }, { source: "source0" }, { collection: ["work", "own-2022"] }],
       };
@@ -106,4 +109,37 @@ it("does not correct a typo towards a word that only a denied document holds", a
 
   expect((await clew.as("bob").search("takeovar")).telemetry.corrections).toEqual({ takeovar: "takeover" });
   expect((await clew.as("alice").search("takeovar")).telemetry.corrections).toEqual({});
+});
+
+it("plans, counts and correlates business records as a store of only the caller's would", async () => {
+  const business = generateBusiness();
+  const [root, letter] = [
+    folderOf(),
+    join(
+      folderOf({ "letter.md": "PAY-501 settled INV-2001. INV-2037 is paid. Will Hartley rejected INV-2001." }),
+      "letter.md",
+    ),
+  ];
+  const [whole, theirs] = [await open({ embedder: false }), await open({ embedder: false })];
+  await loadBusiness(whole, business, root);
+  await theirs.ontology.lock("business");
+  for (const path of ["registers/companies.csv", "registers/people.csv", "office"])
+    await theirs.add(join(root, path), { records: business.registers[path] });
+
+  const questions = readFileSync(join(ROOT, "bench", "business", "questions-a.jsonl"), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line).question);
+  const seenBy = async (clew) => {
+    const seen = [await outcome(clew.correlate(letter))];
+    for (const question of questions)
+      seen.push(await outcome(clew.ask(question)), await outcome(clew.context(question, { budget: 200 })));
+    return seen;
+  };
+
+  const seen = await seenBy(whole.as("bob"));
+  expect(seen).toEqual(await seenBy(theirs.as("bob")));
+  expect(seen[0].conflicts).toEqual([]);
+  expect((await whole.as("alice").correlate(letter)).conflicts).toHaveLength(2);
+  expect(seen.filter((each) => each.status === "answered").length).toBeGreaterThan(25);
 });

@@ -1,8 +1,11 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
+import { citationsOf } from "../../src/answer/answer.ts";
 import { noteText, seeded } from "../support/arbitraries.ts";
 import { folderOf, newStore, open, withSql } from "../support/fixtures.ts";
+import { ledger } from "../support/ledger.ts";
 import { jsonl } from "../support/places.ts";
+import { streamingLlm } from "../support/scripted-llm.ts";
 
 const FACT = "The lighthouse keeper Edda Morven stores the spare lantern in the boathouse.";
 const QUESTION = "Where does the lighthouse keeper Edda Morven store the spare lantern?";
@@ -48,6 +51,79 @@ it("cites only spans that equal the stored text, on the line that it names", asy
 
   await fc.assert(property, seeded(25));
   expect(answered).toBeGreaterThan(15);
+});
+
+it("cites only true spans in every shape, whatever an LLM says", async () => {
+  const piece = fc
+    .nat(200)
+    .chain((start) =>
+      fc.nat(80).map((length) => (text) => text.slice(start % text.length, (start % text.length) + length)),
+    );
+  const changed = fc.tuple(piece, fc.string()).map(
+    ([cut, junk]) =>
+      (text) =>
+        `${cut(text)} ${junk} Zorblax`,
+  );
+  const whole = fc.constant((text) => text);
+  const claim = fc.record({
+    source: fc.integer({ min: -1, max: 9 }),
+    quote: fc.oneof(whole, piece, changed),
+    text: fc.oneof(whole, whole, changed),
+  });
+  const manners = {
+    plain: (json) => json,
+    rambling: (json, junk) => `${"Let me think {about} it. ".repeat(200)}${junk}\n${json}\n${junk}`,
+    malformed: (json, junk, at) => json.slice(0, at % json.length) + junk + json.slice((at % json.length) + 5),
+    cutOff: (json, _, at) => json.slice(0, at % json.length),
+  };
+  const script = fc.record({
+    claims: fc.array(claim, { maxLength: 4 }),
+    manner: fc.constantFrom(...Object.values(manners)),
+    junk: fc.string({ unit: "binary" }),
+    at: fc.nat(),
+  });
+  const questions = [
+    QUESTION,
+    "Summarise CT-7",
+    "How is Acme connected to PAY-1?",
+    "How many invoices are overdue?",
+    "Acme's invoices",
+    "Who signed CT-8?",
+    "Which invoices are tardy?",
+  ];
+
+  let current;
+  const { llm } = await streamingLlm(({ sources = [{ text: "none" }] }) => {
+    const { text } = sources[0];
+    const claims = current.claims.map((each) => ({
+      quotes: [{ source: each.source, quote: each.quote(text) }],
+      text: each.text(text),
+    }));
+    return current.manner(JSON.stringify({ claims, answer: "Zorblax" }), current.junk, current.at);
+  });
+  const clew = await ledger({ "keeper.md": `😀 Harbour notes.\r\n\r\n${FACT}` }, { llm, cache: false });
+  const tally = { kept: 0, dropped: 0 };
+
+  const property = fc.asyncProperty(
+    script,
+    fc.constantFrom(...questions, ...questions.slice(0, 3)),
+    async (drawn, question) => {
+      current = drawn;
+      const told = [];
+      const answer = await clew.ask(question, { onClaim: (each) => told.push(each) });
+
+      for (const { document, start, end, quote } of citationsOf(answer))
+        expect((await clew.show(document.id)).text.slice(start, end)).toBe(quote);
+      expect(answer.claims.length > 0).toBe(answer.status === "answered");
+      expect(answer.claims.every(({ citations }) => citations.length > 0)).toBe(true);
+      expect(answer.claims).toEqual(expect.arrayContaining(told));
+      expect(JSON.stringify([answer.answer, answer.claims])).not.toContain("Zorblax");
+      for (const name of Object.keys(tally)) tally[name] += answer.telemetry.llm?.[name] ?? 0;
+    },
+  );
+
+  await fc.assert(property, seeded(150));
+  expect(Math.min(tally.kept, tally.dropped)).toBeGreaterThan(15);
 });
 
 it("gives no answer from a passage that no longer matches its document", async () => {

@@ -1,9 +1,9 @@
-/** A result or an error, as data to compare. Times are all that is left out. */
-async function outcome(read) {
+/** A result or an error, as data to compare. Only times and whether the cache was used are left out. */
+export async function outcome(read) {
   try {
     return JSON.parse(
       JSON.stringify(await read, (key, value) =>
-        /^(?:stageLatenciesMs|stage_latencies_ms|recordedAt)$/.test(key) ? undefined : value,
+        /^(?:stageLatenciesMs|stage_latencies_ms|recordedAt|cacheHit|cache_hit)$/.test(key) ? undefined : value,
       ),
     );
   } catch (error) {
@@ -16,7 +16,10 @@ async function outcome(read) {
  * Every read that Clew has, for the tests that hold two stores to be the same. A new read belongs here.
  * `documents`, `projects`, `entities` and `scopes` may name things that are not there.
  */
-export async function everythingRead(clew, { questions, documents = [], projects = [], entities = [], scopes = [{}] }) {
+export async function everythingRead(
+  clew,
+  { questions, documents = [], projects = [], entities = [], files = [], scopes = [{}] },
+) {
   const seen = {};
 
   for (const scope of scopes) {
@@ -30,7 +33,18 @@ export async function everythingRead(clew, { questions, documents = [], projects
       }
       await record(`rerank ${question}`, clew.search(question, { ...scope, rerank: true }));
       await record(`ask ${question}`, clew.ask(question, scope));
+      await record(`context ${question}`, clew.context(question, { ...scope, budget: 300 }));
     }
+
+    const planned = entities.flatMap((entity, index) => [
+      `Summarise ${entity}`,
+      `How is ${entity} connected to ${entities.at(index - 1)}?`,
+      `What links to ${entity}?`,
+      `Which notes mention ${entity}?`,
+    ]);
+    for (const question of ["How many notes are there?", "Open tasks by urgency", ...planned])
+      await record(`ask ${question}`, clew.ask(question, scope));
+    for (const file of files) await record(`correlate ${file}`, clew.correlate(file, scope));
 
     for (const document of documents) await record(`show ${document}`, clew.show(document, scope));
     for (const project of projects) await record(`project ${project}`, clew.projects.show(project, scope));

@@ -1,3 +1,4 @@
+import { numberOf } from "../plan/amounts.ts";
 import { nameKey } from "../../domain/graph/referent.ts";
 import { JsonSchema } from "../../domain/json-schema.ts";
 import type { Llm } from "../../domain/models.ts";
@@ -89,12 +90,8 @@ function conditionFrom(written: Written, type: EntityType, stock: Stock): Condit
     !stock.valuesOf(type.name, field).some((known) => nameKey(String(known)) === nameKey(given))
   )
     return undefined;
-  if (
-    attribute.kind === "number" &&
-    /\d/.test(textIn(written.words)) &&
-    !textIn(written.words).replace(/[, ]/g, "").includes(String(value).replace(/0+$/, ""))
-  )
-    return undefined;
+  const figures = textIn(written.words).toLowerCase().match(/\d[\d,.]*(?: ?(?:k|m|thousand|million)\b)?/g)?.map(numberOf);
+  if (attribute.kind === "number" && figures && !figures.includes(Number(value))) return undefined;
   return test === "is" || test === "not"
     ? { field, is: [value], ...(test === "not" && { not: true }) }
     : { field, [test]: value };

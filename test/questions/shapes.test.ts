@@ -1,0 +1,264 @@
+import { beforeAll, describe, expect, it } from "vitest";
+import { folderOf, open } from "../support/fixtures.ts";
+import { storeWith } from "../support/graphs.ts";
+import { LEDGER, ledger, namesIn } from "../support/ledger.ts";
+
+const quotesOf = ({ claims }) => claims.flatMap(({ citations }) => citations.map(({ quote }) => quote));
+
+describe("on business records", () => {
+  let clew;
+  const ask = (question, options) => clew.ask(question, { today: "2025-07-15", ...options });
+  beforeAll(async () => {
+    const unusable = { model: "unusable", read: () => Promise.reject(new Error("The reader was run.")) };
+    clew = await ledger();
+    clew.withoutReading = await ledger({}, { reader: unusable });
+  });
+
+  it.each([
+    ["Invoices over 5,000 issued in March", ["INV-2"]],
+    ["invoices from March 2024", ["INV-4"]],
+    ["Which invoices were issued last week?", ["INV-5"]],
+    ["invoices between 1k and 6,000", ["INV-1", "INV-2"]],
+    ["unpaid invoices, largest first", ["INV-3", "INV-2", "INV-4"]],
+    ["the two oldest invoices", ["INV-4", "INV-1"]],
+    ["invoices that are open or over 8000", ["INV-3", "INV-4"]],
+    ["Which of Acme's invoices have not been approved?", ["INV-2"]],
+    ["invoices of Irish companies", ["INV-3", "INV-4", "INV-5"]],
+    ["companies with no contracts", ["Initech"]],
+    ["Which companies have more than two invoices?", ["Globex"]],
+    ["subsidiaries of Acme", ["Globex"]],
+    ["subsidiaries of Acme, directly or indirectly", ["Globex", "Initech"]],
+    ["invoices over a million", []],
+  ])("lists %j", async (question, names) => {
+    const answer = await ask(question);
+    expect(answer).toMatchObject({ status: "answered", shape: "set", count: names.length });
+    expect(namesIn(answer)).toEqual(names);
+    expect(answer.claims[0].citations.length).toBeGreaterThan(0);
+  });
+
+  it.each([
+    ["How many invoices are overdue?", { answer: "2", count: 2 }],
+    ["How much does Globex owe?", { answer: "9250.5", sum: 9250.5 }],
+    ["average amount of paid invoices", { answer: "4000", average: 4000 }],
+    [
+      "invoice totals by year",
+      {
+        groups: [
+          { key: "2024", count: 1, sum: 250.5 },
+          { key: "2025", count: 4, sum: 23000 },
+        ],
+      },
+    ],
+    [
+      "How many invoices per company?",
+      {
+        groups: [
+          { key: "Acme Freight Ltd", count: 2 },
+          { key: "Globex", count: 3 },
+        ],
+      },
+    ],
+    ["Which country has the most companies?", { answer: "Norway" }],
+  ])("counts %j", async (question, expected) => {
+    expect(await ask(question)).toMatchObject({ status: "answered", shape: "count", ...expected });
+  });
+
+  it.each([
+    ["Who signed CT-8?", "Globex", "Globex signed CT-8."],
+    ["Who owns Globex?", "Acme Freight Ltd", "parent: Acme Freight Ltd"],
+    ["Who does Globex own?", "Initech", "parent: Globex"],
+    ["Who manages the contract that PAY-1 was for?", "Dana Reed", "PAY-1 settled INV-1."],
+    ["What is the amount of inv-3?", "9000", "amount: 9000"],
+    ["When did Acme sign CT-7?", "2024-05-02", "on 2 May 2024"],
+    ["Did Globex sign CT-8?", "yes", "Globex signed CT-8."],
+    ["Is INV-2 paid?", "no", "state: overdue"],
+    ["Who does Sam Okoro (sam2@example.org) work for?", "Initech", "employer: Initech"],
+  ])("looks up %j", async (question, answer, words) => {
+    const found = await ask(question);
+    expect(found).toMatchObject({ status: "answered", shape: "path", answer });
+    expect(quotesOf(found).join("\n")).toContain(words);
+  });
+
+  it("quotes each edge of a connection, in order", async () => {
+    const answer = await ask("How is Acme connected to PAY-1?");
+    expect(answer.paths[0].nodes.map((id) => answer.nodes.find((node) => node.id === id).name)).toEqual([
+      "Acme Freight Ltd",
+      "CT-7",
+      "INV-1",
+      "PAY-1",
+    ]);
+    expect(quotesOf(answer)).toEqual([
+      expect.stringContaining("signed CT-7"),
+      expect.stringContaining("CT-7"),
+      "PAY-1 settled INV-1.",
+    ]);
+  });
+
+  it("shows its plan, and proves each row by every condition", async () => {
+    const answer = await ask("overdue invoices of Acme");
+    expect(answer.reading).toBe(
+      "list each invoice whose state is overdue, and that was issued under a contract that was signed by Acme Freight Ltd",
+    );
+    expect(answer.plan.of).toMatchObject({
+      type: "Invoice",
+      where: [{ field: "state", is: ["overdue"] }, { via: [{ relation: "billedBy" }, { relation: "signed" }] }],
+    });
+    expect(answer.rows[0].citations.map(({ quote }) => quote).join("\n")).toMatch(
+      /state: overdue.*Acme Freight Ltd signed CT-7/s,
+    );
+  });
+
+  it.each([
+    ["How many invoices are in euros?", "euros"],
+    ["How many overdue invoices were disputed?", "disputed"],
+    ["List the invoices of Acme Shipping", "Acme Shipping"],
+    ["Which invoices are in the top 10%?", "%"],
+    ["What is the total value of the contracts?", "value"],
+  ])("never drops a condition: %j", async (question, words) => {
+    const answer = await ask(question);
+    expect(answer).toMatchObject({ status: "refused", claims: [], notUnderstood: expect.arrayContaining([words]) });
+    expect(answer.count).toBeUndefined();
+  });
+
+  it.each([
+    "Who signed CT-77?",
+    "Who approved INV-2?",
+    "When was INV-1 paid?",
+    "How many invoices were paid in March?",
+    "Tell me about Zenith Corp",
+  ])("refuses %j", async (question) => {
+    expect(await ask(question)).toMatchObject({ status: "refused", answer: null, claims: [] });
+  });
+
+  it("asks which of two namesakes is meant", async () => {
+    const { status, candidates } = await ask("Who does Sam Okoro work for?");
+    expect([status, candidates.map(({ identifiers }) => identifiers.email).sort()]).toEqual([
+      "ambiguous",
+      ["sam1@example.org", "sam2@example.org"],
+    ]);
+  });
+
+  it("pages the rows, and counts all", async () => {
+    const pages = [
+      await ask("List all invoices", { limit: 3 }),
+      await ask("List all invoices", { limit: 3, offset: 3 }),
+    ];
+    expect(pages.map((page) => [page.count, page.nextOffset, page.telemetry.cutReason])).toEqual([
+      [5, 3, "page"],
+      [5, undefined, null],
+    ]);
+    expect(pages.flatMap(namesIn)).toEqual(["INV-1", "INV-2", "INV-3", "INV-4", "INV-5"]);
+  });
+
+  it("keeps to a shape that is asked for", async () => {
+    expect(await ask("overdue invoices", { shape: "count" })).toMatchObject({ shape: "count", answer: "2" });
+    expect(await ask("Who signed CT-8?", { shape: "unit" })).toMatchObject({ shape: "unit" });
+    expect(await ask("Why is the sky blue?", { shape: "count" })).toMatchObject({ status: "refused", shape: "count" });
+  });
+
+  it("summarises an entity from what is asserted of it", async () => {
+    const answer = await ask("Summarise CT-8");
+    expect(answer.shape).toBe("synthesis");
+    expect(quotesOf(answer)).toContain("Globex signed CT-8.");
+    expect(quotesOf(answer)).not.toContain("Initech has not signed CT-8.");
+  });
+
+  it("runs no reader for a set, a count or a path", async () => {
+    for (const question of ["overdue invoices", "How many invoices?", "Who signed CT-7?"])
+      expect((await clew.withoutReading.ask(question)).status).toBe("answered");
+    await expect(clew.withoutReading.ask("Why did Initech not sign?")).rejects.toThrow("The reader was run.");
+  });
+
+  it("says which members a missing value left out", async () => {
+    const more = await ledger({ "late.md": "INV-9 was issued under CT-7." });
+    expect(await more.ask("How many invoices are over 5000?")).toMatchObject({
+      count: 3,
+      notes: ["Left out, with no amount on record: INV-9."],
+    });
+  });
+
+  it("leaves out a post that has ended, unless the question is of the past", async () => {
+    const more = await ledger({
+      "people.csv": `${LEDGER["people.csv"]}Mei Tanaka,mei@example.org,\n`,
+      "cv.md": "Mei Tanaka worked for Acme Freight Ltd from 2019 to 2021.",
+    });
+    expect((await more.ask("Who works for Acme?")).answer).toBe("Dana Reed");
+    expect((await more.ask("Who worked for Acme in 2020?")).answer).toBe("Mei Tanaka");
+  });
+});
+
+describe("on tasks, papers and notes", () => {
+  let clew;
+  beforeAll(async () => {
+    const chain = Array.from({ length: 7 }, (_, step) => `Step-${step},done,1,Step-${step + 1}\n`).join("");
+    clew = await storeWith(
+      "personal",
+      {
+        "Todo.md":
+          "- [ ] Rotate the JWT keys #urgent\n- [ ] Document JWT claims #someday\n- [x] Try JWT\n- [ ] Order sailcloth\n",
+        "Boiler.md":
+          "# Boiler\n\nThe boiler is a Vaillant from 2016. It was serviced on 3 March. Twelve people came to the party.\n",
+        "tasks.csv": `title,status,urgency,dependsOn\nAuth-Service,done,3,Key-Store\nKey-Store,done,3,Disk-Setup\nDisk-Setup,done,2,\n${chain}Step-7,done,1,\n`,
+        "papers.csv":
+          "title,year,authors\nAttention Is All You Need,2017,Ashish Vaswani; Noam Shazeer\nTensor2Tensor,2018,Ashish Vaswani\nMixtures,2017,Noam Shazeer\n",
+      },
+      { "tasks.csv": "Task", "papers.csv": "Paper" },
+    );
+  });
+
+  it.each([
+    ["Open tasks that use JWT, by urgency", ["Rotate the JWT keys", "Document JWT claims"]],
+    ["Papers by Vaswani from 2017", ["Attention Is All You Need"]],
+    ["What does Auth-Service depend on?", ["Key-Store"]],
+    ["What does Auth-Service depend on, directly or not?", ["Disk-Setup", "Key-Store"]],
+    ["What depends on Key-Store?", ["Auth-Service"]],
+    ["tasks about sailcloth", ["Order sailcloth"]],
+    ["Which notes mention Vaillant?", ["Boiler"]],
+  ])("answers %j", async (question, names) => {
+    expect(namesIn(await clew.ask(question))).toEqual(names);
+  });
+
+  it("caps a step that repeats, and says so", async () => {
+    const answer = await clew.ask("What does Step-0 depend on, directly or not?");
+    expect([answer.count, answer.telemetry.cutReason, answer.notes.length]).toEqual([5, "depth", 1]);
+  });
+
+  it.each(["When was the boiler serviced?", "How many people came to the party?"])(
+    "leaves %j to the passages",
+    async (question) => {
+      expect(await clew.ask(question)).toMatchObject({ status: "answered", shape: "unit", notes: [] });
+    },
+  );
+
+  it("summarises a note, and the one file that is asked of", async () => {
+    expect(quotesOf(await clew.ask("Summarise the Boiler"))[0]).toBe("The boiler is a Vaillant from 2016.");
+    const from = folderOf({
+      "lease.txt": "The lease runs for three years. The rent is due on the first of each month.",
+    });
+    expect(await (await open()).ask("Summarise this contract", { from })).toMatchObject({
+      shape: "synthesis",
+      claims: [{ text: "The lease runs for three years." }, {}],
+    });
+  });
+
+  it("takes no identifier for a near one", async () => {
+    const from = folderOf({ "a.md": "The ticket OPS-171 is about the leaking roof." });
+    const other = await open();
+    expect((await other.ask("What is the ticket OPS-171 about?", { from })).status).toBe("answered");
+    expect(await other.ask("What is the ticket OPS-17 about?", { from })).toMatchObject({
+      status: "refused",
+      notes: ["OPS-17 is not in these documents."],
+    });
+  });
+});
+
+it("reads an ontology's own words", async () => {
+  const ontology =
+    "name: shop\nentities:\n  Order: { identity: [number], attributes: { stage: text, gift: boolean } }\nwords:\n  not shipped: [in the warehouse]\n";
+  const clew = await storeWith(
+    ontology,
+    { "o.csv": "number,stage,gift\n1,shipped,yes\n2,packed,yes\n3,new,no\n" },
+    { "o.csv": "Order" },
+  );
+  expect(namesIn(await clew.ask("gift orders in the warehouse"))).toEqual(["2"]);
+});
