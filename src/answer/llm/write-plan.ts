@@ -1,4 +1,3 @@
-import { numberOf } from "../plan/amounts.ts";
 import { nameKey } from "../../domain/graph/referent.ts";
 import { JsonSchema } from "../../domain/json-schema.ts";
 import type { Llm } from "../../domain/models.ts";
@@ -9,6 +8,7 @@ import { periodOf } from "../../text/periods.ts";
 import { parseValue } from "../../text/values.ts";
 import type { AnswerContext } from "../answer.ts";
 import type { AskRequest, Routed } from "../ask.ts";
+import { numberOf } from "../plan/amounts.ts";
 import type { Stock } from "../plan/stock.ts";
 import { listIn, objectsIn, textIn } from "./reply-stream.ts";
 
@@ -90,7 +90,10 @@ function conditionFrom(written: Written, type: EntityType, stock: Stock): Condit
     !stock.valuesOf(type.name, field).some((known) => nameKey(String(known)) === nameKey(given))
   )
     return undefined;
-  const figures = textIn(written.words).toLowerCase().match(/\d[\d,.]*(?: ?(?:k|m|thousand|million)\b)?/g)?.map(numberOf);
+  const figures = textIn(written.words)
+    .toLowerCase()
+    .match(/\d[\d,.]*(?: ?(?:k|m|thousand|million)\b)?/g)
+    ?.map(numberOf);
   if (attribute.kind === "number" && figures && !figures.includes(Number(value))) return undefined;
   return test === "is" || test === "not"
     ? { field, is: [value], ...(test === "not" && { not: true }) }
