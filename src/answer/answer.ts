@@ -2,8 +2,9 @@ import type { Citation } from "../domain/document.ts";
 import type { Candidate, DescribedNode, Edge, Node, Path } from "../domain/graph/graph.ts";
 import type { Llm, LlmRole } from "../domain/models.ts";
 import type { Value } from "../domain/ontology/ontology.ts";
-import type { Plan } from "../domain/plan.ts";
+import type { Plan, Shape } from "../domain/plan.ts";
 import type { Prompts } from "../domain/prompts.ts";
+import type { ViewRequest } from "../domain/scope.ts";
 import type { RetrievalContext } from "../retrieve/retrieve.ts";
 import type { Telemetry } from "../retrieve/search.ts";
 import type { ChangedDocument } from "./freshness.ts";
@@ -110,3 +111,53 @@ export function citationsOf({
 
 /** Opens the note, and the notice, that an LLM was down or slow. */
 export const WITHOUT_THE_LLM = "Answered without the LLM.";
+
+export interface AskRequest {
+  text: string;
+  view: ViewRequest;
+  /** The day from which "last week" is counted. */
+  today: string;
+  page: Page;
+  shape?: Shape;
+  /** Told of each claim that an LLM writes, as soon as it has passed its check. */
+  onClaim?: (claim: Claim) => void;
+}
+
+/** A finding with every field that it left out. */
+export function completed({
+  status,
+  shape,
+  plan = { shape: "unit" },
+  claims = [],
+  telemetry,
+  ...rest
+}: Finding): Answer {
+  return {
+    status,
+    shape,
+    answer: null,
+    claims,
+    passages: [],
+    plan,
+    reading: "",
+    notUnderstood: [],
+    notes: [],
+    ...rest,
+    changed: [],
+    telemetry: {
+      planner: "rules",
+      hopsExecuted: 0,
+      examined: 0,
+      returned: claims.length,
+      cutReason: null,
+      stageLatenciesMs: {},
+      cacheHit: false,
+      ...telemetry,
+    },
+  };
+}
+
+export interface Page {
+  offset: number;
+  limit: number;
+}

@@ -1,119 +1,30 @@
 import { ClewError } from "../domain/errors.ts";
 import { nameKey, namesOf } from "../domain/graph/referent.ts";
 import type { Llm, LlmRole } from "../domain/models.ts";
-import type { Ontology } from "../domain/ontology/ontology.ts";
-import type { Plan, Shape } from "../domain/plan.ts";
-import type { ViewRequest } from "../domain/scope.ts";
-import { Identities } from "../graph/identity/identities.ts";
-import { checkQuestion, retrieve } from "../retrieve/retrieve.ts";
+import { checkQuestion } from "../retrieve/retrieve.ts";
 import { telemetryOf } from "../retrieve/search.ts";
 import { cite } from "../store/citation.ts";
-import { readOntology } from "../store/graph/ontologies.ts";
-import { type Answer, type AnswerContext, type Claim, citationsOf, type Finding, WITHOUT_THE_LLM } from "./answer.ts";
+import {
+  type Answer,
+  type AnswerContext,
+  type AskRequest,
+  citationsOf,
+  completed,
+  type Finding,
+  WITHOUT_THE_LLM,
+} from "./answer.ts";
+import { consultGraph, notWorkedOut, type Routed } from "./consult.ts";
 import { factsOf } from "./material.ts";
-import { lexiconOf } from "./plan/lexicon.ts";
-import { type Routing, route } from "./plan/route.ts";
-import { Stock } from "./plan/stock.ts";
 import { describePlan } from "./plan/wording.ts";
-import { carryOut, unclear } from "./shapes/carry-out.ts";
+import { searchBeside, withPassages } from "./shapes/beside.ts";
 import { identifiersIn, mayStand, missingFrom } from "./shapes/guards.ts";
-import type { Page } from "./shapes/members.ts";
-import { summariseSubject } from "./shapes/synthesis.ts";
 import { answerFromPassages, findPassages } from "./shapes/unit.ts";
 import { untilTrue } from "./verify.ts";
-
-const PASSAGES_BESIDE_A_PATH = 5;
-
-export interface AskRequest {
-  text: string;
-  view: ViewRequest;
-  /** The day from which "last week" is counted. */
-  today: string;
-  page: Page;
-  shape?: Shape;
-  /** Told of each claim that an LLM writes, as soon as it has passed its check. */
-  onClaim?: (claim: Claim) => void;
-}
-
-/** What one read of the graph made of a question. */
-export interface Routed {
-  routing: Routing;
-  ontology: Ontology;
-  stock: Stock;
-  plan: Plan;
-  /** Absent where the plan is to search the passages. */
-  finding?: Finding;
-}
 
 /** Routes a question to the shape that settles it, and checks every quote of the answer against the store. */
 export async function ask(request: AskRequest, context: AnswerContext): Promise<Answer> {
   const asked = { ...request, text: checkQuestion(request.text) };
   return completed(await untilTrue(request.view, context.store, () => new Asking(asked, context).find(), citationsOf));
-}
-
-export function completed({
-  status,
-  shape,
-  plan = { shape: "unit" },
-  claims = [],
-  telemetry,
-  ...rest
-}: Finding): Answer {
-  return {
-    status,
-    shape,
-    answer: null,
-    claims,
-    passages: [],
-    plan,
-    reading: "",
-    notUnderstood: [],
-    notes: [],
-    ...rest,
-    changed: [],
-    telemetry: {
-      planner: "rules",
-      hopsExecuted: 0,
-      examined: 0,
-      returned: claims.length,
-      cutReason: null,
-      stageLatenciesMs: {},
-      cacheHit: false,
-      ...telemetry,
-    },
-  };
-}
-
-/** The plan, and what the graph gives for it, from one version of the store. */
-export function consultGraph(request: AskRequest, context: AnswerContext, written?: Plan): Promise<Routed> {
-  const { text, view, today, page, shape } = request;
-
-  return context.store.view(view, async (reader) => {
-    const [identities, { ontology }] = [await Identities.of(reader), await readOntology(reader.sql)];
-    const stock = await Stock.of(reader, ontology);
-    const routing = await route(text, identities, { lexicon: lexiconOf(ontology), stock, today });
-    const plan = inShape(written ?? routing.plan, shape);
-    const routed = { routing: { ...routing, plan }, ontology, stock };
-
-    if (plan && routing.unclear && !written)
-      return {
-        ...routed,
-        plan,
-        finding: await unclear(routing.unclear.name, routing.unclear.entities, plan.shape, identities),
-      };
-    if (plan) return { ...routed, plan, finding: await carryOut(plan, identities, ontology, page, context.signal) };
-
-    const subject = shape === "synthesis" ? (routing.subject ?? text) : shape ? undefined : routing.subject;
-    if (subject !== undefined)
-      return { ...routed, plan: { shape: "synthesis" }, finding: await summariseSubject(subject, reader) };
-    return { ...routed, plan: { shape: "unit" } };
-  });
-}
-
-/** One population can be listed, counted or walked to, so `--shape` may choose among those. */
-function inShape(plan: Plan | undefined, shape: Shape | undefined): Plan | undefined {
-  if (!plan || !shape || plan.shape === shape) return plan;
-  return shape === "unit" || plan.to || (plan.show && "timeOf" in plan.show) ? undefined : { ...plan, shape };
 }
 
 class Asking {
@@ -146,18 +57,18 @@ class Asking {
   async #resolve(routed: Routed): Promise<Finding> {
     const { plan, finding, routing } = routed;
     const { shape } = this.#request;
-    if (finding?.status === "answered") return this.#composed({ plan, ...(await this.#withPassages(finding)) }, routed);
+    if (finding?.status === "answered") return this.#merged({ plan, ...finding }, routed);
 
     const isForced = shape !== undefined && shape !== "unit";
-    if (finding && (isForced || finding.status === "ambiguous" || (finding.shape === "synthesis" && !plan.of)))
-      return { plan, ...finding };
+    if (finding && (isForced || finding.status === "ambiguous")) return { plan, ...finding };
     if (isForced) return { status: "refused", shape, ...notWorkedOut(routing, shape) };
 
     // The graph has nothing, or was not asked. The passages may say it in other words.
     const read = await this.#fromPassages(routed);
+    const { wanted } = routing;
     if (read.status === "answered")
-      return routing.wanted && !finding && !routing.isOfNotes
-        ? { ...read, ...notWorkedOut(routing, routing.wanted.shape) }
+      return wanted && !finding && !routing.isOfNotes && !read.answer
+        ? { ...read, ...notWorkedOut(routing, wanted.shape) }
         : read;
     if (finding)
       return {
@@ -167,9 +78,24 @@ class Asking {
         passages: finding.passages ?? read.passages,
         telemetry: { ...read.telemetry, ...finding.telemetry },
       };
-    return routing.wanted && !shape && !read.notes
-      ? { ...read, shape: routing.wanted.shape, ...notWorkedOut(routing, routing.wanted.shape) }
+    return wanted && !shape && !read.notes
+      ? { ...read, shape: routing.isOfNotes ? "unit" : wanted.shape, ...notWorkedOut(routing, wanted.shape) }
       : read;
+  }
+
+  /** The graph's answer, with what a search by words finds beside it. */
+  async #merged(finding: Finding, routed: Routed): Promise<Finding> {
+    if (finding.shape === "synthesis") return this.#composed(finding, routed);
+    const beside = await this.#timed("search", () =>
+      searchBeside(this.#request, finding, routed.ontology, this.#context),
+    );
+
+    // "We sent 340 invoices in 2019" says more than a register that starts in 2020.
+    const read =
+      beside.statement && finding.count === 0 && !this.#request.shape
+        ? await this.#fromPassages({ ...routed, routing: { ...routed.routing, plan: undefined } })
+        : undefined;
+    return read?.status === "answered" ? read : this.#composed(withPassages(finding, beside, routed.ontology), routed);
   }
 
   async #fromPassages(routed: Routed): Promise<Finding> {
@@ -190,27 +116,14 @@ class Asking {
       };
 
     const found = await answerFromPassages(retrieval, this.#context.signal);
-    const stands = (finding: Finding) => finding.status !== "answered" || mayStand(finding, text, routing, ontology);
-    const read = stands(found) ? found : { ...found, status: "refused" as const, answer: null, claims: [] };
+    const read =
+      found.status !== "answered" || mayStand(found, text, routing, ontology)
+        ? found
+        : { ...found, status: "refused" as const, answer: null, claims: [] };
 
     // An LLM would count the few records that it is shown, or read a fact into a passage where the graph has none.
-    const isOfRecords = !routing.isOfNotes && (routing.wanted || routing.plan);
+    const isOfRecords = !routing.isOfNotes && (routing.plan || (routing.wanted && read.status !== "answered"));
     return isOfRecords ? read : this.#composed(read, routed);
-  }
-
-  /** A path is shown with the passages that a search by words finds beside it, and its own quotes first. */
-  async #withPassages(finding: Finding): Promise<Finding> {
-    if (finding.shape !== "path") return finding;
-
-    const { text, view } = this.#request;
-    const { hits } = await this.#timed("search", () =>
-      retrieve({ text, view, mode: "keyword", count: PASSAGES_BESIDE_A_PATH, roles: [] }, this.#context),
-    );
-    const own = finding.claims!.flatMap((claim) => claim.citations);
-    const others = hits
-      .map((hit) => cite(hit.passage.unit))
-      .filter(({ document }) => !own.some((each) => each.document.id === document.id));
-    return { ...finding, passages: [...own, ...others.slice(0, Math.max(0, PASSAGES_BESIDE_A_PATH - own.length))] };
   }
 
   async #planWithLlm(routed: Routed): Promise<Routed | undefined> {
@@ -262,13 +175,4 @@ class Asking {
     this.#latencies[stage] = Math.round((performance.now() - started) * 10) / 10;
     return result;
   }
-}
-
-export function notWorkedOut({ notUnderstood }: Routing, shape: Shape): Pick<Finding, "notUnderstood" | "notes"> {
-  const done = { count: "counted", set: "listed", path: "looked up", unit: "read", synthesis: "summarised" }[shape];
-  const words = new Intl.ListFormat("en-GB").format(notUnderstood.map((each) => `"${each}"`));
-  const cause = words
-    ? `${words} ${notUnderstood.length > 1 ? "were" : "was"} not understood, or not on record`
-    : "its words do not fit together in one way";
-  return { notUnderstood, notes: [`Nothing was ${done}, since ${cause}.`] };
 }

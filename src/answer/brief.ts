@@ -5,8 +5,8 @@ import { checkQuestion, retrieve } from "../retrieve/retrieve.ts";
 import { cite } from "../store/citation.ts";
 import { singleSpaced } from "../text/markup.ts";
 import { tokenCount } from "../text/token-count.ts";
-import type { AnswerContext, Finding } from "./answer.ts";
-import { type AskRequest, consultGraph, notWorkedOut } from "./ask.ts";
+import type { AnswerContext, AskRequest, Finding } from "./answer.ts";
+import { consultGraph, notWorkedOut } from "./consult.ts";
 import { type CitedFact, factsOf, isWithin, statementsOf, withinBudget } from "./material.ts";
 import { describePlan } from "./plan/wording.ts";
 import { modelsFor } from "./reading/deliberate.ts";
@@ -16,7 +16,7 @@ const TOKENS_A_PASSAGE = 80;
 const MOST_PASSAGES = 100;
 
 /** Of the budget, the most that what was worked out may take, and the most that the graph's quotes may. */
-const SHARES = { heading: 0.3, facts: 0.35 };
+const SHARES = { heading: 0.7, facts: 0.35 };
 
 /** What a model of the user's own needs to answer a question. */
 export interface Briefing {
@@ -71,6 +71,8 @@ async function gather(request: AskRequest, budget: number, context: AnswerContex
     asSource(citation, number, facts),
   );
 
+  if (citations.length === 0 && ordered.length > 0)
+    context.onNotice?.({ code: "small-budget", message: `No passage fits in ${budget} tokens. Raise the budget.` });
   const whole = [heading.join("\n"), ...citations.map((citation, place) => asSource(citation, place + 1, facts))]
     .filter(Boolean)
     .join("\n\n");

@@ -67,8 +67,13 @@ export function inputOf(command: Command, spec: CommandSpec): Record<string, unk
   if (result.success) return result.data;
 
   const [issue] = result.error.issues;
+  const field = String(issue!.path[0]);
   const fix = issue!.code === "invalid_value" ? `Choose from: ${issue!.values.join(", ")}.` : "Give a whole number.";
-  throw new ClewError("bad-usage", `${flagOf(String(issue!.path[0]))} cannot take that value.`, fix);
+  throw new ClewError(
+    "bad-usage",
+    `${spec.positionals?.includes(field) ? `The ${field}` : flagOf(field)} cannot take that value.`,
+    fix,
+  );
 }
 
 function questionFrom(command: Command, isBatch: boolean, name: string): string {

@@ -60,3 +60,10 @@ export const spanLabel = ({ document, start, end }: Citation): string => `${docu
 export function distinctCitations(citations: readonly Citation[]): Citation[] {
   return [...new Map(citations.map((citation) => [spanLabel(citation), citation])).values()];
 }
+
+/** Whether it is of a row of a register or of a JSONL file, all of which stands on one line of that file. */
+export const isOfRow = ({ document }: Pick<Citation, "document">): boolean => document.uri.includes("#");
+
+/** Whether it quotes a register's cells, which are kept as `column: value` lines. */
+export const isOfCells = (citation: Citation): boolean =>
+  isOfRow(citation) && /^(?:[^\n:]{1,60}: [^\n]*(?:\n|$))+$/.test(citation.quote);

@@ -17,6 +17,8 @@ export interface Plan {
   show?: { field: string } | { timeOf: string };
   /** The answer is whether there is any member. */
   isYesOrNo?: boolean;
+  /** It is "yes" if there is none: the members are the exceptions to an "all". */
+  expectsNone?: boolean;
 }
 
 /** An entity as a plan names it: by a name or an identifier, and by its id where that is known. */

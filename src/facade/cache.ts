@@ -40,6 +40,7 @@ export class ResultCache {
     request: unknown,
     context: Context,
     work: (context: Context) => Promise<Result>,
+    isKept: (result: Result) => boolean = () => true,
   ): Promise<{ result: Result; isHit: boolean }> {
     const version = JSON.stringify(await context.store.read(readState));
     const key = JSON.stringify(request);
@@ -60,7 +61,7 @@ export class ResultCache {
         context.onNotice?.(notice);
       },
     });
-    if (!isShort && shortfalls === context.models.shortfalls && version === this.#version)
+    if (!isShort && isKept(result) && shortfalls === context.models.shortfalls && version === this.#version)
       this.#keep(key, JSON.stringify(result));
     return { result, isHit: false };
   }

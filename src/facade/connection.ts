@@ -109,9 +109,10 @@ export class Connection {
     request: unknown,
     context: Context,
     work: (context: Context) => Promise<Result>,
+    isKept?: (result: Result) => boolean,
   ): Promise<{ result: Result; isHit: boolean }> {
     return this.settings.cache
-      ? this.#cache.through(request, context, work)
+      ? this.#cache.through(request, context, work, isKept)
       : { result: await work(context), isHit: false };
   }
 

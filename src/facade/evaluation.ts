@@ -1,7 +1,7 @@
 import { citationsOf } from "../answer/answer.ts";
-import { type Expectation, expectation } from "../answer/evaluation/expectation.ts";
+import { type Expectation, expectation, expectsSomething } from "../answer/evaluation/expectation.ts";
 import { type Mark, mark } from "../answer/evaluation/mark.ts";
-import { type Evaluation, MEASURES, type MeasureName, summarise } from "../answer/evaluation/summary.ts";
+import { type Evaluation, isCounted, MEASURES, type MeasureName, summarise } from "../answer/evaluation/summary.ts";
 import { ClewError } from "../domain/errors.ts";
 import { parseName } from "../domain/readers.ts";
 import { questionLines } from "../sources/files/json-lines.ts";
@@ -29,7 +29,9 @@ export async function evaluate(caller: Caller, file: string, options: EvaluateOp
     options.onProgress?.({ stage: "evaluate", subject: "questions", done, total: lines.length });
     const { data, error } = expectation.safeParse(row);
     try {
-      if (data) results.push(await attempt(caller, data, options));
+      if (data && !expectsSomething(data))
+        shortfalls.push(`Line ${number} expects nothing. Give it a field such as count, rows, answers or status.`);
+      else if (data) results.push(await attempt(caller, data, options));
       else
         shortfalls.push(
           `Line ${number} ${row ? `has a bad "${String(error.issues[0]!.path[0])}": ${error.issues[0]!.message}` : "is not JSON"}.`,
@@ -59,8 +61,12 @@ function limitOf(
   name: string,
   limit: number,
 ): { side: "min" | "max"; name: MeasureName; limit: number } {
-  if (!Number.isFinite(limit))
-    throw new ClewError("bad-usage", `The limit of ${name} is not a number.`, "Write it as in exact=0.95.");
+  if (!(limit >= 0 && (limit <= 1 || isCounted(name))))
+    throw new ClewError(
+      "bad-usage",
+      `The limit of ${name} is not ${isCounted(name) ? "a count" : "a share from 0 to 1"}.`,
+      "Write it as in exact=0.95.",
+    );
   return { side, name: oneOf("measure", name as MeasureName, Object.keys(MEASURES) as MeasureName[]), limit };
 }
 

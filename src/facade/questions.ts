@@ -1,5 +1,5 @@
-import { type Answer, citationsOf } from "../answer/answer.ts";
-import { type AskRequest, ask as answer } from "../answer/ask.ts";
+import { type Answer, type AskRequest, citationsOf } from "../answer/answer.ts";
+import { ask as answer } from "../answer/ask.ts";
 import type { Briefing } from "../answer/brief.ts";
 import { catchUpWith } from "../answer/catch-up.ts";
 import type { Correlation } from "../answer/correlation/correlate.ts";
@@ -61,7 +61,7 @@ export async function ask(
       answer({ ...request, onClaim }, llm ? watched : { ...watched, llmFor: undefined });
     const { result, isHit } = isAfresh
       ? { result: await work(context), isHit: false }
-      : await connection.cached(["ask", request, llm], context, work);
+      : await connection.cached(["ask", request, llm], context, work, ({ telemetry }) => telemetry.llm?.kept !== 0);
     if (isHit && result.telemetry.llm?.kept) for (const claim of result.claims) onClaim?.(claim);
 
     // A file can change with no change to the store, so this is never taken from the cache.

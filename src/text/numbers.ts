@@ -9,3 +9,11 @@ export const NUMBER_WORDS: Record<string, number> = Object.fromEntries([
     .slice(1),
   ...TENS.split(" ").map((word, place) => [word, 20 + 10 * place]),
 ]);
+
+/** "-" if a minus sign stands before a place in a text, and not a hyphen or a list's dash. */
+export function signBefore(text: string, start: number): "-" | "" {
+  return /(?:^|[\s(:])[-−]\p{Sc}?$/u.test(text.slice(Math.max(0, start - 3), start)) &&
+    !/^\w/.test(text.slice(Math.max(0, start - 2), start))
+    ? "-"
+    : "";
+}

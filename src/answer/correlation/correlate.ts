@@ -7,6 +7,7 @@ import type { ViewRequest } from "../../domain/scope.ts";
 import { describe } from "../../graph/identity/describe.ts";
 import { nodeOf } from "../../graph/identity/entity.ts";
 import { Identities } from "../../graph/identity/identities.ts";
+import { byPlace } from "../../graph/population/mentioning.ts";
 import { statementSpans } from "../../ingest/extract/phrases/pieces.ts";
 import { retrieve } from "../../retrieve/retrieve.ts";
 import { cite } from "../../store/citation.ts";
@@ -16,8 +17,7 @@ import type { StoredUnit, ViewReader } from "../../store/view-reader.ts";
 import { analyzerFor } from "../../text/analyzer.ts";
 import { plainText } from "../../text/markup.ts";
 import { nameOf } from "../../text/names.ts";
-import { type Answer, type AnswerContext, citationsOf } from "../answer.ts";
-import { completed } from "../ask.ts";
+import { type Answer, type AnswerContext, type Claim, citationsOf, completed } from "../answer.ts";
 import { lexiconOf } from "../plan/lexicon.ts";
 import { Stock } from "../plan/stock.ts";
 import { untilTrue } from "../verify.ts";
@@ -62,6 +62,9 @@ export async function correlate(
     const sentences = documents.flatMap((document) => document.sentences).length;
     const notes = [
       ...problems,
+      ...(!records && /\.[ct]sv$/i.test(path)
+        ? ["It was read as plain text. With --records TYPE its rows are compared field by field."]
+        : []),
       ...(sentences > MOST_SENTENCES_SEARCHED
         ? [`The wording of only the first ${MOST_SENTENCES_SEARCHED} of its ${sentences} sentences was compared.`]
         : []),
@@ -146,6 +149,12 @@ async function compare(
   const stored = similar.flatMap((unit) => statementSpans(unit.text).map((span) => cite(unit, span)));
   compareWording(own, stored, await analyzerFor(reader.state.language), comparisons);
 
+  // Two sentences that state one fact with different dates do not agree.
+  const pairOf = ({ citations }: Claim) => citations.map(spanLabel).join();
+  comparisons.agreements = comparisons.agreements.filter(
+    (claim) => !comparisons.conflicts.some((other) => pairOf(other) === pairOf(claim)),
+  );
+
   const found: Found = { links: checker.links, known: [], unregistered: [], ...comparisons };
   const labelOf = ({ entities: [entity, other], name }: Naming) => (entity && !other ? entity.id : nameKey(name));
 
@@ -174,9 +183,7 @@ async function compare(
 /** The first sentence of a stored document that is about a name. */
 async function openingAbout(name: string, reader: ViewReader): Promise<Citation | undefined> {
   const key = Key.about(nameOf(name));
-  const units = await reader.units((await reader.holders([key])).get(key)!.units.slice(0, 200));
-  const [first] = units.sort(
-    (left, right) => left.ordinal - right.ordinal || (left.document.uri < right.document.uri ? -1 : 1),
-  );
+  const units = await reader.units((await reader.holders([key])).get(key)!.units);
+  const [first] = units.sort((left, right) => left.ordinal - right.ordinal || byPlace(left, right));
   return first && cite(first, statementSpans(first.text)[0]);
 }

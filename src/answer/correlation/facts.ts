@@ -141,6 +141,14 @@ export class FactChecker {
             citation,
           );
       }
+      const subject = known.length === 1 && isDenial(citation.quote) ? described.get(known[0]!) : undefined;
+      for (const [field, value] of subject ? Object.entries(this.#valuesIn(senses, subject)) : [])
+        if (nameKey(String(value)) === nameKey(String(subject!.node.attributes[field])))
+          this.#conflict(
+            `The file denies that the ${spokenName(field)} of ${subject!.node.name} is ${value}, and the store says so.`,
+            citation,
+            citationFor(subject!, field),
+          );
       if (known.length === 2 && isDenial(citation.quote)) await this.#checkDenial(known, senses.flat(), citation);
     }
   }

@@ -14,7 +14,7 @@ import type { Store } from "../../store/store.ts";
 import { contentHash } from "../../text/hash.ts";
 import { countLineEnds } from "../../text/lines.ts";
 
-export const LARGEST_FILE_BYTES = 300_000;
+const LARGEST_FILE_BYTES = 300_000;
 
 /** A document that is read and not stored. */
 export interface NewDocument extends SourceDocument {

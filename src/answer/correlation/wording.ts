@@ -1,7 +1,7 @@
 import type { Citation } from "../../domain/document.ts";
 import type { Analyzer } from "../../text/analyzer.ts";
 import { plainText } from "../../text/markup.ts";
-import { NUMBER_WORDS } from "../../text/numbers.ts";
+import { NUMBER_WORDS, signBefore } from "../../text/numbers.ts";
 import { MONTH_NAMES } from "../../text/periods.ts";
 import { isAsserted, isDenial, isNegating } from "../../text/stance.ts";
 import { tokensOf } from "../../text/tokens.ts";
@@ -33,7 +33,8 @@ export function compareWording(
     const [other] = others
       .filter((each) => {
         const sizes = [mine.terms.size, each.terms.size];
-        const hasSameNames = [...mine.names].every((name) => each.terms.has(name));
+        // "Acme paid Globex" is not "Globex paid Acme".
+        const hasSameNames = [...mine.names].join() === [...each.terms].filter((term) => mine.names.has(term)).join();
         return (
           hasSameNames &&
           sharedWith(each) >=
@@ -73,9 +74,9 @@ const lacking = (one: Statement, other: Statement) => one.figures.filter((figure
 function statementOf(citation: Citation, analyzer: Analyzer): Statement[] {
   const text = plainText(citation.quote);
   const tokens = tokensOf(text).filter(({ isWord, word }) => isWord && !isNegating(word));
-  const figureOf = ({ word, text: written }: (typeof tokens)[number]) =>
+  const figureOf = ({ word, text: written, start }: (typeof tokens)[number]) =>
     /^\d/.test(word)
-      ? word.replaceAll(",", "")
+      ? signBefore(text, start) + word.replaceAll(",", "")
       : Object.hasOwn(NUMBER_WORDS, word)
         ? String(NUMBER_WORDS[word])
         : /^\p{Lu}/u.test(written) && (MONTH_NAMES.includes(word) || word.endsWith("day"))

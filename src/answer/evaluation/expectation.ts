@@ -27,3 +27,8 @@ export const expectation = z.object({
 });
 
 export type Expectation = z.output<typeof expectation>;
+
+/** A line that expects nothing would always pass, as one with a misspelt field would. */
+export function expectsSomething(line: Expectation): boolean {
+  return Object.keys(line).some((field) => !["id", "question", "as", "collection", "today"].includes(field));
+}

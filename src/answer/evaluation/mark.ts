@@ -106,12 +106,11 @@ function figureFaults({ count, value, groups }: Expectation, answer: Answer): st
 }
 
 function markRows(names: readonly string[], rows: readonly Row[]): { faults: string[]; completeness: number } {
-  const isCalled = ({ entity }: Row, name: string) =>
-    [entity.name, entity.id, ...entity.aliases, ...Object.values(entity.identifiers)].some(
-      (each) => nameKey(each) === nameKey(name),
-    );
-  const missing = names.filter((name) => !rows.some((row) => isCalled(row, name)));
-  const extra = rows.filter((row) => !names.some((name) => isCalled(row, name))).map(({ entity }) => entity.name);
+  const keysOf = ({ entity }: Row) =>
+    [entity.name, entity.id, ...entity.aliases, ...Object.values(entity.identifiers)].map(nameKey);
+  const [wanted, given] = [new Set(names.map(nameKey)), new Set(rows.flatMap(keysOf))];
+  const missing = names.filter((name) => !given.has(nameKey(name)));
+  const extra = rows.filter((row) => !keysOf(row).some((key) => wanted.has(key))).map(({ entity }) => entity.name);
 
   return {
     faults: [

@@ -3,9 +3,9 @@ import { JsonSchema } from "../../domain/json-schema.ts";
 import type { Llm } from "../../domain/models.ts";
 import { fillPrompt } from "../../domain/prompts.ts";
 import { findVerbatim } from "../../text/verbatim.ts";
-import type { AnswerContext, Claim, Finding } from "../answer.ts";
-import type { AskRequest } from "../ask.ts";
+import type { AnswerContext, AskRequest, Claim, Finding } from "../answer.ts";
 import { USUAL_BUDGET, withinBudget } from "../material.ts";
+import { formOf, kindMatch } from "../reading/question-form.ts";
 import { areQuotesTrue } from "../verify.ts";
 import { checkClaim } from "./check-claim.ts";
 import { objectsIn, textIn } from "./reply-stream.ts";
@@ -85,7 +85,8 @@ export async function compose(
       status: "answered",
       answer:
         finding.shape === "unit"
-          ? (quotedAnswer(answer, claims) ?? quotedAnswer(finding.answer ?? "", claims))
+          ? ((kindMatch(formOf(request.text), answer) >= 0 ? quotedAnswer(answer, claims) : null) ??
+            quotedAnswer(finding.answer ?? "", claims))
           : finding.answer,
       claims,
       notes,

@@ -23,8 +23,12 @@ export async function* objectsIn(pieces: AsyncIterable<string>): AsyncIterable<R
       const character = text[at];
       if (isInString && character === "\\") at++;
       else if (character === '"' && opened.length > 0) isInString = !isInString;
-      else if (character === "{" && !isInString) opened.push(at);
-      else if (character === "}" && !isInString && opened.length > 0) yield* parsed(text.slice(opened.pop(), at + 1));
+      else if (character === "{" && !isInString) {
+        // A brace in talk opens nothing. What follows this one may not have come yet.
+        const next = /\S/.exec(text.slice(at + 1, at + 200))?.[0];
+        if (next === undefined && text.length < at + 200) break;
+        if (next === '"' || next === "}") opened.push(at);
+      } else if (character === "}" && !isInString && opened.length > 0) yield* parsed(text.slice(opened.pop(), at + 1));
     }
   }
 }

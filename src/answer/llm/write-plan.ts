@@ -1,4 +1,4 @@
-import { nameKey } from "../../domain/graph/referent.ts";
+import { holdsName, nameKey } from "../../domain/graph/referent.ts";
 import { JsonSchema } from "../../domain/json-schema.ts";
 import type { Llm } from "../../domain/models.ts";
 import type { EntityType, Ontology } from "../../domain/ontology/ontology.ts";
@@ -6,10 +6,10 @@ import type { Condition, Plan, Step } from "../../domain/plan.ts";
 import { fillPrompt } from "../../domain/prompts.ts";
 import { periodOf } from "../../text/periods.ts";
 import { parseValue } from "../../text/values.ts";
-import type { AnswerContext } from "../answer.ts";
-import type { AskRequest, Routed } from "../ask.ts";
-import { numberOf } from "../plan/amounts.ts";
+import type { AnswerContext, AskRequest } from "../answer.ts";
+import type { Routed } from "../consult.ts";
 import type { Stock } from "../plan/stock.ts";
+import { keepsToQuestion } from "./check-plan.ts";
 import { listIn, objectsIn, textIn } from "./reply-stream.ts";
 
 const LONGEST_REPLY_TOKENS = 500;
@@ -38,14 +38,11 @@ export async function writePlan(
   let written: Written = {};
   for await (const each of objectsIn(reply)) if ("shape" in each) written = each;
 
-  // No condition may be dropped, so each word that says one must be claimed by a part of the plan.
-  const parts = [...listIn(written.conditions), ...listIn(written.links)];
-  const holds = (whole: string, part: string) => ` ${nameKey(whole)} `.includes(` ${nameKey(part)} `);
-  const claimed = parts.map(({ words }) => textIn(words));
-  const isWhole =
-    routing.conditionWords.every((word) => claimed.some((words) => holds(words, word))) &&
-    claimed.every((words) => holds(text, words));
-  return isWhole && textIn(written.notUnderstood) === "" ? planFrom(written, ontology, stock) : undefined;
+  const plan = textIn(written.notUnderstood) === "" ? planFrom(written, ontology, stock) : undefined;
+  const claimed = [...listIn(written.conditions), ...listIn(written.links)].map(({ words }) => textIn(words));
+  return plan && claimed.every((words) => holdsName(text, words)) && keepsToQuestion(plan, claimed, routing)
+    ? plan
+    : undefined;
 }
 
 function planFrom(written: Written, ontology: Ontology, stock: Stock): Plan | undefined {
@@ -90,11 +87,6 @@ function conditionFrom(written: Written, type: EntityType, stock: Stock): Condit
     !stock.valuesOf(type.name, field).some((known) => nameKey(String(known)) === nameKey(given))
   )
     return undefined;
-  const figures = textIn(written.words)
-    .toLowerCase()
-    .match(/\d[\d,.]*(?: ?(?:k|m|thousand|million)\b)?/g)
-    ?.map(numberOf);
-  if (attribute.kind === "number" && figures && !figures.includes(Number(value))) return undefined;
   return test === "is" || test === "not"
     ? { field, is: [value], ...(test === "not" && { not: true }) }
     : { field, [test]: value };
@@ -117,7 +109,7 @@ function linkFrom(written: Written, type: EntityType, { relations }: Ontology): 
   }
 
   const name = textIn(written.name);
-  if (via.length === 0 || !nameKey(textIn(written.words)).includes(nameKey(name))) return undefined;
+  if (via.length === 0 || (name !== "" && !holdsName(textIn(written.words), name))) return undefined;
   return {
     via,
     to: { ...(types.length === 1 && { type: types[0] }), ...(name && { named: [{ name }] }), where: [] },

@@ -13,7 +13,8 @@ const SCALES: Record<string, number> = {
   billion: 1e9,
 };
 
-const DIGITS = String.raw`\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?`;
+/** "1.000" is a thousand to some and one to others, so it is not read. */
+const DIGITS = String.raw`(?:minus )?(?:\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?|(?![1-9]\d{0,2}\.\d{3}\b)\d+(?:\.\d+)?)`;
 export const COUNT = `\\d+|${Object.keys(NUMBER_WORDS).join("|")}`;
 const FIGURE = `(?:${DIGITS}|${COUNT})(?: ?(?:${Object.keys(SCALES).join("|")})\\b)?|a (?:hundred|thousand|grand|million)`;
 
@@ -38,14 +39,24 @@ const FORMS: [RegExp, (first: number, second: number) => Bounds][] = [
   [form(`(?:under|below|beneath|${LESS}) #`), (lt) => ({ lt })],
   [form("(?:exactly|precisely|equal to|equals|equalling|only|just) #"), (value) => ({ gte: value, lte: value })],
   [form("multiple|several"), () => ({ gt: 1 })],
+  [form("(?:just |only )?a single"), () => ({ gte: 1, lte: 1 })],
 ];
+const SCALE = new RegExp(` ?(?:${Object.keys(SCALES).join("|")})$`);
 const ALONE = form("#");
 
 /** The comparison or the number that opens some words, which are in lower case with a space between each two. */
 export function readAmount(words: string): { sense: Sense; written: string } | undefined {
   for (const [pattern, boundsFrom] of FORMS) {
     const [written, first = "", second = ""] = pattern.exec(words) ?? [];
-    if (written) return { sense: { is: "bounds", bounds: boundsFrom(numberOf(first), numberOf(second)) }, written };
+    if (!written) continue;
+
+    // "Between 2 and 6 thousand"
+    const scale = SCALE.test(first) ? "" : (SCALE.exec(second)?.[0] ?? "");
+    const [low, high] = [
+      numberOf(numberOf(`${first}${scale}`) <= numberOf(second) ? `${first}${scale}` : first),
+      numberOf(second),
+    ];
+    return second && low > high ? undefined : { sense: { is: "bounds", bounds: boundsFrom(low, high) }, written };
   }
   const [written, figure] = ALONE.exec(words) ?? [];
   return written ? { sense: { is: "number", value: numberOf(figure!) }, written } : undefined;
@@ -53,6 +64,6 @@ export function readAmount(words: string): { sense: Sense; written: string } | u
 
 export function numberOf(figure: string): number {
   const [, base = "", scale] = new RegExp(`^(.*?) ?(${Object.keys(SCALES).join("|")})?$`).exec(figure)!;
-  const value = base === "a" ? 1 : (NUMBER_WORDS[base] ?? Number(base.replace(/[, ]/g, "")));
+  const value = base === "a" ? 1 : (NUMBER_WORDS[base] ?? Number(base.replace("minus", "-").replace(/[, ]/g, "")));
   return Number((value * (scale ? SCALES[scale]! : 1)).toPrecision(15));
 }

@@ -1,4 +1,5 @@
 import { takesNewNames } from "../../domain/ontology/ontology.ts";
+import { isPastForm } from "../../text/inflections.ts";
 import { type Draft, isCue, type Thing } from "./draft.ts";
 import type { Link } from "./links.ts";
 
@@ -52,8 +53,54 @@ const FAULTS: Record<string, Check> = {
   ordersToNoEnd: ({ things, isCount }, head) =>
     things.some((thing) => thing.order && !thing.limit && (thing !== head || isCount)),
 
+  // "Is the total over 20,000?"
+  opensAsYesOrNo: ({ items, isYesOrNo }) =>
+    !isYesOrNo &&
+    isCue(items[0], "be", "do") &&
+    !items.some((item) => isCue(item, "which", "count", "howMuch", "when", "where", "how")),
+
+  // "The project" is one that the asker has in mind, and not any.
+  meansOneThatIsUnsaid(draft, head, links) {
+    const isUnsaid = (thing: Thing) =>
+      !thing.isPlural &&
+      !thing.isPronoun &&
+      !thing.order &&
+      thing.where.length === 0 &&
+      draft.items[thing.first]!.clue.isDefinite &&
+      thing !== draft.group?.thing &&
+      !links.some(({ parent }) => parent === thing);
+    const isSummarised = draft.cues("summary").length > 0;
+    return (
+      !draft.things.some((thing) => thing.named) &&
+      draft.things.some((thing) => isUnsaid(thing) && !(thing === head && (isSummarised || draft.measure)))
+    );
+  },
+
+  // "Who signs a contract?" and "When are invoices paid?" ask for the rule.
+  asksForTheRule({ things, ties, items, show }, head) {
+    const isHabitual =
+      ties.length > 0 &&
+      ties.every(
+        ({ item, isNegated }) => item.is === "verb" && !isNegated && !isPastForm(item.clue.word.split(" ")[0]!),
+      );
+    const isBare = things.every(
+      (thing) =>
+        !thing.named && !thing.order && !thing.having && !thing.ranks && !thing.isNegated && thing.where.length === 0,
+    );
+    const asksWhenOfValue =
+      show !== undefined &&
+      items.some((item) => isCue(item, "when")) &&
+      items.some((item) => item.is === "value" && isPastForm(item.clue.word) && item.at > head.last);
+    return asksWhenOfValue || (Boolean(head.isPronoun) && isHabitual && isBare);
+  },
+
+  // "The status of the roof" is not that of the tasks in its note.
+  showsAnotherThingsField: ({ show, ties }, head, links) =>
+    show !== undefined && Boolean(head.isImplied) && ties.length === 0 && links.length > 0 && !head.order,
+
   // "How many invoices are out?"
-  leavesLightWordAlone: ({ items, isCount, show }, head, links) =>
+  leavesLightWordAlone: ({ items, isCount, show, group }, head, links) =>
+    !group &&
     head.where.length + links.length === 0 &&
     !head.named &&
     !head.order &&

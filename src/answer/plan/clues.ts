@@ -1,7 +1,7 @@
 import { takesNewNames } from "../../domain/ontology/ontology.ts";
 import { DATE_PARTS } from "../../domain/plan.ts";
 import type { Entity } from "../../graph/identity/entity.ts";
-import { looksPlural } from "../../text/inflections.ts";
+import { isPastForm, looksPlural } from "../../text/inflections.ts";
 import { type Token, tokensOf } from "../../text/tokens.ts";
 import { readAmount } from "./amounts.ts";
 import { CUES, DETERMINERS, IDLE, JOINING, MENTIONING } from "./cues.ts";
@@ -21,6 +21,10 @@ const SIGNS: Record<string, string> = {
   ">": "over",
   "<": "under",
   "=": "is",
+  "==": "is",
+  "!=": "is not",
+  "<>": "is not",
+  "≠": "is not",
 };
 const CONTRACTED: Record<string, string> = { ca: "can", wo: "will" };
 const PERIODIC: Record<string, string> = {
@@ -49,7 +53,8 @@ interface Match {
 export function questionTokens(question: string): Token[] {
   return tokensOf(
     question
-      .replace(/[<>]=?|[≥≤=]/g, (sign) => ` ${SIGNS[sign]} `)
+      .replace(/(?<=(?:^|[\p{L}<>=:]) ?\p{Sc}?)(?<![\p{L}\d]|\d[a-z]? )[-−](?=\p{Sc}?\d)/gu, "minus ")
+      .replace(/<>|[!<>=]=|[<>≥≤≠=]/g, (sign) => ` ${SIGNS[sign]} `)
       .replace(/(\p{L}+)n['’]t\b/giu, (_, verb: string) => `${CONTRACTED[verb] ?? verb} not`)
       .replace(/\b(what|who|where|when|how|there|that|it)['’]s\b|\b(what|who)s\b/gi, "$1$2 is")
       .replace(/(?<=\p{L})['’](?=(?:ve|re|d|ll|m)\b)/gu, " '")
@@ -79,16 +84,19 @@ export function findClues(given: readonly Token[], vocabulary: Vocabulary): Clue
       [...new Set(run.map((token) => token.text))].join(" "),
       run.map((token) => token.word).join(" "),
     ];
-    const isIdle = match ? match.senses.length === 0 : !run[0]!.isWord && word !== "%";
+    const isIdle = match
+      ? match.senses.length === 0
+      : !run[0]!.isWord && !/[%\p{S}]/u.test(word.replace(/[`\p{Sc}]/u, ""));
 
     if (!match && !isIdle && isAfterUnknown) clues.at(-1)!.text += ` ${text}`;
     else if (!isIdle)
       clues.push({
         text,
         word,
-        senses: (match?.senses ?? []).flatMap((sense) => (isDetermined && word.endsWith("s") ? asNoun(sense) : sense)),
+        senses: (match?.senses ?? []).flatMap((sense) => asNoun(sense, word, isDetermined, clues.at(-1))),
         isPlural: looksPlural(word.split(" ").at(-1)!) || /s$/i.test(text),
         isDetermined,
+        isDefinite: /^(?:the|this|my|our)$/.test(tokens[at - 1]?.word ?? ""),
       });
     if (!match && !isIdle && isAfterUnknown) clues.at(-1)!.word += ` ${word}`;
 
@@ -124,15 +132,19 @@ function longestMatch(rest: readonly Token[], vocabulary: Vocabulary, before: re
     if (senses.length > 0 || IDLE.has(phrase) || DETERMINERS.has(phrase)) matches.push({ length, senses });
   }
 
-  const time = readWhen(joined, today);
-  if (time) matches.push({ length: lengthOf(time.written), senses: [{ is: "when", when: time.when }] });
-
   // After its type, a bare number is part of a name: "invoice 2001". And "which one" counts nothing.
   const amount = readAmount(joined);
   const isPartOfName =
     /^\d+$/.test(amount?.written ?? "") && before.at(-1)?.senses[0]?.is === "type" && !before.at(-1)!.isPlural;
   if (isPartOfName) return undefined;
-  if (amount && amount.written !== "one") matches.push({ length: lengthOf(amount.written), senses: [amount.sense] });
+  if (amount && (amount.written !== "one" || isAfterHave(before)))
+    matches.push({ length: lengthOf(amount.written), senses: [amount.sense] });
+
+  // "Over 2000" is an amount. "Between 2000 and 2100" is one too, unless the store has dates in those years.
+  const time = readWhen(joined, today);
+  const isAmount =
+    amount?.sense.is === "bounds" && amount.written === time?.written && !isOfKnownYears(amount.written, stock);
+  if (time && !isAmount) matches.unshift({ length: lengthOf(time.written), senses: [{ is: "when", when: time.when }] });
 
   const text = before.some(({ senses }) => senses[0]?.is === "type")
     ? readMentioning(rest, joined, vocabulary)
@@ -144,9 +156,20 @@ function longestMatch(rest: readonly Token[], vocabulary: Vocabulary, before: re
   return longest.length > 0 ? { length: most, senses: longest.flatMap(({ senses }) => senses) } : undefined;
 }
 
-/** In "her reports", a verb names those who do it. */
-function asNoun(sense: Sense): Sense[] {
-  return sense.is === "verb" ? [sense, { is: "role", relation: sense.relation, end: sense.agent }] : [sense];
+/** In "her reports" and in "the most cited", a verb stands for those who do it. */
+function asNoun(sense: Sense, word: string, isDetermined: boolean, before: Clue | undefined): Sense[] {
+  if (sense.is !== "verb") return [sense];
+  const role: Sense = { is: "role", relation: sense.relation, end: sense.agent };
+  if (/^(?:most|least)$/.test(before?.word ?? "") && isPastForm(word.split(" ")[0]!)) return [role];
+  return isDetermined && word.endsWith("s") ? [sense, role] : [sense];
+}
+
+const isAfterHave = (before: readonly Clue[]) =>
+  before.at(-1)?.senses.some((sense) => sense.is === "cue" && sense.cue === "have") ?? false;
+
+function isOfKnownYears(words: string, stock: Stock): boolean {
+  const [first, last = first] = words.match(/\d{4}/g) ?? [];
+  return !words.startsWith("over") && [first, last].some((year) => stock.years.has(Number(year)));
 }
 
 function isRelative(word: string, before: readonly Clue[]): boolean {

@@ -1,4 +1,5 @@
 import type { Bounds, Condition, FieldCondition, Measure } from "../../domain/plan.ts";
+import { isPastForm } from "../../text/inflections.ts";
 import { type Draft, type Item, isCue, type Thing } from "./draft.ts";
 import { amountNear } from "./figures.ts";
 import type { Days, When } from "./when.ts";
@@ -78,6 +79,15 @@ function bindAmount(item: Item<"bounds" | "number">, draft: Draft, earlier: Fiel
   if (item.is === "number" && !isAfterField && [draft.items[item.at - 1], draft.items[item.at + 1]].some(isSuperlative))
     return undefined;
 
+  // The pieces of "two thousand five hundred" or of "31 February" are no amounts.
+  const isPiece = [draft.items[item.at - 1], draft.items[item.at + 1]].some(
+    (each) =>
+      each &&
+      ["number", "bounds", "when"].includes(each.is) &&
+      !/^(?:in|on|from|during|for|since|before|after) /.test(each.clue.word),
+  );
+  if (item.is === "number" && isPiece) return undefined;
+
   const counted = isAfterField ? undefined : draft.modified(item.at);
   if (counted && !counted.named) {
     if (item.is === "number" && !draft.things.some((thing) => thing.first < item.at)) return undefined;
@@ -145,7 +155,7 @@ function bindTime(item: Item<"when">, draft: Draft, earlier: Field | undefined):
 
   for (const other of target ? [] : others) {
     const thing = draft.thingAt(other);
-    const isRelation = other.clue.senses.some((sense) => sense.is === "verb");
+    const isEvent = other.clue.senses.some((sense) => sense.is === "verb") || isPastForm(other.clue.word);
 
     if (draft.isKind(other, "date")) {
       const owner = draft.ownerOf(other);
@@ -155,7 +165,7 @@ function bindTime(item: Item<"when">, draft: Draft, earlier: Field | undefined):
       draft.use(other);
     } else if (other.is === "verb" && !dated(draft.modified(other.at))) {
       return setPeriod(other, item, draft);
-    } else if (other.is === "value" && isRelation && !draft.modified(other.at)) {
+    } else if (other.is === "value" && isEvent && !draft.modified(other.at)) {
       // "Paid in March" says when it was paid, and not when it was issued.
       return undefined;
     } else target = dated(thing);

@@ -39,6 +39,7 @@ const WORDS = {
   nobody: "nobody, no one, no-one, noone",
   or: "or, nor, and/or",
   and: "and, &, but, plus, as well as, /",
+  all: "all",
   both: "both, together, jointly",
   other: "other, else, another",
   connected: `connected, connect, connects, connection, connections, related, relate, relates, relating, relation, relationship, link,
@@ -75,6 +76,8 @@ export const CUES: ReadonlyMap<string, Cue[]> = (() => {
   return cues;
 })();
 
+export const SUPERLATIVES = ["top", "most", "fewest", "largest", "smallest", "latest", "earliest"] as const;
+
 /** They join the other words, and may go unused without any condition being lost. */
 export const JOINING: ReadonlySet<Cue> = new Set([
   "have",
@@ -90,7 +93,7 @@ export const JOINING: ReadonlySet<Cue> = new Set([
   "whose",
 ]);
 
-export const DETERMINERS = wordSet("a an the this these those our my your their its his her any some all");
+export const DETERMINERS = wordSet("a an the this these those our my your their its his her any some");
 
 /** Words that change no answer. "Only", "same" and "else" would, so they are not here. */
 export const IDLE: ReadonlySet<string> = new Set(
@@ -99,7 +102,7 @@ export const IDLE: ReadonlySet<string> = new Set(
    let me, know, remind, currently, current, now, right now, at the moment, at present, presently, still, yet, already, ever,
    so far, to date, on record, on file, in the system, in the register, in the records, on the books, on our books, in our records,
    in the books, in the data, recorded, listed, exist, exists, there is, based, located, headquartered, registered, situated, marked,
-   flagged, showing, sitting, stand, stands, remain, remains, called, named, numbered, different, distinct, unique, single, whole,
+   flagged, showing, sitting, stand, stands, remain, remains, called, named, numbered, different, distinct, unique, whole,
    entire, full, complete list, fully, in full, directly, direct, either, made, make, use to, used to, then, underlying, corresponding, relevant, respective, whatever, if any, anyway, really, at all,
    at least one, one or more, to hand, thank you, even, on the register, on our register, in the ledger, in the database`
     .split(",")

@@ -24,6 +24,8 @@ export interface Thing {
   isPlural: boolean;
   /** No noun says it: "how much is overdue" speaks of invoices. */
   isImplied?: boolean;
+  /** Those who do a verb, as the "cited" of "most cited" stands for. */
+  isDoer?: boolean;
   where: Condition[];
   order?: Order;
   limit?: number;
@@ -57,6 +59,8 @@ export class Draft {
   head?: Thing;
   measure?: Measure;
   isCount = false;
+  /** "By A and B" asks for what both have, and not for what either has. */
+  takesAndForBoth = false;
   group?: Omit<Grouping, "reach"> & { thing: Thing };
   show?: Plan["show"];
   readonly isYesOrNo: boolean;
@@ -110,7 +114,7 @@ export class Draft {
   modified(at: number): Thing | undefined {
     const thing = this.#nextThing(at);
     const compounded = thing && this.thingAt(this.items[thing.last + 1]);
-    return compounded && !compounded.named && !thing.isPronoun ? compounded : thing;
+    return compounded && !compounded.named && !thing.isPronoun && !thing.isDoer ? compounded : thing;
   }
 
   /** What a thing owns or describes: the contract, in "Acme's contract" and in "the Acme contract". */
@@ -204,7 +208,7 @@ export function isCue(item: Item | undefined, ...names: Cue[]): boolean {
   return item?.is === "cue" && names.includes(item.cue);
 }
 
-export function isJoining(item: Item): boolean {
+function isJoining(item: Item): boolean {
   return item.is === "cue" && JOINING.has(item.cue);
 }
 
@@ -223,7 +227,10 @@ function asksWhether(items: readonly Item[]): boolean {
 
   const said = items.filter((item) => !isJoining(item) && !isCue(item, "not", "by"));
   const isOfNames = said.every(
-    (item) => item.is !== "field" && item.is !== "role" && (item.is !== "type" || items[item.at + 1]?.is === "entity"),
+    (item) =>
+      item.is !== "field" &&
+      item.is !== "role" &&
+      (item.is !== "type" || (!item.clue.isPlural && items[item.at + 1]?.is === "entity")),
   );
   const isSaid =
     said.some((item) => item.is === "value" || item.is === "bounds") ||

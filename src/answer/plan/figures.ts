@@ -1,12 +1,9 @@
-import type { Measure } from "../../domain/plan.ts";
 import { type Draft, type Item, isCue, type Thing } from "./draft.ts";
 
 export interface Amount {
   thing: Thing;
   field: string;
 }
-
-const SUPERLATIVES = ["top", "most", "fewest", "largest", "smallest", "latest", "earliest"] as const;
 
 /** The number field that a word at some place is about: the one that `naming` names, else the nearest thing's only one. */
 export function amountNear(
@@ -31,240 +28,6 @@ export function amountNear(
   return thing && { thing, field: draft.amountField(thing.types[0]!)! };
 }
 
-/** "Per company", "by month", and the "which month" of "which month had the most". */
-export function findGrouping(draft: Draft): void {
-  const isMeasured = draft.cues("count", "sum", "howMuch", "average", "breakdown").length > 0;
-  const isRanked = draft.cues(...SUPERLATIVES, "sorted").length > 0;
-
-  for (const lead of draft.cues("per", "by", "which")) {
-    const item = draft.items[lead.at + 1];
-    const thing = draft.thingAt(item) ?? (lead.cue === "per" ? draft.modified(lead.at) : undefined);
-    const key = thing
-      ? draft.items[thing.last + 1]
-      : draft.isKind(item, "date") && draft.items[lead.at + 2]?.is === "part"
-        ? draft.items[lead.at + 2]
-        : item;
-    const isField =
-      key?.is === "part" || (key?.is === "field" && !draft.isUsed(key) && (draft.isKind(key, "text") || !thing));
-
-    const isGrouping = {
-      per: thing ? !thing.named && (isMeasured || lead.clue.word === "per") : isField,
-      by:
-        (!item?.clue.isDetermined || (!thing && isMeasured)) &&
-        (thing
-          ? isMeasured && !isRanked && !thing.named && !thing.isPlural
-          : isField && (isMeasured ? !isRanked : !isRanked && (key?.is === "part" || draft.isKind(key, "text")))),
-      which:
-        !thing &&
-        isField &&
-        (key?.is === "part" || draft.isKind(key, "text")) &&
-        draft.cues("most", "fewest").length + Number(isRanked && isMeasured) > 0,
-    }[lead.cue as "per" | "by" | "which"];
-
-    // "List every invoice" groups nothing.
-    if (
-      lead.cue === "per" &&
-      (!isGrouping ||
-        (thing && draft.things.every((other) => other === thing || other.named) && draft.all("field").length === 0))
-    ) {
-      if (thing && draft.things.find((other) => !other.named) === thing) draft.use(lead);
-      if (thing) thing.isPlural = true;
-      continue;
-    }
-    if (!isGrouping || draft.group) continue;
-
-    draft.group = isField ? fieldGroup(key!, draft) : { thing: thing! };
-    if (draft.group) draft.use(lead, isField ? key : undefined, ...draft.cues("breakdown"));
-  }
-  if (!draft.group) return;
-  draft.isCount = true;
-  draft.use(...draft.cues("per").filter(({ at }) => !draft.beside(at, 1)));
-}
-
-function fieldGroup(key: Item, draft: Draft): Draft["group"] {
-  if (key.is === "field") {
-    const thing = draft.ownerOf(key);
-    return thing && { thing, field: key.field };
-  }
-
-  const named = draft.items.find((item): item is Item<"field"> => draft.isKind(item, "date"));
-  const thing = named
-    ? draft.ownerOf(named)
-    : draft.subjectOf(key.at, (type) => draft.stock.soleField(type, "date") !== undefined);
-  const field = named?.field ?? (thing && draft.stock.soleField(thing.types[0]!, "date"));
-
-  // "Approved per month" is not by the month of issue.
-  if (!thing || !field || (!named && draft.beside(key.at - 1, -1)?.clue.senses.some((sense) => sense.is === "verb")))
-    return undefined;
-  draft.use(named);
-  return { thing, field, part: (key as Item<"part">).part };
-}
-
-/** "The three largest", "the most contracts", "by urgency". */
-export function findOrder(draft: Draft): void {
-  const superlatives = draft.cues(...SUPERLATIVES);
-  const sorting = draft.cues("sorted");
-  const by = draft.cues("by").find((item) => orderedBy(item, draft).length > 0);
-  const lead = superlatives.find((item) => item.cue !== "top") ?? superlatives[0];
-  if (!lead && !by) return;
-
-  // "Largest first" orders them all.
-  const first = superlatives.find(
-    (item) =>
-      item.clue.word === "first" &&
-      superlatives.includes(
-        draft.beside(item.at, -1, (each) => each.is === "field" || isCue(each, "quantity")) as Item<"cue">,
-      ),
-  );
-  const [way] = draft.cues("ascending", "descending");
-  const number = draft
-    .all("number")
-    .find(
-      (item) => superlatives.some(({ at }) => Math.abs(at - item.at) === 1) || draft.modified(item.at) !== undefined,
-    );
-  const words = by ? orderedBy(by, draft) : orderedBy(lead!, draft);
-  const isByDate =
-    isCue(lead, "latest", "earliest") ||
-    (words.some((word) => draft.isKind(word, "date") || isCue(word, "date")) &&
-      !words.some((word) => isCue(word, "sum", "average", "quantity")) &&
-      !isCue(lead, "most", "fewest"));
-  const descending = way ? way.cue === "descending" : lead ? !isCue(lead, "fewest", "smallest", "earliest") : !isByDate;
-  const isCut = lead !== undefined && !first && sorting.length === 0;
-
-  const at = (by ?? lead)!.at;
-  const isDone = isByDate
-    ? orderByDate(at, words, descending, draft)
-    : (rankByOthers(at, words, descending, draft) ?? orderByField(at, words, descending, draft));
-  if (!isDone) return;
-
-  const isOne =
-    isCut &&
-    (isDone.ranks
-      ? !by
-      : !isDone.isPlural ||
-        isDone.named !== undefined ||
-        isDone.isImplied ||
-        draft.show !== undefined ||
-        lead.at > isDone.last);
-  const limit = number?.value ?? (isOne ? 1 : undefined);
-  if (isDone.ranks) isDone.ranks.limit = limit;
-  else isDone.limit = limit;
-
-  if (draft.group && isDone.ranks) {
-    if (limit !== 1) return;
-    Object.assign(draft, {
-      head: isDone,
-      measure: isDone.ranks.measure,
-      group: { ...draft.group, pick: descending ? "highest" : "lowest" },
-    });
-    isDone.ranks = undefined;
-  }
-  draft.use(
-    lead,
-    by,
-    first,
-    way,
-    number,
-    ...sorting,
-    ...superlatives.filter((item) => item.cue === "top"),
-    ...words.filter((word) => word.is === "cue" || word.is === "field"),
-  );
-}
-
-/** The words after "by" or "highest" that say what is compared. */
-function orderedBy(lead: Item, draft: Draft): Item[] {
-  const words: Item[] = [];
-  const says = (item: Item) =>
-    isCue(item, "count", "sum", "average", "quantity", "date", "howMuch") ||
-    (item.is === "field" && !draft.isUsed(item));
-
-  for (const item of draft.items.slice(lead.at + 1)) {
-    if (says(item)) words.push(item);
-    else if (
-      !(
-        isCue(item, "of") ||
-        item.clue.word === "in" ||
-        item.is === "value" ||
-        item.is === "type" ||
-        item.is === "number"
-      )
-    )
-      break;
-  }
-  return words;
-}
-
-function orderByDate(at: number, words: readonly Item[], descending: boolean, draft: Draft): Thing | undefined {
-  const named = [...words, ...draft.all("field")].find((item): item is Item<"field"> => draft.isKind(item, "date"));
-  const isDated = (type: string) => draft.stock.soleField(type, "date") !== undefined;
-  const meant = draft.modified(at);
-  if (!named && ((meant && !meant.types.some(isDated)) || draft.beside(at, -1)?.is === "verb")) return undefined;
-
-  const options = { mayBeNamed: draft.things.some((thing) => (thing.named?.length ?? 0) > 1) };
-  const thing = named ? draft.ownerOf(named, options) : draft.subjectOf(at, isDated, options);
-  if (!thing) return undefined;
-
-  thing.order = { field: named?.field ?? draft.stock.soleField(thing.types[0]!, "date")!, descending };
-  if (!draft.cues("when", "date").some((item) => item.at < at)) draft.use(named);
-  return thing;
-}
-
-/** The thing by whose number, or sum, another is ranked. */
-function rankByOthers(at: number, words: readonly Item[], descending: boolean, draft: Draft): Thing | undefined {
-  const lead = draft.items[at]!;
-  const counting = words.find((word) => isCue(word, "count"));
-  const adding =
-    words.find((word) => isCue(word, "sum", "average")) ?? draft.cues("sum", "average").find((item) => item.at > at);
-  const naming = words.find((word) => draft.isKind(word, "number") || isCue(word, "quantity"));
-  const following = draft.modified(counting?.at ?? at) ?? (counting && draft.thingAt(draft.items[counting.at - 1]));
-  const isRanking = (thing: Thing) =>
-    draft.group !== undefined ||
-    draft.things.some((other) => other !== thing && other.first < at + 3 && (!other.named || other.named.length > 1));
-
-  if (following && !following.named && (counting || (isCue(lead, "most", "fewest") && !naming))) {
-    draft.use(...draft.cues("sum").filter((item) => item.at > at));
-    return Object.assign(following, { ranks: { descending } });
-  }
-
-  const isOfSum =
-    adding ||
-    isCue(lead, "most", "fewest") ||
-    (isCue(lead, "by") && (following || !draft.things.some((thing) => amountOf(thing, draft) && !thing.isImplied)));
-  const amount = isOfSum ? amountNear(at, naming, draft) : undefined;
-  if (!amount || !isRanking(amount.thing) || (amount.thing === draft.things[0] && !draft.group)) return undefined;
-
-  draft.use(adding);
-  const measure: Measure = { is: isCue(adding, "average") ? "average" : "sum", field: amount.field };
-  return Object.assign(amount.thing, { ranks: { descending, measure } });
-}
-
-const amountOf = ({ types }: Thing, draft: Draft) => types.length === 1 && draft.amountField(types[0]!);
-
-function orderByField(at: number, words: readonly Item[], descending: boolean, draft: Draft): Thing | undefined {
-  const naming =
-    words.find((word) => word.is === "field" && !draft.isKind(word, "date")) ??
-    words.find((word) => isCue(word, "quantity"));
-  const meant = draft.modified(at);
-  if (naming?.is !== "field" && meant && !amountOf(meant, draft)) return undefined;
-
-  const amount = amountNear(at, naming, draft, {
-    mayBeNamed: draft.things.some((thing) => (thing.named?.length ?? 0) > 1),
-  });
-  if (!amount) return undefined;
-  amount.thing.order = {
-    field: amount.field,
-    descending: descending && (!draft.isKind(naming, "text") || draft.cues("descending").length > 0),
-  };
-
-  // "The largest invoice amount" asks for the amount, and "which invoice has the largest amount" for the invoice.
-  const isAskedFor =
-    naming &&
-    isCue(draft.items[at], "largest", "smallest") &&
-    !draft.things.some((thing) => thing.first < at && !thing.named);
-  if (isAskedFor) Object.assign(draft, { head: amount.thing, show: { field: amount.field } });
-  return amount.thing;
-}
-
 /** "How many", "the total", "how much", "the average". */
 export function findMeasure(draft: Draft): void {
   const [counting] = draft.cues("count");
@@ -284,7 +47,10 @@ export function findMeasure(draft: Draft): void {
     draft.isCount = true;
 
     // "How many are there in total" adds nothing up.
-    if (naming.length === 0 && !adding.some((item) => item.cue !== "sum" || item.clue.isDetermined)) {
+    if (
+      naming.length === 0 &&
+      !adding.some((item) => item.cue !== "sum" || item.clue.isDetermined || item.clue.word === "together")
+    ) {
       draft.use(...adding);
       return;
     }

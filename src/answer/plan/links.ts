@@ -7,6 +7,7 @@ import type { End } from "./senses.ts";
 const MOST_STEPS = 4;
 const MOST_UNSAID = 3;
 const MOST_TRIED = 20_000;
+const FAR = 10;
 const COST = { unsaid: 1, same: 0.5, skipped: 0.1, strayTie: 0.3, dangling: 1.5 };
 
 /** How one thing hangs from another. With no child, it only says that the parent has the relation. */
@@ -101,8 +102,12 @@ function linksBetween(parent: Thing, child: Thing, free: readonly Tie[], draft: 
   const thingsWithin = (from: number, to: number) =>
     draft.things.filter((thing) => thing !== parent && thing !== child && thing.first > from && thing.first < to)
       .length;
+  // In "paid but with no payment", "paid" is a condition of its own.
+  const isPartedFromChild = (at: number) =>
+    draft.items.slice(at, high).some((item) => isCue(item, "and")) &&
+    !draft.ties.some((tie) => tie.item.at > at && tie.item.at < high);
   const strayOf = ({ item: { at } }: Tie) =>
-    at < low ? thingsWithin(at, low) + 0.5 : at > high ? thingsWithin(high, at) + 0.5 : 0;
+    at < low ? thingsWithin(at, low) + 0.5 : at > high ? thingsWithin(high, at) + 0.5 : isPartedFromChild(at) ? FAR : 0;
 
   // What follows a noun is likelier said of it than what comes before.
   const base =

@@ -4,10 +4,9 @@ import type { Entity } from "../../graph/identity/entity.ts";
 import type { Identities } from "../../graph/identity/identities.ts";
 import { assemble } from "./assemble.ts";
 import { findClues, questionTokens, type Vocabulary } from "./clues.ts";
-import type { Cue } from "./cues.ts";
 import { Draft, type Item } from "./draft.ts";
 import { findNames, withShortForms } from "./names.ts";
-import type { Clue, Sense } from "./senses.ts";
+import { type Clue, has, type Sense, says } from "./senses.ts";
 import type { Stock } from "./stock.ts";
 
 const MOST_TOKENS = 60;
@@ -20,10 +19,12 @@ const LATER_SENSE = 0.01;
 export interface Routing {
   /** Only where every word was understood. */
   plan?: Plan;
+  /** Where it joins names with "and": the plan for what has all of them. `plan` is for what has any. */
+  planOfBoth?: Plan;
   /** Where there is no plan: the words that could not be placed. */
   notUnderstood: string[];
-  /** Those that narrow what is asked for, understood or not. */
-  conditionWords: string[];
+  /** Its words, with what each may mean. */
+  clues: Clue[];
   /** It asks to count or list things of these types, whether or not the rest was understood. */
   wanted?: { shape: "set" | "count"; type: string };
   /** It asks for a summary of whatever these words name. */
@@ -47,8 +48,7 @@ export async function route(
     lexicon: { ontology },
   } = known;
   const tokens = questionTokens(question);
-  if (tokens.length > MOST_TOKENS)
-    return { notUnderstood: [], conditionWords: [question], anchors: [], isOfNotes: true };
+  if (tokens.length > MOST_TOKENS) return { notUnderstood: [], clues: [], anchors: [], isOfNotes: true };
 
   const vocabulary = { ...known, names: await findNames(tokens, identities) };
   const found = findClues(tokens, vocabulary);
@@ -67,27 +67,7 @@ export async function route(
   );
   const routing: Routing = {
     notUnderstood: [...new Set((best ? best.draft.unused.map((item) => item.clue) : unknown).map((clue) => clue.text))],
-    conditionWords: clues
-      .filter(
-        (clue) =>
-          clue.senses.length === 0 ||
-          has(clue, "value", "bounds", "when", "entity", "text") ||
-          says(
-            clue,
-            "not",
-            "no",
-            "or",
-            "top",
-            "most",
-            "fewest",
-            "largest",
-            "smallest",
-            "latest",
-            "earliest",
-            "average",
-          ),
-      )
-      .map((clue) => clue.text),
+    clues,
     anchors: entities.flatMap((each) => (each.length === 1 ? each : [])),
     wanted: wantedBy(clues, stock),
     isOfNotes: clues.every((clue) => typesOf(clue).every((type) => !isRecordLike(ontology.entities.get(type)!, stock))),
@@ -99,16 +79,28 @@ export async function route(
   const written = clues.find(({ senses }) =>
     senses.some((sense) => sense.is === "entity" && sense.entities === unclear),
   );
-  return { ...routing, plan: best.plan, ...(unclear && { unclear: { name: written!.text, entities: unclear } }) };
+  const isListing =
+    best.draft.things.some((thing) => (thing.named?.length ?? 0) > 1) &&
+    (best.plan.shape === "set" || best.plan.shape === "count");
+  const planOfBoth =
+    isListing && !clues.some((clue) => says(clue, "not", "no", "sum"))
+      ? bestReading(clues, vocabulary, true)?.plan
+      : undefined;
+  return {
+    ...routing,
+    plan: best.plan,
+    ...(planOfBoth && JSON.stringify(planOfBoth) !== JSON.stringify(best.plan) && { planOfBoth }),
+    ...(unclear && { unclear: { name: written!.text, entities: unclear } }),
+  };
 }
 
-const has = ({ senses }: Clue, ...kinds: Sense["is"][]) => senses.some((sense) => kinds.includes(sense.is));
 const typesOf = ({ senses }: Clue) =>
   senses.flatMap((sense) => (sense.is === "type" ? sense.type : sense.is === "entity" ? sense.entities[0]!.type : []));
-const says = ({ senses }: Clue, ...cues: Cue[]) =>
-  senses.some((sense) => sense.is === "cue" && cues.includes(sense.cue));
-
-function bestReading(clues: readonly Clue[], vocabulary: Vocabulary): { draft: Draft; plan?: Plan } | undefined {
+function bestReading(
+  clues: readonly Clue[],
+  vocabulary: Vocabulary,
+  takesAndForBoth = false,
+): { draft: Draft; plan?: Plan } | undefined {
   let readings: Item[][] = [[]];
   for (const [at, clue] of clues.entries())
     readings = readings
@@ -116,7 +108,7 @@ function bestReading(clues: readonly Clue[], vocabulary: Vocabulary): { draft: D
       .slice(0, MOST_READINGS);
 
   const tried = readings.flatMap((items) => {
-    const draft = new Draft(items, vocabulary);
+    const draft = Object.assign(new Draft(items, vocabulary), { takesAndForBoth });
     draft.cost = items.reduce(
       (sum, item) => sum + item.clue.senses.findIndex((sense) => sense.is === item.is) * LATER_SENSE,
       0,
@@ -136,7 +128,10 @@ function wantedBy(clues: readonly Clue[], stock: Stock): Routing["wanted"] {
   const { type } = clue.senses[0] as Sense & { is: "type" };
   if (!stock.types.has(type)) return undefined;
   if (before.some((each) => says(each, "count", "sum", "average"))) return { shape: "count", type };
-  const isAsked = before.every((each) => !has(each, "cue") || says(each, "which", "be", "of", "possessive", "not"));
+  const isAsked = before.every(
+    (each) =>
+      !/^who/.test(each.word) && (!has(each, "cue") || says(each, "which", "be", "of", "possessive", "not", "all")),
+  );
   return clue.isPlural && isAsked ? { shape: "set", type } : undefined;
 }
 

@@ -36,6 +36,13 @@ export interface Clue {
   isPlural: boolean;
   /** An article or a word such as "our" stands before it. */
   isDetermined: boolean;
+  /** That word is "the", or as sure as it. */
+  isDefinite: boolean;
 }
 
 export const cue = (name: Cue): Sense => ({ is: "cue", cue: name });
+
+export const has = ({ senses }: Clue, ...kinds: Sense["is"][]): boolean =>
+  senses.some((sense) => kinds.includes(sense.is));
+export const says = ({ senses }: Clue, ...cues: Cue[]): boolean =>
+  senses.some((sense) => sense.is === "cue" && cues.includes(sense.cue));

@@ -1,8 +1,10 @@
 import { append, compareTexts } from "../../algorithms/groups.ts";
 import { nameKey } from "../../domain/graph/referent.ts";
 import type { Attribute, Ontology, Value } from "../../domain/ontology/ontology.ts";
+import { extractionVersion } from "../../ingest/extract/version.ts";
 import { readRelationsInUse } from "../../store/graph/evidence.ts";
 import { readDetails, readTypesInUse } from "../../store/graph/referents.ts";
+import { countUnread } from "../../store/repositories/copies.ts";
 import type { View } from "../../store/view.ts";
 import type { ViewReader } from "../../store/view-reader.ts";
 import { countryNames } from "../../text/countries.ts";
@@ -20,6 +22,10 @@ export class Stock {
   readonly relations: ReadonlySet<string>;
   /** Those of which there is an entity. */
   readonly types: ReadonlySet<string>;
+  /** How many documents are not in the graph yet. */
+  unread = 0;
+  /** Those that some date falls in. */
+  readonly years = new Set<number>();
   readonly #ontology: Ontology;
   readonly #values = new Map<string, (Sense & { is: "value" })[]>();
   /** By type and field, for each that has a value. For a date, the months that it falls in. */
@@ -52,6 +58,7 @@ export class Stock {
     ))
       for (const [field, value] of Object.entries(attributes)) stock.#note(type, field, value);
 
+    stock.unread = await countUnread(reader, extractionVersion(ontology));
     stocks.set(reader.view, { version, stock });
     return stock;
   }
@@ -107,6 +114,7 @@ export class Stock {
     const kind = this.#ontology.entities.get(type)!.attributes[field]?.kind;
     const months = this.#months.get(`${type} ${field}`) ?? new Set();
     this.#months.set(`${type} ${field}`, kind === "date" ? months.add(String(value).slice(0, 7)) : months);
+    if (this.kindOf(type, field) === "date") this.years.add(Number(String(value).slice(0, 4)));
     if (kind === "text") this.#learn(type, field, value);
   }
 

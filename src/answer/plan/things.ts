@@ -1,4 +1,5 @@
 import { identifiersOf } from "../../graph/identity/entity.ts";
+import { isPastForm } from "../../text/inflections.ts";
 import { type Draft, type Item, isCue, type Thing } from "./draft.ts";
 
 /** Makes a thing of each noun, name and pronoun, and one of those that stand for the same: "the contract CT-7". */
@@ -31,6 +32,7 @@ export function findThings(draft: Draft): void {
     else thing.isPlural ||= item.clue.isPlural;
     draft.use(...between.filter((each) => isSame && isCue(each, "naming")));
 
+    thing.isDoer = item.is === "role" && isPastForm(item.clue.word.split(" ")[0]!);
     if (item.is === "role") draft.ties.push({ item, thing });
     else draft.use(item);
   }
@@ -43,7 +45,7 @@ function typesOf(item: Item<"type" | "role" | "entity" | "pronoun">, { ontology 
 }
 
 function standsForSame(earlier: Thing, item: Item, between: readonly Item[], isBetweenTwo: boolean): boolean {
-  if (item.is === "pronoun") return false;
+  if (item.is === "pronoun" || earlier.isDoer) return false;
   if (earlier.isPronoun) return item.is === "entity" && isIdentifiedBy(between, item);
   if (item.is !== "entity") {
     const isSaidOfIt = between.every(
@@ -83,5 +85,5 @@ function name(thing: Thing, item: Item<"entity">, between: readonly Item[], draf
   const both = draft.cues("both")[0];
   const isAnd = between.some((each) => isCue(each, "and"));
   if (isAnd) draft.use(both);
-  thing.isEach = isAnd && (both !== undefined || draft.isYesOrNo);
+  thing.isEach = isAnd && (both !== undefined || draft.isYesOrNo || draft.takesAndForBoth);
 }

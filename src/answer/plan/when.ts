@@ -24,6 +24,7 @@ interface Time {
 }
 
 const DAY = 86_400_000;
+const A_LEAP_YEAR = 2024;
 const MONTH = `(?:${[...MONTH_NAMES, "sept", ...MONTH_NAMES.map((name) => name.slice(0, 3))].join("|")})`;
 const NTH = String.raw`(?:the )?(\d{1,2})(?:st|nd|rd|th)?`;
 const YEAR = String.raw`(?:(?: ,| of| in)? ((?:1[6-9]|2[01])\d\d|(?:this|last|next) year))?`;
@@ -124,7 +125,9 @@ function readRange(words: string, now: number): Time | undefined {
     written: `${lead}${opened} ${between} ${last.written}${closing}`,
     year: last.year ?? first?.year,
     stretch(year) {
-      const [start, end] = last.stretch(year);
+      const rollsOver =
+        first && last.year === undefined && first.year !== undefined && last.stretch(year)[1] < first.stretch(year)[0];
+      const [start, end] = last.stretch(rollsOver ? year + 1 : year);
       if (!first) return [new Date(start).setUTCDate(Number(day)), end];
       const [from] = first.stretch(first.year ?? year);
       return [from > end && first.year === undefined ? first.stretch(year - 1)[0] : from, end];
@@ -142,25 +145,27 @@ function readTime(words: string, now: number): Time | undefined {
       year: year === undefined ? undefined : Number(year) || thisYear + SHIFTS[year.split(" ")[0]!]!,
     };
   };
-  const oneDay = (month: string, day: string) => (year: number) =>
-    Array(2).fill(Date.UTC(year, monthOf(month), Number(day))) as Stretch;
+  const oneDay = (found: RegExpExecArray, month: string, day: string) => {
+    const time = dated(found, (year) => Array(2).fill(Date.UTC(year, monthOf(month), Number(day))) as Stretch);
+    return new Date(time.stretch(time.year ?? A_LEAP_YEAR)[0]).getUTCMonth() === monthOf(month) ? time : undefined;
+  };
 
   let found = opening(String.raw`\d{4}-\d\d(?:-\d\d)?|\d{1,2}[./]\d{1,2}[./]\d{4}`, words);
   const period = found && periodOf(found[0]);
   if (found && period) return fixed(found[0], [period.from, period.to + 1 - DAY]);
 
   const dayFirst = opening(`${NTH} (?:of )?(${MONTH})${YEAR}`, words);
-  if (dayFirst)
-    return isDay(dayFirst[2]!, dayFirst[1]!) ? dated(dayFirst, oneDay(dayFirst[2]!, dayFirst[1]!)) : undefined;
+  if (dayFirst) return oneDay(dayFirst, dayFirst[2]!, dayFirst[1]!);
 
   const monthFirst = opening(`(${MONTH}) ${NTH}${YEAR}`, words);
-  if (monthFirst)
-    return isDay(monthFirst[1]!, monthFirst[2]!)
-      ? dated(monthFirst, oneDay(monthFirst[1]!, monthFirst[2]!))
-      : undefined;
+  if (monthFirst) return oneDay(monthFirst, monthFirst[1]!, monthFirst[2]!);
 
   const month = opening(`(?:(?:this|last) )?(${MONTH})${YEAR}`, words);
-  if (month) return dated(month, (year) => months(year, monthOf(month[1]!), 1));
+  if (month)
+    return {
+      ...dated(month, (year) => months(year, monthOf(month[1]!), 1)),
+      ...(month[0].startsWith("this ") && { year: thisYear }),
+    };
 
   const part = opening(
     `(?:([qh])([1-4])|(?:the )?(${ORDINALS.join("|")}|1st|2nd|3rd|4th) (q|h)(?:uarter|alf)(?: of the year)?(?! of ${MONTH}))${YEAR}`,
@@ -209,10 +214,6 @@ function readRelative(words: string, now: number): Time | undefined {
 
 function fixed(written: string, stretch: Stretch): Time {
   return { written, stretch: () => stretch, year: new Date(stretch[0]).getUTCFullYear() };
-}
-
-function isDay(month: string, day: string): boolean {
-  return new Date(Date.UTC(2024, monthOf(month), Number(day))).getUTCMonth() === monthOf(month);
 }
 
 /** A month from 31 January is the last of February. */

@@ -21,14 +21,18 @@ export const describeMeasure = (measure: Measure): string =>
   `${measure.is === "sum" ? "total" : "average"} ${spokenName(measure.field)}`;
 
 /** A plan in one line, in the ontology's own phrases, for a person to check against what they meant. */
-export function describePlan({ shape, of, to, measure, groupBy, show, isYesOrNo }: Plan, ontology: Ontology): string {
+export function describePlan(
+  { shape, of, to, measure, groupBy, show, isYesOrNo, expectsNone }: Plan,
+  ontology: Ontology,
+): string {
   if (!of) return shape === "synthesis" ? "summarise the passages" : "search the passages";
 
   const wording = new Wording(ontology);
   const members = wording.population(of, shape === "synthesis" ? "the" : isYesOrNo ? "any" : "each");
   if (to) return `find the path from ${members} to ${to.name}`;
   if (shape === "synthesis") return `summarise ${members}`;
-  if (isYesOrNo) return `check for ${members}`;
+  if (expectsNone) return `check that there is not ${members}`;
+  if (isYesOrNo) return `check for ${of.named ? members.replace(" or ", " and ") : members}`;
   if (show)
     return "field" in show
       ? `give the ${spokenName(show.field)}${isPastForm(show.field) ? " date" : ""} of ${members}`
@@ -74,6 +78,8 @@ class Wording {
     }
 
     const { field, is, not } = condition;
+    if (not && is && is.length > 1) return `whose ${spokenName(field)} is neither ${is.map(written).join(" nor ")}`;
+
     const isDate = /^\d{4}-\d\d/.test(String(condition.gte ?? condition.lte ?? condition.gt ?? condition.lt));
     return `whose ${spokenName(field)}${isDate && !/date/i.test(field) ? " date" : ""} is ${not ? "not " : ""}${is ? either(is.map(written)) : describeBounds(condition)}`;
   }
@@ -108,11 +114,12 @@ class Wording {
       (phrase) => phrase.isInverse === (direction === "in") && (phrase === first || isOfTheName(phrase.between)),
     );
 
+    const isPassiveName = own === phrases.at(-1) && own?.between.at(-1) === "by";
     const remarks = [
       repeats && "directly or not",
       period && describeBounds({ gte: period.from, lte: period.to }),
     ].filter(Boolean);
-    return `that ${own ? `${own.between.join(" ")} ${far}` : `${far} ${first!.between.join(" ")}`}${remarks.length > 0 ? ` (${remarks.join(", ")})` : ""}`;
+    return `that ${isPassiveName ? "is " : ""}${own ? `${own.between.join(" ")} ${far}` : `${far} ${first!.between.join(" ")}`}${remarks.length > 0 ? ` (${remarks.join(", ")})` : ""}`;
   }
 
   #order(order: Order, first: number | undefined): string {

@@ -4,9 +4,9 @@ import { describe } from "../../graph/identity/describe.ts";
 import { type Entity, nodeOf } from "../../graph/identity/entity.ts";
 import type { Identities } from "../../graph/identity/identities.ts";
 import { Census } from "../../graph/population/census.ts";
-import type { Finding } from "../answer.ts";
+import type { Finding, Page } from "../answer.ts";
 import { nounFor } from "../plan/wording.ts";
-import { answerWithMembers, type Page } from "./members.ts";
+import { answerWithMembers } from "./members.ts";
 import { answerWithConnection, answerWithLookup } from "./path.ts";
 import { summariseEntities } from "./synthesis.ts";
 

@@ -1,4 +1,4 @@
-import { bareCitation, type Citation, spanLabel } from "../../domain/document.ts";
+import { bareCitation, type Citation, isOfCells, spanLabel } from "../../domain/document.ts";
 import type { Path } from "../../domain/graph/graph.ts";
 import { distinctEvidence, edgeOf, labelOf } from "../../graph/edges.ts";
 import { type Entity, nodeOf } from "../../graph/identity/entity.ts";
@@ -13,7 +13,7 @@ const MOST_EVIDENCE = 20;
 export function claimsFrom(citations: readonly Citation[]): Claim[] {
   const distinct = new Map(citations.map((citation) => [spanLabel(citation), bareCitation(citation)]));
   return [...distinct.values()].map((citation) => ({
-    text: plainText(citation.quote.replaceAll(/\r?\n(?=[^\n:]{1,60}: )/g, "; ")),
+    text: plainText(isOfCells(citation) ? citation.quote.replaceAll("\n", "; ") : citation.quote),
     citations: [citation],
   }));
 }

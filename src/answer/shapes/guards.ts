@@ -1,5 +1,5 @@
-import type { Citation } from "../../domain/document.ts";
-import { nameKey } from "../../domain/graph/referent.ts";
+import { type Citation, isOfCells } from "../../domain/document.ts";
+import { holdsName, nameKey } from "../../domain/graph/referent.ts";
 import { identifierPattern, type Ontology } from "../../domain/ontology/ontology.ts";
 import { rootOf } from "../../text/inflections.ts";
 import { isAsserted } from "../../text/stance.ts";
@@ -10,7 +10,6 @@ import type { Routing } from "../plan/route.ts";
 /** What looks like an identifier in any ontology: a ticket, an order, a standard. */
 const CODE = String.raw`[A-Z]{2,10}-\d+`;
 
-const holdsName = (text: string, name: string) => ` ${nameKey(text)} `.includes(` ${nameKey(name)} `);
 const textOf = ({ document, headings = [], quote }: Citation) => [document.title, ...headings, quote].join("\n");
 
 export function identifiersIn(text: string, { entities }: Ontology): string[] {
@@ -52,16 +51,19 @@ export function mayStand(finding: Finding, question: string, routing: Routing, o
 
   // The graph had no such fact. A passage may put it in words that no phrase matches, but it must assert it.
   if (plan?.of && !routing.isOfNotes) {
-    const steps = plan.of.where.flatMap((condition) =>
-      "via" in condition && condition.to.named && !condition.not ? condition.via : [{}, {}],
+    const [only, ...others] = plan.of.where;
+    const isOneStep = !only || ("via" in only && only.via.length === 1 && only.to.named !== undefined && !only.not);
+    const isOneFact = plan.shape === "path" && !plan.to && isOneStep && others.length === 0;
+    return (
+      isOneFact &&
+      Boolean(finding.answer) &&
+      cited.every((citation) => isAsserted(citation.quote) && !isOfCells(citation))
     );
-    const isOneFact = plan.shape === "path" && steps.length <= 1 && !plan.to;
-    return isOneFact && Boolean(finding.answer) && cited.every(({ quote }) => isAsserted(quote) && !isRow(quote));
   }
 
-  const isOfMembers = cited.some(({ quote }) => identifiersIn(quote, ontology).length > 0 || isRow(quote));
+  const isOfMembers = cited.some(
+    (citation) => identifiersIn(citation.quote, ontology).length > 0 || isOfCells(citation),
+  );
   if (wanted && isOfMembers) return false;
-  return !cited.every(({ quote }) => isRow(quote)) || (Boolean(finding.answer) && notUnderstood.every(isSaid));
+  return !cited.every(isOfCells) || (Boolean(finding.answer) && notUnderstood.every(isSaid));
 }
-
-const isRow = (quote: string) => /^(?:[^\n:]{1,60}: [^\n]*(?:\n|$))+$/.test(quote);

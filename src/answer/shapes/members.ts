@@ -1,6 +1,6 @@
 import { append, groupBy } from "../../algorithms/groups.ts";
 import { distinctCitations } from "../../domain/document.ts";
-import type { Value } from "../../domain/ontology/ontology.ts";
+import { spokenName, type Value } from "../../domain/ontology/ontology.ts";
 import type { Grouping, Measure, Plan, Population } from "../../domain/plan.ts";
 import { compareValues, partOf } from "../../graph/figures.ts";
 import {
@@ -11,16 +11,12 @@ import {
   withProof,
   withRoutes,
 } from "../../graph/population/census.ts";
-import type { Answer, Figures, Finding, Row } from "../answer.ts";
+import type { Answer, Figures, Finding, Page, Row } from "../answer.ts";
 import { describeMeasure, nounFor, written } from "../plan/wording.ts";
 
 const MOST_CITED_A_ROW = 20;
 const MOST_ROWS_CLAIMED = 10;
-
-export interface Page {
-  offset: number;
-  limit: number;
-}
+const MOST_VALUES_NOTED = 6;
 
 /** A set or a count. Both are of the whole population, and both give its members. */
 export async function answerWithMembers(plan: Plan & { of: Population }, census: Census, page: Page): Promise<Finding> {
@@ -34,7 +30,8 @@ export async function answerWithMembers(plan: Plan & { of: Population }, census:
 
   // That there is none rests on those that were looked at. With none to look at, there is no evidence either way.
   const grounds = members.length > 0 ? members : await census.members({ type: of.type, where: [] });
-  if (grounds.length === 0 || (members.length === 0 && census.isUnsure)) return { status: "refused", shape };
+  if (grounds.length === 0) return { status: "refused", shape, notes: [`The graph has no ${nounFor(of.type)}.`] };
+  if (members.length === 0 && census.isUnsure) return { status: "refused", shape };
 
   const grouped = grouping && (await groupMembers(members, grouping, census));
   const groups = grouped?.groups.map(([key, some]) => ({ key, ...figuresOf(some, measure, census) }));
@@ -60,7 +57,7 @@ export async function answerWithMembers(plan: Plan & { of: Population }, census:
     status: "answered",
     shape,
     answer: plan.isYesOrNo
-      ? members.length > 0
+      ? members.length > 0 !== Boolean(plan.expectsNone)
         ? "yes"
         : "no"
       : groups
@@ -70,12 +67,26 @@ export async function answerWithMembers(plan: Plan & { of: Population }, census:
           : soleAnswer(members, plan),
     claims: [{ text: summary, citations: cited }],
     passages: cited,
+    notes: valuesAmong(members, of),
     rows,
     ...figures,
     ...(groups && { groups }),
     ...(isPaged && { nextOffset: page.offset + rows.length }),
     telemetry: { returned: rows.length, ...(isPaged && { cutReason: "page" }) },
   };
+}
+
+/** "Not paid" may take in cancelled ones too, so it says what it took in. */
+function valuesAmong(members: readonly Member[], { where }: Population): string[] {
+  return where.flatMap((condition) => {
+    if (!("field" in condition) || !condition.not || !condition.is) return [];
+    const groups = [...groupBy(members, (member) => String(fieldValue(member, condition.field)))].sort();
+    return groups.length > 1 && groups.length <= MOST_VALUES_NOTED
+      ? [
+          `By ${spokenName(condition.field)}, these are: ${groups.map(([value, some]) => `${some.length} ${value}`).join(", ")}.`,
+        ]
+      : [];
+  });
 }
 
 export function rowOf({ node, citations, mentions, rank }: Member, { order }: Population): Row {

@@ -6,9 +6,9 @@ import { findPath } from "../../graph/paths.ts";
 import { type Census, citationFor, fieldValue, type Member, withRoutes } from "../../graph/population/census.ts";
 import { reversed } from "../../graph/population/routes.ts";
 import { MOST_HOPS } from "../../graph/walk.ts";
-import type { Finding } from "../answer.ts";
+import type { Finding, Page } from "../answer.ts";
 import { claimsFrom, pathsFrom } from "./facts.ts";
-import { joined, type Page, rowOf } from "./members.ts";
+import { joined, rowOf } from "./members.ts";
 
 const MOST_CLAIMS = 12;
 const MOST_PATHS = 50;

@@ -1,5 +1,4 @@
 import type { Citation } from "../../domain/document.ts";
-import { nameKey } from "../../domain/graph/referent.ts";
 import type { Described } from "../../graph/identity/describe.ts";
 import type { Identities } from "../../graph/identity/identities.ts";
 import { unitsWithAll } from "../../graph/population/mentioning.ts";
@@ -25,6 +24,8 @@ const FEW_DOCUMENTS = 3;
 
 /** With fewer facts of its own than this, those of its neighbours help to place an entity. */
 const FEW_FACTS = 3;
+
+const FRONT_MATTER = /^---\r?\n[\s\S]*?\n---/;
 
 /** How much each kind of sentence is worth before its words are looked at. */
 const WORTH = { declaration: 3, fact: 2, ownText: 1.6, fartherFact: 0.7, mention: 1, unasserted: 0.1 };
@@ -121,18 +122,18 @@ export async function summariseSubject(subject: string, reader: ViewReader): Pro
     const held = new Set(analyzer.terms(text));
     return terms.every((term) => held.has(term));
   };
-  const units = (await unitsWithAll(reader, terms)).sort(
-    (left, right) =>
-      nameKey(left.document.uri).localeCompare(nameKey(right.document.uri), "en") || left.start - right.start,
-  );
+  const units = await unitsWithAll(reader, terms);
   const isOnIt = (unit: StoredUnit) => holdsAll([unit.title, ...unit.headings].join(" "));
 
+  const mentioning = sentencesOf(units.filter((unit) => !isOnIt(unit)).slice(0, MOST_UNITS), WORTH.mention).filter(
+    ({ citation }) => analyzer.terms(citation.quote).some((term) => terms.includes(term)),
+  );
   return summaryOf(
     [
       ...sentencesOf(units.filter(isOnIt).slice(0, MOST_UNITS), WORTH.ownText),
-      ...sentencesOf(units.filter((unit) => !isOnIt(unit)).slice(0, MOST_UNITS), WORTH.mention).filter(({ citation }) =>
-        holdsAll(citation.quote),
-      ),
+      ...(mentioning.some(({ citation }) => holdsAll(citation.quote))
+        ? mentioning.filter(({ citation }) => holdsAll(citation.quote))
+        : mentioning),
     ],
     reader,
   );
@@ -142,6 +143,7 @@ export async function summariseSubject(subject: string, reader: ViewReader): Pro
 function sentencesOf(units: readonly StoredUnit[], worth: number): Remark[] {
   return units.flatMap((unit) =>
     sentenceSpans(unit.text)
+      .filter(({ start }) => start >= (unit.ordinal === 0 ? (FRONT_MATTER.exec(unit.text)?.[0].length ?? 0) : 0))
       .map((span) => cite(unit, span))
       .filter(({ quote }) => !/^(?:(?:- )?#{1,6} |---|```|\S+:: )/.test(quote) && quote.split(/\s+/).length > 2)
       .map((citation, place) => ({

@@ -40,7 +40,7 @@ export function renderCorrelation(
         some.flatMap(({ source, type, target, citation, onRecord }) => [
           `  ${brief(source.name)} ${screen.yellow(`${type} →`)} ${brief(target.name)}`,
           ...briefQuote(citation, "    ", screen),
-          ...onRecord.flatMap((other) => briefQuote(other, "    ", screen, "  already on record")),
+          ...onRecord.flatMap((other) => briefQuote(other, "    ", screen, "  is what the store has")),
         ]),
     ),
     ...section("Known", known, (some) =>

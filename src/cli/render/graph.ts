@@ -1,7 +1,6 @@
 import { groupBy } from "../../algorithms/groups.ts";
 import type { Row } from "../../answer/answer.ts";
-import { written } from "../../answer/plan/wording.ts";
-import type { Citation } from "../../domain/document.ts";
+import { type Citation, isOfCells } from "../../domain/document.ts";
 import type { Candidate, Edge, Evidence, Node, Path } from "../../domain/graph/graph.ts";
 import type { GraphStatus } from "../../facade/graph.ts";
 import type { Selection } from "../../graph/select.ts";
@@ -25,8 +24,7 @@ const nameOf = (node: Node, screen: Screen) => `${screen.bold(safeLine(node.name
 /** A quote on a line or two, and its place. */
 export function briefQuote(citation: Citation, margin: string, screen: Screen, suffix = ""): string[] {
   const room = Math.max(20, screen.width - margin.length - 2);
-  const isRow = /^(?:[^\n:]{1,60}: [^\n]*(?:\n|$)){2,}$/.test(citation.quote);
-  const lines = wrap(safeLine(isRow ? citation.quote.replaceAll("\n", " · ") : citation.quote), room);
+  const lines = wrap(safeLine(isOfCells(citation) ? citation.quote.replaceAll("\n", " · ") : citation.quote), room);
   const shown = lines
     .slice(0, QUOTE_LINES)
     .map((line, index) =>
@@ -143,7 +141,7 @@ export function renderCandidates(candidates: readonly Candidate[], screen: Scree
   );
 }
 
-const figure = (value: unknown) => (typeof value === "number" ? written(value) : safeLine(String(value ?? "")));
+const figure = (value: unknown) => safeLine(String(value ?? ""));
 
 export function renderSelection({ rows, count, sum, groups }: Selection, screen: Screen): string[] {
   const total = screen.bold(

@@ -71,9 +71,12 @@ export function renderMembers(
     next < count
       ? `. These are ${offset + 1} to ${next}; ${shape === "count" && limit === undefined ? "--shape set lists them" : `--offset ${next} shows more`}.`
       : "";
+  const stated = answer.claims.slice(1).flatMap((claim) => ["", ...briefQuote(claim.citations[0]!, "", screen)]);
   return [
     ...directLines(direct, screen),
     ...(shown.length > 0 ? [...rowLines(shown, screen), ""] : []),
-    screen.bold(total) + screen.dim(more),
+    screen.bold(total) +
+      screen.dim(offset >= count && offset > 0 ? `, and --offset ${offset} is past the last.` : more),
+    ...stated,
   ];
 }

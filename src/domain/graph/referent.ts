@@ -102,3 +102,8 @@ export function keysOf(referent: Referent): string[] {
     ]),
   ];
 }
+
+/** Whether a text holds a name's words in a row, however either is spelt. */
+export function holdsName(text: string, name: string): boolean {
+  return ` ${text.split(/\s+/).map(nameKey).filter(Boolean).join(" ")} `.includes(` ${nameKey(name)} `);
+}

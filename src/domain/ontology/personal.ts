@@ -105,6 +105,7 @@ tags:
 words:
   topic: [tag]
   in-progress: [started, ongoing, under way, underway]
+  needs-action: [not started, not yet started, unstarted]
   urgency 5: [urgent]
   highest urgency: [most urgent]
   lowest urgency: [least urgent]

@@ -1,6 +1,6 @@
 import { ClewError } from "../../domain/errors.ts";
 import type { Candidate } from "../../domain/graph/graph.ts";
-import { nameKey, namesOf } from "../../domain/graph/referent.ts";
+import { holdsName, nameKey, namesOf } from "../../domain/graph/referent.ts";
 import { findByPieces } from "../../store/graph/referents.ts";
 import { storable } from "../../text/decode.ts";
 import { byName, type Entity, identifiersOf, nodeOf } from "./entity.ts";
@@ -76,7 +76,7 @@ export function withoutTheirFiles(entities: readonly Entity[]): Entity[] {
 /** The entities with a name that holds these words in a row, as "Alder Freight Ltd" holds "Alder". */
 export async function holdersOfWords(identities: Identities, key: string): Promise<Entity[]> {
   const refs = await findByPieces(identities.reader, [` ${key}`], undefined, COMPARED);
-  const holds = (name = "") => ` ${nameKey(name)} `.includes(` ${key} `);
+  const holds = (name = "") => holdsName(name, key);
   const entities = new Set((await identities.resolve(refs)).values());
   return withoutTheirFiles(
     [...entities].filter(({ name, members }) => holds(name) || members.some((member) => holds(member.name))),

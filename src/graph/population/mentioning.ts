@@ -1,4 +1,4 @@
-import { groupBy } from "../../algorithms/groups.ts";
+import { compareTexts, groupBy } from "../../algorithms/groups.ts";
 import type { Citation } from "../../domain/document.ts";
 import type { Ontology } from "../../domain/ontology/ontology.ts";
 import { cite } from "../../store/citation.ts";
@@ -41,9 +41,17 @@ export async function findMentioning(
   return found;
 }
 
-/** In the order of their documents' text. */
+/** An order that depends on content alone. */
+export function byPlace(left: StoredUnit, right: StoredUnit): number {
+  return (
+    compareTexts(left.document.uri, right.document.uri) ||
+    compareTexts(left.document.id, right.document.id) ||
+    left.start - right.start
+  );
+}
+
 export async function unitsWithAll(reader: ViewReader, terms: readonly string[]): Promise<StoredUnit[]> {
   const lists = [...(await reader.holders(terms.map(Key.term))).values()].map(({ units }) => new Set(units));
   const ids = [...(lists[0] ?? [])].filter((unit) => lists.every((list) => list.has(unit)));
-  return (await reader.units(ids)).sort((left, right) => left.start - right.start);
+  return (await reader.units(ids)).sort(byPlace);
 }

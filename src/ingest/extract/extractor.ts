@@ -10,9 +10,7 @@ import { ProseReader } from "./prose.ts";
 import { Reading } from "./reading.ts";
 import { readRecord } from "./records.ts";
 import { readNames, readTasks } from "./tasks.ts";
-
-/** Raised whenever the same document would give other findings, so that a sync extracts it again. */
-const EXTRACTOR_VERSION = 1;
+import { extractionVersion } from "./version.ts";
 
 /** Runs the three extractors over a document: its structure, the ontology's phrases, and what an LLM replied. */
 export class Extractor {
@@ -23,7 +21,7 @@ export class Extractor {
   readonly #finder: IdentifierFinder;
 
   constructor(ontology: Ontology) {
-    this.version = `${ontology.hash}.${EXTRACTOR_VERSION}`;
+    this.version = extractionVersion(ontology);
     this.#ontology = ontology;
     this.#known = new KnownNames(ontology);
     this.#matcher = new PhraseMatcher(ontology, this.#known);

@@ -10,6 +10,7 @@ import type { Reading } from "./reading.ts";
 import { applyTag } from "./tags.ts";
 
 const TAG = /(?<=^|[\s(])(?:#|@(?![\w.-]{1,60}\/))\p{L}(?:[\p{L}\p{N}_/.-]{0,60}[\p{L}\p{N}])?/gu;
+const CLOSING_TAGS = /(?: #[^\s#@]{1,100}| @[^\s#@/]{1,100}){1,20}$/;
 /** A Latin name needs no space beside a word of another script: `Dockerイメージ`. */
 const WORD = /[\p{sc=Latin}\d][\p{sc=Latin}\d\p{M}]*(?:\+\+|#(?!\w))?|(?:(?!\p{sc=Latin})[\p{L}\p{M}])+/gu;
 const MOST_WORDS_IN_A_SOUGHT_NAME = 3;
@@ -23,7 +24,7 @@ export function readTasks(reading: Reading, { file, record }: NoteSubjects, pros
   for (const task of type ? (reading.document.structure.tasks ?? []) : []) {
     const said = prose.saidOf(type!, task.words);
     const words = reading.textOf({ start: task.words.start, end: said.start });
-    const name = plainText(words.replace(/[\s(,;:–—-]+$/, "")).replace(/[[\]]/g, "");
+    const name = plainText(words.replace(/[\s(,;:–—-]+$/, "").replace(CLOSING_TAGS, "")).replace(/[[\]]/g, "");
     if (nameKey(name) === "") continue;
 
     counts.set(name, (counts.get(name) ?? 0) + 1);

@@ -45,3 +45,13 @@ export async function firstDocuments(reader: ViewReader, most: number): Promise<
   );
   return rows.map((row) => row.id);
 }
+
+/** How many documents in view the graph stage has still to read. */
+export async function countUnread(reader: ViewReader, version: string): Promise<number> {
+  const [row] = await reader.sql.all<{ count: number }>(
+    `select count(*) as count from documents where extracted <> ? and ${IN_VIEW}`,
+    version,
+    ...viewParameters(reader),
+  );
+  return row!.count;
+}
