@@ -54,7 +54,10 @@ export async function deliberate(retrieval: Retrieval, signal?: AbortSignal): Pr
 
   // A few words never answer "how", "why", "is it" or a comparison, and a unit that is only perhaps needed is no place to take them from.
   const [best] = candidates;
-  const isShort = !["manner", "yes-or-no"].includes(formOf(question.text).wants) && !isComparison(retrieval);
+  const isShort =
+    !["manner", "yes-or-no"].includes(formOf(question.text).wants) &&
+    !isComparison(retrieval) &&
+    !/^(?:is|are|was|were)\b/i.test(question.text);
   const answer =
     best && best.logit > 0 && isShort && best.support.chance >= (weighed[1]?.chance ?? 0) ? best : undefined;
 

@@ -4,14 +4,18 @@ import type { Reader } from "../../domain/models.ts";
 import { turnedQuestion } from "../../retrieve/judge.ts";
 import { type Passage, shareOf } from "../../retrieve/passages.ts";
 import type { Question } from "../../retrieve/question.ts";
+import { answerF1 } from "../../text/answers.ts";
 import { nameOf } from "../../text/names.ts";
+import { isCapitalised } from "../../text/words.ts";
+import { describeFit, focusOf } from "./focus.ts";
 import { type Description, descriptionAround } from "./phrases.ts";
-import { formOf, kindMatch } from "./question-form.ts";
+import { formOf, isOfAnotherKind, kindMatch } from "./question-form.ts";
 import { overlaps, type Read, readIn } from "./read-in.ts";
 import type { Support } from "./support.ts";
 import { ANSWER_WEIGHTS } from "./weights/weights.ts";
 
 const READINGS_A_RUN = 4;
+const LEAST_PROBABILITY = 0.002;
 
 /** After a step as sure as this, the question as it was asked has nothing to add. */
 const SURE_STEP = 0.3;
@@ -34,7 +38,9 @@ interface Found extends Read {
 
 /** What the question calls the far end of a hop from this unit: "the director of X". */
 function describedFrom(question: Question, { unit }: Passage): Description | undefined {
-  const anchors = question.anchors.filter((anchor) => unit.about.includes(anchor.name));
+  const anchors = question.anchors
+    .filter((anchor) => unit.about.includes(anchor.name))
+    .sort((left, right) => right.name.length - left.name.length);
   return anchors.map((anchor) => descriptionAround(question.text, anchor)).find(Boolean);
 }
 
@@ -48,11 +54,14 @@ export async function findCandidates(
   reader: Reader,
   signal?: AbortSignal,
 ): Promise<Candidate[]> {
+  const form = formOf(question.text);
   const found: Found[] = [];
   const steps = new Map<Passage, Read[]>();
 
   for (const each of support) {
-    const { passage, hop } = each;
+    const { passage } = each;
+    // A later unit of the document that a hop leads to is led to as well.
+    const hop = support.find((other) => other.hop && other.passage.unit.document.id === passage.unit.document.id)?.hop;
     const described = hop && describedFrom(question, hop.from);
     if (described && !steps.has(hop.from))
       steps.set(hop.from, (await readIn([{ question: described.question, passage: hop.from }], reader, signal))[0]!);
@@ -79,6 +88,10 @@ export async function findCandidates(
     found.push(
       ...readings.flatMap((reads, run) =>
         reads
+          .filter(
+            ({ text, probability }, place) =>
+              !isOfAnotherKind(form, text) && (place === 0 || probability > LEAST_PROBABILITY),
+          )
           .slice(0, READINGS_A_RUN)
           .map((read) => ({ ...read, support: each, isTurned: asked[run] !== question.text, step })),
       ),
@@ -147,8 +160,33 @@ function describe(
     isDeep: flag(support.length > 2),
     alone: features.alone ?? 0,
     chainIsJoint: features.leaderIsJoint ?? 0,
+    ...describeFit(
+      focusOf(question),
+      found,
+      passage,
+      support.map((each) => each.passage).filter(({ unit }) => unit.about.some((name) => overlaps(name, found.name))),
+    ),
+    supportHeld: shareOf(question, new Set(support.flatMap((each) => each.passage.held))),
+    unitHeld: shareOf(question, passage.held),
+    isOfNamedUnit: flag(isJoint && question.anchors.some((anchor) => passage.unit.about.includes(anchor.name))),
+    isOwnSubject: flag(passage.unit.about.some((name) => overlaps(name, found.name))),
+    isWholeName: flag(isWholeName(passage, found)),
+    spread: Math.min(
+      1,
+      all
+        .filter(
+          (other) =>
+            other.support === found.support &&
+            other.name !== found.name &&
+            overlaps(other.name, found.name) &&
+            answerF1(other.text, [found.text]) <= 0.5,
+        )
+        .reduce((sum, other) => sum + other.probability, 0),
+    ),
+    rivalProbability: Math.max(0, ...rivals.map((other) => other.probability)),
     isLedTo: flag(hop),
     step: found.step ?? 0,
+    steppedProbability: (found.step ?? 0) * probabilityIn(true),
     isMisstep: flag(found.step !== undefined && found.step < SURE_STEP),
     isBeforeStep: flag(describedFrom(question, passage)),
     isOffStep: flag(found.step === undefined && all.some((other) => (other.step ?? 0) > SURE_STEP)),
@@ -166,4 +204,14 @@ function describe(
     questionLength: Math.log(1 + question.terms.length),
     sentenceHeld: shareOf(question, new Set([...(sentence?.terms ?? []), ...passage.inTitle])),
   };
+}
+
+/** It is capitalised words or a number, and no capitalised word runs on from either end. */
+function isWholeName({ words, readable }: Passage, { start, end, text }: Read): boolean {
+  const runsOn = words.some(
+    (word) =>
+      isCapitalised(word) &&
+      ((word.end === start - 1 && readable[word.end] === " ") || (word.start === end + 1 && readable[end] === " ")),
+  );
+  return /^[\p{Lu}\d]/u.test(text) && /(?:^|\s)[\p{Lu}\d]\S*$/u.test(text) && !runsOn;
 }

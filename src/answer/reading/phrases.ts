@@ -27,7 +27,8 @@ const WHO =
 
 /** Nothing, unless the question asks something further of what is described. */
 export function descriptionAround(question: string, name: Span): Description | undefined {
-  const end = name.end + (/^[^()]*\)|^["”]/.exec(question.slice(name.end))?.[0].length ?? 0);
+  const bare = name.end - (/['’]s$/.test(question.slice(name.start, name.end)) ? 2 : 0);
+  const end = bare + (/^[^()]*\)|^["”]/.exec(question.slice(bare))?.[0].length ?? 0);
   const [before, written] = [question.slice(0, name.start), question.slice(name.start, end)];
   const [owned, of, who] = [OWNED.exec(question.slice(end)), OF.exec(before), WHO.exec(before)];
   const role = (owned?.[1] ?? of?.[1])?.trim();
@@ -41,6 +42,14 @@ export function descriptionAround(question: string, name: Span): Description | u
   return {
     ...span,
     question: role ? `Who is the ${first ?? role} of ${written}?` : `Which ${who![1]}${who![2]}${written}?`,
-    onward: (found) => replaced(kin ? `${found}'s ${role!.replace(kin, then!)}` : found),
+    onward: (found) => withAVerb(replaced(kin ? `${found}'s ${role!.replace(kin, then!)}` : found)),
   };
+}
+
+/** Texts say "was born in", and a reader finds that more surely when it is asked in the same way. */
+function withAVerb(question: string): string {
+  const [, kind, event, who] =
+    /^(?:what|where|when) (?:is|was) the (place|date) of (birth|death) of (.+?)\W?$/i.exec(question) ?? [];
+  const asking = kind === "place" ? "Where" : "When";
+  return who ? (event === "birth" ? `${asking} was ${who} born?` : `${asking} did ${who} die?`) : question;
 }

@@ -1,4 +1,5 @@
 import { countriesIn, countryNames } from "../../text/countries.ts";
+import { MONTH_NAMES } from "../../text/periods.ts";
 
 /** What an English question asks for, as far as its wording tells. */
 export interface QuestionForm {
@@ -48,4 +49,15 @@ export function kindMatch({ wants }: QuestionForm, answer: string): number {
     return -1;
   if (wants === "name" || wants === "place") return /\p{Lu}/u.test(answer) && !/^\d/.test(answer) ? 1 : -1;
   return 0;
+}
+
+const ONLY_A_DATE = new RegExp(`^(?:\\d(?:st|nd|rd|th)?|${MONTH_NAMES.join("|")}|[\\s,.–-])+$`, "i");
+
+/** A date is no place and no person, whatever the reader thinks. */
+export function isOfAnotherKind({ wants }: QuestionForm, answer: string): boolean {
+  return (
+    ["name", "place", "nationality"].includes(wants) &&
+    ONLY_A_DATE.test(answer) &&
+    /\d{4}|\d.*\p{L}{3}|\p{L}{3}.*\d/u.test(answer)
+  );
 }
