@@ -1,8 +1,7 @@
 import type { Network } from "../../src/algorithms/network.ts";
 import { evaluate } from "../../src/algorithms/network.ts";
 import { quantile } from "../../src/algorithms/statistics.ts";
-import { type Deliberation, deliberate } from "../../src/answer/reading/deliberate.ts";
-import { isComparison } from "../../src/answer/reading/verdicts.ts";
+import { type Deliberation, deliberate, wantsAFewWords } from "../../src/answer/reading/deliberate.ts";
 import { ANSWER_WEIGHTS } from "../../src/answer/reading/weights/weights.ts";
 import type { Role } from "../../src/models/model-set.ts";
 import { judge } from "../../src/retrieve/judge.ts";
@@ -22,9 +21,8 @@ import { MODELS, modelSet, storeOf } from "../lib/stores.ts";
 import { answerable, isGoldUnit, type Lesson, lesson, placesOfGold, saveWeights } from "./lessons.ts";
 import { type Example, type Plan, train } from "./train.ts";
 
-/** The thresholds are set so that this share of answerable questions is answered, and of direct answers is right. */
+/** The thresholds are set so that this share of answerable questions is answered. */
 const ANSWERED = 0.85;
-const RIGHT = 0.84;
 
 const EVERY_MODEL: Role[] = ["embedder", "reranker", "reader"];
 
@@ -44,7 +42,7 @@ export async function fitAnswering(data: string): Promise<void> {
     lesson(withHalfTheGold(hotpot!), 1.5),
     lesson(withHalfTheGold(wiki!), 0.7, 60),
   ];
-  const whole = [lesson(answerable(hotpot!), 1), lesson(answerable(wiki!), 0.5), lesson(answerable(musique!), 1)];
+  const whole = [lesson(answerable(hotpot!), 1), lesson(answerable(wiki!), 0.7, 70), lesson(answerable(musique!), 1)];
   const collections = [squad!, hotpot!, noteSets()[0]!].map(inSmallCollections);
   const cut = [collections[0]!, collections[2]!].map((set) => lesson(withoutTheAnswer(set), 2));
   const tiny = [...collections.map((set) => lesson(set, 1)), ...cut];
@@ -60,11 +58,16 @@ export async function fitAnswering(data: string): Promise<void> {
   save("supportJudged", train(await examplesOf(full.filter(hasGold), supportExample), small));
   save("supportByWords", train(await examplesOf(bare.filter(hasGold), supportExample), small));
 
-  const withAnswers = full.filter(
-    (each) => hasGold(each) && each.labelled.answers.length > 0 && !isComparison(each.retrieval),
+  // Reading across passages is the hardest to judge, so it has more questions and more weight.
+  const hopping = await casesOf(
+    [lesson(answerable(hotpot!), 2), lesson(answerable(wiki!), 0.5), lesson(answerable(musique!), 1)],
+    EVERY_MODEL,
   );
-  const readings = await examplesOf(withAnswers, answerExample);
-  save("directAnswer", atPrecision(train(readings, { ...small, hidden: 4, decay: 0.005 }), readings));
+  const others = full.filter(({ labelled }) => !hopping.some((each) => each.labelled.id === labelled.id));
+  const withAnswers = [...hopping, ...others].filter(
+    (each) => hasGold(each) && each.labelled.answers.length > 0 && wantsAFewWords(each.retrieval),
+  );
+  save("directAnswer", train(await examplesOf(withAnswers, answerExample), { ...small, hidden: 1, decay: 0.02 }));
   save("sentence", train(await examplesOf([...full, ...bare].filter(hasGold), sentenceExample), small));
 
   const unread = full.map((each) => ({
@@ -163,20 +166,6 @@ function atRecall(network: Network, examples: readonly Example[]): Network {
     .filter((example) => example.right[0]!.length > 0)
     .map((example) => evaluate(network, example.rows[0]!));
   return shifted(network, quantile(logits, 1 - ANSWERED));
-}
-
-function atPrecision(network: Network, examples: readonly Example[]): Network {
-  const best = examples.map(({ rows, right }) => {
-    const logits = rows.map((row) => evaluate(network, row));
-    return { logit: Math.max(...logits), isRightOne: right[0]!.includes(logits.indexOf(Math.max(...logits))) };
-  });
-
-  let [threshold, rightSoFar] = [0, 0];
-  for (const [place, { logit, isRightOne }] of best.sort((left, right) => right.logit - left.logit).entries()) {
-    if (isRightOne) rightSoFar++;
-    if (rightSoFar / (place + 1) >= RIGHT) threshold = logit;
-  }
-  return shifted(network, threshold);
 }
 
 function shifted(network: Network, threshold: number): Network {

@@ -1,4 +1,5 @@
 import { evaluate } from "../../algorithms/network.ts";
+import { sigmoid } from "../../algorithms/softmax.ts";
 import { DEFAULT_MODELS } from "../../models/defaults.ts";
 import type { Models } from "../../models/model-set.ts";
 import { judge } from "../../retrieve/judge.ts";
@@ -13,6 +14,9 @@ import { isComparison } from "./verdicts.ts";
 import { ANSWER_WEIGHTS } from "./weights/weights.ts";
 
 const BARELY_ENOUGH = 0.1;
+
+/** For a direct answer. Where no step shows which of several passages holds it, the fitted chances run high. */
+const LEAST_CHANCE = { acrossPassages: 0.8, otherwise: 0.65 };
 
 /** Each step from ranked units to an answer, with the features from which its weights are fitted. */
 export interface Deliberation {
@@ -52,14 +56,12 @@ export async function deliberate(retrieval: Retrieval, signal?: AbortSignal): Pr
   const isSpeltOut = !isJudged && question.terms.length > 0 && sentences[0]?.terms.size === question.terms.length;
   const logit = isSpeltOut ? Math.max(fitted, BARELY_ENOUGH) : fitted;
 
-  // A few words never answer "how", "why", "is it" or a comparison, and a unit that is only perhaps needed is no place to take them from.
+  // A unit that is only perhaps needed is no place to take a direct answer from.
   const [best] = candidates;
-  const isShort =
-    !["manner", "yes-or-no"].includes(formOf(question.text).wants) &&
-    !isComparison(retrieval) &&
-    !/^(?:is|are|was|were)\b/i.test(question.text);
+  const isLikely =
+    best && sigmoid(best.logit) >= LEAST_CHANCE[best.features.isReadTogether ? "acrossPassages" : "otherwise"];
   const answer =
-    best && best.logit > 0 && isShort && best.support.chance >= (weighed[1]?.chance ?? 0) ? best : undefined;
+    isLikely && wantsAFewWords(retrieval) && best.support.chance >= (weighed[1]?.chance ?? 0) ? best : undefined;
 
   return {
     hits,
@@ -73,6 +75,16 @@ export async function deliberate(retrieval: Retrieval, signal?: AbortSignal): Pr
     answer,
     quotes: chooseQuotes(question, support, sentences, answer),
   };
+}
+
+/** A few words of a passage never answer "how", "why", "is it" or a comparison. */
+export function wantsAFewWords(retrieval: Retrieval): boolean {
+  const { text } = retrieval.question;
+  return (
+    !["manner", "yes-or-no"].includes(formOf(text).wants) &&
+    !/^(?:is|are|was|were)\b/i.test(text) &&
+    !isComparison(retrieval)
+  );
 }
 
 /** The default reranker and reader know only English, and would take any other language for a poor match. */

@@ -10,7 +10,7 @@ import { isCapitalised } from "../../text/words.ts";
 import { describeFit, focusOf } from "./focus.ts";
 import { type Description, descriptionAround } from "./phrases.ts";
 import { formOf, isOfAnotherKind, kindMatch } from "./question-form.ts";
-import { overlaps, type Read, readIn } from "./read-in.ts";
+import { overlaps, type Read, readIn, readTogether } from "./read-in.ts";
 import type { Support } from "./support.ts";
 import { ANSWER_WEIGHTS } from "./weights/weights.ts";
 
@@ -25,7 +25,7 @@ export interface Candidate extends Span {
   support: Support;
   text: string;
   features: Record<string, number>;
-  /** Above 0, it is likely enough to be given. */
+  /** The log odds that it is right. */
   logit: number;
 }
 
@@ -105,8 +105,26 @@ export async function findCandidates(
         all.findIndex((other) => other.support === each.support && other.name === each.name) === index,
     );
 
+  const isOpen = support.length > 1 && !found.some(({ step = 0 }) => step > SURE_STEP);
+  const together = isOpen
+    ? await readTogether(
+        question.text,
+        support.slice(0, 3).map(({ passage }) => passage),
+        reader,
+        signal,
+      )
+    : undefined;
+  const massOf = (holds: (name: string) => boolean) =>
+    together?.reduce((sum, { name, probability }) => sum + (holds(name) ? probability : 0), 0) ?? 0;
+
   const candidates = distinct.map((each) => {
-    const features = describe(each, found, question, support);
+    const features = {
+      ...describe(each, found, question, support),
+      isReadTogether: together ? 1 : 0,
+      together: massOf((name) => name === each.name),
+      togetherNear: massOf((name) => overlaps(name, each.name)),
+      togetherElse: massOf((name) => !overlaps(name, each.name)),
+    };
     return {
       start: each.start,
       end: each.end,
@@ -198,6 +216,7 @@ function describe(
     isOption: form.isChoice ? inQuestion : 0,
     isChoice: flag(form.isChoice),
     kindMatch: kindMatch(form, found.text),
+    wantsFigure: flag(form.wants === "date" || form.wants === "number"),
     wantsManner: flag(form.wants === "manner"),
     wantsYesOrNo: flag(form.wants === "yes-or-no"),
     length: Math.log(words.length),

@@ -4,6 +4,8 @@ import type { Passage } from "../../retrieve/passages.ts";
 import { singleSpaced } from "../../text/markup.ts";
 import { nameOf } from "../../text/names.ts";
 
+const TOGETHER_CHARACTERS = 1000;
+
 /** A reading whose span is an offset into its unit's text. */
 export interface Read extends Reading {
   passage: Passage;
@@ -38,6 +40,38 @@ export async function readIn(
       })
       .filter(({ name }) => name !== "");
   });
+}
+
+/** Reads some passages as one text, so that each one's readings compete with the others'. Each is cut to its share. */
+export async function readTogether(
+  question: string,
+  passages: readonly Passage[],
+  reader: Reader,
+  signal?: AbortSignal,
+): Promise<{ name: string; probability: number }[]> {
+  const share = TOGETHER_CHARACTERS / passages.length;
+  const text = passages
+    .map(({ unit, readable, sentences }) => {
+      const telling = sentences.toSorted(
+        (left, right) =>
+          Number(right === sentences[0]) - Number(left === sentences[0]) || right.terms.size - left.terms.size,
+      );
+      let room = share;
+      const kept = new Set(
+        telling.filter(({ start, end }) => {
+          room -= end - start;
+          return room + (end - start) / 2 > 0;
+        }),
+      );
+      return `${unit.title}: ${sentences
+        .filter((sentence) => kept.has(sentence))
+        .map(({ start, end }) => singleSpaced(readable.slice(start, end)))
+        .join(" ")}`;
+    })
+    .join(" ");
+
+  const [readings = []] = await reader.read([{ question, passage: text }], { signal });
+  return readings.map(({ start, end, probability }) => ({ name: nameOf(text.slice(start, end)), probability }));
 }
 
 /** Whether one name holds the other. Both are as `nameOf` gives them. */

@@ -7,7 +7,7 @@ import supportByWords from "./support-by-words.json" with { type: "json" };
 import supportJudged from "./support-judged.json" with { type: "json" };
 
 /**
- * Written by `npm run fit`. Each gives log odds. For `directAnswer` and the two for evidence, the bias holds the
+ * Written by `npm run fit`. Each gives log odds. For the two for evidence, the bias holds the
  * threshold: above 0, Clew answers. Those "by words" serve where there is no reranker.
  */
 export const ANSWER_WEIGHTS: Record<
