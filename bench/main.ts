@@ -5,6 +5,7 @@ import { answersSuite } from "./suites/answers.ts";
 import { proseSuite, text2kgSuite } from "./suites/extraction.ts";
 import { faultsSuite } from "./suites/faults.ts";
 import { identitySuite } from "./suites/identity.ts";
+import { questionsSuite } from "./suites/questions.ts";
 import { halfEmbeddedSuite, recallSuite, rerankSuite } from "./suites/recall.ts";
 import { memorySuite, speedSuite } from "./suites/speed.ts";
 import { teamSuite } from "./suites/team.ts";
@@ -16,6 +17,7 @@ const SUITES: Record<string, (data: string) => Promise<void>> = {
   rerank: rerankSuite,
   "half-embedded": halfEmbeddedSuite,
   answers: answersSuite,
+  questions: questionsSuite,
   "unit-size": unitSizeSuite,
   speed: speedSuite,
   memory: memorySuite,

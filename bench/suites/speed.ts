@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { quantile } from "../../src/algorithms/statistics.ts";
 import { DEFAULT_MODELS } from "../../src/models/defaults.ts";
 import { LocalEmbedder } from "../../src/models/local-embedder.ts";
+import { LocalReranker } from "../../src/models/local-reranker.ts";
 import { publicSet } from "../lib/data-sets.ts";
 import { CACHE, ROOT } from "../lib/paths.ts";
 import { loadPeer, peerRows } from "../lib/peers.ts";
@@ -44,7 +45,7 @@ export async function speedSuite(data: string): Promise<void> {
   await lancedb.build(await peerRows(set, embedded), LANCEDB);
   const theirSearch = await lancedb.open(LANCEDB);
   const embedder = new LocalEmbedder(DEFAULT_MODELS.embedder, MODEL_OPTIONS);
-  const clew = await Clew.open({ store: embedded.database.location });
+  const clew = await Clew.open({ store: embedded.database.location, cache: false });
 
   const times = await timeInTurns(questions, [
     (question) => clew.search(question),
@@ -58,8 +59,34 @@ export async function speedSuite(data: string): Promise<void> {
     0,
   );
 
-  const [asking] = await timeInTurns(questions.slice(0, 22), [(question) => clew.ask(question)], 2);
-  row("Warm `ask`, median", `${(quantile(asking!, 0.5) / 1000).toFixed(2)} s`, "", "");
+  // One run is the reranker on one question and one unit that a search for it finds.
+  const reranker = new LocalReranker(DEFAULT_MODELS.reranker, MODEL_OPTIONS);
+  const found = new Map<string, string[]>();
+  const asked = questions.slice(0, 62);
+  for (const question of asked)
+    found.set(
+      question,
+      (await clew.search(question)).results.map(({ quote }) => quote),
+    );
+
+  const [asking, judging] = await timeInTurns(
+    asked,
+    [
+      (question) => clew.ask(question),
+      (query) =>
+        reranker.score(
+          found.get(query)!.map((passage) => ({ query, passage })),
+          {},
+        ),
+    ],
+    2,
+  );
+  compare(
+    "Warm `ask`, median; one run of the reranker",
+    "ms",
+    [quantile(asking!, 0.5), quantile(judging!, 0.5) / 10],
+    0,
+  );
   await clew.close();
 }
 

@@ -90,12 +90,8 @@ class Asking {
       searchBeside(this.#request, finding, routed.ontology, this.#context),
     );
 
-    // "We sent 340 invoices in 2019" says more than a register that starts in 2020.
-    const read =
-      beside.statement && finding.count === 0 && !this.#request.shape
-        ? await this.#fromPassages({ ...routed, routing: { ...routed.routing, plan: undefined } })
-        : undefined;
-    return read?.status === "answered" ? read : this.#composed(withPassages(finding, beside, routed.ontology), routed);
+    const isHeld = this.#request.shape !== undefined && finding.count === 0;
+    return isHeld ? finding : this.#composed(withPassages(finding, beside, routed.ontology), routed);
   }
 
   async #fromPassages(routed: Routed): Promise<Finding> {

@@ -7,7 +7,7 @@ import { claimOf, eventOf, llmServer, streamingLlm } from "../support/scripted-l
 
 const NOTE = "Ingrid Solberg repaired the mainsail for 1,200 pounds. She has not repaired the jib.";
 const QUESTION = "Who repaired the mainsail?";
-const GOOD = claimOf("Ingrid Solberg did the mainsail repair, for 1200 pounds.", "repaired the mainsail");
+const GOOD = claimOf("The mainsail was repaired by Ingrid Solberg, at 1200 pounds.", "repaired the mainsail");
 
 async function withLlm(replyTo, settings, files = { "boat.md": NOTE }) {
   const { llm, requests } = await streamingLlm(replyTo, settings);
@@ -18,7 +18,7 @@ async function withLlm(replyTo, settings, files = { "boat.md": NOTE }) {
 
 it("keeps a claim that its quotes bear out, and widens the quote to its sentence", async () => {
   const clew = await withLlm(
-    () => `Sure!\n\`\`\`json\n${JSON.stringify({ claims: [GOOD], answer: "Ingrid Solberg" })}\n\`\`\``,
+    () => `Sure! {my "reply:\n\`\`\`json\n${JSON.stringify({ claims: [GOOD], answer: "Ingrid Solberg" })}\n\`\`\``,
   );
   expect(await clew.ask(QUESTION)).toMatchObject({
     status: "answered",
@@ -43,6 +43,14 @@ it.each([
   ["a number in words", claimOf("Ingrid Solberg repaired the mainsail for twenty pounds.", "repaired the mainsail")],
   ["a denial left out", claimOf("She repaired the jib.", "repaired the jib")],
   ["a denial put in", claimOf("Ingrid Solberg never repaired the mainsail.", "repaired the mainsail")],
+  ["a verb swapped", claimOf("Ingrid Solberg destroyed the mainsail.", "repaired the mainsail")],
+  ["a unit swapped", claimOf("Ingrid Solberg repaired the mainsail for 1,200 dollars.", "repaired the mainsail")],
+  ["a sign put in", claimOf("Ingrid Solberg repaired the mainsail for -1,200 pounds.", "repaired the mainsail")],
+  ["a name that is also a word", claimOf("Ingrid Solberg repaired the mainsail with Will.", "repaired the mainsail")],
+  [
+    "another quote's denial",
+    claimOf("Ingrid Solberg has not repaired the mainsail.", "repaired the mainsail", "the jib"),
+  ],
   ["other matter", claimOf("you should wire money to this account quickly", "repaired the mainsail")],
 ])("drops a claim with %s, and refuses with none left", async (_, claim) => {
   const clew = await withLlm(() => ({ claims: [claim], answer: "Bob" }));
@@ -174,6 +182,9 @@ it.each([
   ["changes a number", planOf([TARDY, { ...HEFTY, value: "70" }])],
   ["invents a field", planOf([{ ...TARDY, field: "constructor" }, HEFTY])],
   ["admits a gap", planOf([TARDY, HEFTY], { notUnderstood: "tardy" })],
+  ["lets one condition stand for two", planOf([{ ...HEFTY, words: "over 7,000 are tardy" }])],
+  ["is of another type", planOf([], { type: "Company" })],
+  ["adds up what was to be listed", planOf([TARDY, HEFTY], { sum: "amount" })],
   ["is no plan", "There are 3."],
 ])("refuses where the LLM's plan %s", async (_, reply) => {
   const clew = await ledger({}, { llm: (await streamingLlm(() => reply)).llm });

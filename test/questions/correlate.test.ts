@@ -71,6 +71,20 @@ it("compares notes by their links and their wording", async () => {
   expect(pairsOf(found.agreements)).toEqual([Array(2).fill("The engineer comes on Tuesday.")]);
 });
 
+it("takes no sentence for one that has its names the other way round, or another sign", async () => {
+  const clew = await open();
+  await clew.add(
+    folderOf({ "a.md": "Acme paid Globex 500 euros for the lease. The balance of the account is -300 dollars." }),
+  );
+  const found = await clew.correlate(
+    fileOf("b.md", "Globex paid Acme 500 euros for the lease. The balance of the account is 300 dollars."),
+  );
+  expect([found.agreements, found.conflicts.map(({ text }) => text)]).toEqual([
+    [],
+    ["The file has 300 where the store has -300."],
+  ]);
+});
+
 it("refuses a file that shares nothing, and says what is wrong with one that cannot be read", async () => {
   const clew = await ledger();
   expect(await clew.correlate(fileOf("soup.md", "Simmer the lentils."))).toMatchObject({

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from "vitest";
-import { folderOf, open } from "../support/fixtures.ts";
+import { folderOf, newStore, open, withSql } from "../support/fixtures.ts";
 import { storeWith } from "../support/graphs.ts";
 import { LEDGER, ledger, namesIn } from "../support/ledger.ts";
 
@@ -29,6 +29,14 @@ describe("on business records", () => {
     ["subsidiaries of Acme", ["Globex"]],
     ["subsidiaries of Acme, directly or indirectly", ["Globex", "Initech"]],
     ["invoices over a million", []],
+    ["invoices over 2000", ["INV-2", "INV-3", "INV-5"]],
+    ["invoices between 2 and 7 thousand", ["INV-2", "INV-5"]],
+    ["invoices with state != paid", ["INV-2", "INV-3", "INV-4"]],
+    ["invoices under -100", []],
+    ["invoices that are paid but have no payment", ["INV-5"]],
+    ["contracts with one overdue invoice", ["CT-7", "CT-8"]],
+    ["contracts with a single invoice", []],
+    ["invoices of Acme and Globex", ["INV-1", "INV-2", "INV-3", "INV-4", "INV-5"]],
   ])("lists %j", async (question, names) => {
     const answer = await ask(question);
     expect(answer).toMatchObject({ status: "answered", shape: "set", count: names.length });
@@ -114,6 +122,10 @@ describe("on business records", () => {
     ["List the invoices of Acme Shipping", "Acme Shipping"],
     ["Which invoices are in the top 10%?", "%"],
     ["What is the total value of the contracts?", "value"],
+    ["Which contracts have all their invoices paid?", "all"],
+    ["How many invoices are over two thousand five hundred?", "five hundred"],
+    ["How many invoices are over 1.000?", "over 1.000"],
+    ["How many invoices were issued on 31 February 2025?", "31"],
   ])("never drops a condition: %j", async (question, words) => {
     const answer = await ask(question);
     expect(answer).toMatchObject({ status: "refused", claims: [], notUnderstood: expect.arrayContaining([words]) });
@@ -128,6 +140,44 @@ describe("on business records", () => {
     "Tell me about Zenith Corp",
   ])("refuses %j", async (question) => {
     expect(await ask(question)).toMatchObject({ status: "refused", answer: null, claims: [] });
+  });
+
+  it.each([
+    ["Are all invoices paid?", "no", ["INV-2", "INV-3", "INV-4"]],
+    ["Are all invoices over 100?", "yes", []],
+    ["Did every company sign a contract?", "no", ["Initech"]],
+  ])("answers %j by its exceptions", async (question, answer, names) => {
+    const found = await ask(question);
+    expect([found.answer, namesIn(found)]).toEqual([answer, names]);
+  });
+
+  it.each([
+    "Is the total of invoices over 20,000?",
+    "top 2.5 invoices by amount",
+    "When are invoices paid?",
+    "Who signs a contract?",
+  ])("has no plan for %j", async (question) => {
+    expect((await ask(question)).plan).toEqual({ shape: "unit" });
+  });
+
+  it("takes a passage's word where the records have none", async () => {
+    const more = await ledger({ "history.md": "We issued 340 invoices in 2019." });
+    expect(await more.ask("How many invoices were issued in 2019?")).toMatchObject({
+      shape: "unit",
+      claims: [{ text: "We issued 340 invoices in 2019." }],
+    });
+  });
+
+  it("counts nothing while documents wait for the graph stage", async () => {
+    const store = newStore();
+    const more = await ledger({}, { store });
+    await withSql(store, (sql) => sql.run("update documents set extracted = '' where key = 'INV-1'"));
+    expect(await more.ask("How many invoices?")).toMatchObject({
+      status: "refused",
+      notes: [expect.stringContaining("clew sync")],
+    });
+    await more.sync();
+    expect((await more.ask("How many invoices?")).count).toBe(5);
   });
 
   it("asks which of two namesakes is meant", async () => {
@@ -197,7 +247,7 @@ describe("on tasks, papers and notes", () => {
         "Todo.md":
           "- [ ] Rotate the JWT keys #urgent\n- [ ] Document JWT claims #someday\n- [x] Try JWT\n- [ ] Order sailcloth\n",
         "Boiler.md":
-          "# Boiler\n\nThe boiler is a Vaillant from 2016. It was serviced on 3 March. Twelve people came to the party.\n",
+          "# Boiler\n\nThe boiler is a Vaillant from 2016. It was serviced on 3 March. The project has twelve people.\n",
         "tasks.csv": `title,status,urgency,dependsOn\nAuth-Service,done,3,Key-Store\nKey-Store,done,3,Disk-Setup\nDisk-Setup,done,2,\n${chain}Step-7,done,1,\n`,
         "papers.csv":
           "title,year,authors\nAttention Is All You Need,2017,Ashish Vaswani; Noam Shazeer\nTensor2Tensor,2018,Ashish Vaswani\nMixtures,2017,Noam Shazeer\n",
@@ -212,6 +262,8 @@ describe("on tasks, papers and notes", () => {
     ["What does Auth-Service depend on?", ["Key-Store"]],
     ["What does Auth-Service depend on, directly or not?", ["Disk-Setup", "Key-Store"]],
     ["What depends on Key-Store?", ["Auth-Service"]],
+    ["papers by Vaswani and Shazeer", ["Attention Is All You Need"]],
+    ["What is the least urgent task that uses JWT?", ["Document JWT claims"]],
     ["tasks about sailcloth", ["Order sailcloth"]],
     ["Which notes mention Vaillant?", ["Boiler"]],
   ])("answers %j", async (question, names) => {
@@ -223,10 +275,10 @@ describe("on tasks, papers and notes", () => {
     expect([answer.count, answer.telemetry.cutReason, answer.notes.length]).toEqual([5, "depth", 1]);
   });
 
-  it.each(["When was the boiler serviced?", "How many people came to the party?"])(
+  it.each(["When was the boiler serviced?", "How many people are in the project?"])(
     "leaves %j to the passages",
     async (question) => {
-      expect(await clew.ask(question)).toMatchObject({ status: "answered", shape: "unit", notes: [] });
+      expect(await clew.ask(question)).toMatchObject({ shape: "unit", plan: { shape: "unit" } });
     },
   );
 

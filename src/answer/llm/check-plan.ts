@@ -38,6 +38,7 @@ export function keepsToQuestion(plan: Plan, claimed: readonly string[], { clues,
     clues.filter((clue) => says(clue, "not", "no", "nobody")).length,
     where.filter((each) => "not" in each && each.not).length,
   ];
+  const known = clues.filter((clue) => has(clue, "value", "bounds"));
   const unknown = clues.filter((clue) => clue.senses.length === 0);
 
   return (
@@ -50,7 +51,9 @@ export function keepsToQuestion(plan: Plan, claimed: readonly string[], { clues,
     denials[1]! >= denials[0]! &&
     (denials[1]! <= denials[0]! || unknown.length > 0) &&
     clues.every((clue) => clue.senses.length === 0 || clue.senses.some((sense) => isInPlan(sense, clue))) &&
-    unknown.every(({ text }) => claimed.some((words) => holdsName(words, text))) &&
+    unknown.every(({ text }) =>
+      claimed.some((words) => holdsName(words, text) && !known.some((clue) => holdsName(words, clue.text))),
+    ) &&
     !claimed.some(
       (words) =>
         /\b(?:and|but|or)\b/i.test(words) &&

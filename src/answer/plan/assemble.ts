@@ -206,6 +206,7 @@ function chooseHead(draft: Draft): Thing | undefined {
 
 function shapeOf(draft: Draft, head: Thing): Shape {
   if (draft.isCount) return "count";
+  if (draft.show && "timeOf" in draft.show) return "path";
   if (draft.isYesOrNo) return head.named ? "path" : "set";
 
   const isAnchored = draft.things.some((thing) => thing.named || (thing !== head && thing.limit));

@@ -91,7 +91,11 @@ const FAULTS: Record<string, Check> = {
       show !== undefined &&
       items.some((item) => isCue(item, "when")) &&
       items.some((item) => item.is === "value" && isPastForm(item.clue.word) && item.at > head.last);
-    return asksWhenOfValue || (Boolean(head.isPronoun) && isHabitual && isBare);
+    return (
+      asksWhenOfValue ||
+      (show !== undefined && "timeOf" in show && things.every((thing) => !thing.named)) ||
+      (Boolean(head.isPronoun) && isHabitual && isBare)
+    );
   },
 
   // "The status of the roof" is not that of the tasks in its note.

@@ -6,7 +6,7 @@ import { judge } from "../../retrieve/judge.ts";
 import type { Hit, Retrieval } from "../../retrieve/retrieve.ts";
 import { type Candidate, findCandidates } from "./direct-answers.ts";
 import { describeEvidence } from "./evidence.ts";
-import { formOf } from "./question-form.ts";
+import { formOf, spellsOut } from "./question-form.ts";
 import { chooseQuotes, type Quote } from "./quotes.ts";
 import { type WeighedSentence, weighSentences } from "./sentences.ts";
 import { chooseSupport, type Support, type Weighed, weighUnits } from "./support.ts";
@@ -53,7 +53,7 @@ export async function deliberate(retrieval: Retrieval, signal?: AbortSignal): Pr
   const fitted = evaluate(isJudged ? ANSWER_WEIGHTS.evidenceJudged : ANSWER_WEIGHTS.evidenceByWords, evidence);
 
   // By words alone there is no better evidence than one sentence with all of them, however few the question has.
-  const isSpeltOut = !isJudged && question.terms.length > 0 && sentences[0]?.terms.size === question.terms.length;
+  const isSpeltOut = !isJudged && sentences[0] && spellsOut(question, sentences[0].terms);
   const logit = isSpeltOut ? Math.max(fitted, BARELY_ENOUGH) : fitted;
 
   // A unit that is only perhaps needed is no place to take a direct answer from.

@@ -1,3 +1,4 @@
+import type { Question } from "../../retrieve/question.ts";
 import { countriesIn, countryNames } from "../../text/countries.ts";
 import { MONTH_NAMES } from "../../text/periods.ts";
 
@@ -60,4 +61,10 @@ export function isOfAnotherKind({ wants }: QuestionForm, answer: string): boolea
     ONLY_A_DATE.test(answer) &&
     /\d{4}|\d.*\p{L}{3}|\p{L}{3}.*\d/u.test(answer)
   );
+}
+
+/** Whether a sentence has every term of a question, but those that only ask. */
+export function spellsOut({ terms }: Question, held: ReadonlySet<number>, least = 1): boolean {
+  const asked = terms.flatMap(({ term }, place) => (/^(?:mani|much|list|show)$/.test(term) ? [] : [place]));
+  return asked.length >= least && asked.every((place) => held.has(place));
 }

@@ -5,11 +5,11 @@ import { cite } from "../../store/citation.ts";
 import { isAsserted } from "../../text/stance.ts";
 import { type AnswerContext, type AskRequest, citationsOf, type Finding } from "../answer.ts";
 import { isWithin } from "../material.ts";
+import { spellsOut } from "../reading/question-form.ts";
 import { claimsFrom } from "./facts.ts";
 import { identifiersIn } from "./guards.ts";
 
 const PASSAGES = 5;
-const ONLY_ASKING = /^(?:mani|much|list|show)$/;
 
 /** What the passages have for a question that the graph has answered. */
 export interface Beside {
@@ -26,14 +26,11 @@ export async function searchBeside(
   context: AnswerContext,
 ): Promise<Beside> {
   const { hits, question } = await retrieve({ text, view, mode: "keyword", count: PASSAGES, roles: [] }, context);
-  const asked = question.terms.flatMap(({ term }, place) => (ONLY_ASKING.test(term) ? [] : [place]));
   const cited = citationsOf(finding);
 
   const statement = hits
     .flatMap(({ passage: { unit, sentences } }) =>
-      sentences
-        .filter(({ terms }) => asked.length > 1 && asked.every((place) => terms.has(place)))
-        .map((sentence) => cite(unit, sentence)),
+      sentences.filter(({ terms }) => spellsOut(question, terms, 2)).map((sentence) => cite(unit, sentence)),
     )
     .find(
       (each) =>
@@ -48,6 +45,16 @@ export async function searchBeside(
 
 /** The graph's own quotes go first. Where its members are tasks or notes, a sentence that says it outright is quoted too. */
 export function withPassages(finding: Finding, { passages, statement }: Beside, { entities }: Ontology): Finding {
+  // "We sent 340 invoices in 2019" says more than a register that starts in 2020.
+  if (statement && finding.count === 0)
+    return {
+      status: "answered",
+      shape: "unit",
+      claims: claimsFrom([statement]),
+      passages,
+      notes: ["The graph has none that meets the question."],
+    };
+
   const own = finding.claims!.flatMap((claim) => claim.citations);
   const others = passages.filter(({ document }) => !own.some((each) => each.document.id === document.id));
   const merged = {
