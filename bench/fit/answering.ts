@@ -22,7 +22,7 @@ import { answerable, isGoldUnit, type Lesson, lesson, placesOfGold, saveWeights 
 import { type Example, type Plan, train } from "./train.ts";
 
 /** The thresholds are set so that this share of answerable questions is answered. */
-const ANSWERED = 0.85;
+const ANSWERED = { evidenceJudged: 0.83, evidenceByWords: 0.85 };
 
 const EVERY_MODEL: Role[] = ["embedder", "reranker", "reader"];
 
@@ -80,7 +80,7 @@ export async function fitAnswering(data: string): Promise<void> {
     ["evidenceByWords", bare],
   ] as const) {
     const examples = await examplesOf(cases, evidenceExample);
-    save(name, atRecall(train(examples, { ...small, decay: 0.008, epochs: 80 }), examples));
+    save(name, atRecall(train(examples, { ...small, decay: 0.008, epochs: 80 }), examples, ANSWERED[name]));
   }
 }
 
@@ -161,11 +161,11 @@ const evidenceExample: Describe = ({ evidence, support }, { gold }) => [
   [evidence, gold.some((each) => support.some(({ passage }) => isGoldUnit(passage.unit, each)))],
 ];
 
-function atRecall(network: Network, examples: readonly Example[]): Network {
+function atRecall(network: Network, examples: readonly Example[], share: number): Network {
   const logits = examples
     .filter((example) => example.right[0]!.length > 0)
     .map((example) => evaluate(network, example.rows[0]!));
-  return shifted(network, quantile(logits, 1 - ANSWERED));
+  return shifted(network, quantile(logits, 1 - share));
 }
 
 function shifted(network: Network, threshold: number): Network {

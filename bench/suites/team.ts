@@ -35,7 +35,7 @@ export async function teamSuite(data: string): Promise<void> {
     const clews: Library[] = [];
 
     for (const store of Object.values(stores)) {
-      const clew = await Clew.open({ store });
+      const clew = await Clew.open({ store, cache: false });
       places.later(() => clew.close());
       await clew.restore(backup);
       clews.push(clew);
@@ -120,7 +120,7 @@ async function largeBackup(data: string): Promise<string> {
 
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
-  const clew = await Clew.open({ store: join(folder, "store"), embedder: MODELS.embedder });
+  const clew = await Clew.open({ store: join(folder, "store"), embedder: MODELS.embedder, cache: false });
   const names = ["hotpotqa", "2wikimultihopqa", "musique"];
 
   for (let copy = 0; (await clew.status()).units < UNITS; copy++) {

@@ -11,7 +11,7 @@ import { Clew } from "../lib/timing.ts";
 const NODES = 100_000;
 const EDGES_EACH = 10;
 const WALKS = 40;
-const NO_MODELS = { embedder: false, llm: false } as const;
+const NO_MODELS = { cache: false, embedder: false, llm: false } as const;
 
 const ONTOLOGY = String.raw`
 name: large
