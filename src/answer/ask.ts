@@ -60,14 +60,14 @@ class Asking {
     if (finding?.status === "answered") return this.#merged({ plan, ...finding }, routed);
 
     const isForced = shape !== undefined && shape !== "unit";
-    if (finding && (isForced || finding.status === "ambiguous")) return { plan, ...finding };
+    if (finding && (isForced || finding.status === "ambiguous" || !plan.of)) return { plan, ...finding };
     if (isForced) return { status: "refused", shape, ...notWorkedOut(routing, shape) };
 
     // The graph has nothing, or was not asked. The passages may say it in other words.
     const read = await this.#fromPassages(routed);
     const { wanted } = routing;
     if (read.status === "answered")
-      return wanted && !finding && !routing.isOfNotes && !read.answer
+      return wanted && routing.notUnderstood.length > 0 && !routing.isOfNotes && !read.answer
         ? { ...read, ...notWorkedOut(routing, wanted.shape) }
         : read;
     if (finding)

@@ -144,6 +144,7 @@ describe("on business records", () => {
 
   it.each([
     ["Are all invoices paid?", "no", ["INV-2", "INV-3", "INV-4"]],
+    ["Are all of Acme's invoices overdue?", "no", ["INV-1"]],
     ["Are all invoices over 100?", "yes", []],
     ["Did every company sign a contract?", "no", ["Initech"]],
   ])("answers %j by its exceptions", async (question, answer, names) => {
@@ -275,12 +276,14 @@ describe("on tasks, papers and notes", () => {
     expect([answer.count, answer.telemetry.cutReason, answer.notes.length]).toEqual([5, "depth", 1]);
   });
 
-  it.each(["When was the boiler serviced?", "How many people are in the project?"])(
-    "leaves %j to the passages",
-    async (question) => {
-      expect(await clew.ask(question)).toMatchObject({ shape: "unit", plan: { shape: "unit" } });
-    },
-  );
+  it.each([
+    "When was the boiler serviced?",
+    "How many people are in the project?",
+    "What is a task?",
+    "What is the status of the Boiler?",
+  ])("leaves %j to the passages", async (question) => {
+    expect(await clew.ask(question)).toMatchObject({ shape: "unit", plan: { shape: "unit" } });
+  });
 
   it("summarises a note, and the one file that is asked of", async () => {
     expect(quotesOf(await clew.ask("Summarise the Boiler"))[0]).toBe("The boiler is a Vaillant from 2016.");

@@ -174,7 +174,9 @@ function excludeOthers(draft: Draft, head: Thing): void {
 /** The thing that is asked for. It is not one that only owns or describes another: "Acme's contract invoices". */
 function chooseHead(draft: Draft): Thing | undefined {
   const { things, items } = draft;
-  if (draft.isYesOrNo) return things[0];
+  const owned = (thing: Thing | undefined): Thing | undefined =>
+    thing && draft.describedBy(thing) ? owned(draft.describedBy(thing)) : thing;
+  if (draft.isYesOrNo) return owned(things[0]);
 
   const open = things.filter(
     (thing) =>

@@ -98,6 +98,16 @@ const FAULTS: Record<string, Check> = {
     );
   },
 
+  // "What is a task?"
+  asksWhatItIs: (draft, head, links) =>
+    !head.named &&
+    !head.isPlural &&
+    !head.order &&
+    head.where.length + links.length === 0 &&
+    !draft.isCount &&
+    !draft.isYesOrNo &&
+    draft.items.some((item) => isCue(item, "be")),
+
   // "The status of the roof" is not that of the tasks in its note.
   showsAnotherThingsField: ({ show, ties }, head, links) =>
     show !== undefined && Boolean(head.isImplied) && ties.length === 0 && links.length > 0 && !head.order,

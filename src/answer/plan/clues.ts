@@ -94,7 +94,7 @@ export function findClues(given: readonly Token[], vocabulary: Vocabulary): Clue
         text,
         word,
         senses: (match?.senses ?? []).flatMap((sense) => asNoun(sense, word, isDetermined, clues.at(-1))),
-        isPlural: looksPlural(word.split(" ").at(-1)!) || /s$/i.test(text),
+        isPlural: looksPlural(word.split(" ").at(-1)!) || looksPlural(text.toLowerCase()),
         isDetermined,
         isDefinite: /^(?:the|this|my|our)$/.test(tokens[at - 1]?.word ?? ""),
       });

@@ -83,7 +83,7 @@ export function useIdleFields(draft: Draft): void {
       : isShownAnyway
         ? draft.subjectOf(item.at, (type) => item.types.includes(type))
         : undefined;
-    if (isDenied || !owner) continue;
+    if (isDenied || !owner || (!isIdle && owner.isPronoun)) continue;
     draft.use(item);
     draft.cost += 0.5;
   }
