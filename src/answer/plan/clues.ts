@@ -4,7 +4,7 @@ import type { Entity } from "../../graph/identity/entity.ts";
 import { isPastForm, looksPlural } from "../../text/inflections.ts";
 import { type Token, tokensOf } from "../../text/tokens.ts";
 import { readAmount } from "./amounts.ts";
-import { CUES, DETERMINERS, IDLE, JOINING, MENTIONING } from "./cues.ts";
+import { CUES, DETERMINERS, IDLE, JOINING, MENTIONING, PURPOSE } from "./cues.ts";
 import { EVERYDAY } from "./everyday.ts";
 import { asNouns, type Lexicon } from "./lexicon.ts";
 import { keyOf, mayBeName, sensesOf } from "./names.ts";
@@ -53,6 +53,7 @@ interface Match {
 export function questionTokens(question: string): Token[] {
   return tokensOf(
     question
+      .replace(PURPOSE, "")
       .replace(/(?<=(?:^|[\p{L}<>=:]) ?\p{Sc}?)(?<![\p{L}\d]|\d[a-z]? )[-−](?=\p{Sc}?\d)/gu, "minus ")
       .replace(/<>|[!<>=]=|[<>≥≤≠=]/g, (sign) => ` ${SIGNS[sign]} `)
       .replace(/(\p{L}+)n['’]t\b/giu, (_, verb: string) => `${CONTRACTED[verb] ?? verb} not`)
@@ -131,6 +132,12 @@ function longestMatch(rest: readonly Token[], vocabulary: Vocabulary, before: re
     ];
     if (senses.length > 0 || IDLE.has(phrase) || DETERMINERS.has(phrase)) matches.push({ length, senses });
   }
+
+  // "The issue date" is the field, and asks for no time.
+  const dateField = lexicon
+    .senses(words.slice(0, 1))
+    .filter((sense) => sense.is === "field" && sense.types.some((type) => stock.kindOf(type, sense.field) === "date"));
+  if (dateField.length > 0 && /^dates?$/.test(words[1] ?? "")) matches.push({ length: 2, senses: dateField });
 
   // After its type, a bare number is part of a name: "invoice 2001". And "which one" counts nothing.
   const amount = readAmount(joined);

@@ -10,7 +10,7 @@ const WORDS = {
   quantity:
     "amount, amounts, value, values, valued, worth, size, money, cost, costs, price, figure, figures, spend, spent, spending, earn, earns, earnings, revenue, turnover",
   date: "date, dates, day, what day, which day, what date, which date",
-  when: "when",
+  when: "when, since when, from when, as of when",
   where: "where",
   which: `which, what, list, show, name, names, find, give, get, display, identify, pull up, pull, fetch, bring up, look up, enumerate,
     print, return, work out, calculate, compute, figure out, bring, provide`,
@@ -104,7 +104,7 @@ export const IDLE: ReadonlySet<string> = new Set(
    in the books, in the data, recorded, listed, exist, exists, there is, based, located, headquartered, registered, situated, marked,
    flagged, showing, sitting, stand, stands, remain, remains, called, named, numbered, different, distinct, unique, whole,
    entire, full, complete list, fully, in full, directly, direct, either, made, make, use to, used to, then, underlying, corresponding, relevant, respective, whatever, if any, anyway, really, at all,
-   at least one, one or more, to hand, thank you, even, on the register, on our register, in the ledger, in the database`
+   at least one, one or more, to hand, thank you, i am after, i after, looking for, interested in, wondering, even, on the register, on our register, in the ledger, in the database`
     .split(",")
     .map((each) => each.trim()),
 );
@@ -112,3 +112,7 @@ export const IDLE: ReadonlySet<string> = new Set(
 /** What follows one of these is looked for in the members' own words. */
 export const MENTIONING =
   /^(?:about|regarding|concerning|on the (?:subject|topic) of|mention(?:s|ed|ing)?|contain(?:s|ing)?|(?:talk|talks|talking) about|refer(?:s|ring)? to|discuss(?:es|ing)?)(?: the (?:word|phrase))?(?= )/;
+
+/** Why someone asks is no condition. Any other opening phrase may be one, as "for the Leeds office" is. */
+export const PURPOSE =
+  /^\s*for (?:the |our |my |an? )?(?:audit|meeting|report|review|board|presentation|records|month.end|year.end)(?: [a-z]+)?\s*[,:]/i;

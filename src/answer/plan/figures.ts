@@ -24,7 +24,15 @@ export function amountNear(
   if (owner && !owner.types.some(hasOne) && !isCue(draft.items[owner.last + 1], "possessive")) return undefined;
 
   const hint = draft.items.find((item): item is Item<"field"> => item.is === "field" && item.types.some(hasOne));
-  const thing = draft.subjectOf(at, hasOne, options) ?? (hint && draft.imply(hint.at, hint.types.filter(hasOne)));
+  const verb = draft.ties.find(({ item }) => item.is === "verb" && item.at === (naming?.at ?? at) + 1)?.item;
+  const { from = [], to = [] } = (verb && draft.ontology.relations.get(verb.relation)) ?? {};
+
+  // "The amount invoiced" and "the value approved" name no invoice.
+  const thing =
+    draft.subjectOf(at, hasOne, options) ??
+    (hint
+      ? draft.imply(hint.at, hint.types.filter(hasOne))
+      : draft.imply(naming?.at ?? at, [...from, ...to].filter(hasOne)));
   return thing && { thing, field: draft.amountField(thing.types[0]!)! };
 }
 

@@ -46,7 +46,9 @@ export class Lexicon {
     const roles = distinct([...nouns, ...doers]);
     const inflected = this.#inflected.get(rootsOf(words)) ?? [];
     const senses = [...roles, ...inflected.filter((sense) => roles.length === 0 || sense.is !== "verb")];
-    return senses.length > 0 || words.length > 1 ? senses : this.#loosely(words[0]!);
+    return words.length === 1 && (senses.length === 0 || words[0]!.endsWith("ing"))
+      ? [...senses, ...this.#loosely(words[0]!)]
+      : senses;
   }
 
   /** "Repaired" for a Repair, "people" for the one type of person, and "miles" for `mileage`. */
