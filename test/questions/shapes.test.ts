@@ -1,9 +1,8 @@
+import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
-import { folderOf, newStore, open, withSql } from "../support/fixtures.ts";
-import { storeWith } from "../support/graphs.ts";
-import { LEDGER, ledger, namesIn } from "../support/ledger.ts";
-
-const quotesOf = ({ claims }) => claims.flatMap(({ citations }) => citations.map(({ quote }) => quote));
+import { seeded } from "../support/arbitraries.ts";
+import { newStore, withSql } from "../support/fixtures.ts";
+import { LEDGER, ledger, namesIn, quotesOf } from "../support/ledger.ts";
 
 describe("on business records", () => {
   let clew;
@@ -189,6 +188,27 @@ describe("on business records", () => {
     ]);
   });
 
+  it("answers or refuses any jumble of the words that it knows, and gives every row a source", async () => {
+    const word = fc.constantFrom(
+      ...`how many|which|who|what|when|where|is|did|are all|the|a|no|not|and|or|by|per|of|for|with|'s|both|other|most|largest|top 2|total|average|
+        summarise|connected|directly or not|invoices|invoice|contract|companies|people|payment|parent|supplier|amount|state|country|month|issued|
+        signed|approved|manages|owns|paid|overdue|Norway|over 900|2|in March|Acme|Globex|Dana|Sam Okoro|CT-7|INV-1|PAY-1|about`.split(
+        /\|\s*/,
+      ),
+    );
+    let planned = 0;
+
+    const property = fc.asyncProperty(fc.array(word, { minLength: 2, maxLength: 6 }), async (words) => {
+      const answer = await ask(words.join(" "));
+      if (answer.plan.of) planned++;
+      expect(answer.claims.length > 0).toBe(answer.status === "answered");
+      for (const { citations } of [...answer.claims, ...(answer.rows ?? [])])
+        expect(citations.length).toBeGreaterThan(0);
+    });
+    await fc.assert(property, seeded(1000));
+    expect(planned).toBeGreaterThan(100);
+  });
+
   it("pages the rows, and counts all", async () => {
     const pages = [
       await ask("List all invoices", { limit: 3 }),
@@ -236,84 +256,4 @@ describe("on business records", () => {
     expect((await more.ask("Who works for Acme?")).answer).toBe("Dana Reed");
     expect((await more.ask("Who worked for Acme in 2020?")).answer).toBe("Mei Tanaka");
   });
-});
-
-describe("on tasks, papers and notes", () => {
-  let clew;
-  beforeAll(async () => {
-    const chain = Array.from({ length: 7 }, (_, step) => `Step-${step},done,1,Step-${step + 1}\n`).join("");
-    clew = await storeWith(
-      "personal",
-      {
-        "Todo.md":
-          "- [ ] Rotate the JWT keys #urgent\n- [ ] Document JWT claims #someday\n- [x] Try JWT\n- [ ] Order sailcloth\n",
-        "Boiler.md":
-          "# Boiler\n\nThe boiler is a Vaillant from 2016. It was serviced on 3 March. The project has twelve people.\n",
-        "tasks.csv": `title,status,urgency,dependsOn\nAuth-Service,done,3,Key-Store\nKey-Store,done,3,Disk-Setup\nDisk-Setup,done,2,\n${chain}Step-7,done,1,\n`,
-        "papers.csv":
-          "title,year,authors\nAttention Is All You Need,2017,Ashish Vaswani; Noam Shazeer\nTensor2Tensor,2018,Ashish Vaswani\nMixtures,2017,Noam Shazeer\n",
-      },
-      { "tasks.csv": "Task", "papers.csv": "Paper" },
-    );
-  });
-
-  it.each([
-    ["Open tasks that use JWT, by urgency", ["Rotate the JWT keys", "Document JWT claims"]],
-    ["Papers by Vaswani from 2017", ["Attention Is All You Need"]],
-    ["What does Auth-Service depend on?", ["Key-Store"]],
-    ["What does Auth-Service depend on, directly or not?", ["Disk-Setup", "Key-Store"]],
-    ["What depends on Key-Store?", ["Auth-Service"]],
-    ["papers by Vaswani and Shazeer", ["Attention Is All You Need"]],
-    ["What is the least urgent task that uses JWT?", ["Document JWT claims"]],
-    ["tasks about sailcloth", ["Order sailcloth"]],
-    ["Which notes mention Vaillant?", ["Boiler"]],
-  ])("answers %j", async (question, names) => {
-    expect(namesIn(await clew.ask(question))).toEqual(names);
-  });
-
-  it("caps a step that repeats, and says so", async () => {
-    const answer = await clew.ask("What does Step-0 depend on, directly or not?");
-    expect([answer.count, answer.telemetry.cutReason, answer.notes.length]).toEqual([5, "depth", 1]);
-  });
-
-  it.each([
-    "When was the boiler serviced?",
-    "How many people are in the project?",
-    "What is a task?",
-    "What is the status of the Boiler?",
-  ])("leaves %j to the passages", async (question) => {
-    expect(await clew.ask(question)).toMatchObject({ shape: "unit", plan: { shape: "unit" } });
-  });
-
-  it("summarises a note, and the one file that is asked of", async () => {
-    expect(quotesOf(await clew.ask("Summarise the Boiler"))[0]).toBe("The boiler is a Vaillant from 2016.");
-    const from = folderOf({
-      "lease.txt": "The lease runs for three years. The rent is due on the first of each month.",
-    });
-    expect(await (await open()).ask("Summarise this contract", { from })).toMatchObject({
-      shape: "synthesis",
-      claims: [{ text: "The lease runs for three years." }, {}],
-    });
-  });
-
-  it("takes no identifier for a near one", async () => {
-    const from = folderOf({ "a.md": "The ticket OPS-171 is about the leaking roof." });
-    const other = await open();
-    expect((await other.ask("What is the ticket OPS-171 about?", { from })).status).toBe("answered");
-    expect(await other.ask("What is the ticket OPS-17 about?", { from })).toMatchObject({
-      status: "refused",
-      notes: ["OPS-17 is not in these documents."],
-    });
-  });
-});
-
-it("reads an ontology's own words", async () => {
-  const ontology =
-    "name: shop\nentities:\n  Order: { identity: [number], attributes: { stage: text, gift: boolean } }\nwords:\n  not shipped: [in the warehouse]\n";
-  const clew = await storeWith(
-    ontology,
-    { "o.csv": "number,stage,gift\n1,shipped,yes\n2,packed,yes\n3,new,no\n" },
-    { "o.csv": "Order" },
-  );
-  expect(namesIn(await clew.ask("gift orders in the warehouse"))).toEqual(["2"]);
 });

@@ -23,3 +23,4 @@ const REGISTERS = { "companies.csv": "Company", "people.csv": "Person", "invoice
 export const ledger = (files = {}, options = {}) => storeWith("business", { ...LEDGER, ...files }, REGISTERS, options);
 
 export const namesIn = ({ rows }) => rows.map((row) => row.entity.name);
+export const quotesOf = ({ claims }) => claims.flatMap(({ citations }) => citations.map(({ quote }) => quote));

@@ -2,7 +2,7 @@ import type { Plan, Shape } from "../../domain/plan.ts";
 import { Builder, namedOf } from "./builder.ts";
 import { isSensible } from "./checks.ts";
 import { bindConditions } from "./conditions.ts";
-import { type Draft, isCue, type Thing } from "./draft.ts";
+import { type Draft, type Item, isCue, type Thing } from "./draft.ts";
 import { findMeasure } from "./figures.ts";
 import { findGrouping } from "./grouping.ts";
 import { type Link, linkThings } from "./links.ts";
@@ -132,10 +132,10 @@ function bindNegations(draft: Draft): void {
  * condition is turned round. Said of anything else, "all" stays unused.
  */
 function quantify(draft: Draft, head: Thing, links: readonly Link[]): boolean {
-  const isOfHead = ({ at }: { at: number }) =>
+  const isOfHead = ({ at, cue }: Item<"cue">) =>
     draft.modified(at) === head ||
     (at < head.first && !draft.things.some((thing) => thing.first < at)) ||
-    at === draft.items.length - 1;
+    (cue === "all" && at === draft.items.length - 1);
   const words = draft.cues("all", "per").filter(isOfHead);
   if (!draft.isYesOrNo || head.named) draft.use(...words);
   if (!draft.isYesOrNo || head.named || words.length === 0) return false;

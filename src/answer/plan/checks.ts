@@ -34,10 +34,38 @@ const FAULTS: Record<string, Check> = {
   },
 
   asksTwoThings: ({ things, items }, head) =>
-    things.some((thing) => thing.isPronoun && thing !== head && items[thing.first]!.clue.word.startsWith("wh")),
+    things.some((thing) => thing.isPronoun && thing !== head && /^wh(?!oever)/.test(items[thing.first]!.clue.word)),
 
   deniesTwice: (_, __, links) =>
     links.some((link) => [link.child, ...link.ties].filter((each) => each?.isNegated).length > 1),
+
+  groupsByWhatIsDenied: ({ group }, _, links) =>
+    links.some(
+      ({ child, ties }) => child && child === group?.thing && [child, ...ties].some((each) => each?.isNegated),
+    ),
+
+  // "By approver" is a grouping or an order, and never merely says that there is one.
+  leavesByUnused: (draft) =>
+    draft
+      .cues("by")
+      .some(
+        ({ at }) =>
+          ["type", "role"].includes(draft.items[at + 1]?.is ?? "") &&
+          !draft.items[at + 1]!.clue.isPlural &&
+          !draft.items[at + 1]!.clue.isDetermined &&
+          !draft.thingAt(draft.items[at + 1])?.named,
+      ),
+
+  testsAFieldOfSeveralTypes: ({ things, measure }, head) =>
+    things.some(
+      (thing) =>
+        thing.types.length > 1 &&
+        (thing.order ||
+          thing.having?.measure ||
+          thing.ranks?.measure ||
+          (measure && thing === head) ||
+          thing.where.some((each) => !("mentions" in each || "via" in each))),
+    ),
 
   hangsHeadFromNothing: (_, head) => Boolean(head.isNegated || head.having || head.ranks),
 

@@ -189,7 +189,7 @@ function pronounsOf(word: string, { ontology }: Lexicon): Sense[] {
   const someone: Sense = { is: "pronoun", types: all.filter(takesNewNames).map(({ name }) => name) };
 
   if (/^(?:who|whom)$/.test(word)) return [someone, cue("which")];
-  if (/^(?:every|any|some)(?:one|body)$/.test(word)) return [someone];
+  if (/^(?:(?:every|any|some)(?:one|body)|whoever)$/.test(word)) return [someone];
   if (word === "where")
     return [
       { is: "pronoun", types: all.filter((type) => takesNewNames(type) && !type.personLike).map(({ name }) => name) },

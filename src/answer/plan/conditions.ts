@@ -125,7 +125,7 @@ function bindAmount(item: Item<"bounds" | "number">, draft: Draft, earlier: Fiel
   return {
     thing: target.thing,
     condition,
-    first: naming === before && !isCue(draft.beside(item.at, -1), "not") ? before!.at : item.at,
+    first: before && naming === before && !isCue(draft.beside(item.at, -1), "not") ? before!.at : item.at,
   };
 }
 
@@ -187,6 +187,14 @@ function bindTime(item: Item<"when">, draft: Draft, earlier: Field | undefined):
 function setPeriod(verb: Item, item: Item<"when">, draft: Draft): undefined {
   const tie = draft.ties.find((each) => each.item === verb)!;
   if (!tie.period) draft.use(item);
+
+  // "Issued in June" goes by the invoice's own date, where it has one.
+  if (
+    verb.clue.senses.some(
+      (sense) => sense.is === "field" && sense.types.some((type) => draft.stock.has(type, sense.field)),
+    )
+  )
+    draft.cost += 3;
   tie.period = daysOf(item.when, [], draft.today);
   return undefined;
 }

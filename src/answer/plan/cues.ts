@@ -16,7 +16,7 @@ const WORDS = {
     print, return, work out, calculate, compute, figure out, bring, provide`,
   whose: "whose",
   whether:
-    "whether, confirm, verify, check if, check that, know if, tell me if, see if, is it true, is it correct, am i right, true or false",
+    "whether, confirm, verify, check if, check that, know if, tell me if, see if, is it true, is it correct, right, correct, is that right, am i right, true or false",
   naming: "number, numbers, no ., id, ids, ref, refs, reference, references, code, codes, name, names, title, titles",
   breakdown:
     "breakdown, break down, broken down, break, split, grouped, group, distribution, distributed, spread, divided",
@@ -48,7 +48,7 @@ const WORDS = {
   between: "between",
   summary: `summarise, summarize, summary, sum up, overview, explain, describe, tell me about, tell us about, know about, known about,
     rundown, run-down, profile, background, brief me, briefing, details, information, info, everything about, everything on,
-    recap, lowdown, we have on, we got on, there on`,
+    recap, lowdown, summarising, summarizing, story, picture, situation, fill me in, catch me up, bring me up to speed, up to speed, update on, we have on, we got on, there on`,
   repeats: `directly or not, directly or indirectly, direct or indirect, direct and indirect, directly and indirectly, indirectly,
     transitively, recursively, at any depth, in turn`,
   have: "have, has, had, having, 've, got, with, hold, holds",
@@ -61,7 +61,7 @@ const WORDS = {
     "for, to, in, on, at, from, under, against, via, across, among, amongst, within, into, through, as, out of",
   /** They may join two things, as in "the contract behind it". With nothing to join, they say something that is not known. */
   light: `back, out, up, down, behind, sit, sits, involve, involves, involved, involving, come, comes, came, coming, go, goes, went, going,
-    gone, fall, falls, fell, falling, belong, belongs, belonging, receive, received, deal with, do business with, live, lives`,
+    gone, fall, falls, fell, falling, belong, belongs, belonging, receive, received, gave, given, put, deal with, do business with, live, lives`,
   pause: ": , -",
 } as const;
 
@@ -104,7 +104,7 @@ export const IDLE: ReadonlySet<string> = new Set(
    in the books, in the data, recorded, listed, exist, exists, there is, based, located, headquartered, registered, situated, marked,
    flagged, showing, sitting, stand, stands, remain, remains, called, named, numbered, different, distinct, unique, whole,
    entire, full, complete list, fully, in full, directly, direct, either, made, make, use to, used to, then, underlying, corresponding, relevant, respective, whatever, if any, anyway, really, at all,
-   at least one, one or more, to hand, thank you, i am after, i after, looking for, interested in, wondering, even, on the register, on our register, in the ledger, in the database`
+   at least one, one or more, to hand, thank you, i am after, i after, looking for, interested in, wondering, these days, nowadays, at the minute, asap, urgently, for me, cheers, write, paragraph, dealings, exact, even, on the register, on our register, in the ledger, in the database`
     .split(",")
     .map((each) => each.trim()),
 );
@@ -115,4 +115,4 @@ export const MENTIONING =
 
 /** Why someone asks is no condition. Any other opening phrase may be one, as "for the Leeds office" is. */
 export const PURPOSE =
-  /^\s*for (?:the |our |my |an? )?(?:audit|meeting|report|review|board|presentation|records|month.end|year.end)(?: [a-z]+)?\s*[,:]/i;
+  /^\s*for (?:the |our |my |an? )?(?:audit|meeting|report|review|board|presentation|records|month.end|year.end)(?: [a-z]+)?(?:\s*[,:]|(?= i (?:need|want)\b))|^\s*(?:audit |quick )?(?:query|question|check|one|q)\s*[,:-]/i;

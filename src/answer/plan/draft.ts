@@ -137,7 +137,9 @@ export class Draft {
 
   /** What a word says something of: the thing that it stands before, else the nearest before it, else the nearest after. */
   subjectOf(at: number, fits: (type: string) => boolean, { mayBeNamed = this.isYesOrNo } = {}): Thing | undefined {
-    const isNext = (thing: Thing) => this.beside(at, -1, (item) => isCue(item, "not"))?.at === thing.last;
+    const isNext = (thing: Thing) =>
+      this.beside(at, -1, (item) => isCue(item, "not"))?.at === thing.last ||
+      (isCue(this.items[at + 1], "of") && thing.first === at + 2);
     const able = this.things.filter(
       (thing) => thing.types.some(fits) && (mayBeNamed || !thing.named) && (!thing.isPronoun || isNext(thing)),
     );
@@ -148,7 +150,13 @@ export class Draft {
       able.findLast((thing) => thing.first <= at && !thing.named) ??
       able.findLast((thing) => thing.first <= at) ??
       able[0];
-    if (subject) subject.types = subject.types.filter(fits);
+    const owned = subject && this.describedBy(subject);
+    if (owned && able.includes(owned) && at < subject.first) return this.#narrowed(owned, fits);
+    return subject && this.#narrowed(subject, fits);
+  }
+
+  #narrowed(subject: Thing, fits: (type: string) => boolean): Thing {
+    subject.types = subject.types.filter(fits);
     return subject;
   }
 

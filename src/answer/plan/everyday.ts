@@ -31,6 +31,7 @@ const WORDS: Record<string, string> = {
   urgency: "priority",
   blocker: "prerequisite, dependency",
   hired: "joined, join, started, start, recruited, taken on",
+  joined: "start, started",
   purchased: "bought, buy, acquired",
   supplies: "sell, sold, selling, serve",
   wrote: "co-wrote, coauthored, co-authored",

@@ -3,7 +3,11 @@ import type { Draft, Item } from "./draft.ts";
 
 /** "Per company", "by month", and the "which month" of "which month had the most". */
 export function findGrouping(draft: Draft): void {
-  const isMeasured = draft.cues("count", "sum", "howMuch", "average", "breakdown").length > 0;
+  const isMeasured =
+    draft.cues("count", "sum", "howMuch", "average", "breakdown", "quantity").length > 0 ||
+    draft
+      .all("field")
+      .some((item) => draft.isKind(item, "number") && !draft.items[item.at - 1]?.clue.word.endsWith("by"));
   const isRanked = draft.cues(...SUPERLATIVES, "sorted").length > 0;
 
   for (const lead of draft.cues("per", "by", "which")) {
@@ -19,7 +23,7 @@ export function findGrouping(draft: Draft): void {
 
     const isCategory = isField && (key?.is === "part" || draft.isKind(key, "text"));
     const isAfterBy = thing
-      ? isMeasured && !thing.named && !thing.isPlural && !item?.clue.isDetermined
+      ? isMeasured && !thing.named && !thing.isPronoun && !thing.isPlural && !item?.clue.isDetermined
       : isField && (isMeasured || (isCategory && !item?.clue.isDetermined));
     const isGrouping = {
       per: thing ? !thing.named && (isMeasured || lead.clue.word === "per") : isField,
@@ -41,6 +45,18 @@ export function findGrouping(draft: Draft): void {
     draft.group = isField ? fieldGroup(key!, draft) : { thing: thing! };
     if (draft.group) draft.use(lead, isField ? key : undefined, ...draft.cues("breakdown"));
   }
+
+  // "For Dana's contracts, what is the total on each?"
+  const [closing] = draft.cues("per").filter(({ at }) => !draft.beside(at, 1));
+  const [each, ...others] = draft.things.filter(
+    (thing) =>
+      thing.isPlural &&
+      !thing.named &&
+      !thing.isImplied &&
+      thing.first < (draft.cues("sum", "count", "howMuch", "average")[0]?.at ?? 0),
+  );
+  if (closing && each && others.length === 0) draft.group ??= { thing: each };
+
   if (!draft.group) return;
   draft.isCount = true;
   draft.use(...draft.cues("per").filter(({ at }) => !draft.beside(at, 1)));

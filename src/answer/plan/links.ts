@@ -6,7 +6,8 @@ import type { End } from "./senses.ts";
 
 const MOST_STEPS = 4;
 const MOST_UNSAID = 3;
-const MOST_TRIED = 20_000;
+const MOST_TRIED = 500;
+const MOST_THINGS = 6;
 const FAR = 10;
 const COST = { unsaid: 1, same: 0.5, skipped: 0.1, strayTie: 0.3, dangling: 1.5 };
 
@@ -28,6 +29,7 @@ export interface Link {
  */
 export function linkThings(draft: Draft, head: Thing): Link[] | "unclear" | undefined {
   const others = draft.things.filter((thing) => thing !== head);
+  if (draft.things.length > MOST_THINGS) return undefined;
   const inTurn = inOrderOfHanging(others, head, draft);
   let best: { links: Link[]; cost: number; isTied: boolean } | undefined;
   let tried = 0;

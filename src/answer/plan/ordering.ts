@@ -163,7 +163,7 @@ function orderByField(at: number, words: readonly Item[], descending: boolean, d
   // "The largest invoice amount" asks for the amount, and "which invoice has the largest amount" for the invoice.
   const isAskedFor =
     naming &&
-    !draft.thingAt(draft.items[naming.at + 1]) &&
+    draft.items[naming.at + 1]?.is !== "type" &&
     isCue(draft.items[at], "largest", "smallest") &&
     !draft.things.some((thing) => thing.first < at && !thing.named);
   if (isAskedFor) Object.assign(draft, { head: amount.thing, show: { field: amount.field } });

@@ -10,7 +10,8 @@ import { type Clue, has, type Sense, says } from "./senses.ts";
 import type { Stock } from "./stock.ts";
 
 const MOST_TOKENS = 60;
-const MOST_READINGS = 256;
+const MOST_READINGS = 96;
+const MOST_CLUES_BEFORE_TYPE = 5;
 
 /** What each later sense of a word costs, so that of two readings that are as good, the plainer is taken. */
 const LATER_SENSE = 0.01;
@@ -127,7 +128,8 @@ function wantedBy(clues: readonly Clue[], stock: Stock): Routing["wanted"] {
 
   const { type } = clue.senses[0] as Sense & { is: "type" };
   if (!stock.types.has(type)) return undefined;
-  if (before.some((each) => says(each, "count", "sum", "average"))) return { shape: "count", type };
+  if (before.slice(-MOST_CLUES_BEFORE_TYPE).some((each) => says(each, "count", "sum", "average")))
+    return { shape: "count", type };
   const isAsked = before.every(
     (each) =>
       !/^who/.test(each.word) && (!has(each, "cue") || says(each, "which", "be", "of", "possessive", "not", "all")),

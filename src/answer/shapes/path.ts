@@ -168,7 +168,7 @@ async function denial(of: Population, census: Census, page: Page): Promise<Findi
     if (contrast.length === 0) continue;
 
     const notes =
-      "via" in condition && !condition.not
+      "via" in condition && !condition.not && condition.via.length > 0
         ? [`No fact says so. These are the facts of "${spokenName(condition.via.at(-1)!.relation)}" that bear on it.`]
         : [];
     const { rows: _, count: __, ...found } = shown(contrast, "no", { ...of, where: [condition] }, page);
@@ -191,6 +191,7 @@ async function contrastFor(subjects: readonly Member[], condition: Condition, ce
       reached.get(each.entity)!.length > 0 ? [withRoutes(each, reached.get(each.entity)!)] : [],
     );
   };
+  if (via.length === 0) return [...subjects];
   if (not) return linked(subjects, via, to);
 
   // A fact that is there with no date is not known to be of another time.
