@@ -21,6 +21,9 @@ import { identifiersIn, mayStand, missingFrom } from "./shapes/guards.ts";
 import { answerFromPassages, findPassages } from "./shapes/unit.ts";
 import { untilTrue } from "./verify.ts";
 
+/** With more unknown phrases than this, a question was never about the graph. */
+const MOST_GAPS = 2;
+
 /** Routes a question to the shape that settles it, and checks every quote of the answer against the store. */
 export async function ask(request: AskRequest, context: AnswerContext): Promise<Answer> {
   const asked = { ...request, text: checkQuestion(request.text) };
@@ -79,7 +82,11 @@ class Asking {
         telemetry: { ...read.telemetry, ...finding.telemetry },
       };
     return wanted && !shape && !read.notes
-      ? { ...read, shape: routing.isOfNotes ? "unit" : wanted.shape, ...notWorkedOut(routing, wanted.shape) }
+      ? {
+          ...read,
+          shape: routing.isOfNotes || routing.notUnderstood.length > MOST_GAPS ? "unit" : wanted.shape,
+          ...notWorkedOut(routing, wanted.shape),
+        }
       : read;
   }
 

@@ -19,6 +19,13 @@ export function assemble(draft: Draft): Plan | "unclear" | undefined {
       .filter(({ at }) => draft.thingAt(draft.items[at - 1]) || draft.thingAt(draft.beside(at, 1))),
   );
 
+  // "…, Scotland only" adds a condition as any other word does.
+  draft.use(
+    ...draft
+      .cues("only")
+      .filter(({ at }) => at === draft.items.length - 1 && draft.items.slice(-4).some((item) => isCue(item, "pause"))),
+  );
+
   const direct = connection(draft);
   if (direct) return direct;
 
@@ -120,7 +127,11 @@ function bindNegations(draft: Draft): void {
     );
     const tie = draft.ties.find((each) => each.item === next && (each.item.is === "verb" || isCue(item, "not")));
     const earlier = isCue(item, "nobody") ? draft.ties.findLast((each) => each.item.at < item.at) : undefined;
-    const denied = tie ?? earlier ?? draft.thingAt(next);
+    const denied =
+      tie ??
+      earlier ??
+      draft.thingAt(next) ??
+      draft.things.find((thing) => thing.isImplied && thing.first === item.at + 1);
     if (!denied || denied.isNegated) continue;
     denied.isNegated = true;
     draft.use(item);

@@ -54,6 +54,7 @@ export function questionTokens(question: string): Token[] {
   return tokensOf(
     question
       .replace(PURPOSE, "")
+      .replace(/\b(\w+) by \1\b/gi, "per $1")
       .replace(/(?<=(?:^|[\p{L}<>=:]) ?\p{Sc}?)(?<![\p{L}\d]|\d[a-z]? )[-−](?=\p{Sc}?\d)/gu, "minus ")
       .replace(/<>|[!<>=]=|[<>≥≤≠=]/g, (sign) => ` ${SIGNS[sign]} `)
       .replace(/(\p{L}+)n['’]t\b/giu, (_, verb: string) => `${CONTRACTED[verb] ?? verb} not`)
@@ -180,7 +181,11 @@ function isOfKnownYears(words: string, stock: Stock): boolean {
 }
 
 function isRelative(word: string, before: readonly Clue[]): boolean {
-  return /^(?:who|whom|which|where)$/.test(word) && ["type", "role"].includes(before.at(-1)?.senses[0]?.is ?? "");
+  return (
+    /^(?:who|whom|which|where)$/.test(word) &&
+    (["type", "role"].includes(before.at(-1)?.senses[0]?.is ?? "") ||
+      /(?:one|body|thing)$/.test(before.at(-1)?.word ?? ""))
+  );
 }
 
 /** "Who" is someone with a name, and never a numbered contract. Before "is", either word may only open the question. */

@@ -246,7 +246,15 @@ function joinTo({ thing, condition }: Bound, between: readonly Item[], draft: Dr
   const hasOr = between.some((each) => isCue(each, "or"));
   if (!hasOr && !(isSameField && between.some((each) => isCue(each, "and", "pause")))) return false;
 
-  if (sibling.not && !between.every((each) => isCue(each, "or"))) return false;
+  // "Outside Scotland and Norway" denies both. The "un" of "unpaid, open and overdue" denies one.
+  const isDenialOfOne = draft.items.some(
+    (each) => isCue(each, "not") && each.clue.text === draft.items[each.at + 1]?.clue.text,
+  );
+  if (
+    sibling.not &&
+    (isDenialOfOne || !between.every((each) => isCue(each, "or", "and", "pause") && each.clue.word !== "but"))
+  )
+    return false;
   if (isSameField && own.is && sibling.is) sibling.is.push(...own.is);
   else if (sibling.not) return false;
   else thing.where.splice(-1, 1, { anyOf: [...("anyOf" in before ? before.anyOf : [before]), condition] });

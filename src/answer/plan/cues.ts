@@ -4,11 +4,11 @@ import { wordSet } from "../../text/tokens.ts";
 const WORDS = {
   count: `how many, number of, numbers of, total number of, count, counts, count up, total count, no . of, # of, tally, headcount`,
   sum: `total, totals, totalling, totaling, totalled, totaled, sum, summed, sum total, grand total, sum up, add up, adds up, added up,
-    tot up, altogether, all together, together, combined, in all, overall, come to, comes to, came to, amount to, cumulative`,
+    tot up, altogether, between them, all together, together, combined, in all, overall, come to, comes to, came to, amount to, cumulative`,
   howMuch: "how much, how big, how large",
   average: "average, mean, avg, averaged",
   quantity:
-    "amount, amounts, value, values, valued, worth, size, money, cost, costs, price, figure, figures, spend, spent, spending, earn, earns, earnings, revenue, turnover",
+    "amount, amounts, value, values, valued, worth, size, money, cost, costs, price, figure, figures, spend, spent, spending, earn, earns, earnings, revenue, turnover, balance",
   date: "date, dates, day, what day, which day, what date, which date",
   when: "when, since when, from when, as of when",
   where: "where",
@@ -35,11 +35,12 @@ const WORDS = {
   latest: "latest, newest, most recent, most recently, last, newer, later, more recent, more recently",
   earliest: "earliest, oldest, first, older, earlier, soonest",
   not: "not, never, neither, non, outside, other than, except, excluding, exclude, apart from, aside from, besides, yet to, waiting to, waiting for, waiting on, awaiting, leaving out, ignoring, not counting, not including",
-  no: "no, without, none, lack, lacks, lacking, missing, zero",
+  no: "no, nothing, without, none, lack, lacks, lacking, missing, zero",
   nobody: "nobody, no one, no-one, noone",
   or: "or, nor, and/or",
   and: "and, &, but, plus, as well as, /",
   all: "all",
+  only: "only",
   both: "both, together, jointly",
   other: "other, else, another",
   connected: `connected, connect, connects, connection, connections, related, relate, relates, relating, relation, relationship, link,
@@ -104,7 +105,7 @@ export const IDLE: ReadonlySet<string> = new Set(
    in the books, in the data, recorded, listed, exist, exists, there is, based, located, headquartered, registered, situated, marked,
    flagged, showing, sitting, stand, stands, remain, remains, called, named, numbered, different, distinct, unique, whole,
    entire, full, complete list, fully, in full, directly, direct, either, made, make, use to, used to, then, underlying, corresponding, relevant, respective, whatever, if any, anyway, really, at all,
-   at least one, one or more, to hand, thank you, i am after, i after, looking for, interested in, wondering, these days, nowadays, at the minute, asap, urgently, for me, cheers, write, paragraph, dealings, exact, even, on the register, on our register, in the ledger, in the database`
+   at least one, one or more, to hand, thank you, i am after, i after, looking for, interested in, wondering, these days, nowadays, at the minute, asap, urgently, for me, cheers, write, paragraph, dealings, exact, range, bracket, checking, we have on file, we have on record, for the auditors, for the audit, even, on the register, on our register, in the ledger, in the database`
     .split(",")
     .map((each) => each.trim()),
 );

@@ -7,7 +7,7 @@ const WORDS: Record<string, string> = {
   person: "individual, contact, colleague, staff, staff member, member of staff",
   employee: "staff, staff member, member of staff, worker, workforce, team",
   contract: "agreement, deal",
-  invoice: "bill, billing",
+  invoice: "bill",
   payment: "transfer, remittance",
   supplier: "vendor, provider",
   party: "signatory, signee",
@@ -20,7 +20,7 @@ const WORDS: Record<string, string> = {
   country: "nation, nationality",
   born: "birthday, date of birth, birth date",
   issued:
-    "raised, billed, invoiced, dated, sent, sent out, send out, gone out, went out, go out, charged, cut, send, raise, charge",
+    "raised, billed, billing, invoiced, dated, sent, sent out, send out, gone out, went out, go out, charged, cut, send, raise, charge",
   paid: "pay, settle, settled, cleared, collected, paid up, paid off",
   "not paid": "outstanding, owed, owe, owing, unsettled, awaiting payment, waiting for payment, pending payment",
   overdue: "late, past due, in arrears, behind on",

@@ -9,7 +9,7 @@ const MOST_UNSAID = 3;
 const MOST_TRIED = 500;
 const MOST_THINGS = 6;
 const FAR = 10;
-const COST = { unsaid: 1, same: 0.5, skipped: 0.1, strayTie: 0.3, dangling: 1.5 };
+const COST = { unsaid: 1, personal: 0.3, same: 0.5, skipped: 0.1, strayTie: 0.3, dangling: 1.5 };
 
 /** How one thing hangs from another. With no child, it only says that the parent has the relation. */
 export interface Link {
@@ -122,6 +122,11 @@ function linksBetween(parent: Thing, child: Thing, free: readonly Tie[], draft: 
       ? free.filter((tie) => tie.thing)
       : free;
 
+  const isOfAPerson = ({ relation }: Step) => {
+    const { from, to } = ontology.relations.get(relation)!;
+    return [from, to].some((types) => types.every((type) => ontology.entities.get(type)!.personLike));
+  };
+
   const shared = parent.types.filter((type) => child.types.includes(type));
   const mayBeSame =
     !child.isPronoun &&
@@ -141,7 +146,8 @@ function linksBetween(parent: Thing, child: Thing, free: readonly Tie[], draft: 
       ties.every((tie, place) => !tie || fitsAt(tie, via, place, parent, child, draft))
     ) {
       const cost = ties.reduce(
-        (sum, tie) => sum + (tie ? strayOf(tie) * COST.strayTie : COST.unsaid),
+        (sum, tie, place) =>
+          sum + (tie ? strayOf(tie) * COST.strayTie : COST.unsaid + (isOfAPerson(via[place]!) ? COST.personal : 0)),
         base + (parent.isPronoun && !ties[0] ? COST.same : 0),
       );
       links.push({ parent, child, via, ties, ends: [starts!, ends], cost });

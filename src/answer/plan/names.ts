@@ -10,7 +10,7 @@ import type { Clue, Sense } from "./senses.ts";
 const MOST_TOKENS = 16;
 
 /** Each short form costs a scan of the names, and a question with more unknown words than this is about passages. */
-const MOST_SHORT_FORMS = 3;
+const MOST_SHORT_FORMS = 4;
 
 export const keyOf = (tokens: readonly Pick<Token, "text">[]): string =>
   nameKey(

@@ -71,7 +71,10 @@ export function findOrder(draft: Draft): void {
     number,
     ...sorting,
     ...superlatives.filter((item) => item.cue === "top"),
-    ...words.filter((word) => word.is === "cue" || word.is === "field"),
+    ...words.filter(
+      (word) =>
+        word.is === "field" || (word.is === "cue" && (isDone.ranks || draft.group || !isCue(word, "sum", "average"))),
+    ),
   );
 }
 

@@ -6,6 +6,7 @@ import { assemble } from "./assemble.ts";
 import { findClues, questionTokens, type Vocabulary } from "./clues.ts";
 import { Draft, type Item } from "./draft.ts";
 import { findNames, withShortForms } from "./names.ts";
+import { withoutPreamble } from "./preamble.ts";
 import { type Clue, has, type Sense, says } from "./senses.ts";
 import type { Stock } from "./stock.ts";
 
@@ -15,6 +16,8 @@ const MOST_CLUES_BEFORE_TYPE = 5;
 
 /** What each later sense of a word costs, so that of two readings that are as good, the plainer is taken. */
 const LATER_SENSE = 0.01;
+
+type Known = Omit<Vocabulary, "names">;
 
 /** What the router made of a question. */
 export interface Routing {
@@ -39,11 +42,19 @@ export interface Routing {
 }
 
 /** Reads a question by the ontology's words and by the names and values in view. It uses no model. */
-export async function route(
-  question: string,
-  identities: Identities,
-  known: Omit<Vocabulary, "names">,
-): Promise<Routing> {
+export async function route(question: string, identities: Identities, known: Known): Promise<Routing> {
+  const whole = await routeWhole(question, identities, known);
+  if (whole.plan || whole.clues.length === 0) return whole;
+
+  const shorter = await withoutPreamble(
+    question,
+    async (remark) => (await routeWhole(remark, identities, known)).clues,
+  );
+  const routing = shorter ? await routeWhole(shorter, identities, known) : undefined;
+  return routing?.plan ? routing : whole;
+}
+
+async function routeWhole(question: string, identities: Identities, known: Known): Promise<Routing> {
   const {
     stock,
     lexicon: { ontology },

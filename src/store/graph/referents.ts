@@ -100,9 +100,12 @@ export async function readMentions(reader: ViewReader, refs: readonly string[]):
   }));
 }
 
-/** Those of some types of which a document in scope names something. */
+/** Those of some types of which a document in scope names something outright, and not only if something else is known. */
 export async function readTypesInUse(reader: ViewReader, types: readonly string[]): Promise<string[]> {
-  const [where, ...parameters] = allOf(["type = given.value and words <> ''"], isMentioned(isInScope(reader)));
+  const [where, ...parameters] = allOf(
+    ["type = given.value and words <> '' and referent not like ?", '%"given":%'],
+    isMentioned(isInScope(reader)),
+  );
   const rows = await reader.sql.all<{ type: string | null }>(
     `select (select type from referents where ${where} limit 1) as type from ${reader.sql.dialect.listed}`,
     ...parameters,
