@@ -1,7 +1,7 @@
 /** How far a long piece of work has come. */
 export interface Progress {
   /**
-   * `download` and `read` count bytes, `extract` documents, `embed` and `llm` units, `compare` a file's sentences, and
+   * `download` and `read` count bytes, `extract` documents, `embed` units, `llm` units or the tokens of an answer, `compare` a file's sentences, and
    * `evaluate` questions. `copy` is a backup or a restore.
    */
   stage: "download" | "read" | "extract" | "embed" | "llm" | "copy" | "compare" | "evaluate";

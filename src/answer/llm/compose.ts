@@ -7,8 +7,9 @@ import type { AnswerContext, AskRequest, Claim, Finding } from "../answer.ts";
 import { USUAL_BUDGET, withinBudget } from "../material.ts";
 import { formOf, kindMatch } from "../reading/question-form.ts";
 import { areQuotesTrue } from "../verify.ts";
+import { askForObjects } from "./asking.ts";
 import { checkClaim } from "./check-claim.ts";
-import { objectsIn, textIn } from "./reply-stream.ts";
+import { textIn } from "./reply-stream.ts";
 
 const MOST_CLAIMS = 6;
 const LONGEST_REPLY_TOKENS = 900;
@@ -40,7 +41,8 @@ export async function compose(
   );
   if (sources.length === 0) return finding;
 
-  const reply = llm.stream(
+  const reply = askForObjects(
+    llm,
     {
       instructions: fillPrompt(finding.shape === "synthesis" ? "summarise" : "compose", context.prompts, {
         today: request.today,
@@ -53,12 +55,12 @@ export async function compose(
       schema: SCHEMA,
       maxTokens: LONGEST_REPLY_TOKENS,
     },
-    { signal: context.signal },
+    context,
   );
 
   const claims: Claim[] = [];
   let [dropped, answer] = [0, ""];
-  for await (const written of objectsIn(reply)) {
+  for await (const written of reply) {
     if ("claims" in written) answer = textIn(written.answer);
     if (!("text" in written)) continue;
 

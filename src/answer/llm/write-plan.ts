@@ -9,8 +9,9 @@ import { parseValue } from "../../text/values.ts";
 import type { AnswerContext, AskRequest } from "../answer.ts";
 import type { Routed } from "../consult.ts";
 import type { Stock } from "../plan/stock.ts";
+import { askForObjects } from "./asking.ts";
 import { keepsToQuestion } from "./check-plan.ts";
-import { listIn, objectsIn, textIn } from "./reply-stream.ts";
+import { listIn, textIn } from "./reply-stream.ts";
 
 const LONGEST_REPLY_TOKENS = 500;
 const MOST_VALUES_SHOWN = 12;
@@ -25,18 +26,19 @@ export async function writePlan(
   { routing, ontology, stock }: Routed,
   context: AnswerContext,
 ): Promise<Plan | undefined> {
-  const reply = llm.stream(
+  const reply = askForObjects(
+    llm,
     {
       instructions: fillPrompt("classify", context.prompts, { today, ontology: describeOntology(ontology, stock) }),
       input: JSON.stringify({ question: text }),
       schema: schemaFor(ontology),
       maxTokens: LONGEST_REPLY_TOKENS,
     },
-    { signal: context.signal },
+    context,
   );
 
   let written: Written = {};
-  for await (const each of objectsIn(reply)) if ("shape" in each) written = each;
+  for await (const each of reply) if ("shape" in each) written = each;
 
   const plan = textIn(written.notUnderstood) === "" ? planFrom(written, ontology, stock) : undefined;
   const claimed = [...listIn(written.conditions), ...listIn(written.links)].map(({ words }) => textIn(words));

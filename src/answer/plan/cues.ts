@@ -46,7 +46,7 @@ const WORDS = {
   connected: `connected, connect, connects, connection, connections, related, relate, relates, relating, relation, relationship, link,
     links, linked, linking, path, route, chain, trail, trace, tied, tie, ties, associated, attached, to do with, lead, leads`,
   how: "how, in what way",
-  between: "between",
+  between: "between, between them",
   summary: `summarise, summarize, summary, sum up, overview, explain, describe, tell me about, tell us about, know about, known about,
     rundown, run-down, profile, background, brief me, briefing, details, information, info, everything about, everything on,
     recap, lowdown, summarising, summarizing, story, picture, situation, fill me in, catch me up, bring me up to speed, up to speed, update on, we have on, we got on, there on`,
