@@ -22,7 +22,7 @@ export async function questionsSuite(): Promise<void> {
   ]);
   const share = (value: number | null) => (100 * value!).toFixed(1);
 
-  for (const part of ["a", "b", "c", "d", "e", "f"]) {
+  for (const part of ["seen", "unseen"]) {
     const { questions, measures, times } = await clew.evaluate(
       join(ROOT, "bench", "business", `questions-${part}.jsonl`),
     );

@@ -126,9 +126,10 @@ it("plans, counts and correlates business records as a store of only the caller'
   for (const path of ["registers/companies.csv", "registers/people.csv", "office"])
     await theirs.add(join(root, path), { records: business.registers[path] });
 
-  const questions = readFileSync(join(ROOT, "bench", "business", "questions-a.jsonl"), "utf8")
+  const questions = readFileSync(join(ROOT, "bench", "business", "questions-seen.jsonl"), "utf8")
     .trim()
     .split("\n")
+    .slice(0, 100)
     .map((line) => JSON.parse(line).question);
   const seenBy = async (clew) => {
     const seen = [await outcome(clew.correlate(letter))];

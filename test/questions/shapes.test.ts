@@ -28,6 +28,9 @@ describe("on business records", () => {
     ["subsidiaries of Acme", ["Globex"]],
     ["subsidiaries of Acme, directly or indirectly", ["Globex", "Initech"]],
     ["invoices over a million", []],
+    ["companies outside Norway and Ireland", []],
+    ["companies that own a subsidiary", ["Acme Freight Ltd", "Globex"]],
+    ["Dana is away, which contracts does she manage?", ["CT-7"]],
     ["invoices over 2000", ["INV-2", "INV-3", "INV-5"]],
     ["invoices between 2 and 7 thousand", ["INV-2", "INV-5"]],
     ["invoices with state != paid", ["INV-2", "INV-3", "INV-4"]],
@@ -117,6 +120,7 @@ describe("on business records", () => {
 
   it.each([
     ["How many invoices are in euros?", "euros"],
+    ["For Leeds, how many invoices are open?", "Leeds"],
     ["How many overdue invoices were disputed?", "disputed"],
     ["List the invoices of Acme Shipping", "Acme Shipping"],
     ["Which invoices are in the top 10%?", "%"],
@@ -154,6 +158,8 @@ describe("on business records", () => {
   it.each([
     "Is the total of invoices over 20,000?",
     "top 2.5 invoices by amount",
+    "largest invoice amount in each month",
+    "Whose contracts does Dana manage?",
     "When are invoices paid?",
     "Who signs a contract?",
   ])("has no plan for %j", async (question) => {

@@ -1,3 +1,4 @@
+import { isAmongOwnKind } from "../../domain/ontology/ontology.ts";
 import type { Condition, Named, Population, Reach } from "../../domain/plan.ts";
 import type { Entity } from "../../graph/identity/entity.ts";
 import { isPastForm } from "../../text/inflections.ts";
@@ -47,16 +48,14 @@ export class Builder {
     );
 
     const steps = via.map((step, place) => {
-      const { from, to, lasting } = draft.ontology.relations.get(step.relation)!;
+      const relation = draft.ontology.relations.get(step.relation)!;
       const period = ties[place]?.period;
-      const [repeats] = from.some((type) => to.includes(type))
-        ? draft.items.filter((item) => isCue(item, "repeats"))
-        : [];
+      const [repeats] = isAmongOwnKind(relation) ? draft.items.filter((item) => isCue(item, "repeats")) : [];
       draft.use(repeats);
       return {
         ...step,
         ...(repeats && { repeats: true }),
-        ...(period ? { period } : lasting && isOfNow && { notEndedBy: draft.today }),
+        ...(period ? { period } : relation.lasting && isOfNow && { notEndedBy: draft.today }),
       };
     });
     return {

@@ -33,6 +33,13 @@ const FAULTS: Record<string, Check> = {
     );
   },
 
+  asksWhoseByNoWord: ({ items }, head, links) => items[head.first]!.clue.word === "whose" && links.length > 0,
+
+  countsTheFirstFew: ({ isCount, measure, group }, head) => isCount && !measure && !group && head.limit !== undefined,
+
+  // "The largest in each month" is not the largest of all.
+  picksWithinGroups: ({ group, show }, head) => group !== undefined && (show !== undefined || head.limit !== undefined),
+
   asksTwoThings: ({ things, items }, head) =>
     things.some((thing) => thing.isPronoun && thing !== head && /^wh(?!oever)/.test(items[thing.first]!.clue.word)),
 
@@ -45,7 +52,7 @@ const FAULTS: Record<string, Check> = {
     ),
 
   // "By approver" is a grouping or an order, and never merely says that there is one.
-  leavesByUnused: (draft) =>
+  leavesByUnused: (draft, _, links) =>
     draft
       .cues("by")
       .some(
@@ -53,7 +60,8 @@ const FAULTS: Record<string, Check> = {
           ["type", "role"].includes(draft.items[at + 1]?.is ?? "") &&
           !draft.items[at + 1]!.clue.isPlural &&
           !draft.items[at + 1]!.clue.isDetermined &&
-          !draft.thingAt(draft.items[at + 1])?.named,
+          !draft.thingAt(draft.items[at + 1])?.named &&
+          !links.some(({ parent }) => parent === draft.thingAt(draft.items[at + 1])),
       ),
 
   testsAFieldOfSeveralTypes: ({ things, measure }, head) =>

@@ -8,6 +8,7 @@ import { CUES, DETERMINERS, IDLE, JOINING, MENTIONING, PURPOSE } from "./cues.ts
 import { EVERYDAY } from "./everyday.ts";
 import { asNouns, type Lexicon } from "./lexicon.ts";
 import { keyOf, mayBeName, sensesOf } from "./names.ts";
+import { rewrite } from "./rewriting.ts";
 import { type Clue, cue, type Sense } from "./senses.ts";
 import type { Stock } from "./stock.ts";
 import { readWhen } from "./when.ts";
@@ -27,13 +28,6 @@ const SIGNS: Record<string, string> = {
   "≠": "is not",
 };
 const CONTRACTED: Record<string, string> = { ca: "can", wo: "will" };
-const PERIODIC: Record<string, string> = {
-  monthly: "month",
-  quarterly: "quarter",
-  yearly: "year",
-  annual: "year",
-  daily: "day",
-};
 
 export interface Vocabulary {
   lexicon: Lexicon;
@@ -44,7 +38,7 @@ export interface Vocabulary {
 }
 
 /** Some tokens' senses. With none, the tokens are idle. */
-interface Match {
+export interface Match {
   length: number;
   senses: Sense[];
 }
@@ -123,9 +117,12 @@ function longestMatch(rest: readonly Token[], vocabulary: Vocabulary, before: re
     const senses = [
       ...(isWhole ? stock.values(phrase) : []),
       ...(run.every((token) => token.isWord) && isWhole ? lexicon.senses(some) : []),
-      ...(isRelative(phrase, before)
-        ? [cue("that")]
-        : [...pronounsOf(phrase, lexicon), ...(CUES.get(phrase) ?? []).map(cue)]),
+      ...typesAlsoMeant(some, lexicon),
+      ...(phrase === "whose" && before.length === 0
+        ? pronounsOf("whoever", lexicon)
+        : isRelative(phrase, before)
+          ? [cue("that")]
+          : [...pronounsOf(phrase, lexicon), ...(CUES.get(phrase) ?? []).map(cue)]),
       ...DATE_PARTS.filter((part) => part === phrase || `${part}s` === phrase).map(
         (part): Sense => ({ is: "part", part }),
       ),
@@ -178,6 +175,13 @@ const isAfterHave = (before: readonly Clue[]) =>
 function isOfKnownYears(words: string, stock: Stock): boolean {
   const [first, last = first] = words.match(/\d{4}/g) ?? [];
   return !words.startsWith("over") && [first, last].some((year) => stock.years.has(Number(year)));
+}
+
+/** A "customer" is one that is supplied, and loosely any company. */
+function typesAlsoMeant(words: readonly string[], lexicon: Lexicon): Sense[] {
+  const meanings =
+    lexicon.senses(words)[0]?.is === "role" ? asNouns(words).flatMap((noun) => EVERYDAY.get(noun) ?? []) : [];
+  return meanings.flatMap((meaning) => lexicon.senses([meaning])).filter((sense) => sense.is === "type");
 }
 
 function isRelative(word: string, before: readonly Clue[]): boolean {
@@ -234,64 +238,4 @@ function readMentioning(rest: readonly Token[], joined: string, { today }: Vocab
     .map(({ text }) => text)
     .join(" ");
   return phrase ? { length: skipped + taken.length, senses: [{ is: "text", phrase }] } : undefined;
-}
-
-/** Words that are read as others: the ontology's own `words`, "unpaid" and "monthly". A name or a value in the store goes first. */
-function rewrite(
-  rest: readonly Token[],
-  match: Match | undefined,
-  vocabulary: Vocabulary,
-): { length: number; tokens: Token[]; isFinal: boolean } | undefined {
-  const words = rest.map((token) => token.word);
-  const as = (length: number, meant: string[], isFinal: boolean) => {
-    const text = rest
-      .slice(0, length)
-      .map((token) => token.text)
-      .join(" ");
-    return { length, isFinal, tokens: meant.map((word) => ({ ...rest[0]!, text, word })) };
-  };
-
-  const isInStore = match?.senses.some(
-    ({ is }) => is === "value" || is === "text" || (is === "entity" && /^\p{Lu}/u.test(rest[0]!.text)),
-  );
-  for (let length = rest.length; length >= (match?.length ?? 1) + Number(isInStore ?? false); length--) {
-    const meant = meaningOf(words.slice(0, length), vocabulary);
-    if (meant) return as(length, meant, true);
-  }
-  if (match) return undefined;
-
-  const [word] = words as [string];
-  if (Object.hasOwn(PERIODIC, word)) return as(1, ["per", PERIODIC[word]!], true);
-
-  const bare = /^(?:un|non)-?(.{3,})$/.exec(word)?.[1];
-  if (bare && (meaningOf([bare], vocabulary) || isKnown([bare], vocabulary))) return as(1, ["not", bare], false);
-
-  // "Norway-based", "January-March"
-  return /^\p{L}+(?:[-/]\p{L}+)+$/u.test(word)
-    ? { length: 1, isFinal: false, tokens: tokensOf(rest[0]!.text.replace(/[-/]/g, " $& ")) }
-    : undefined;
-}
-
-function isKnown(words: readonly string[], { lexicon, stock }: Vocabulary): boolean {
-  return lexicon.senses(words).length > 0 || stock.values(words.join(" ")).length > 0;
-}
-
-function meaningOf(words: readonly string[], vocabulary: Vocabulary): string[] | undefined {
-  const own = vocabulary.lexicon.meaningOf(words);
-  const everyday = own ? [] : asNouns(words).flatMap((noun) => EVERYDAY.get(noun) ?? []);
-  const meanings = everyday
-    .map((meaning) => meaning.split(" "))
-    .filter((meant) =>
-      isKnown(
-        meant.filter((word) => word !== "not"),
-        vocabulary,
-      ),
-    );
-
-  // "Billed" has a relation's word in the business ontology, and "issued" has that sense and a date's too.
-  const sensesOf = (some: readonly string[]) =>
-    [...vocabulary.lexicon.senses(some), ...vocabulary.stock.values(some.join(" "))].map((sense) =>
-      JSON.stringify({ ...sense, agent: 0 }),
-    );
-  return own ?? meanings.find((meant) => sensesOf(words).every((sense) => sensesOf(meant).includes(sense)));
 }

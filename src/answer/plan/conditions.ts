@@ -252,7 +252,8 @@ function joinTo({ thing, condition }: Bound, between: readonly Item[], draft: Dr
   );
   if (
     sibling.not &&
-    (isDenialOfOne || !between.every((each) => isCue(each, "or", "and", "pause") && each.clue.word !== "but"))
+    (isDenialOfOne ||
+      !between.every((each) => isCue(each, "or", "and", "pause", "preposition") && each.clue.word !== "but"))
   )
     return false;
   if (isSameField && own.is && sibling.is) sibling.is.push(...own.is);

@@ -44,7 +44,7 @@ const WORDS = {
   both: "both, together, jointly",
   other: "other, else, another",
   connected: `connected, connect, connects, connection, connections, related, relate, relates, relating, relation, relationship, link,
-    links, linked, linking, path, route, chain, trail, trace, tied, tie, ties, associated, attached, to do with, lead, leads`,
+    links, linked, linking, path, route, chain, trail, trace, tied, tie, ties, associated, attached, to do with, lead, leads, match, matches, matched, matching`,
   how: "how, in what way",
   between: "between, between them",
   summary: `summarise, summarize, summary, sum up, overview, explain, describe, tell me about, tell us about, know about, known about,
@@ -105,7 +105,7 @@ export const IDLE: ReadonlySet<string> = new Set(
    in the books, in the data, recorded, listed, exist, exists, there is, based, located, headquartered, registered, situated, marked,
    flagged, showing, sitting, stand, stands, remain, remains, called, named, numbered, different, distinct, unique, whole,
    entire, full, complete list, fully, in full, directly, direct, either, made, make, use to, used to, then, underlying, corresponding, relevant, respective, whatever, if any, anyway, really, at all,
-   at least one, one or more, to hand, thank you, i am after, i after, looking for, interested in, wondering, these days, nowadays, at the minute, asap, urgently, for me, cheers, write, paragraph, dealings, exact, range, bracket, checking, we have on file, we have on record, for the auditors, for the audit, even, on the register, on our register, in the ledger, in the database`
+   at least one, one or more, to hand, thank you, i am after, i after, looking for, interested in, wondering, these days, nowadays, at the minute, asap, urgently, for me, cheers, write, paragraph, dealings, exact, range, bracket, checking, we have on file, we have on record, for the auditors, for the auditor, for the audit, even, on the register, on our register, in the ledger, in the database`
     .split(",")
     .map((each) => each.trim()),
 );

@@ -1,5 +1,12 @@
 import { groupBy } from "../../algorithms/groups.ts";
-import { columnsOf, labelKey, type Ontology, type RelationType, spokenName } from "../../domain/ontology/ontology.ts";
+import {
+  columnsOf,
+  isAmongOwnKind,
+  labelKey,
+  type Ontology,
+  type RelationType,
+  spokenName,
+} from "../../domain/ontology/ontology.ts";
 import { parsePhrase } from "../../domain/ontology/phrase.ts";
 import { rootOf, singularsOf } from "../../text/inflections.ts";
 import { tokensOf, wordSet } from "../../text/tokens.ts";
@@ -96,8 +103,9 @@ export class Lexicon {
     }
 
     // "The vehicle is parked at the depot." Which end does it is not known, so this is of no use between two of a kind.
-    const isAmongOwnKind = relation.from.some((type) => relation.to.includes(type));
-    for (const word of isAmongOwnKind ? [] : wordsIn(relation.description ?? "").filter((each) => /.{3}ed$/.test(each)))
+    for (const word of isAmongOwnKind(relation)
+      ? []
+      : wordsIn(relation.description ?? "").filter((each) => /.{3}ed$/.test(each)))
       if (!this.#inflected.has(rootOf(word)))
         add(this.#inflected, rootOf(word), { is: "verb", relation: relation.name, agent: "from" });
 

@@ -1,3 +1,4 @@
+import { isAmongOwnKind } from "../../domain/ontology/ontology.ts";
 import type { Step } from "../../domain/plan.ts";
 import { isPastForm } from "../../text/inflections.ts";
 import { type Draft, isCue, type Thing, type Tie } from "./draft.ts";
@@ -9,7 +10,7 @@ const MOST_UNSAID = 3;
 const MOST_TRIED = 500;
 const MOST_THINGS = 6;
 const FAR = 10;
-const COST = { unsaid: 1, personal: 0.3, same: 0.5, skipped: 0.1, strayTie: 0.3, dangling: 1.5 };
+const COST = { unsaid: 1, personal: 0.3, farRole: 2.5, same: 0.5, skipped: 0.1, strayTie: 0.3, dangling: 1.5 };
 
 /** How one thing hangs from another. With no child, it only says that the parent has the relation. */
 export interface Link {
@@ -148,7 +149,11 @@ function linksBetween(parent: Thing, child: Thing, free: readonly Tie[], draft: 
       const cost = ties.reduce(
         (sum, tie, place) =>
           sum + (tie ? strayOf(tie) * COST.strayTie : COST.unsaid + (isOfAPerson(via[place]!) ? COST.personal : 0)),
-        base + (parent.isPronoun && !ties[0] ? COST.same : 0),
+        base +
+          (parent.isPronoun && !ties[0] ? COST.same : 0) +
+          (via.length > 1 && ties[0]?.thing === parent && isAmongOwnKind(ontology.relations.get(via[0]!.relation)!)
+            ? COST.farRole
+            : 0),
       );
       links.push({ parent, child, via, ties, ends: [starts!, ends], cost });
     }
@@ -162,10 +167,9 @@ function linksBetween(parent: Thing, child: Thing, free: readonly Tie[], draft: 
       );
 
     for (const relation of ontology.relations.values()) {
-      const isAmongOwnKind = relation.from.some((type) => relation.to.includes(type));
       const said = usable.filter((tie) => tie.item.relation === relation.name && !ties.includes(tie));
       const mayBeUnsaid =
-        !isAmongOwnKind &&
+        !isAmongOwnKind(relation) &&
         !isByTheWay &&
         stock.relations.has(relation.name) &&
         ties.filter((tie) => !tie).length < MOST_UNSAID;
@@ -200,8 +204,7 @@ function fitsAt(tie: Tie, via: readonly Step[], place: number, parent: Thing, ch
       ? place === 0 && near === item.end
       : tie.thing === child && place === via.length - 1 && near !== item.end;
 
-  const { from, to } = draft.ontology.relations.get(item.relation)!;
-  if (!from.some((type) => to.includes(type))) return true;
+  if (!isAmongOwnKind(draft.ontology.relations.get(item.relation)!)) return true;
 
   const { thing, isAgent } = actorOf(tie, [parent, child], draft);
   return (thing === parent) === ((near === item.agent) === isAgent);

@@ -16,6 +16,7 @@ const MOST_CLUES_BEFORE_TYPE = 5;
 
 /** What each later sense of a word costs, so that of two readings that are as good, the plainer is taken. */
 const LATER_SENSE = 0.01;
+const LOOSE_SENSE = 1.4;
 
 type Known = Omit<Vocabulary, "names">;
 
@@ -122,7 +123,10 @@ function bestReading(
   const tried = readings.flatMap((items) => {
     const draft = Object.assign(new Draft(items, vocabulary), { takesAndForBoth });
     draft.cost = items.reduce(
-      (sum, item) => sum + item.clue.senses.findIndex((sense) => sense.is === item.is) * LATER_SENSE,
+      (sum, item) =>
+        sum +
+        item.clue.senses.findIndex((sense) => sense.is === item.is) *
+          (item.is === "type" && has(item.clue, "role") ? LOOSE_SENSE : LATER_SENSE),
       0,
     );
     const plan = assemble(draft);

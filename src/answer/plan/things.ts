@@ -1,6 +1,7 @@
 import { identifiersOf } from "../../graph/identity/entity.ts";
 import { isPastForm } from "../../text/inflections.ts";
 import { type Draft, type Item, isCue, type Thing } from "./draft.ts";
+import { has } from "./senses.ts";
 
 /** Makes a thing of each noun, name and pronoun, and one of those that stand for the same: "the contract CT-7". */
 export function findThings(draft: Draft): void {
@@ -33,7 +34,11 @@ export function findThings(draft: Draft): void {
     draft.use(...between.filter((each) => isSame && isCue(each, "naming")));
 
     thing.isDoer = item.is === "role" && isPastForm(item.clue.word.split(" ")[0]!);
-    if (item.is === "role") draft.ties.push({ item, thing });
+
+    // "Owns a subsidiary" says one thing twice.
+    const verb = draft.items[item.at - 1];
+    if (item.is === "role" && !(verb?.is === "verb" && verb.relation === item.relation))
+      draft.ties.push({ item, thing });
     else draft.use(item);
   }
 }
@@ -51,7 +56,7 @@ function standsForSame(earlier: Thing, item: Item, between: readonly Item[], isB
     const isSaidOfIt = between.every(
       (each) => isCue(each, "be", "that", "not") || each.clue.word === "as" || each.clue.word === "who",
     );
-    return between.length === 0 || (item.is === "role" && isSaidOfIt);
+    return between.length === 0 || (has(item.clue, "role") && isSaidOfIt);
   }
 
   if (!earlier.named) return between.every((each) => isCue(each, "pause", "naming")) || isIdentifiedBy(between, item);

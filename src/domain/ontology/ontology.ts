@@ -182,3 +182,8 @@ export function columnsOf(ontology: Pick<Ontology, "entities" | "relations">, ty
   }
   return columns;
 }
+
+/** Whether both ends may be of one type, so that the types do not show which way it goes. */
+export function isAmongOwnKind({ from, to }: RelationType): boolean {
+  return from.some((type) => to.includes(type));
+}
