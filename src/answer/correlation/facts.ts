@@ -7,7 +7,7 @@ import { type Ontology, spokenName, type Value } from "../../domain/ontology/ont
 import type { Described } from "../../graph/identity/describe.ts";
 import { type Entity, nodeOf } from "../../graph/identity/entity.ts";
 import type { Identities } from "../../graph/identity/identities.ts";
-import { citationFor } from "../../graph/population/census.ts";
+import { citationFor } from "../../graph/population/member.ts";
 import { type Fact, Follower } from "../../graph/population/routes.ts";
 import { isAsserted, isDenial } from "../../text/stance.ts";
 import type { Claim } from "../answer.ts";

@@ -1,6 +1,6 @@
 import { type Citation, isOfCells } from "../../domain/document.ts";
 import { holdsName, nameKey } from "../../domain/graph/referent.ts";
-import { identifierPattern, type Ontology } from "../../domain/ontology/ontology.ts";
+import { identifierPattern, isAmongOwnKind, type Ontology } from "../../domain/ontology/ontology.ts";
 import { rootOf } from "../../text/inflections.ts";
 import { isAsserted } from "../../text/stance.ts";
 import { wordsOf } from "../../text/words.ts";
@@ -53,7 +53,11 @@ export function mayStand(finding: Finding, question: string, routing: Routing, o
   if (plan?.of && !routing.isOfNotes) {
     const [only, ...others] = plan.of.where;
     const isOneStep = !only || ("via" in only && only.via.length === 1 && only.to.named !== undefined && !only.not);
-    const isOneFact = plan.shape === "path" && !plan.to && isOneStep && others.length === 0;
+
+    // A reader mixes up who supplies whom.
+    const hasDirection =
+      only && "via" in only && only.via.some(({ relation }) => isAmongOwnKind(ontology.relations.get(relation)!));
+    const isOneFact = plan.shape === "path" && !hasDirection && !plan.to && isOneStep && others.length === 0;
     return (
       isOneFact &&
       Boolean(finding.answer) &&

@@ -3,14 +3,8 @@ import { distinctCitations } from "../../domain/document.ts";
 import { spokenName, type Value } from "../../domain/ontology/ontology.ts";
 import type { Grouping, Measure, Plan, Population } from "../../domain/plan.ts";
 import { compareValues, partOf } from "../../graph/figures.ts";
-import {
-  type Census,
-  citationFor,
-  fieldValue,
-  type Member,
-  withProof,
-  withRoutes,
-} from "../../graph/population/census.ts";
+import type { Census } from "../../graph/population/census.ts";
+import { citationFor, fieldValue, type Member, withProof, withRoutes } from "../../graph/population/member.ts";
 import type { Answer, Figures, Finding, Page, Row } from "../answer.ts";
 import { describeMeasure, nounFor, written } from "../plan/wording.ts";
 

@@ -1,4 +1,3 @@
-import { bareCitation, type Citation, distinctCitations } from "../../domain/document.ts";
 import { ClewError } from "../../domain/errors.ts";
 import { type Attribute, type Ontology, spokenName, type Value } from "../../domain/ontology/ontology.ts";
 import {
@@ -13,29 +12,16 @@ import {
   type Reach,
   type TextCondition,
 } from "../../domain/plan.ts";
+import { readDetailsByRef } from "../../store/graph/referents.ts";
 import { testFor } from "../conditions.ts";
 import { compareValues, sumOf } from "../figures.ts";
 import { requireAnchor } from "../identity/anchors.ts";
-import { type Described, describe, describeAll } from "../identity/describe.ts";
+import { describe, describeAll } from "../identity/describe.ts";
 import type { Entity } from "../identity/entity.ts";
 import type { Identities } from "../identity/identities.ts";
+import { citationFor, fieldValue, type Member, memberOf, type Reached, withProof, withRoutes } from "./member.ts";
 import { findMentioning } from "./mentioning.ts";
-import { type Fact, Follower, reversed } from "./routes.ts";
-
-/** An entity of a population, with what shows that it belongs. */
-export interface Member extends Described {
-  citations: Citation[];
-  /** Each is the facts that lead from it to something that a condition names, in order. */
-  routes: Fact[][];
-  /** What it was ordered by. */
-  rank?: Value;
-}
-
-/** A member of another population, and the facts that lead there. */
-export interface Reached {
-  far: Member;
-  route: Fact[];
-}
+import { Follower, reversed } from "./routes.ts";
 
 /** Works out populations in full, with no cap but on a step that repeats. */
 export class Census {
@@ -142,11 +128,35 @@ export class Census {
     }
 
     const lead = where.find(leadsFromAnchor);
-    if (!lead) return (await describeAll(this.#identities, type === undefined ? undefined : [type])).map(memberOf);
+    if (!lead) return this.#ofType(type, where);
 
     const fars = (await this.members(lead.to)).map((far) => far.entity);
     const routes = await this.#follower.follow(fars, reversed(lead.via));
     return this.#described([...new Set([...routes.values()].flatMap((each) => [...each.keys()]))], type);
+  }
+
+  /** Identity is worked out only for those of which some mention meets a condition on a field, or lacks that field. */
+  async #ofType(type: string | undefined, where: readonly Condition[]): Promise<Member[]> {
+    const attributes = this.#ontology.entities.get(type ?? "")?.attributes ?? {};
+    const conditions = where.filter(
+      (each): each is FieldCondition => "field" in each && Object.hasOwn(attributes, each.field),
+    );
+    if (type === undefined || conditions.length === 0)
+      return (await describeAll(this.#identities, type === undefined ? undefined : [type])).map(memberOf);
+
+    const [{ field }, isMet] = [conditions[0]!, this.#testOf(type, conditions[0]!)];
+    const mentions = await readDetailsByRef(this.#identities.reader, type);
+    const refs = mentions
+      .filter(({ attributes: said = {} }) => !Object.hasOwn(said, field) || isMet(said[field]!))
+      .map(({ ref }) => ref);
+    return this.#described([...new Set((await this.#identities.resolve(refs)).values())], type);
+  }
+
+  #testOf(type: string, condition: FieldCondition): (value: Value) => boolean {
+    const { field, is, not = false } = condition;
+    const attribute = this.#attribute(type, field);
+    const tests = [testFor(field, attribute, boundsOf(condition)), ...(is ? [testFor(field, attribute, is)] : [])];
+    return (value) => tests.every((test) => test([value])) !== not;
   }
 
   async #described(entities: readonly Entity[], type: string | undefined): Promise<Member[]> {
@@ -176,12 +186,9 @@ export class Census {
   }
 
   #withValue(members: Member[], condition: FieldCondition): Member[] {
-    const { field, is, not = false } = condition;
-    const attribute = this.#attribute(members[0]!.entity.type, field);
-    const tests = [testFor(field, attribute, boundsOf(condition)), ...(is ? [testFor(field, attribute, is)] : [])];
-
+    const [{ field }, isMet] = [condition, this.#testOf(members[0]!.entity.type, condition)];
     return this.having(members, field)
-      .filter((member) => tests.every((test) => test([fieldValue(member, field)!])) !== not)
+      .filter((member) => isMet(fieldValue(member, field)!))
       .map((member) => withProof(member, [citationFor(member, field)]));
   }
 
@@ -240,43 +247,6 @@ export class Census {
     if (field === "name" || (type && Object.hasOwn(type.identifiers, field))) return { kind: "text" };
     throw new ClewError("bad-usage", `${typeName} has no field ${field}.`, "`clew ontology show` lists the fields.");
   }
-}
-
-export function fieldValue({ node }: Described, field: string): Value | undefined {
-  if (field === "name") return node.name;
-  return [node.attributes, node.identifiers].find((fields) => Object.hasOwn(fields, field))?.[field];
-}
-
-/** The mention that a field's value is taken from. */
-export function citationFor({ mentions, node }: Described, field: string): Citation {
-  const giving =
-    mentions.find(({ attributes = {} }) => Object.hasOwn(attributes, field)) ??
-    mentions.find(({ citation }) => citation.quote.includes(node.identifiers[field] ?? ""));
-  return (giving ?? mentions[0]!).citation;
-}
-
-export function withProof(member: Member, citations: readonly Citation[]): Member {
-  return { ...member, citations: distinctCitations([...member.citations, ...citations]) };
-}
-
-export function withRoutes(member: Member, reached: readonly Reached[]): Member {
-  const routes = reached.flatMap(({ far, route }) =>
-    (far.routes.length > 0 ? far.routes : [[]]).map((onward) => [...route, ...onward]),
-  );
-  const citations = reached.flatMap(({ far, route }) => [
-    ...route.map(({ parts }) => bareCitation(parts[0]!.evidence)),
-    ...far.citations,
-  ]);
-  return { ...withProof(member, citations), routes: [...member.routes, ...routes.filter((route) => route.length > 0)] };
-}
-
-/** Only a declaration is cited at first. A passing mention proves nothing that a condition's proof does not. */
-function memberOf(described: Described): Member {
-  return {
-    ...described,
-    citations: described.mentions.slice(0, Math.min(1, described.declarations)).map(({ citation }) => citation),
-    routes: [],
-  };
 }
 
 const isAnchored = ({ named, where }: Population): boolean => named !== undefined || where.some(leadsFromAnchor);

@@ -114,6 +114,16 @@ export async function readTypesInUse(reader: ViewReader, types: readonly string[
   return rows.flatMap((row) => row.type ?? []);
 }
 
+/** What each mention in scope of a thing of one type says of it, if anything. */
+export async function readDetailsByRef(reader: ViewReader, type: string): Promise<(Details & { ref: string })[]> {
+  const [where, ...parameters] = allOf(["type = ?", type], isInScope(reader));
+  const rows = await reader.sql.all<{ ref: string; details: string | null }>(
+    `select referents.ref, details from referents join mentions on mentions.ref = referents.ref where ${where}`,
+    ...parameters,
+  );
+  return rows.map(({ ref, details }) => ({ ...JSON.parse(details ?? "{}"), ref }));
+}
+
 /** What documents in scope say of things of some types, once for each distinct saying. */
 export async function readDetails(
   reader: ViewReader,
