@@ -15,9 +15,10 @@ import {
 } from "./answer.ts";
 import { consultGraph, notWorkedOut, type Routed } from "./consult.ts";
 import { factsOf } from "./material.ts";
+import type { Routing } from "./plan/route.ts";
 import { describePlan } from "./plan/wording.ts";
 import { searchBeside, withPassages } from "./shapes/beside.ts";
-import { identifiersIn, mayStand, missingFrom } from "./shapes/guards.ts";
+import { guarded, identifiersIn, missingFrom } from "./shapes/guards.ts";
 import { answerFromPassages, findPassages } from "./shapes/unit.ts";
 import { untilTrue } from "./verify.ts";
 
@@ -68,26 +69,10 @@ class Asking {
 
     // The graph has nothing, or was not asked. The passages may say it in other words.
     const read = await this.#fromPassages(routed);
-    const { wanted } = routing;
-    if (read.status === "answered")
-      return wanted && routing.notUnderstood.length > 0 && !routing.isOfNotes && !read.answer
-        ? { ...read, ...notWorkedOut(routing, wanted.shape) }
-        : read;
-    if (finding)
-      return {
-        ...read,
-        plan,
-        ...finding,
-        passages: finding.passages ?? read.passages,
-        telemetry: { ...read.telemetry, ...finding.telemetry },
-      };
-    return wanted && !shape && !read.notes
-      ? {
-          ...read,
-          shape: routing.isOfNotes || routing.notUnderstood.length > MOST_GAPS ? "unit" : wanted.shape,
-          ...notWorkedOut(routing, wanted.shape),
-        }
-      : read;
+    if (read.status === "answered" || !finding) return shape ? read : withGaps(read, routing);
+
+    const [passages, telemetry] = [finding.passages ?? read.passages, { ...read.telemetry, ...finding.telemetry }];
+    return { ...finding, plan, passages, telemetry };
   }
 
   /** The graph's answer, with what a search by words finds beside it. */
@@ -118,11 +103,7 @@ class Asking {
         telemetry: telemetryOf(retrieval, false),
       };
 
-    const found = await answerFromPassages(retrieval, this.#context.signal);
-    const read =
-      found.status !== "answered" || mayStand(found, text, routing, ontology)
-        ? found
-        : { ...found, status: "refused" as const, answer: null, claims: [] };
+    const read = guarded(await answerFromPassages(retrieval, this.#context.signal), text, routing, ontology);
 
     // An LLM would count the few records that it is shown, or read a fact into a passage where the graph has none.
     const isOfRecords = !routing.isOfNotes && (routing.plan || (routing.wanted && read.status !== "answered"));
@@ -178,4 +159,15 @@ class Asking {
     this.#latencies[stage] = Math.round((performance.now() - started) * 10) / 10;
     return result;
   }
+}
+
+/** Where a count or a list was asked for and the passages give no figure, says which words stood in the way. */
+function withGaps(read: Finding, routing: Routing): Finding {
+  const { wanted, notUnderstood, isOfNotes, plan } = routing;
+  if (!wanted || plan || read.answer || read.notes?.length) return read;
+  if (read.status === "answered")
+    return isOfNotes || notUnderstood.length === 0 ? read : { ...read, ...notWorkedOut(routing, wanted.shape) };
+
+  const shape = isOfNotes || notUnderstood.length > MOST_GAPS ? "unit" : wanted.shape;
+  return { ...read, shape, ...notWorkedOut(routing, wanted.shape) };
 }

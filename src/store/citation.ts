@@ -1,4 +1,4 @@
-import type { Citation, Span } from "../domain/document.ts";
+import { type Citation, isOfRow, type Span } from "../domain/document.ts";
 import { countLineEnds } from "../text/lines.ts";
 import type { StoredUnit } from "./view-reader.ts";
 
@@ -12,4 +12,10 @@ export function cite(unit: StoredUnit, span: Span = { start: 0, end: unit.text.l
     line: unit.isRow ? unit.line : unit.line + countLineEnds(unit.text, 0, span.start),
     ...(unit.headings.length > 0 && { headings: unit.headings }),
   };
+}
+
+/** Cites a span given as offsets into another citation's quote. */
+export function partOfCitation(whole: Citation, { start, end }: Span): Citation {
+  const line = whole.line && whole.line + (isOfRow(whole) ? 0 : countLineEnds(whole.quote, 0, start));
+  return { ...whole, start: whole.start + start, end: whole.start + end, quote: whole.quote.slice(start, end), line };
 }

@@ -1,5 +1,6 @@
 import { beforeAll, expect, it } from "vitest";
 import { folderOf, openWithModels } from "../support/fixtures.ts";
+import { ledger } from "../support/ledger.ts";
 
 let clew;
 beforeAll(async () => {
@@ -33,6 +34,14 @@ it.each([
   const found = await clew.ask(question);
   expect(found.answer).toBe(answer);
   expect(new Set(found.claims.map(({ citations }) => citations[0].document.id)).size).toBe(documents);
+});
+
+it("reads one fact from a passage where the graph has none, and takes no other relation for it", async () => {
+  const files = { "notes.md": "Will Hartley rejected INV-4. Approval for INV-3 came from Mei Tanaka." };
+  const business = await ledger(files, { reader: undefined, reranker: undefined });
+  expect(await business.ask("Who approved INV-3?")).toMatchObject({ shape: "unit", answer: "Mei Tanaka" });
+  expect(await business.ask("Who approved INV-4?")).toMatchObject({ status: "refused" });
+  expect((await business.ask("Who approved INV-4?", { shape: "unit" })).answer).not.toBe("Mei Tanaka");
 });
 
 it.each(["Who died first, Colm Devane or Edda Morven?", "Which is better, Low Tide or Salt Road?"])(

@@ -1,6 +1,6 @@
-import { type Citation, distinctCitations, isOfRow } from "../../domain/document.ts";
+import { type Citation, distinctCitations } from "../../domain/document.ts";
+import { partOfCitation } from "../../store/citation.ts";
 import { storable } from "../../text/decode.ts";
-import { countLineEnds } from "../../text/lines.ts";
 import { plainText } from "../../text/markup.ts";
 import { sentenceSpans } from "../../text/sentences.ts";
 import { findVerbatim } from "../../text/verbatim.ts";
@@ -47,14 +47,7 @@ function locate(words: string, sources: readonly Citation[]): Citation | undefin
       Math.min(found.start, sentences[0]?.start ?? found.start),
       Math.max(found.end, sentences.at(-1)?.end ?? 0),
     ];
-    const line = source.line && source.line + (isOfRow(source) ? 0 : countLineEnds(source.quote, 0, start));
-    return {
-      ...source,
-      start: source.start + start,
-      end: source.start + end,
-      quote: source.quote.slice(start, end),
-      line,
-    };
+    return partOfCitation(source, { start, end });
   }
   return undefined;
 }

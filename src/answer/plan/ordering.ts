@@ -3,79 +3,91 @@ import { SUPERLATIVES } from "./cues.ts";
 import { type Draft, type Item, isCue, type Thing } from "./draft.ts";
 import { amountNear } from "./figures.ts";
 
+/** The words of a question that speak of an order. */
+interface Ordering {
+  /** "Largest" or "most", else "top". */
+  lead?: Item<"cue">;
+  by?: Item<"cue">;
+  /** What is compared. */
+  words: Item[];
+  /** How many are wanted. */
+  number?: Item<"number">;
+  /** "Ascending" or "descending". */
+  way?: Item<"cue">;
+  /** With "sorted", or the "first" of "largest first", all are wanted. */
+  ofAll: Item[];
+}
+
 /** "The three largest", "the most contracts", "by urgency". */
 export function findOrder(draft: Draft): void {
-  const superlatives = draft.cues(...SUPERLATIVES);
-  const sorting = draft.cues("sorted");
-  const by = draft.cues("by").find((item) => orderedBy(item, draft).length > 0);
-  const lead = superlatives.find((item) => item.cue !== "top") ?? superlatives[0];
-  if (!lead && !by) return;
+  const ordering = orderingOf(draft);
+  if (!ordering) return;
 
-  // "Largest first" orders them all.
-  const first = superlatives.find(
-    (item) =>
-      item.clue.word === "first" &&
-      superlatives.includes(
-        draft.beside(item.at, -1, (each) => each.is === "field" || isCue(each, "quantity")) as Item<"cue">,
-      ),
-  );
-  const [way] = draft.cues("ascending", "descending");
-  const number = draft
-    .all("number")
-    .filter(({ value }) => Number.isInteger(value) && value > 0)
-    .find(
-      (item) => superlatives.some(({ at }) => Math.abs(at - item.at) === 1) || draft.modified(item.at) !== undefined,
-    );
-  const words = by ? orderedBy(by, draft) : orderedBy(lead!, draft);
-  const isByDate =
-    isCue(lead, "latest", "earliest") ||
-    (words.some((word) => draft.isKind(word, "date") || isCue(word, "date")) &&
-      !words.some((word) => isCue(word, "sum", "average", "quantity")) &&
-      !isCue(lead, "most", "fewest"));
-  const descending = way ? way.cue === "descending" : lead ? !isCue(lead, "fewest", "smallest", "earliest") : !isByDate;
-  const isCut = lead !== undefined && !first && sorting.length === 0;
-
-  const at = (by ?? lead)!.at;
-  const isDone = isByDate
+  const { lead, by, words, number, way, ofAll } = ordering;
+  const { at } = (by ?? lead)!;
+  const byDate = isByDate(ordering, draft);
+  const descending = way ? way.cue === "descending" : lead ? !isCue(lead, "fewest", "smallest", "earliest") : !byDate;
+  const thing = byDate
     ? orderByDate(at, words, descending, draft)
     : (rankByOthers(at, words, descending, draft) ?? orderByField(at, words, descending, draft));
-  if (!isDone) return;
+  if (!thing) return;
 
-  const isOne =
-    isCut &&
-    (isDone.ranks
-      ? !by
-      : !isDone.isPlural ||
-        isDone.named !== undefined ||
-        isDone.isImplied ||
-        draft.show !== undefined ||
-        lead.at > isDone.last);
-  const limit = number?.value ?? (isOne ? 1 : undefined);
-  if (isDone.ranks) isDone.ranks.limit = limit;
-  else isDone.limit = limit;
+  const { ranks } = thing;
+  const limit = number?.value ?? (wantsOne(ordering, thing, draft) ? 1 : undefined);
+  (ranks ?? thing).limit = limit;
 
-  if (draft.group && isDone.ranks) {
+  // "Which month had the most invoices?" counts them by month, and picks a group.
+  if (draft.group && ranks) {
     if (limit !== 1) return;
-    Object.assign(draft, {
-      head: isDone,
-      measure: isDone.ranks.measure,
-      group: { ...draft.group, pick: descending ? "highest" : "lowest" },
-    });
-    isDone.ranks = undefined;
+    draft.group.pick = descending ? "highest" : "lowest";
+    [draft.head, draft.measure, thing.ranks] = [thing, ranks.measure, undefined];
   }
-  draft.use(
+
+  // In "what do the three largest total", the total is still to be worked out.
+  const compared = words.filter((word) => ranks || !isCue(word, "sum", "average"));
+  draft.use(lead, by, way, number, ...ofAll, ...draft.cues("top"), ...compared);
+}
+
+function orderingOf(draft: Draft): Ordering | undefined {
+  const superlatives = draft.cues(...SUPERLATIVES);
+  const by = draft.cues("by").find((item) => orderedBy(item, draft).length > 0);
+  const lead = superlatives.find((item) => item.cue !== "top") ?? superlatives[0];
+  if (!lead && !by) return undefined;
+
+  const followsSuperlative = ({ at }: Item) =>
+    isCue(
+      draft.beside(at, -1, (each) => each.is === "field" || isCue(each, "quantity")),
+      ...SUPERLATIVES,
+    );
+  const isHowMany = ({ at, value }: Item<"number">) =>
+    Number.isInteger(value) &&
+    value > 0 &&
+    (superlatives.some((each) => Math.abs(each.at - at) === 1) || draft.modified(at) !== undefined);
+
+  return {
     lead,
     by,
-    first,
-    way,
-    number,
-    ...sorting,
-    ...superlatives.filter((item) => item.cue === "top"),
-    ...words.filter(
-      (word) =>
-        word.is === "field" || (word.is === "cue" && (isDone.ranks || draft.group || !isCue(word, "sum", "average"))),
-    ),
-  );
+    words: orderedBy((by ?? lead)!, draft),
+    number: draft.all("number").find(isHowMany),
+    way: draft.cues("ascending", "descending")[0],
+    ofAll: [
+      ...draft.cues("sorted"),
+      ...superlatives.filter((item) => item.clue.word === "first" && followsSuperlative(item)),
+    ],
+  };
+}
+
+function isByDate({ lead, words }: Ordering, draft: Draft): boolean {
+  const namesDate = words.some((word) => draft.isKind(word, "date") || isCue(word, "date"));
+  const namesFigure = isCue(lead, "most", "fewest") || words.some((word) => isCue(word, "sum", "average", "quantity"));
+  return isCue(lead, "latest", "earliest") || (namesDate && !namesFigure);
+}
+
+/** "The largest invoice" is one, and "the largest invoices" are all of them in order. */
+function wantsOne({ lead, by, ofAll }: Ordering, thing: Thing, draft: Draft): boolean {
+  if (!lead || ofAll.length > 0) return false;
+  if (thing.ranks) return !by;
+  return !thing.isPlural || Boolean(thing.named || thing.isImplied || draft.show) || lead.at > thing.last;
 }
 
 /** The words after "by" or "highest" that say what is compared. */
@@ -87,16 +99,7 @@ function orderedBy(lead: Item, draft: Draft): Item[] {
 
   for (const item of draft.items.slice(lead.at + 1)) {
     if (says(item)) words.push(item);
-    else if (
-      !(
-        isCue(item, "of") ||
-        item.clue.word === "in" ||
-        item.is === "value" ||
-        item.is === "type" ||
-        item.is === "number"
-      )
-    )
-      break;
+    else if (!isCue(item, "of") && item.clue.word !== "in" && !["value", "type", "number"].includes(item.is)) break;
   }
   return words;
 }

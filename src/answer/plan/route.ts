@@ -49,13 +49,19 @@ export async function route(question: string, identities: Identities, known: Kno
 
   const shorter = await withoutPreamble(
     question,
-    async (remark) => (await routeWhole(remark, identities, known)).clues,
+    async (remark) => (await routeWhole(remark, identities, known, speaksOfGraph(whole.clues))).clues,
   );
   const routing = shorter ? await routeWhole(shorter, identities, known) : undefined;
   return routing?.plan ? routing : whole;
 }
 
-async function routeWhole(question: string, identities: Identities, known: Known): Promise<Routing> {
+const speaksOfGraph = (clues: readonly Clue[]) =>
+  clues.some(
+    (clue) => has(clue, "type", "entity", "role", "verb", "field", "value") || says(clue, "summary", "connected"),
+  );
+
+/** Short forms of names are looked for only where something speaks of the graph. */
+async function routeWhole(question: string, identities: Identities, known: Known, isOfGraph = false): Promise<Routing> {
   const {
     stock,
     lexicon: { ontology },
@@ -66,12 +72,10 @@ async function routeWhole(question: string, identities: Identities, known: Known
   const vocabulary = { ...known, names: await findNames(tokens, identities) };
   const found = findClues(tokens, vocabulary);
 
-  const mayBeOfGraph = found.some(
-    (clue) => has(clue, "type", "entity", "role", "verb", "field", "value") || says(clue, "summary", "connected"),
-  );
-  const clues = mayBeOfGraph
-    ? await withShortForms(found, identities, (type) => ontology.entities.get(type)!.personLike)
-    : found;
+  const clues =
+    isOfGraph || speaksOfGraph(found)
+      ? await withShortForms(found, identities, (type) => ontology.entities.get(type)!.personLike)
+      : found;
 
   const unknown = clues.filter((clue) => clue.senses.length === 0);
   const best = unknown.length === 0 ? bestReading(clues, vocabulary) : undefined;

@@ -1,11 +1,17 @@
 import { type Citation, isOfCells } from "../../domain/document.ts";
 import { holdsName, nameKey } from "../../domain/graph/referent.ts";
 import { identifierPattern, isAmongOwnKind, type Ontology } from "../../domain/ontology/ontology.ts";
+import type { Plan } from "../../domain/plan.ts";
+import { partOfCitation } from "../../store/citation.ts";
 import { rootOf } from "../../text/inflections.ts";
+import { sentenceSpans } from "../../text/sentences.ts";
 import { isAsserted } from "../../text/stance.ts";
-import { wordsOf } from "../../text/words.ts";
-import type { Finding } from "../answer.ts";
+import { isCapitalised, wordsOf } from "../../text/words.ts";
+import type { Claim, Finding } from "../answer.ts";
+import { isWithin } from "../material.ts";
+import { lexiconOf } from "../plan/lexicon.ts";
 import type { Routing } from "../plan/route.ts";
+import { claimsFrom } from "./facts.ts";
 
 /** What looks like an identifier in any ontology: a ticket, an order, a standard. */
 const CODE = String.raw`[A-Z]{2,10}-\d+`;
@@ -32,42 +38,85 @@ export function missingFrom(passages: readonly Citation[], identifiers: readonly
 }
 
 /**
- * Whether an answer from passages may stand for a question that is partly about the graph. The danger is a passage on
- * the right contract that says something else of it, or one invoice's amount given for a count of them.
+ * What may stand of an answer from passages, where the question is partly about the graph. The danger is a sentence on
+ * the next contract, one on the right contract that says something else of it, or one invoice's amount given as a count.
  */
-export function mayStand(finding: Finding, question: string, routing: Routing, ontology: Ontology): boolean {
-  const cited = (finding.claims ?? []).flatMap((claim) => claim.citations);
-  const around = (finding.passages ?? []).filter((passage) =>
-    cited.some(
-      ({ document, start }) => document.id === passage.document.id && start >= passage.start && start < passage.end,
+export function guarded(finding: Finding, question: string, routing: Routing, ontology: Ontology): Finding {
+  if (finding.status !== "answered") return finding;
+
+  const identifiers = identifiersIn(question, ontology);
+  const { plan, isOfNotes } = routing;
+  const isGraphsGap = plan?.of !== undefined && !isOfNotes;
+  const claims = finding.claims!.flatMap((claim) =>
+    keeping(
+      claim,
+      (sentence) =>
+        !isOfAnother(sentence, identifiers, ontology) && (!isGraphsGap || mayState(plan, sentence, ontology)),
     ),
   );
-  const identifiers = identifiersIn(question, ontology);
-  if (missingFrom([...cited, ...around], identifiers).length > 0) return false;
+
+  const cited = claims.flatMap((claim) => claim.citations);
+  const isWhole =
+    claims.length === finding.claims!.length && claims.every((claim, place) => claim === finding.claims![place]);
+  const answer =
+    isWhole || cited.some(({ quote }) => finding.answer && holdsName(quote, finding.answer)) ? finding.answer : null;
+  const around = finding.passages!.filter((passage) => cited.some((citation) => isWithin(citation, passage)));
+
+  // Where the graph had no such fact, a passage may put it in words that no phrase matches. The reader must find it there.
+  const stands =
+    cited.length > 0 &&
+    missingFrom([...cited, ...around], identifiers).length === 0 &&
+    (isGraphsGap ? Boolean(answer) : !isOfMembers(cited, answer, routing, ontology));
+  return stands ? { ...finding, answer, claims } : { ...finding, status: "refused", answer: null, claims: [] };
+}
+
+/** The claim itself if all its sentences may stay, else a claim of each that may. */
+function keeping(claim: Claim, mayStay: (sentence: Citation) => boolean): Claim[] {
+  const [citation] = claim.citations as [Citation];
+  const sentences = sentenceSpans(citation.quote).map((span) => partOfCitation(citation, span));
+  return sentences.every(mayStay) ? [claim] : claimsFrom(sentences.filter(mayStay));
+}
+
+/** It names something of the same series as what is asked about, and not that. */
+function isOfAnother(sentence: Citation, identifiers: readonly string[], ontology: Ontology): boolean {
+  const seriesOf = (identifier: string) => nameKey(identifier).replace(/\d+/g, "0");
+  const text = isOfCells(sentence) ? textOf(sentence) : sentence.quote;
+  const named = identifiers.length > 0 ? identifiersIn(text, ontology) : [];
+  return (
+    named.some((each) => identifiers.some((asked) => seriesOf(asked) === seriesOf(each))) &&
+    !identifiers.some((asked) => holdsName(text, asked))
+  );
+}
+
+/** Whether a sentence could be the one fact that a plan asks for. */
+function mayState({ shape, of, to }: Plan, sentence: Citation, ontology: Ontology): boolean {
+  const [only, ...others] = of!.where;
+  if (shape !== "path" || to || others.length > 0 || isOfCells(sentence) || !isAsserted(sentence.quote)) return false;
+  if (!only) return true;
+  if (!("via" in only) || only.via.length !== 1 || !only.to.named || only.not) return false;
+
+  // A reader takes "rejected" for "approved", and mixes up who supplies whom.
+  const { relation } = only.via[0]!;
+  const senses = wordsOf(sentence.quote)
+    .filter((word) => !isCapitalised(word))
+    .flatMap(({ folded }) => lexiconOf(ontology).senses([folded]));
+  return (
+    !isAmongOwnKind(ontology.relations.get(relation)!) &&
+    senses.every((sense) => sense.is !== "verb" || sense.relation === relation)
+  );
+}
+
+/** The quotes are of single records, which say nothing of a count, or of a word that they do not hold. */
+function isOfMembers(
+  cited: readonly Citation[],
+  answer: Finding["answer"],
+  { wanted, notUnderstood }: Routing,
+  ontology: Ontology,
+): boolean {
+  if (wanted && cited.some((citation) => identifiersIn(citation.quote, ontology).length > 0 || isOfCells(citation)))
+    return true;
 
   const said = new Set(cited.flatMap((citation) => wordsOf(textOf(citation)).map((word) => rootOf(word.text))));
   const isSaid = (words: string) => wordsOf(words).some((word) => said.has(rootOf(word.text)));
-  const { plan, wanted, notUnderstood } = routing;
-
-  // The graph had no such fact. A passage may put it in words that no phrase matches, but it must assert it.
-  if (plan?.of && !routing.isOfNotes) {
-    const [only, ...others] = plan.of.where;
-    const isOneStep = !only || ("via" in only && only.via.length === 1 && only.to.named !== undefined && !only.not);
-
-    // A reader mixes up who supplies whom.
-    const hasDirection =
-      only && "via" in only && only.via.some(({ relation }) => isAmongOwnKind(ontology.relations.get(relation)!));
-    const isOneFact = plan.shape === "path" && !hasDirection && !plan.to && isOneStep && others.length === 0;
-    return (
-      isOneFact &&
-      Boolean(finding.answer) &&
-      cited.every((citation) => isAsserted(citation.quote) && !isOfCells(citation))
-    );
-  }
-
-  const isOfMembers = cited.some(
-    (citation) => identifiersIn(citation.quote, ontology).length > 0 || isOfCells(citation),
-  );
-  if (wanted && isOfMembers) return false;
-  return !cited.every(isOfCells) || (Boolean(finding.answer) && notUnderstood.every(isSaid));
+  return cited.every(isOfCells) && !(answer && notUnderstood.every(isSaid));
 }
