@@ -47,7 +47,8 @@ it("runs the manual's commands", async () => {
   expect(commands.length).toBeGreaterThan(10);
 
   const env = { ...NO_MODELS, HOME: cwd, PATH: `${join(cwd, "bin")}:${process.env.PATH}` };
-  expect(await run("bash", ["-exc", commands.join("\n")], { cwd, env })).toMatchObject({ code: 0 });
+  const { code, stderr } = await run("bash", ["-exc", commands.join("\n")], { cwd, env });
+  expect(code, stderr.slice(-600)).toBe(0);
 });
 
 it.each(["README.md", "docs/library.md"].flatMap((page) => blocksOf(page, "js").map((code) => [page, code])))(

@@ -54,7 +54,14 @@ export async function deliberate(retrieval: Retrieval, signal?: AbortSignal): Pr
 
   // By words alone there is no better evidence than one sentence with all of them, however few the question has.
   const isSpeltOut = !isJudged && sentences[0] && spellsOut(question, sentences[0].terms);
-  const logit = isSpeltOut ? Math.max(fitted, BARELY_ENOUGH) : fitted;
+
+  // Nor is there better than a section that is headed with what is asked, in which a reader finds no few words.
+  const isHeaded = support.some(
+    ({ passage: { inTitle, inHeadings } }) =>
+      [...inHeadings].some((place) => !inTitle.has(place)) &&
+      spellsOut(question, new Set([...inTitle, ...inHeadings]), 2),
+  );
+  const logit = isSpeltOut || isHeaded ? Math.max(fitted, BARELY_ENOUGH) : fitted;
 
   // A unit that is only perhaps needed is no place to take a direct answer from.
   const [best] = candidates;
