@@ -9,7 +9,8 @@ const pairsOf = (claims) => claims.map(({ citations }) => citations.map(({ quote
 it("quotes both sides of each agreement and conflict, and stores nothing", async () => {
   const clew = await ledger();
   const text =
-    "Globex signed CT-8. Dana Reed rejected INV-1. INV-2 is paid. Acme Freight Ltd did not sign CT-7.\r\nZenith Logistics signed CT-7. Ask Sam Okoro about INV-99.";
+    "Globex signed CT-8. Dana Reed rejected INV-1. INV-2 is paid. Acme Freight Ltd did not sign CT-7.\r\n" +
+    "Zenith Logistics signed CT-7. Ask Sam Okoro about INV-99.";
   const before = await clew.status();
   const found = await clew.correlate(fileOf("letter.md", `\ufeff${text}`));
 

@@ -81,7 +81,8 @@ class Wording {
     if (not && is && is.length > 1) return `whose ${spokenName(field)} is neither ${is.map(written).join(" nor ")}`;
 
     const isDate = /^\d{4}-\d\d/.test(String(condition.gte ?? condition.lte ?? condition.gt ?? condition.lt));
-    return `whose ${spokenName(field)}${isDate && !/date/i.test(field) ? " date" : ""} is ${not ? "not " : ""}${is ? either(is.map(written)) : describeBounds(condition)}`;
+    const label = spokenName(field) + (isDate && !/date/i.test(field) ? " date" : "");
+    return `whose ${label} is ${not ? "not " : ""}${is ? either(is.map(written)) : describeBounds(condition)}`;
   }
 
   #reach({ via, to }: Reach): string {
@@ -119,7 +120,8 @@ class Wording {
       repeats && "directly or not",
       period && describeBounds({ gte: period.from, lte: period.to }),
     ].filter(Boolean);
-    return `that ${isPassiveName ? "is " : ""}${own ? `${own.between.join(" ")} ${far}` : `${far} ${first!.between.join(" ")}`}${remarks.length > 0 ? ` (${remarks.join(", ")})` : ""}`;
+    const words = own ? [...(isPassiveName ? ["is"] : []), ...own.between, far] : [far, ...first!.between];
+    return `that ${words.join(" ")}${remarks.length > 0 ? ` (${remarks.join(", ")})` : ""}`;
   }
 
   #order(order: Order, first: number | undefined): string {

@@ -18,8 +18,9 @@ const KIN: [RegExp, first: string, then: string][] = [
   [/^stepmother$/, "father", "second wife"],
 ];
 
-const OWNED =
-  /^['’]s? ((?:(?:[a-z]+(?:al|er|est|st|nd|rd|ous)|main|new|old) (?=(?:grand\w+|wife|husband|spouse|brother|sister|son|daughter|company|author)\b))?[a-z][a-z-]+)/;
+const ADJECTIVE = "[a-z]+(?:al|er|est|st|nd|rd|ous)|main|new|old";
+const TAKES_ONE = String.raw`grand\w+|wife|husband|spouse|brother|sister|son|daughter|company|author`;
+const OWNED = new RegExp(String.raw`^['’]s? ((?:(?:${ADJECTIVE}) (?=(?:${TAKES_ONE})\b))?[a-z][a-z-]+)`);
 const OF =
   /\b[Tt]he ((?:(?!(?:of|the|in|for|that|who|which)\b)[a-z][a-z-]* ){1,3})(of|for|behind) (?:the )?(?:(?!(?:of|the)\b)[a-z0-9][a-z0-9-]* ){0,3}["“]?$/;
 const WHO =

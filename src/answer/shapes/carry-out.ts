@@ -55,12 +55,11 @@ export async function unclear(
   identities: Identities,
 ): Promise<Finding> {
   const described = await describe(identities, entities);
+  const which = described.length > MOST_CANDIDATES ? `${described.length}, such as these` : "these";
   return {
     status: "ambiguous",
     shape,
-    notes: [
-      `"${words}" may mean ${described.length > MOST_CANDIDATES ? `any of ${described.length}, such as these` : "any of these"}. Ask again with its full name or an identifier.`,
-    ],
+    notes: [`"${words}" may mean any of ${which}. Ask again with its full name or an identifier.`],
     candidates: described.slice(0, MOST_CANDIDATES).map(({ node, mentions }) => ({
       ...nodeOf(node),
       score: 1,

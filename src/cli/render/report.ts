@@ -168,7 +168,10 @@ export function renderReport(report: Report): string[] {
 function evaluationOf({ evaluation }: Report): (string | string[])[] {
   if (!evaluation) return ["None has been run. `clew eval FILE` runs one."];
   return [
-    `${counted(evaluation.questions, "question")} from ${escaped(evaluation.file)}, at ${evaluation.at}. ${evaluation.isOutdated ? "The store has changed since." : "The store has not changed since."}`,
+    [
+      `${counted(evaluation.questions, "question")} from ${escaped(evaluation.file)}, at ${evaluation.at}.`,
+      `The store has ${evaluation.isOutdated ? "" : "not "}changed since.`,
+    ],
     table(["Measure", "Value", "Questions"], measureRows(evaluation)),
     table(["Shape", "Questions", "Median", "95th percentile"], timeRows(evaluation)),
     ...evaluation.shortfalls.map(escaped),
