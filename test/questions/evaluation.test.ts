@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { generateBusiness } from "../../src/cli/business/generate.ts";
 import { loadBusiness } from "../../src/cli/business/tour.ts";
 import { renderReport } from "../../src/cli/render/report.ts";
-import { folderOf, open } from "../support/fixtures.ts";
+import { folderOf, open, SERVER } from "../support/fixtures.ts";
 import { ledger } from "../support/ledger.ts";
 import { jsonl, ROOT, writeFiles } from "../support/places.ts";
 
@@ -80,7 +80,7 @@ it("reports the live store and its last evaluation, to the owner alone", async (
   await expect(clew.as("bob").report()).rejects.toMatchObject({ code: "owner-only" });
 });
 
-it("still answers the business questions that the router was tuned on", async () => {
+it.skipIf(SERVER)("still answers the business questions that the router was tuned on", async () => {
   const clew = await open({ embedder: false });
   await loadBusiness(clew, generateBusiness(), folderOf());
 

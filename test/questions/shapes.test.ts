@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
 import { seeded } from "../support/arbitraries.ts";
-import { newStore, withSql } from "../support/fixtures.ts";
+import { newStore, SERVER, withSql } from "../support/fixtures.ts";
 import { LEDGER, ledger, namesIn, quotesOf } from "../support/ledger.ts";
 
 describe("on business records", () => {
@@ -194,26 +194,29 @@ describe("on business records", () => {
     ]);
   });
 
-  it("answers or refuses any jumble of the words that it knows, and gives every row a source", async () => {
-    const word = fc.constantFrom(
-      ...`how many|which|who|what|when|where|is|did|are all|the|a|no|not|and|or|by|per|of|for|with|'s|both|other|most|largest|top 2|total|average|
+  it.skipIf(SERVER)(
+    "answers or refuses any jumble of the words that it knows, and gives every row a source",
+    async () => {
+      const word = fc.constantFrom(
+        ...`how many|which|who|what|when|where|is|did|are all|the|a|no|not|and|or|by|per|of|for|with|'s|both|other|most|largest|top 2|total|average|
         summarise|connected|directly or not|invoices|invoice|contract|companies|people|payment|parent|supplier|amount|state|country|month|issued|
         signed|approved|manages|owns|paid|overdue|Norway|over 900|2|in March|Acme|Globex|Dana|Sam Okoro|CT-7|INV-1|PAY-1|about`.split(
-        /\|\s*/,
-      ),
-    );
-    let planned = 0;
+          /\|\s*/,
+        ),
+      );
+      let planned = 0;
 
-    const property = fc.asyncProperty(fc.array(word, { minLength: 2, maxLength: 6 }), async (words) => {
-      const answer = await ask(words.join(" "));
-      if (answer.plan.of) planned++;
-      expect(answer.claims.length > 0).toBe(answer.status === "answered");
-      for (const { citations } of [...answer.claims, ...(answer.rows ?? [])])
-        expect(citations.length).toBeGreaterThan(0);
-    });
-    await fc.assert(property, seeded(1000));
-    expect(planned).toBeGreaterThan(100);
-  });
+      const property = fc.asyncProperty(fc.array(word, { minLength: 2, maxLength: 6 }), async (words) => {
+        const answer = await ask(words.join(" "));
+        if (answer.plan.of) planned++;
+        expect(answer.claims.length > 0).toBe(answer.status === "answered");
+        for (const { citations } of [...answer.claims, ...(answer.rows ?? [])])
+          expect(citations.length).toBeGreaterThan(0);
+      });
+      await fc.assert(property, seeded(1000));
+      expect(planned).toBeGreaterThan(100);
+    },
+  );
 
   it("pages the rows, and counts all", async () => {
     const pages = [
