@@ -9,7 +9,8 @@ set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
 home=${CLEW_LLAMA_HOME:-${TMPDIR:-/tmp}/clew-llama}
-port=${CLEW_LLAMA_PORT:-58080}
+# Below the range that outgoing connections take their ports from.
+port=${CLEW_LLAMA_PORT:-18080}
 model=HuggingFaceTB/SmolLM2-135M-Instruct
 
 install_server() {

@@ -9,7 +9,8 @@
 set -euo pipefail
 
 home=${CLEW_PG_HOME:-${TMPDIR:-/tmp}/clew-postgres}
-port=${CLEW_PG_PORT:-55432}
+# Below the range that outgoing connections take their ports from.
+port=${CLEW_PG_PORT:-15432}
 bin=${CLEW_PG_BIN:-$home/install/bin}
 data=${CLEW_PG_DATA:-$home/data-$port}
 

@@ -11,6 +11,7 @@ import type { Claim, Finding } from "../answer.ts";
 import { isWithin } from "../material.ts";
 import { lexiconOf } from "../plan/lexicon.ts";
 import type { Routing } from "../plan/route.ts";
+import { formOf, kindMatch } from "../reading/question-form.ts";
 import { claimsFrom } from "./facts.ts";
 
 /** What looks like an identifier in any ontology: a ticket, an order, a standard. */
@@ -66,7 +67,9 @@ export function guarded(finding: Finding, question: string, routing: Routing, on
   const stands =
     cited.length > 0 &&
     missingFrom([...cited, ...around], identifiers).length === 0 &&
-    (isGraphsGap ? Boolean(answer) : !isOfMembers(cited, answer, routing, ontology));
+    (isGraphsGap
+      ? Boolean(answer) && kindMatch(formOf(question), answer!) >= 0
+      : !isOfMembers(cited, answer, routing, ontology));
   return stands ? { ...finding, answer, claims } : { ...finding, status: "refused", answer: null, claims: [] };
 }
 
