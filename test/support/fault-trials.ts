@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { rmSync } from "node:fs";
+import { readdirSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { Clew } from "../../dist/index.js";
@@ -34,6 +34,9 @@ function writeEdition(folders, edition, rows) {
   writeFiles(folders[0], {
     "rows.jsonl": jsonl(numbers(rows).map((number) => ({ id: `row${number}`, text: textOf(number) }))),
   });
+  // Mentions are ordered by their documents' dates, and two files may or may not be written within one tick of the clock.
+  const time = new Date(Date.UTC(2025, 0, 1 + edition));
+  for (const folder of folders) for (const name of readdirSync(folder)) utimesSync(join(folder, name), time, time);
 }
 
 async function withClew(store, work) {
