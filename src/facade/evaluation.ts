@@ -10,9 +10,7 @@ import { readText } from "../store/repositories/overview.ts";
 import { filePath, oneOf } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
 import type { EvaluateOptions } from "./options.ts";
-import { ask } from "./questions.ts";
-
-const EVERY_ROW = 100_000;
+import { ask, MOST_ROWS } from "./questions.ts";
 
 export async function evaluate(caller: Caller, file: string, options: EvaluateOptions): Promise<Evaluation> {
   const limits = (["min", "max"] as const).flatMap((side) =>
@@ -82,7 +80,7 @@ async function attempt(
   const answer = await ask(
     caller,
     expected.question,
-    { ...scope, today: expected.today, limit: EVERY_ROW },
+    { ...scope, today: expected.today, limit: MOST_ROWS },
     { isAfresh: true },
   );
   const milliseconds = Math.round((performance.now() - started) * 10) / 10;

@@ -17,7 +17,7 @@ import type { AskOptions, ContextOptions, CorrelateOptions, SearchOptions } from
 
 export const ROWS_A_PAGE = 1000;
 
-const MOST_ROWS = 100_000;
+export const MOST_ROWS = 100_000;
 const MOST_TOKENS = 1_000_000;
 
 export function search(caller: Caller, query: string, options: SearchOptions): Promise<SearchResult> {

@@ -33,8 +33,7 @@ export async function answerWithMembers(plan: Plan & { of: Population }, census:
 
   const figures = figuresOf(members, measure, census);
   const figure = measure ? figures[measure.is] : figures.count;
-  const rows = members.slice(page.offset, page.offset + page.limit).map((member) => rowOf(member, of));
-  const isPaged = page.offset + rows.length < members.length;
+  const paged = pageOf(members, of, page);
 
   const counted = `${written(members.length)} ${nounFor(of.type, members.length)}`;
   const summary =
@@ -50,23 +49,14 @@ export async function answerWithMembers(plan: Plan & { of: Population }, census:
   return {
     status: "answered",
     shape,
-    answer: plan.isYesOrNo
-      ? members.length > 0 !== Boolean(plan.expectsNone)
-        ? "yes"
-        : "no"
-      : groups
-        ? picked(groups, grouping!, measure)
-        : shape === "count"
-          ? (figure?.toString() ?? null)
-          : soleAnswer(members, plan),
+    answer: directAnswer(plan, members, groups, figure),
     claims: [{ text: summary, citations: cited }],
     passages: cited,
     notes: valuesAmong(members, of),
-    rows,
+    ...paged,
     ...figures,
     ...(groups && { groups }),
-    ...(isPaged && { nextOffset: page.offset + rows.length }),
-    telemetry: { returned: rows.length, ...(isPaged && { cutReason: "page" }) },
+    telemetry: { returned: paged.rows.length, ...("nextOffset" in paged && { cutReason: "page" }) },
   };
 }
 
@@ -83,7 +73,28 @@ function valuesAmong(members: readonly Member[], { where }: Population): string[
   });
 }
 
-export function rowOf({ node, citations, mentions, rank }: Member, { order }: Population): Row {
+function directAnswer(
+  plan: Plan,
+  members: readonly Member[],
+  groups: Answer["groups"],
+  figure: number | undefined,
+): string | null {
+  if (plan.isYesOrNo) return members.length > 0 !== Boolean(plan.expectsNone) ? "yes" : "no";
+  if (groups) return picked(groups, plan.groupBy!, plan.measure);
+  return plan.shape === "count" ? (figure?.toString() ?? null) : soleAnswer(members, plan);
+}
+
+/** One page of the members, and where the next starts if there is one. */
+export function pageOf(
+  members: readonly Member[],
+  of: Population,
+  { offset, limit }: Page,
+): { rows: Row[]; nextOffset?: number } {
+  const rows = members.slice(offset, offset + limit).map((member) => rowOf(member, of));
+  return { rows, ...(offset + rows.length < members.length && { nextOffset: offset + rows.length }) };
+}
+
+function rowOf({ node, citations, mentions, rank }: Member, { order }: Population): Row {
   return {
     entity: node,
     citations: citations.length > 0 ? citations.slice(0, MOST_CITED_A_ROW) : [mentions[0]!.citation],

@@ -9,7 +9,7 @@ import { reversed } from "../../graph/population/routes.ts";
 import { MOST_HOPS } from "../../graph/walk.ts";
 import type { Finding, Page } from "../answer.ts";
 import { claimsFrom, pathsFrom } from "./facts.ts";
-import { joined, rowOf } from "./members.ts";
+import { joined, pageOf } from "./members.ts";
 
 const MOST_CLAIMS = 12;
 const MOST_PATHS = 50;
@@ -136,8 +136,7 @@ function shown(
   more: readonly Citation[] = [],
 ): Finding {
   const routes = members.flatMap(({ entity, routes: own }) => own.map((route) => ({ member: entity, route })));
-  const rows = members.slice(page.offset, page.offset + page.limit).map((member) => rowOf(member, of));
-  const isPaged = page.offset + rows.length < members.length;
+  const paged = pageOf(members, of, page);
   const found = pathsFrom(routes.slice(0, MOST_PATHS));
 
   // A value that is asked for is quoted even where the cap leaves out some of the way to it.
@@ -147,13 +146,12 @@ function shown(
     shape: "path",
     answer,
     claims: claimsFrom([...proof.slice(0, Math.max(1, MOST_CLAIMS - more.length)), ...more.slice(0, MOST_CLAIMS)]),
-    rows,
+    ...paged,
     count: members.length,
-    ...(isPaged && { nextOffset: page.offset + rows.length }),
     ...found,
     telemetry: {
       returned: found.edges!.length,
-      ...(isPaged ? { cutReason: "page" } : routes.length > MOST_PATHS && { cutReason: "limit" }),
+      ...("nextOffset" in paged ? { cutReason: "page" } : routes.length > MOST_PATHS && { cutReason: "limit" }),
     },
   };
 }
