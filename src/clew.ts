@@ -9,10 +9,11 @@ import type { Scope } from "./domain/scope.ts";
 import { filePath, labels, periodOf, readersFrom, wholeNumber } from "./facade/arguments.ts";
 import { Caller } from "./facade/caller.ts";
 import { type Checkup, checkUp } from "./facade/checkup.ts";
-import { Connection } from "./facade/connection.ts";
+import { Connection, type Context } from "./facade/connection.ts";
 import { Graph } from "./facade/graph.ts";
 import { sourceOptions } from "./facade/graph-arguments.ts";
 import { Collections, Projects } from "./facade/groupings.ts";
+import * as lookups from "./facade/lookups.ts";
 import { Ontologies } from "./facade/ontologies.ts";
 import type {
   AddOptions,
@@ -21,8 +22,10 @@ import type {
   ContextOptions,
   CorrelateOptions,
   EvaluateOptions,
+  ListOptions,
   SearchOptions,
   SyncOptions,
+  WatchOptions,
 } from "./facade/options.ts";
 import { Groups, People } from "./facade/people.ts";
 import * as questions from "./facade/questions.ts";
@@ -30,11 +33,14 @@ import { readDocument, readStatus, type ShownDocument, type Status } from "./fac
 import type { Report } from "./facade/report.ts";
 import { Review } from "./facade/review.ts";
 import { addSources } from "./ingest/add-sources.ts";
+import type { Stages } from "./ingest/later-stages.ts";
 import { rebuild } from "./ingest/rebuild.ts";
 import { noteEmptyGroups, requireKnownSource } from "./ingest/register-sources.ts";
 import { type Removal, remove } from "./ingest/remove.ts";
-import { type Stages, type SyncReport, syncSources } from "./ingest/sync-sources.ts";
+import { type SyncReport, syncSources } from "./ingest/sync-sources.ts";
+import type { Links } from "./retrieve/links.ts";
 import type { SearchResult } from "./retrieve/search.ts";
+import type { SymbolResult } from "./retrieve/symbols.ts";
 import type { ClewOptions } from "./settings/settings.ts";
 import type { AuditEntry } from "./store/audit-log.ts";
 import { readSources } from "./store/directory.ts";
@@ -89,7 +95,7 @@ export class Clew {
     return new Clew(this.#caller.as(parseName(person, "person")));
   }
 
-  /** Indexes files or folders, and keeps them as sources. A file that cannot be read is reported, and stops nothing. */
+  /** Indexes files, folders, repositories or sites, and keeps them as sources. A file that cannot be read is reported, and stops nothing. */
   add(sources: string | readonly string[], options: AddOptions = {}): Promise<SyncReport> {
     return this.#caller.asOwner("add sources", options, async (context) => {
       const placement = {
@@ -105,13 +111,18 @@ export class Clew {
 
   /** Brings the store into step with its sources, and finishes any work that was interrupted. */
   sync(options: SyncOptions & { source?: string | readonly string[] } = {}): Promise<SyncReport> {
+    return this.#caller.asOwner("sync", options, async (context) =>
+      syncSources({ ids: await idsOf(options.source, context), ...stagesOf(options) }, context),
+    );
+  }
+
+  /** Syncs, then follows files as they are saved and polls other sources. It ends when `signal` does, or on `close`. */
+  watch(options: WatchOptions = {}): Promise<void> {
     return this.#caller.asOwner("sync", options, async (context) => {
-      const known = await context.store.read(readSources);
-      const ids =
-        options.source === undefined
-          ? undefined
-          : [options.source].flat().map((given) => requireKnownSource(known, given, context.cwd).id);
-      return syncSources({ ids, ...stagesOf(options) }, context);
+      const pollMs = wholeNumber("The time between polls", options.pollSeconds ?? 900, 604_800) * 1000;
+      const plan = { ids: await idsOf(options.source, context), ...stagesOf(options), pollMs, onSync: options.onSync };
+      const { Watcher } = await import("./ingest/watch.ts");
+      return new Watcher(plan, { ...context, signal: context.signal! }).run();
     });
   }
 
@@ -154,7 +165,22 @@ export class Clew {
     return this.#caller.read(scope, readStatus);
   }
 
-  /** A document's stored text, by its id, path, key or title. */
+  /** The documents whose title, path, alias or DOI holds all these words. With none, every document. */
+  list(words = "", options: ListOptions = {}): Promise<lookups.DocumentList> {
+    return lookups.list(this.#caller, words, options);
+  }
+
+  /** Where a name in code is defined and used. */
+  code(symbol: string, options: Omit<ListOptions, "offset"> = {}): Promise<SymbolResult> {
+    return lookups.code(this.#caller, symbol, options);
+  }
+
+  /** A document's links and backlinks. With no document, every link that leads nowhere. */
+  links(document?: string, scope: Scope = {}): Promise<Links> {
+    return lookups.links(this.#caller, document, scope);
+  }
+
+  /** A document's stored text, by its id, path, key, title or DOI. */
   async show(document: string, scope: Scope = {}): Promise<ShownDocument> {
     try {
       const shown = await this.#caller.read(scope, (reader, context) => readDocument(document, reader, context));
@@ -241,5 +267,17 @@ export class Clew {
 }
 
 function stagesOf({ embed, llm }: SyncOptions): Stages {
-  return { embedAtMost: embed === false ? 0 : Number.POSITIVE_INFINITY, usesLlm: llm ?? true };
+  return {
+    embedAtMost: embed === false ? 0 : Number.POSITIVE_INFINITY,
+    usesLlm: llm ?? true,
+    readsPictures: embed ?? true,
+  };
+}
+
+async function idsOf(
+  sources: string | readonly string[] | undefined,
+  { store, cwd }: Context,
+): Promise<string[] | undefined> {
+  const known = await store.read(readSources);
+  return sources === undefined ? undefined : [sources].flat().map((given) => requireKnownSource(known, given, cwd).id);
 }

@@ -18,6 +18,7 @@ import { factsOf } from "./material.ts";
 import type { Routing } from "./plan/route.ts";
 import { describePlan } from "./plan/wording.ts";
 import { searchBeside, withPassages } from "./shapes/beside.ts";
+import { answerByForm } from "./shapes/by-form.ts";
 import { guarded, identifiersIn, missingFrom } from "./shapes/guards.ts";
 import { answerFromPassages, findPassages } from "./shapes/unit.ts";
 import { untilTrue } from "./verify.ts";
@@ -43,6 +44,9 @@ class Asking {
   }
 
   async find(): Promise<Finding> {
+    const byForm = await answerByForm(this.#request, this.#context);
+    if (byForm) return byForm;
+
     const routed = await this.#timed("graph", () => consultGraph(this.#request, this.#context));
     const planned = await this.#planWithLlm(routed);
     const finding = await this.#resolve(planned ?? routed);

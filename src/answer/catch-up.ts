@@ -3,7 +3,7 @@ import { addSources } from "../ingest/add-sources.ts";
 import type { IngestContext } from "../ingest/context.ts";
 import { embedBatch } from "../ingest/embed-units.ts";
 import { retrieve } from "../retrieve/retrieve.ts";
-import { pathOf, sourceUri } from "../sources/source-uri.ts";
+import { pathOf } from "../sources/source-uri.ts";
 import { pendingAmong } from "../store/repositories/vectors.ts";
 
 /** About four seconds of embedding on two cores. */
@@ -19,8 +19,12 @@ export async function catchUpWith(
   context: IngestContext,
 ): Promise<string[]> {
   const placement = { collections: [], projects: [], restoresRemoved: false };
-  const { failures, unembedded } = await addSources(given, placement, { embedAtMost: EMBEDDED_WHOLE }, context);
-  const sources = given.map((name) => sourceUri(name, context.cwd));
+  const { failures, unembedded, sources } = await addSources(
+    given,
+    placement,
+    { embedAtMost: EMBEDDED_WHOLE },
+    context,
+  );
 
   const [first] = failures;
   if (first) {

@@ -2,10 +2,12 @@ import type { DocumentRef } from "../domain/document.ts";
 import { ClewError } from "../domain/errors.ts";
 import type { ViewRequest } from "../domain/scope.ts";
 import { openRecord } from "../ingest/open-record.ts";
+import { withoutSecrets } from "../sources/secrets.ts";
 import type { SourceRecord } from "../store/directory.ts";
 import { readCopies, type StoredCopy } from "../store/repositories/copies.ts";
 import { readStamps } from "../store/repositories/sources.ts";
-import type { Store } from "../store/store.ts";
+
+type Opener = Parameters<typeof openRecord>[1];
 
 /** A cited document that is no longer as it was read. */
 export interface ChangedDocument {
@@ -17,10 +19,14 @@ export interface ChangedDocument {
 const LARGEST_REREAD = 50_000_000;
 
 /** Those of some cited documents whose files are no longer as they were read. */
-export async function findChanges(ids: readonly string[], view: ViewRequest, store: Store): Promise<ChangedDocument[]> {
+export async function findChanges(
+  ids: readonly string[],
+  view: ViewRequest,
+  context: Opener,
+): Promise<ChangedDocument[]> {
   if (ids.length === 0) return [];
 
-  const stored = await store.view(view, async (reader) => {
+  const stored = await context.store.view(view, async (reader) => {
     const copies = await readCopies(reader, ids);
     const found = [];
     for (const copy of [...new Set(ids)].flatMap((id) => copies.get(id) ?? [])) {
@@ -31,7 +37,7 @@ export async function findChanges(ids: readonly string[], view: ViewRequest, sto
     return found;
   });
 
-  const changes = await Promise.all(stored.map(({ copy, record, stamp }) => changeOf(copy, record, stamp, store)));
+  const changes = await Promise.all(stored.map(({ copy, record, stamp }) => changeOf(copy, record, stamp, context)));
   return changes.filter((change) => change !== undefined);
 }
 
@@ -40,22 +46,25 @@ async function changeOf(
   copy: StoredCopy,
   record: SourceRecord,
   stamp: string,
-  store: Store,
+  context: Opener,
 ): Promise<ChangedDocument | undefined> {
   const { document, itemKey, isRow, text } = copy;
 
   try {
-    const source = await openRecord(record, store);
-    await source.identify();
+    const source = await openRecord(record, context);
+    if (!source.find) return undefined;
+    await source.identify?.();
 
     const item = await source.find(itemKey);
     if (!item) return { document, change: "deleted" };
     if (stamp.startsWith(`${item.stamp} `) || item.size > LARGEST_REREAD) return undefined;
 
-    for await (const found of source.read(item)) {
+    for await (const found of source.read(item, {})) {
       if ("failure" in found && found.passing) return undefined;
-      if ("key" in found && "text" in found && found.key === document.key)
-        return found.text === text ? undefined : { document, change: "edited" };
+      if (!("text" in found) || found.key !== document.key) continue;
+
+      // The words of a picture cannot be had again without the slow stage.
+      return found.media || withoutSecrets(found).text === text ? undefined : { document, change: "edited" };
     }
     return { document, change: isRow ? "deleted" : "edited" };
   } catch (error) {

@@ -9,6 +9,7 @@ import { GRAPH_COMMANDS } from "./graph-commands.ts";
 import { renderAnswer, renderWrittenClaim } from "./render/answer.ts";
 import { renderCorrelation } from "./render/correlation.ts";
 import { renderEvaluation } from "./render/evaluation.ts";
+import { renderLinks, renderList, renderSymbol } from "./render/lookups.ts";
 import { renderReport } from "./render/report.ts";
 import { renderSearch } from "./render/search.ts";
 import { renderCheckup, renderDocument, renderRemoval, renderStatus, renderSync } from "./render/store.ts";
@@ -58,6 +59,11 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
       examples: ["max_retry_count", '"who signed the lease" -k 3 --explain', '"flood alerts" --mode keyword --json'],
       render: renderSearch,
     }),
+    command(documents.code, {
+      positionals: ["symbol"],
+      examples: ["parseDate", "Store.open --limit 20"],
+      render: renderSymbol,
+    }),
     command(questions.context, {
       positionals: ["question"],
       isQuestion: true,
@@ -81,14 +87,16 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
     command(documents.add, {
       positionals: ["sources"],
       examples: [
-        "~/notes",
+        "~/notes ~/library.bib ~/code/app ~/mail.mbox",
+        "https://docs.example.org/guide/ --recursive",
+        "owner/repo --branch next",
         "papers.jsonl --collection research --no-embed",
         "~/finance --readers alice,group:finance",
         "invoices.csv --records Invoice",
       ],
       ...indexing,
     }),
-    command(documents.sync, { examples: ["", "--source ~/notes"], ...indexing }),
+    command(documents.sync, { examples: ["", "--source ~/notes", "--watch"], ...indexing }),
     command(documents.remove, {
       positionals: ["target"],
       examples: ["~/notes", "~/notes/draft.md"],
@@ -96,6 +104,16 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
       render: renderRemoval,
     }),
     command(documents.status, { examples: ["", "--as alice --json"], render: renderStatus }),
+    command(documents.list, {
+      positionals: ["words"],
+      examples: ["", "cocoa --kind pdf", "10.1145/3597503"],
+      render: renderList,
+    }),
+    command(documents.links, {
+      positionals: ["document"],
+      examples: ['"Boat repairs"', "--source ~/notes"],
+      render: renderLinks,
+    }),
     command(documents.show, {
       positionals: ["document"],
       examples: ["~/notes/boat.md"],

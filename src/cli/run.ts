@@ -72,14 +72,20 @@ export function runCommand(spec: CommandSpec, input: Record<string, unknown>, in
       streamed++;
       print(invocation, undefined, () => spec.renderClaim!(claim, screenOf(process.stdout)));
     };
-    const output = await spec.operation.run(
-      clew,
-      input,
-      spec.renderClaim && !invocation.json ? { ...call, onClaim } : call,
-    );
-    print({ ...invocation, json: invocation.json && !spec.isFile }, output, () =>
-      spec.render(output, screenOf(process.stdout), { ...input, streamed }),
-    );
+    const onUpdate = (output: unknown) =>
+      print({ ...invocation, json: invocation.json && !spec.isFile }, output, () =>
+        spec.render(output, screenOf(process.stdout), { ...input, streamed }),
+      );
+
+    if (input.watch) invocation.reporter.onNotice({ code: "watching", message: "Watching for changes. Ctrl-C stops." });
+    const output = await spec.operation.run(clew, input, {
+      ...call,
+      onUpdate,
+      ...(spec.renderClaim && !invocation.json && { onClaim }),
+    });
+    if (output === undefined) return EXIT.done;
+
+    onUpdate(output);
     return spec.fellShort?.(output) ? EXIT.failed : EXIT.done;
   });
 }

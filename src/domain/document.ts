@@ -8,8 +8,21 @@ export interface Span {
 export interface DocumentRef {
   id: string;
   key: string;
+  /** Empty where the document has none. */
   title: string;
   uri: string;
+  /** Opens it in the program that keeps it, such as Obsidian. */
+  link?: string;
+  /** A program made its text from a picture, so the words may be wrong, or not in the picture at all. */
+  derived?: ("ocr" | "caption")[];
+}
+
+/** What a document stands for that is not text. */
+export interface Media {
+  modality: "image" | "scan";
+  uri: string;
+  /** Nothing has been made of it yet. */
+  pending: boolean;
 }
 
 /** A span with its exact words: `show(document.id).text.slice(start, end) === quote`. */
@@ -18,6 +31,7 @@ export interface Citation extends Span {
   quote: string;
   /** The line of the file on which the quote starts, from 1. */
   line?: number;
+  /** In a PDF, from 1, as a viewer counts them. */
   page?: number;
   /** The headings above the quote, outermost first. */
   headings?: string[];
@@ -32,6 +46,8 @@ export type QualityBand = "high" | "medium" | "low";
 export interface Link extends Span {
   /** Equal to one of the target document's `addresses`. */
   address: string;
+  /** The address that it means if no document has the first. */
+  otherwise?: string;
   /** Equal to one of the target unit's `anchors`, for a link to a heading or a block. */
   anchor?: string;
 }
@@ -41,6 +57,7 @@ export interface Unit extends Span {
   ordinal: number;
   /** The line of the file on which the unit starts, from 1. */
   line: number;
+  page?: number;
   /** The headings above the unit, outermost first. */
   headings: string[];
   /** What a link may name after `#` to reach this unit: its headings and its block ids. */
@@ -50,8 +67,13 @@ export interface Unit extends Span {
 }
 
 /** A citation without whatever else its object holds. */
-export function bareCitation({ document, start, end, quote, line }: Citation): Citation {
-  return { document, start, end, quote, line };
+export function bareCitation({ document, start, end, quote, line, page }: Citation): Citation {
+  return { document, start, end, quote, ...lineOrPage(line, page) };
+}
+
+/** A citation has a page or a line, or neither where the text is not the file's own. */
+export function lineOrPage(line?: number | null, page?: number | null): Pick<Citation, "line" | "page"> {
+  return page ? { page } : line ? { line } : {};
 }
 
 export const spanLabel = ({ document, start, end }: Citation): string => `${document.id} ${start} ${end}`;

@@ -1,4 +1,5 @@
 import type { Span } from "./document.ts";
+import type { Image } from "./source.ts";
 
 /** Turns texts into vectors. A text's vector must not depend on the other texts in its batch. */
 export interface Embedder {
@@ -39,6 +40,8 @@ export interface LlmRequest {
   /** The JSON Schema of the reply. */
   schema: object;
   maxTokens: number;
+  /** For a vision model. */
+  image?: Image;
 }
 
 export interface LlmReply {
@@ -62,4 +65,11 @@ export interface Llm {
   complete(request: LlmRequest, options: { signal?: AbortSignal }): Promise<LlmReply>;
   /** The reply in pieces, for someone who is waiting: it is asked once, and throws `llm-unavailable` if it fails or is slow. */
   stream(request: LlmRequest, options: { signal?: AbortSignal }): AsyncIterable<string>;
+}
+
+/** Puts images and the words that describe them in one space, as CLIP does. Clew has none of its own. */
+export interface ImageEmbedder {
+  readonly model: string;
+  embedImage(image: Image, options: { signal?: AbortSignal }): Promise<Float32Array>;
+  embedQuery(text: string, options: { signal?: AbortSignal }): Promise<Float32Array>;
 }

@@ -1,10 +1,10 @@
 /** How far a long piece of work has come. */
 export interface Progress {
   /**
-   * `download` and `read` count bytes, `extract` documents, `embed` units, `llm` units or the tokens of an answer, `compare` a file's sentences, and
-   * `evaluate` questions. `copy` is a backup or a restore.
+   * `download` and `read` count bytes, `fetch` pages, `look` files of pictures, `extract` documents, `embed` units,
+   * `llm` units or the tokens of an answer, `compare` a file's sentences, and `evaluate` questions. `copy` is a backup or a restore.
    */
-  stage: "download" | "read" | "extract" | "embed" | "llm" | "copy" | "compare" | "evaluate";
+  stage: "download" | "fetch" | "read" | "look" | "extract" | "embed" | "llm" | "copy" | "compare" | "evaluate";
   /** The model or source being worked on. */
   subject: string;
   done: number;

@@ -4,7 +4,7 @@ export interface Scope {
   project?: string | readonly string[];
   /** A source's path, as given to `add`. */
   source?: string | readonly string[];
-  /** `markdown`, `text`, `jsonl`, `record` or `statement`. */
+  /** Such as `markdown`, `pdf`, `code` or `mail`. docs/sources.md lists them. */
   kind?: string | readonly string[];
   /** `2024`, `2024-03`, `2024-03-05` or an ISO time. It is compared with a document's own date, else its modified time. */
   since?: string | Date;
@@ -24,3 +24,7 @@ export interface ViewRequest {
   from?: number;
   to?: number;
 }
+
+/** The kinds of document that Clew's own sources give. */
+export const KINDS =
+  "markdown org text jsonl record statement pdf entry word html web mail image code commit issue repository".split(" ");

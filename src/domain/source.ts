@@ -1,6 +1,6 @@
-import type { Link, Span } from "./document.ts";
-import type { Statement } from "./graph/decision.ts";
-import type { Value } from "./ontology/ontology.ts";
+import type { DocumentRef, Media } from "./document.ts";
+import type { CallOptions, Notice } from "./progress.ts";
+import type { Block, Structure } from "./structure.ts";
 
 /** Why a file, a row or a whole source was not read. `message` gives the cause and the fix. */
 export interface Failure {
@@ -9,73 +9,42 @@ export interface Failure {
   message: string;
 }
 
-/** A stretch of text that the document's own structure sets apart. Units are packed from whole blocks. */
-export interface Block extends Span {
-  kind: "properties" | "heading" | "paragraph" | "item" | "code" | "table";
-  /** A heading's level, from 1. */
-  level?: number;
-  /** How many items an item stands under. In an outline, a heading has a depth too. */
-  depth?: number;
-  /** A heading's words without their markup. */
-  label?: string;
-  /** What a link may name after `#` to reach this block. */
-  anchors?: string[];
-}
-
-/** A note's property, or a row's cell with its column's name. */
-export interface Property extends Span {
-  name: string;
-  /** Several where it was written as a list. */
-  values: Value[];
-}
-
-/** A checkbox, or an outline's TODO. */
-export interface Task extends Span {
-  /** Its words, without its box, its dates and the tags that end it. */
-  words: Span;
-  attributes: Record<string, Value>;
-}
-
-/** What a document states by its form. It is stored with the text, so that the graph can be derived again from both. */
-export interface Structure {
-  /** Other names for what the document is about. */
-  aliases?: string[];
-  /** What links in the same source may call this document. The first is its whole path, if it has one. */
-  addresses?: string[];
-  links?: Link[];
-  /** For a note: the name of its file, less the extension. */
-  noteName?: string;
-  properties?: Property[];
-  tasks?: Task[];
-  /** What is not prose, such as code. */
-  verbatim?: Span[];
-  /** For a register's row: the type of entity that it is. */
-  recordOf?: string;
-  statement?: Statement;
-}
-
 /** How a source is to be read. The store keeps them. */
 export interface SourceOptions {
+  /** The type of source, where it is not to be worked out. */
+  type?: string;
   /** It is a register, and each row is an entity of this type. */
   records?: string;
+  /** How a register writes a date such as 05/03/2024, where no other date in it shows that. */
   dateOrder?: "dmy" | "mdy";
+  /** Reads the pages that a web page leads to. */
+  recursive?: boolean;
+  /** How many links away from the first page to go. It implies `recursive`. */
+  depth?: number;
+  /** The default is 1,000. */
+  maxPages?: number;
+  /** Whether a repository is your own work. By default one on this machine is, and one that is cloned is not. */
+  access?: "owned" | "read-only";
+  /** The branch of a repository that is cloned. The default is its own. */
+  branch?: string;
 }
 
 /** One file, page or row, as its source read it. */
-export interface SourceDocument extends Structure {
-  key: string;
-  /** Empty where the document has none. */
-  title: string;
-  uri: string;
+export interface SourceDocument extends Structure, Omit<DocumentRef, "id"> {
   /** What `--kind` filters on. */
   kind: string;
   text: string;
-  /** For a row, the line of the file that holds all of it. */
+  /** For a row or an entry, the line of the file on which it starts. 0 where the text is not the file's own. */
   line?: number;
   /** In order and without overlaps. Without them the text is plain, and blank lines end its paragraphs. */
   blocks?: Block[];
   /** The document's own date, in milliseconds since 1970. */
   date?: number;
+  /** What `show` and `list` find it by besides its title and its key, such as a DOI. */
+  identifiers?: string[];
+  /** It is searched by its words alone, as code is. */
+  skipsEmbedding?: boolean;
+  media?: Media;
   /** What the user should know of how it was read, though it is no failure. */
   caveat?: string;
   collection?: string;
@@ -87,8 +56,8 @@ export interface SourceDocument extends Structure {
 export interface Item {
   key: string;
   uri: string;
-  /** Where it really is, once symbolic links are followed. */
-  origin: string;
+  /** Where it really is, if not at `uri`. */
+  origin?: string;
   /** Differs whenever the content may. An item whose stamp is unchanged is not read again. */
   stamp: string;
   /** In milliseconds since 1970. */
@@ -109,32 +78,76 @@ export interface Problem {
   key?: string;
 }
 
-/** A file of a kind that the source does not read. It is counted, and is no failure. */
+/** Something that is left out on purpose. It is counted by its reason, and is no failure. */
 export interface Skipped {
+  /** The reason, in a few words. */
   skipped: string;
+  uri: string;
 }
 
-/** Something the user added and Clew keeps in step with. It knows nothing of the store. */
+/** The bytes of an image, with their media type. */
+export interface Image {
+  bytes: Uint8Array;
+  type: string;
+}
+
+/** An image file, or a scanned page. */
+export interface Picture {
+  /** Of its content. What was made of a picture is kept by this, so nothing is worked out twice. */
+  hash: string;
+  isScan?: boolean;
+  load(): Promise<Image | undefined>;
+}
+
+/** What was made of a picture. */
+export interface Transcript {
+  ocr?: string;
+  caption?: string;
+}
+
+export interface ReadOptions {
+  signal?: AbortSignal;
+  /** Told how much of a long item has been read, from 0 to 1. */
+  onShare?: (share: number) => void;
+  /** Gives nothing until a later stage has looked at the picture, and the item is then read again. */
+  transcribe?: (picture: Picture) => Promise<Transcript | undefined>;
+}
+
+export type Listed = Item | Problem | Skipped;
+export type Read = SourceDocument | Problem | Skipped;
+
+/** Something the user added and Clew keeps in step with. It knows nothing of the store. docs/own-source.md has an example. */
 export interface Source {
-  readonly kind: string;
-  /** Where it is, in a form that is the same however the user spelled it. */
-  readonly uri: string;
-  /** Raised whenever the same input would be read differently, so that stored documents are read again. */
+  /** Changed whenever the same input would be read differently, so that stored documents are read again. */
   readonly version: number | string;
+  /** Every item. One that is no longer listed is removed. If this throws, nothing is. */
+  list(options: CallOptions): AsyncIterable<Listed>;
+  /** The item's documents, with distinct keys. If this throws, what was stored of the item is kept. */
+  read(item: Item, options: ReadOptions): AsyncIterable<Read>;
   /**
    * Checks that the source is there, and throws `source-missing` if not. The result tells the source apart from an
    * empty stand-in at the same address, such as the mount point of an unplugged disk.
    */
-  identify(): Promise<string>;
-  /** Every item, in a stable order. */
-  list(signal?: AbortSignal): AsyncIterable<Item | Problem | Skipped>;
-  /** One item as it is now, or nothing if it is gone. */
-  find(key: string): Promise<Item | undefined>;
-  /**
-   * The item's documents, with distinct keys. Bad input is a `Problem`, never an exception.
-   * `onShare` is told how much of a long item has been read, from 0 to 1.
-   */
-  read(item: Item, onShare?: (share: number) => void): AsyncIterable<SourceDocument | Problem>;
+  identify?(signal?: AbortSignal): Promise<string>;
+  /** One item as it is now, or nothing if it is gone. Answers ask it of what they cite, so it must be quick. */
+  find?(key: string): Promise<Item | undefined>;
+  /** The folders in which the last listing would show a change. A source without this is polled. */
+  watchedFolders?(): string[];
+}
+
+export interface SourceSetting {
+  options: SourceOptions;
+  /** For what this source alone wants to keep between syncs. It is not made yet, and goes when the source is removed. */
+  folder: string;
+  onNotice?: (notice: Notice) => void;
+}
+
+/** Knows the sources of one type by their addresses, and opens them. */
+export interface SourceType {
+  readonly name: string;
+  /** The one address of what the user gave, however it was spelled, or nothing if it is not of this type. */
+  locate(given: string): string | undefined;
+  open(uri: string, setting: SourceSetting): Source | Promise<Source>;
 }
 
 /** Whether an address is a source's own, or lies below it. */

@@ -1,13 +1,13 @@
 import type { DocumentRef } from "../domain/document.ts";
 import { ClewError } from "../domain/errors.ts";
 import type { CallOptions } from "../domain/progress.ts";
-import type { Scope, ViewRequest } from "../domain/scope.ts";
+import { KINDS, type Scope, type ViewRequest } from "../domain/scope.ts";
 import { Identities } from "../graph/identity/identities.ts";
 import type { AuditEntry } from "../store/audit-log.ts";
 import type { Sql } from "../store/database.ts";
 import { type LockedOntology, readOntology } from "../store/graph/ontologies.ts";
 import type { ViewReader } from "../store/view-reader.ts";
-import { viewRequest } from "./arguments.ts";
+import { oneOf, viewRequest } from "./arguments.ts";
 import type { Connection, Context } from "./connection.ts";
 
 /** Someone using a connection. They read through a view, and only the owner does anything else. */
@@ -31,7 +31,12 @@ export class Caller {
   }
 
   viewOf(scope: Scope): ViewRequest {
-    return viewRequest(this.name, scope, this.connection.settings.cwd);
+    const { cwd, sources } = this.connection.settings;
+    const request = viewRequest(this.name, scope, cwd);
+
+    // A source of the user's own may give any kind.
+    for (const kind of sources.types.length === 0 ? (request.kinds ?? []) : []) oneOf("kind", kind, KINDS);
+    return request;
   }
 
   read<Result>(scope: Scope, work: (reader: ViewReader, context: Context) => Promise<Result>): Promise<Result> {

@@ -7,6 +7,7 @@ import type { Settings } from "../settings/settings.ts";
 import { pathOf } from "../sources/source-uri.ts";
 import { readSources } from "../store/directory.ts";
 import { FORMAT } from "../store/migrations/migrate.ts";
+import { hasPictures } from "../store/repositories/pictures.ts";
 import { readFailures } from "../store/repositories/sources.ts";
 import { countPending } from "../store/repositories/vectors.ts";
 import { readState } from "../store/state.ts";
@@ -62,14 +63,15 @@ async function checkStore({ store, signal }: Context): Promise<Check> {
   );
 }
 
-async function checkContent({ store, models, language, llm }: Context): Promise<Check[]> {
+async function checkContent(context: Context): Promise<Check[]> {
+  const { store, models, language, llm } = context;
   const sources = await store.read(readSources);
   const ids = sources.map((source) => source.id);
   const checks: Check[] = [];
 
   for (const source of sources) {
     try {
-      await (await openRecord(source, store)).identify();
+      await (await openRecord(source, context)).identify?.();
       checks.push(ok("source", pathOf(source.uri)));
     } catch (error) {
       if (!(error instanceof ClewError)) throw error;
@@ -80,6 +82,19 @@ async function checkContent({ store, models, language, llm }: Context): Promise<
   const failures = await store.read((sql) => readFailures(sql, ids));
   if (failures.length > 0)
     checks.push(warning("reading", `files or rows with problems: ${failures.length}`, "`clew status` lists them."));
+
+  if (await store.read(hasPictures)) {
+    const methods = (await context.lookers()).map(({ method }) => method).join(", ");
+    checks.push(
+      methods
+        ? ok("pictures", methods)
+        : warning(
+            "pictures",
+            "images and scans are found by their names alone",
+            "Install Tesseract, then run `clew sync`.",
+          ),
+    );
+  }
 
   const unread = llm ? (await estimate(llm.model, ids, { store })).units : 0;
   if (unread > 0) checks.push(warning("llm", `passages that the LLM has not read: ${unread}`, "Run `clew sync`."));

@@ -6,8 +6,10 @@ import { type CallOptions, NOT_EMBEDDED, type Notice } from "../domain/progress.
 import { factLeads } from "../graph/fact-leads.ts";
 import type { IngestContext } from "../ingest/context.ts";
 import { ChatClient } from "../models/chat-client.ts";
+import { captioner, imageVectors, type Looker } from "../models/lookers.ts";
 import { ModelSet } from "../models/model-set.ts";
 import { type ClewOptions, resolveSettings, type Settings } from "../settings/settings.ts";
+import { Registry } from "../sources/registry.ts";
 import { resolvePath } from "../sources/source-uri.ts";
 import { AuditLog } from "../store/audit-log.ts";
 import { readSources } from "../store/directory.ts";
@@ -28,6 +30,8 @@ export class Connection {
   readonly #notify: (notice: Notice) => void;
   readonly #pacer = new Pacer();
   readonly #running = new Map<Promise<unknown>, AbortController>();
+  readonly #registry: Registry;
+  #lookers: Promise<Looker[]> | undefined;
   #mayReembed: boolean;
   #closing: Promise<void> | undefined;
 
@@ -40,6 +44,7 @@ export class Connection {
       const model = settings.llm?.models?.[role] ?? settings.llm?.model;
       if (model) this.#llms.set(role, new ChatClient({ ...settings.llm!, model }));
     }
+    this.#registry = new Registry(settings.sources, notify);
     this.#notify = notify;
     this.#mayReembed = background;
   }
@@ -83,6 +88,9 @@ export class Connection {
       factLeads,
       pacer: this.#pacer,
       cwd: this.settings.cwd,
+      registry: this.#registry,
+      lookers: () => this.#findLookers(),
+      imageEmbedder: this.settings.imageEmbedder,
       language: this.settings.language,
       signal: stop.signal,
       onProgress: call.onProgress,
@@ -125,6 +133,17 @@ export class Connection {
       await this.#store.close();
     })();
     return this.#closing;
+  }
+
+  #findLookers(): Promise<Looker[]> {
+    const { ocr, llm, imageEmbedder } = this.settings;
+    this.#lookers ??= (async () =>
+      [
+        ocr !== false && (await (await import("../models/tesseract.ts")).findTesseract(ocr)),
+        llm?.visionModel && captioner(new ChatClient({ ...llm, model: llm.visionModel })),
+        imageEmbedder && imageVectors(imageEmbedder),
+      ].flatMap((looker) => looker || []))();
+    return this.#lookers;
   }
 
   #noteUnembedded(): void {

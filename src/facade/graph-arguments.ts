@@ -9,7 +9,6 @@ import type { EvidenceFilter } from "../store/graph/evidence.ts";
 import { readOntology } from "../store/graph/ontologies.ts";
 import { oneOf, periodOf, wholeNumber } from "./arguments.ts";
 import type { Context } from "./connection.ts";
-import type { AddOptions } from "./options.ts";
 
 export const DIRECTIONS = ["out", "in", "both"] as const;
 
@@ -114,7 +113,8 @@ export function requireNamed<Section extends "entities" | "relations">(
   );
 }
 
-export async function sourceOptions({ records, dateOrder }: AddOptions, { store }: Context): Promise<SourceOptions> {
+export async function sourceOptions(given: SourceOptions, { store }: Context): Promise<SourceOptions> {
+  const { records, dateOrder, recursive, depth, maxPages, access, branch } = given;
   const type =
     records === undefined ? undefined : requireNamed((await store.read(readOntology)).ontology, "entities", records);
   if (type?.madeFrom === "notes")
@@ -123,8 +123,15 @@ export async function sourceOptions({ records, dateOrder }: AddOptions, { store 
       `A ${type.name} is a file, and cannot be a row.`,
       "Add the source without --records.",
     );
-  return {
-    ...(type && { records: type.name }),
-    ...(dateOrder !== undefined && { dateOrder: oneOf("date order", dateOrder, ["dmy", "mdy"] as const) }),
+  const options = {
+    type: given.type,
+    records: type?.name,
+    dateOrder: dateOrder && oneOf("date order", dateOrder, ["dmy", "mdy"] as const),
+    recursive,
+    depth: depth && wholeNumber("The depth", depth, 1000),
+    maxPages: maxPages === undefined ? undefined : wholeNumber("The limit of pages", maxPages, 1_000_000),
+    access: access && oneOf("access", access, ["owned", "read-only"] as const),
+    branch,
   };
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
 }

@@ -3,31 +3,43 @@ import type { MeasureName } from "../answer/evaluation/summary.ts";
 import type { Shape } from "../domain/plan.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import type { Scope } from "../domain/scope.ts";
+import type { SourceOptions } from "../domain/source.ts";
+import type { SyncReport } from "../ingest/sync-sources.ts";
 import type { Mode } from "../retrieve/rank.ts";
 
 export interface SyncOptions extends CallOptions {
-  /** `false` leaves embedding for a later `sync`. The text is searchable either way. */
+  /** `false` leaves embedding, and the reading of pictures, for a later `sync`. The text is searchable either way. */
   embed?: boolean;
   /** `false` leaves the LLM's reading, if one is configured, for a later `sync`. */
   llm?: boolean;
 }
 
-export interface AddOptions extends SyncOptions {
+export interface AddOptions extends SyncOptions, SourceOptions {
   collection?: string | readonly string[];
   project?: string | readonly string[];
   /** People and `group:` names. Without it a new source is open to every caller, and a known one stays as it is. */
   readers?: string | readonly string[];
-  /** It is a register, and each row is an entity of this type. */
-  records?: string;
-  /** How a register writes a date such as 05/03/2024, where no other date in it shows that. */
-  dateOrder?: "dmy" | "mdy";
+}
+
+export interface WatchOptions extends SyncOptions {
+  source?: string | readonly string[];
+  /** How often sites and cloned repositories are asked for changes. The default is 900. */
+  pollSeconds?: number;
+  /** Told after each source's first sync, as soon as a change is searchable, and again once it is embedded. */
+  onSync?: (report: SyncReport) => void;
+}
+
+export interface ListOptions extends Scope {
+  /** The default is the first 100. */
+  limit?: number;
+  offset?: number;
 }
 
 export interface SearchOptions extends Scope, CallOptions {
   /** How many results. The default is 10. */
   k?: number;
   /** The default is `chain`, which follows names and links from one document to the next. */
-  mode?: Mode;
+  mode?: Mode | "image";
   /** Judges the best results again with the reranker. */
   rerank?: boolean;
   /** Adds each chain's feature scores. */

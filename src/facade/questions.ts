@@ -1,4 +1,4 @@
-import { type Answer, type AskRequest, citationsOf } from "../answer/answer.ts";
+import { type Answer, type AskRequest, citationsOf, type Page } from "../answer/answer.ts";
 import { ask as answer } from "../answer/ask.ts";
 import type { Briefing } from "../answer/brief.ts";
 import { catchUpWith } from "../answer/catch-up.ts";
@@ -26,14 +26,16 @@ export function search(caller: Caller, query: string, options: SearchOptions): P
     const request = {
       text: query,
       view: caller.viewOf(options),
-      mode: oneOf("mode", options.mode ?? "chain", MODES),
+      mode: oneOf("mode", options.mode ?? "chain", [...MODES, "image"] as const),
       count: wholeNumber("k", options.k ?? 10, MOST_RESULTS),
       rerank: options.rerank ?? false,
       explain: options.explain ?? false,
     };
 
-    const { result, isHit } = await connection.cached(["search", request], context, (watched) =>
-      searchPassages(request, watched),
+    const { result, isHit } = await connection.cached(["search", request], context, async (watched) =>
+      request.mode === "image"
+        ? (await import("../retrieve/images.ts")).searchImages(request, watched)
+        : searchPassages({ ...request, mode: request.mode }, watched),
     );
     caller.record("search", query, result.results.length > 0 ? "found" : "nothing", result.results);
     return { ...result, telemetry: { ...result.telemetry, cacheHit: isHit } };
@@ -68,7 +70,7 @@ export async function ask(
     const changed = await findChanges(
       result.claims.flatMap((claim) => claim.citations.map(({ document }) => document.id)),
       request.view,
-      context.store,
+      context,
     );
     caller.record("ask", question, result.status, citationsOf(result));
     return { ...result, changed, telemetry: { ...result.telemetry, cacheHit: isHit } };
@@ -112,17 +114,20 @@ export function correlate(caller: Caller, file: string, options: CorrelateOption
 }
 
 function requestOf(caller: Caller, text: string, options: AskOptions): AskRequest {
-  const { shape, offset = 0, limit = ROWS_A_PAGE } = options;
-  if (!Number.isSafeInteger(offset) || offset < 0)
-    throw new ClewError("bad-usage", `The offset is ${offset}.`, "Make it a whole number from 0.");
-
+  const { shape } = options;
   return {
     text,
     view: caller.viewOf(options),
     today: todayOf(options.today),
-    page: { offset, limit: wholeNumber("The limit", limit, MOST_ROWS) },
+    page: pageOf(options, ROWS_A_PAGE),
     shape: shape && oneOf("shape", shape, SHAPES),
   };
+}
+
+export function pageOf({ offset = 0, limit }: { offset?: number; limit?: number }, usualLimit: number): Page {
+  if (Number.isSafeInteger(offset) && offset >= 0)
+    return { offset, limit: wholeNumber("The limit", limit ?? usualLimit, MOST_ROWS) };
+  throw new ClewError("bad-usage", `The offset is ${offset}.`, "Make it a whole number from 0.");
 }
 
 /** By the calendar where the program runs, as the person asking has it. */

@@ -1,4 +1,3 @@
-import type { DocumentRef } from "../domain/document.ts";
 import { ClewError } from "../domain/errors.ts";
 import type { Profile } from "../domain/graph/findings.ts";
 import type { Failure } from "../domain/source.ts";
@@ -7,15 +6,17 @@ import { countGraph } from "../graph/whole.ts";
 import { documentUri, pathOf } from "../sources/source-uri.ts";
 import { readProfile } from "../store/graph/referents.ts";
 import { FORMAT } from "../store/migrations/migrate.ts";
+import { type DocumentSummary, type FoundDocument, findDocuments } from "../store/repositories/finding.ts";
 import {
   countEmbedded,
-  findDocuments,
+  countWordsOnly,
   type Overview,
   readOverview,
   readText,
   sourcesWithFailuresShown,
 } from "../store/repositories/overview.ts";
-import { readFailures } from "../store/repositories/sources.ts";
+import { countPendingMedia } from "../store/repositories/pictures.ts";
+import { readFailures, readSkips } from "../store/repositories/sources.ts";
 import type { ViewReader } from "../store/view-reader.ts";
 import { storable } from "../text/decode.ts";
 import type { LanguageName } from "../text/language.ts";
@@ -28,6 +29,10 @@ export interface Status extends Overview {
   edges: number;
   /** How many units have a vector of the embedder in use. */
   embedded: number;
+  /** How many are never to have one, as those of code are not. */
+  wordsOnly: number;
+  /** How many images and scans nothing has been made of yet. */
+  pendingMedia: number;
   embedder: string | null;
   language: LanguageName;
   format: number;
@@ -36,7 +41,7 @@ export interface Status extends Overview {
 }
 
 export interface ShownDocument {
-  document: DocumentRef;
+  document: DocumentSummary;
   /** As it was read. Every citation is a span of it. */
   text: string;
   /** Its class and its fields, once an LLM has read it. */
@@ -48,39 +53,53 @@ export async function readStatus(reader: ViewReader, { models }: Context): Promi
   const { documents, units, ...overview } = await readOverview(reader);
   const { entities, edges } = await countGraph(await Identities.of(reader));
 
+  const failures: Failure[] = [];
+  for (const { id, uri } of sourcesWithFailuresShown(reader)) {
+    const [own, skipped] = [await readFailures(reader.sql, [id]), await readSkips(reader.sql, [id])];
+    Object.assign(overview.sources.find((source) => source.uri === uri) ?? {}, { skipped, failed: own.length });
+    for (const failure of own) failures.push(failure);
+  }
+
   return {
     documents,
     units,
     entities,
     edges,
     embedded: embedder === null ? 0 : await countEmbedded(reader, embedder),
+    wordsOnly: await countWordsOnly(reader),
+    pendingMedia: await countPendingMedia(reader),
     embedder,
     language: reader.state.language,
     format: FORMAT,
     ...overview,
-    failures: await readFailures(
-      reader.sql,
-      sourcesWithFailuresShown(reader).map((source) => source.id),
-    ),
+    failures,
   };
 }
 
-export async function readDocument(given: string, reader: ViewReader, { cwd }: Context): Promise<ShownDocument> {
+/** The one document that a name means. Of a paper's entry and its PDF, that is the fuller. */
+export async function requireDocument(given: string, reader: ViewReader, cwd: string): Promise<DocumentSummary> {
   const name = storable(String(given));
-  const [found, ...others] = await findDocuments(reader, name, documentUri(name, cwd));
+  const all = await findDocuments(reader, name, documentUri(name, cwd));
+  const [found, ...others] = all.toSorted((left, right) => right.units - left.units);
   if (!found)
     throw new ClewError(
       "not-found",
       `There is no document ${name}.`,
-      "Give its id, its path or its title. `clew search` finds it.",
+      "Give its id, its path, its title or its DOI. `clew list` finds it.",
     );
 
-  if (others.some((other) => other.uri !== found.uri)) {
-    const list = [found, ...others].map((each) => `${each.id} (${pathOf(each.uri)})`).join(", ");
-    throw new ClewError("ambiguous", `Several documents are called ${name}: ${list}.`, "Give its id or its path.");
-  }
+  const isSame = ({ uri, identifiers }: FoundDocument) =>
+    uri === found.uri || identifiers?.some((each) => !each.startsWith("#") && found.identifiers?.includes(each));
+  if (others.every(isSame)) return withoutSource(found);
 
-  const { source: _, ...document } = found;
+  const list = all.map((each) => `${each.id} (${pathOf(each.uri)})`).join(", ");
+  throw new ClewError("ambiguous", `Several documents are called ${name}: ${list}.`, "Give its id or its path.");
+}
+
+export const withoutSource = ({ source: _, ...document }: FoundDocument): DocumentSummary => document;
+
+export async function readDocument(name: string, reader: ViewReader, { cwd }: Context): Promise<ShownDocument> {
+  const document = await requireDocument(name, reader, cwd);
   const text = await readText(reader, document.id);
   if (text === undefined)
     throw new ClewError("store-damaged", `The text of ${name} is missing from the store.`, "Run `clew rebuild`.");

@@ -1,6 +1,7 @@
 import type { IngestContext } from "./context.ts";
+import type { Stages } from "./later-stages.ts";
 import { type Placement, registerSources } from "./register-sources.ts";
-import { type Stages, type SyncReport, syncSources } from "./sync-sources.ts";
+import { type SyncReport, syncSources } from "./sync-sources.ts";
 
 export async function addSources(
   given: readonly string[],

@@ -2,7 +2,9 @@ import type { Llm } from "../domain/models.ts";
 import type { Pacer } from "../domain/pacer.ts";
 import type { CallOptions, Notice } from "../domain/progress.ts";
 import type { Prompts } from "../domain/prompts.ts";
+import type { Looker } from "../models/lookers.ts";
 import type { ModelSet } from "../models/model-set.ts";
+import type { Registry } from "../sources/registry.ts";
 import type { Store } from "../store/store.ts";
 import type { LanguageName } from "../text/language.ts";
 
@@ -14,6 +16,9 @@ export interface IngestContext extends CallOptions {
   llm?: Llm;
   prompts?: Prompts;
   cwd: string;
+  registry: Registry;
+  /** Those that can be used here. */
+  lookers(): Promise<Looker[]>;
   /** The language that the settings ask for, if they do. */
   language?: LanguageName;
   /** For comparing unit sizes. */

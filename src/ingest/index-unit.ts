@@ -1,6 +1,7 @@
+import { countWhile } from "../algorithms/sorted.ts";
 import type { Unit } from "../domain/document.ts";
 import type { SourceDocument } from "../domain/source.ts";
-import { HIGHEST_COUNT, IN_TITLE, Key } from "../store/index/keys.ts";
+import { DEFINES, HIGHEST_COUNT, IN_TITLE, Key } from "../store/index/keys.ts";
 import type { IndexedUnit } from "../store/repositories/documents.ts";
 import type { Analyzer } from "../text/analyzer.ts";
 import { contentHash } from "../text/hash.ts";
@@ -19,6 +20,8 @@ export function unitIndexer(document: SourceDocument, source: string, analyzer: 
   const aliasTerms = new Set(
     analyzer.terms((document.aliases ?? []).join(" ")).filter((term) => !titleTerms.has(term)),
   );
+
+  const symbolsIn = symbolFinder(document);
 
   return (unit) => {
     const text = document.text.slice(unit.start, unit.end);
@@ -44,6 +47,9 @@ export function unitIndexer(document: SourceDocument, source: string, analyzer: 
     for (const address of document.addresses ?? []) postings.set(Key.address(source, address), 1);
     for (const anchor of unit.anchors) postings.set(Key.anchor(source, anchor), 1);
 
+    for (const { name, value } of symbolsIn(unit))
+      postings.set(Key.symbol(name), Math.max(value, postings.get(Key.symbol(name)) ?? 0));
+
     return {
       ...unit,
       hash: contentHash(passageOf({ title: document.title, headings: unit.headings, text })),
@@ -53,4 +59,15 @@ export function unitIndexer(document: SourceDocument, source: string, analyzer: 
       titleLength: titleTerms.size,
     };
   };
+}
+
+/** Gives the function that finds the names that a unit of code defines or uses. */
+function symbolFinder({ symbols }: SourceDocument): (unit: Unit) => { name: string; value: number }[] {
+  const all = [
+    ...(symbols?.definitions ?? []).map(({ name, start }) => ({ name, start, value: DEFINES })),
+    ...(symbols?.uses ?? []).flatMap(([name, starts]) => starts.map((start) => ({ name, start, value: 1 }))),
+  ].sort((left, right) => left.start - right.start);
+
+  const before = (offset: number) => countWhile(all, ({ start }) => start < offset);
+  return (unit) => all.slice(before(unit.start), before(unit.end));
 }

@@ -1,12 +1,20 @@
+import { ClewError, messageOf } from "../domain/errors.ts";
 import type { Notice } from "../domain/progress.ts";
-import type { Failure, Item, Source, SourceDocument, Structure } from "../domain/source.ts";
+import type { Failure, Item, Read, ReadOptions, Source, SourceDocument } from "../domain/source.ts";
+import type { Structure } from "../domain/structure.ts";
+import { LARGEST_DOCUMENT_BYTES } from "../sources/limits.ts";
+import { problem, tooLarge } from "../sources/problems.ts";
+import { withoutSecrets } from "../sources/secrets.ts";
 import { pathOf } from "../sources/source-uri.ts";
-import type { KnownDocument } from "../store/repositories/sources.ts";
+import type { SourceRecord } from "../store/directory.ts";
+import { type KnownDocument, SKIPPED } from "../store/repositories/sources.ts";
 import type { Analyzer } from "../text/analyzer.ts";
+import { storable } from "../text/decode.ts";
 import { contentHash } from "../text/hash.ts";
 import type { Batch, BatchContext } from "./batch.ts";
 import { unitIndexer } from "./index-unit.ts";
 import { splitDocument } from "./split/split-document.ts";
+import { Transcriber, type TranscriberContext } from "./transcriber.ts";
 
 /** Raised whenever the same document would be split or indexed differently, so that a sync derives it again. */
 const INDEX_VERSION = 1;
@@ -18,7 +26,7 @@ export interface Tally {
   failures: Failure[];
 }
 
-export interface ReadContext extends BatchContext {
+export interface ReadContext extends BatchContext, TranscriberContext {
   analyzer: Analyzer;
   /** For comparing unit sizes. */
   unitTokens?: number;
@@ -29,16 +37,16 @@ export interface ReadContext extends BatchContext {
 export class ItemReader {
   readonly tally: Tally = { added: 0, updated: 0, removed: 0, failures: [] };
   readonly #source: Source;
-  readonly #sourceId: string;
+  readonly #record: SourceRecord;
   readonly #batch: Batch;
   readonly #excluded: ReadonlySet<string>;
   readonly #context: ReadContext;
   readonly #versions: string;
   #hasWarned = false;
 
-  constructor(source: Source, sourceId: string, batch: Batch, excluded: ReadonlySet<string>, context: ReadContext) {
+  constructor(source: Source, record: SourceRecord, batch: Batch, excluded: ReadonlySet<string>, context: ReadContext) {
     this.#source = source;
-    this.#sourceId = sourceId;
+    this.#record = record;
     this.#batch = batch;
     this.#excluded = excluded;
     this.#context = context;
@@ -53,29 +61,64 @@ export class ItemReader {
   async read(item: Item, stored: readonly KnownDocument[], onShare: (share: number) => void): Promise<void> {
     const unseen = new Map(stored.map((document) => [document.id, document]));
     const failures: Failure[] = [];
+    const transcriber = new Transcriber(this.#context);
     let mayPass = false;
 
-    for await (const found of this.#source.read(item, onShare)) {
+    for await (const read of this.#documentsOf(item, {
+      onShare,
+      signal: this.#context.signal,
+      transcribe: transcriber.transcribe,
+    })) {
       await this.#pause(item);
 
-      if ("failure" in found) {
-        failures.push(found.failure);
-        mayPass ||= found.passing === true;
+      if ("skipped" in read) {
+        failures.push({ uri: read.uri, code: SKIPPED, message: read.skipped });
         continue;
       }
+      if ("failure" in read) {
+        failures.push(read.failure);
+        mayPass ||= read.passing === true;
+        continue;
+      }
+
+      const found = withoutSecrets({ ...read, title: storable(read.title), text: storable(read.text) });
+      const { pictures, faults } = transcriber.take(found.uri);
+      failures.push(...faults);
 
       // One is enough to show the habit, and there may be one on every row.
       if (found.caveat && !this.#hasWarned)
         this.#context.onNotice?.({ code: "caveat", message: `${pathOf(found.uri)}: ${found.caveat}` });
       this.#hasWarned ||= found.caveat !== undefined;
 
-      const id = documentId(this.#source.uri, item.key, found.key);
-      if (!this.#excluded.has(id) && (await this.#take(id, item, found, unseen.get(id), failures))) unseen.delete(id);
+      const id = documentId(this.#record.uri, item.key, found.key);
+      if (!this.#excluded.has(id) && (await this.#take(id, item, { ...found, pictures }, unseen.get(id), failures)))
+        unseen.delete(id);
     }
 
     if (!mayPass) await this.drop(item.key, [...unseen.values()]);
     this.#batch.record({ key: item.key, stamp: mayPass ? "" : this.stampOf(item), failures });
-    this.tally.failures.push(...failures);
+    this.tally.failures.push(...failures.filter(({ code }) => code !== SKIPPED));
+  }
+
+  /** Whatever goes wrong in a source costs one item, and keeps what was stored of it. */
+  async *#documentsOf(item: Item, options: ReadOptions): AsyncIterable<Read> {
+    try {
+      for await (const read of this.#source.read(item, options))
+        yield "text" in read && read.text.length > LARGEST_DOCUMENT_BYTES
+          ? tooLarge(read.uri, read.text.length, LARGEST_DOCUMENT_BYTES)
+          : read;
+    } catch (error) {
+      options.signal?.throwIfAborted();
+      if (error instanceof ClewError && error.code.startsWith("store-")) throw error;
+      yield {
+        ...problem(
+          item.uri,
+          "unreadable",
+          `It cannot be read (${messageOf(error).slice(0, 200)}). The next sync tries again.`,
+        ),
+        passing: true,
+      };
+    }
   }
 
   async drop(key: string, documents: readonly KnownDocument[]): Promise<void> {
@@ -100,27 +143,37 @@ export class ItemReader {
   async #take(
     id: string,
     item: Item,
-    document: SourceDocument,
+    document: SourceDocument & { pictures: string[] },
     known: KnownDocument | undefined,
     failures: Failure[],
   ): Promise<boolean> {
-    const { key, title, uri, kind, collection, readers, line, text } = document;
+    const { key, title, uri, kind, collection, readers, line, text, pictures, link, derived, media, identifiers } =
+      document;
+    const [origin, embeds, traits] = [
+      item.origin ?? item.uri,
+      !document.skipsEmbedding,
+      { link, derived, media, identifiers },
+    ];
+    const structure = structureOf(document);
     const hash = contentHash(
       this.#versions,
       title,
       uri,
-      item.origin,
+      kind,
+      origin,
       collection,
       readers,
-      document.aliases,
-      document.recordOf,
-      document.recordOf && document.properties,
+      embeds,
+      traits,
+      pictures,
+      structure,
       text,
     );
     const date = document.date ?? item.modifiedAt;
 
     const { units, garbled } = splitDocument(document, this.#context.unitTokens);
-    if (garbled.length > 0 || units.length === 0) failures.push(unreadableText(document, garbled, units.length));
+    if ((garbled.length > 0 && kind !== "code") || units.length === 0)
+      failures.push(unreadableText(document, garbled, units.length));
     if (units.length === 0) return false;
 
     if (known?.hash === hash) {
@@ -128,7 +181,7 @@ export class ItemReader {
       return true;
     }
 
-    const indexUnit = unitIndexer(document, this.#sourceId, this.#context.analyzer);
+    const indexUnit = unitIndexer(document, this.#record.id, this.#context.analyzer);
     const indexed = [];
     for (const unit of units) {
       await this.#context.pacer.giveWay();
@@ -138,7 +191,10 @@ export class ItemReader {
     this.#batch.put({
       id,
       itemKey: item.key,
-      origin: item.origin,
+      origin,
+      embeds,
+      traits,
+      pictures,
       key,
       title,
       uri,
@@ -149,7 +205,7 @@ export class ItemReader {
       line,
       hash,
       text,
-      structure: structureOf(document),
+      structure,
       units: indexed,
     });
     this.tally[known ? "updated" : "added"]++;
@@ -158,8 +214,24 @@ export class ItemReader {
 }
 
 function structureOf(document: SourceDocument): Structure {
-  const { aliases, addresses, links, noteName, properties, tasks, verbatim, recordOf, statement } = document;
-  return { aliases, addresses, links, noteName, properties, tasks, verbatim, recordOf, statement };
+  const { aliases, addresses, links, entities, facts, verbatim, isPaged } = document;
+  const { noteName, outline, properties, tasks, symbols, recordOf, statement } = document;
+  return {
+    aliases,
+    addresses,
+    links,
+    entities,
+    facts,
+    verbatim,
+    isPaged,
+    noteName,
+    outline,
+    properties,
+    tasks,
+    symbols,
+    recordOf,
+    statement,
+  };
 }
 
 function documentId(source: string, item: string, key: string): string {

@@ -1,22 +1,24 @@
 import { ClewError } from "../domain/errors.ts";
 import { columnsOf } from "../domain/ontology/ontology.ts";
 import type { Source } from "../domain/source.ts";
-import { openSource } from "../sources/registry.ts";
 import { pathOf } from "../sources/source-uri.ts";
 import { STATEMENTS, StatementSource } from "../sources/statements.ts";
 import type { SourceRecord } from "../store/directory.ts";
 import { readRulings } from "../store/graph/decisions.ts";
 import { readOntology } from "../store/graph/ontologies.ts";
-import type { Store } from "../store/store.ts";
+import type { IngestContext } from "./context.ts";
 
 /** A stored source, given what it needs from the store: a register its type's columns, and the statements themselves. */
-export async function openRecord({ kind, uri, options }: SourceRecord, store: Store): Promise<Source> {
+export async function openRecord(
+  { kind, uri, options }: Pick<SourceRecord, "kind" | "uri" | "options">,
+  { store, registry }: Pick<IngestContext, "store" | "registry">,
+): Promise<Source> {
   if (kind === STATEMENTS.kind) {
     return new StatementSource(async () =>
       (await store.read((sql) => readRulings(sql, "link"))).map(({ at, ruling }) => ({ at, ...ruling })),
     );
   }
-  if (options.records === undefined) return openSource(kind, uri);
+  if (options.records === undefined) return registry.open({ kind, uri }, options);
 
   const { ontology } = await store.read(readOntology);
   const type = ontology.entities.get(options.records);

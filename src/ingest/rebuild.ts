@@ -20,7 +20,13 @@ export async function rebuild(keepVectors: boolean, context: IngestContext): Pro
 
   const afterReading = () => store.write(sweep, context);
   return syncSources(
-    { embedAtMost: Number.POSITIVE_INFINITY, usesLlm: true, reuseVectors: !canEmbed, afterReading },
+    {
+      embedAtMost: Number.POSITIVE_INFINITY,
+      usesLlm: true,
+      readsPictures: true,
+      reuseVectors: !canEmbed,
+      afterReading,
+    },
     context,
   );
 }

@@ -1,10 +1,12 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { ClewError } from "../domain/errors.ts";
 import type { Notice } from "../domain/progress.ts";
 import { GROUP_PREFIX } from "../domain/readers.ts";
-import type { Failure, Source, SourceOptions } from "../domain/source.ts";
-import { resolveSource } from "../sources/registry.ts";
-import { pathOf, sourceUri } from "../sources/source-uri.ts";
-import { STATEMENTS, StatementSource } from "../sources/statements.ts";
+import type { Failure, SourceOptions } from "../domain/source.ts";
+import type { Located } from "../sources/registry.ts";
+import { pathOf, sourceUri, spellingsOf } from "../sources/source-uri.ts";
+import { STATEMENTS } from "../sources/statements.ts";
 import type { Sql } from "../store/database.ts";
 import { isCalled, readSources, type SourceRecord } from "../store/directory.ts";
 import { readRulings } from "../store/graph/decisions.ts";
@@ -36,14 +38,12 @@ export async function registerSources(
 
   for (const name of given) {
     try {
-      const source = await resolveSource(name, context.cwd);
-      ids.push(await register(source, await source.identify(), placement, context));
+      const located = locate(name, placement.options ?? {}, await context.store.read(readSources), context);
+      const source = await context.registry.open(located, placement.options ?? {});
+      ids.push(await register(located, (await source.identify?.(context.signal)) ?? "", placement, context));
     } catch (error) {
       if (!(error instanceof ClewError && error.code.startsWith("source-"))) throw error;
-      errors.set(
-        error.code === "source-missing" ? sourceUri(name, context.cwd) : name.replace(/\/\/.*@/s, "//"),
-        error,
-      );
+      errors.set(sourceUri(name.replace(/\/\/.*@/s, "//"), context.cwd), error);
     }
   }
 
@@ -55,6 +55,37 @@ export async function registerSources(
   };
 }
 
+/** The options that only one type of source takes. */
+const OPTIONS_OF = { web: ["recursive", "depth", "maxPages"], git: ["access", "branch"] } as const;
+
+/** A source that the store knows stays of the type that it was said to be. */
+function locate(
+  given: string,
+  options: SourceOptions,
+  known: readonly SourceRecord[],
+  { registry, cwd, onNotice }: IngestContext,
+): Located {
+  const spellings = spellingsOf(given, cwd);
+  const located = registry.locate(given, {
+    type: options.records ? undefined : known.find(({ uri }) => spellings.includes(uri))?.options.type,
+    ...options,
+  });
+
+  for (const [kind, names] of Object.entries(OPTIONS_OF)) {
+    const idle = names.filter(
+      (name) =>
+        options[name] !== undefined &&
+        (kind !== located.kind || (name === "branch" && existsSync(join(pathOf(located.uri), ".git")))),
+    );
+    if (idle.length > 0)
+      onNotice?.({
+        code: "idle-option",
+        message: `${idle.join(" and ")} ${idle.length > 1 ? "do" : "does"} not apply to ${pathOf(located.uri)}.`,
+      });
+  }
+  return located;
+}
+
 /** The links made by hand are a source too, for as long as there are any. */
 export async function keepStatements(context: IngestContext): Promise<void> {
   const isMissing = await context.store.read(
@@ -63,15 +94,10 @@ export async function keepStatements(context: IngestContext): Promise<void> {
       !(await readSources(sql)).some(({ kind }) => kind === STATEMENTS.kind),
   );
   if (isMissing)
-    await register(
-      new StatementSource(async () => []),
-      STATEMENTS.uri,
-      { collections: [], projects: [], restoresRemoved: false },
-      context,
-    );
+    await register(STATEMENTS, STATEMENTS.uri, { collections: [], projects: [], restoresRemoved: false }, context);
 }
 
-function register(source: Source, identity: string, placement: Placement, context: IngestContext): Promise<string> {
+function register(source: Located, identity: string, placement: Placement, context: IngestContext): Promise<string> {
   const id = contentHash(source.uri).slice(0, 12);
 
   return context.store.write(async (sql) => {
@@ -111,7 +137,7 @@ export async function noteEmptyGroups(
 
 /** The one stored source that a path or a name means. */
 export function findSource(sources: readonly SourceRecord[], given: string, cwd: string): SourceRecord | undefined {
-  const exact = sources.find((source) => source.uri === sourceUri(given, cwd));
+  const exact = sources.find((source) => spellingsOf(given, cwd).includes(source.uri));
   const named = sources.filter((source) => isCalled(source, given));
   if (given === "") return undefined;
   if (exact || named.length < 2) return exact ?? named[0];

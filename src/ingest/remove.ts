@@ -5,7 +5,7 @@ import { STATEMENTS } from "../sources/statements.ts";
 import { readSources } from "../store/directory.ts";
 import { dropStrayReplies } from "../store/graph/replies.ts";
 import { writeDocuments } from "../store/repositories/documents.ts";
-import { findDocuments } from "../store/repositories/overview.ts";
+import { findDocuments } from "../store/repositories/finding.ts";
 import { deleteSource, exclude, someDocuments, unreadItems } from "../store/repositories/sources.ts";
 import type { IngestContext } from "./context.ts";
 import { findSource } from "./register-sources.ts";
@@ -32,7 +32,10 @@ export async function remove(given: string, context: IngestContext): Promise<Rem
 
   if (source) {
     const documents = await removeSource(source.id, context);
-    const outer = sources.find((other) => other !== source && isWithin(source.uri, other.uri));
+    await context.registry.forget(source.uri);
+    const outer = sources.find(
+      (other) => other !== source && other.uri.startsWith("file:") && isWithin(source.uri, other.uri),
+    );
     if (outer) {
       const message = `${pathOf(outer.uri)} holds the same files, under its own readers. To leave them out, list them in .clewignore and sync.`;
       context.onNotice?.({ code: "still-held", message });

@@ -1,5 +1,6 @@
-import { ClewError } from "../domain/errors.ts";
+import { ClewError, messageOf } from "../domain/errors.ts";
 import type { CallOptions } from "../domain/progress.ts";
+import { Skips } from "../domain/skips.ts";
 import type { Item, Problem, Source } from "../domain/source.ts";
 import type { SourceRecord } from "../store/directory.ts";
 import * as sources from "../store/repositories/sources.ts";
@@ -7,14 +8,15 @@ import { Batch } from "./batch.ts";
 import { ItemReader, type ReadContext, type Tally } from "./item-reader.ts";
 
 export interface SourceTally extends Tally {
-  /** Files of kinds that are not read, counted by extension. */
-  skipped: Record<string, number>;
+  /** All that it has now. */
+  items: Item[];
 }
 
 interface Listing {
   items: Item[];
   problems: Problem[];
-  skipped: Record<string, number>;
+  /** Absent where the source could not be listed. */
+  skips?: Skips;
 }
 
 /**
@@ -31,10 +33,11 @@ export async function syncSource(
     stamps: await sources.readStamps(sql, record.id),
     excluded: await sources.readExclusions(sql, record.id),
     failures: await sources.readListingFailures(sql, record.id),
+    skips: await sources.readListingSkips(sql, record.id),
   }));
 
   const batch = new Batch(record.id, stored.stamps, context);
-  const reader = new ItemReader(source, record.id, batch, stored.excluded, context);
+  const reader = new ItemReader(source, record, batch, stored.excluded, context);
   const listing = await list(source, record, stored.stamps.size > 0, context);
 
   const documentsOf = async (key: string) =>
@@ -46,7 +49,7 @@ export async function syncSource(
 
   for (const item of changed) {
     const report = (share: number) =>
-      context.onProgress?.({ stage: "read", subject: source.uri, done: Math.round(done + share * item.size), total });
+      context.onProgress?.({ stage: "read", subject: record.uri, done: Math.round(done + share * item.size), total });
     await reader.read(item, await documentsOf(item.key), report);
     report(1);
     done += item.size;
@@ -63,10 +66,17 @@ export async function syncSource(
   const label = (failure: { uri: string; message: string }) => `${failure.uri} ${failure.message}`;
   const before = new Set(stored.failures.map(label));
 
-  if (failures.length !== before.size || failures.some((failure) => !before.has(label(failure)))) {
+  const { skips = stored.skips } = listing;
+
+  if (
+    JSON.stringify(skips.counts) !== JSON.stringify(stored.skips.counts) ||
+    failures.length !== before.size ||
+    failures.some((failure) => !before.has(label(failure)))
+  ) {
     await store.write(async (sql) => {
       await sources.requireSource(sql, record.id);
       await sources.saveListingFailures(sql, record.id, failures);
+      await sources.saveListingSkips(sql, record.id, skips);
     });
   }
 
@@ -74,24 +84,61 @@ export async function syncSource(
   return {
     ...reader.tally,
     failures: [...news.map((problem) => problem.failure), ...reader.tally.failures],
-    skipped: listing.skipped,
+    items: listing.items,
   };
 }
 
-async function list(source: Source, record: SourceRecord, hadItems: boolean, context: ReadContext): Promise<Listing> {
-  const listing: Listing = { items: [], problems: [], skipped: {} };
+/** Reads some items again, though they have not changed, with these lookers at work on their pictures. */
+export async function readPictures(
+  source: Source,
+  record: SourceRecord,
+  items: readonly Item[],
+  context: ReadContext & CallOptions,
+): Promise<Tally> {
+  const { store } = context;
+  const keys = items.map(({ key }) => key);
+  const batch = new Batch(record.id, await store.read((sql) => sources.readStamps(sql, record.id, keys)), context);
+  const reader = new ItemReader(
+    source,
+    record,
+    batch,
+    await store.read((sql) => sources.readExclusions(sql, record.id)),
+    context,
+  );
+
+  for (const [index, item] of items.entries()) {
+    const report = (share: number) =>
+      context.onProgress?.({ stage: "look", subject: record.uri, done: index + share, total: items.length });
+    await reader.read(item, await store.read((sql) => sources.readKnownDocuments(sql, record.id, [item.key])), report);
+    report(1);
+  }
+  await batch.commit();
+  return reader.tally;
+}
+
+async function list(
+  source: Source,
+  record: SourceRecord,
+  hadItems: boolean,
+  context: ReadContext & CallOptions,
+): Promise<Listing> {
+  const { signal, onProgress } = context;
+  const listing: Required<Listing> = { items: [], problems: [], skips: new Skips() };
+  const identify = async () => (await source.identify?.(signal)) ?? "";
+  let count = 0;
 
   try {
-    const identity = await source.identify();
-    for await (const found of source.list(context.signal)) {
-      await context.pacer.giveWay();
-      if ("skipped" in found) listing.skipped[found.skipped] = (listing.skipped[found.skipped] ?? 0) + 1;
+    const identity = await identify();
+    for await (const found of source.list({ signal, onProgress })) {
+      signal?.throwIfAborted();
+      if (count++ % 64 === 0) await context.pacer.giveWay();
+      if ("skipped" in found) listing.skips.add(found);
       else if ("failure" in found) listing.problems.push(found);
       else listing.items.push(found);
     }
 
     // Asked again, because a disk that goes during the listing leaves it short without any error.
-    const isSame = (await source.identify()) === record.identity;
+    const isSame = (await identify()) === record.identity;
     if (!isSame && hadItems && listing.items.length === 0) {
       throw new ClewError(
         "source-missing",
@@ -102,14 +149,23 @@ async function list(source: Source, record: SourceRecord, hadItems: boolean, con
     if (!isSame) await context.store.write((sql) => sources.saveIdentity(sql, record.id, identity));
     return listing;
   } catch (error) {
-    if (!(error instanceof ClewError && error.code.startsWith("source-"))) throw error;
+    signal?.throwIfAborted();
+    if (error instanceof ClewError && !error.code.startsWith("source-")) throw error;
 
-    const message = `${error.message} Its documents were kept. ${error.fix}`;
-    return {
-      items: [],
-      skipped: {},
-      problems: [{ failure: { uri: source.uri, code: error.code, message }, passing: true, key: "" }],
+    const { code, message, fix } =
+      error instanceof ClewError
+        ? error
+        : {
+            code: "unreadable",
+            message: `It cannot be listed (${messageOf(error).slice(0, 200)}).`,
+            fix: "The next sync tries again.",
+          };
+    const failure = {
+      uri: record.uri,
+      code,
+      message: `${message}${hadItems ? " Its documents were kept." : ""} ${fix}`,
     };
+    return { items: [], problems: [{ failure, passing: true, key: "" }] };
   }
 }
 

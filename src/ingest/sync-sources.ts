@@ -1,19 +1,18 @@
-import { ClewError } from "../domain/errors.ts";
-import type { Failure } from "../domain/source.ts";
+import type { SkipCount } from "../domain/skips.ts";
+import type { Failure, Source } from "../domain/source.ts";
 import { DEFAULT_MODELS } from "../models/defaults.ts";
 import { readSources, type SourceRecord } from "../store/directory.ts";
 import { dropStrayReplies } from "../store/graph/replies.ts";
 import { readOverview, sampleText } from "../store/repositories/overview.ts";
-import { readFailures } from "../store/repositories/sources.ts";
-import { countPending, dropReplacedVectors, hasOtherModels } from "../store/repositories/vectors.ts";
+import { readFailures, readSkips, saveKind } from "../store/repositories/sources.ts";
 import { readState, saveLanguage } from "../store/state.ts";
 import { analyzerFor } from "../text/analyzer.ts";
 import { guessLanguage } from "../text/guess-language.ts";
 import type { LanguageName } from "../text/language.ts";
 import { plainText } from "../text/markup.ts";
 import type { IngestContext } from "./context.ts";
-import { embedUnits } from "./embed-units.ts";
-import { extractStage, llmStage } from "./graph-stages.ts";
+import { extractStage } from "./graph-stages.ts";
+import { type FirstStage, type LaterStages, laterStages, type Stages } from "./later-stages.ts";
 import { openRecord } from "./open-record.ts";
 import { keepStatements } from "./register-sources.ts";
 import { syncSource } from "./sync-source.ts";
@@ -34,19 +33,14 @@ export interface SyncReport {
   unembedded: number;
   /** Units that the LLM read in this run. */
   readByLlm: number;
-  /** Files of kinds that Clew does not read, counted by extension. */
-  skipped: Record<string, number>;
+  /** Files whose pictures were read in this run. */
+  transcribed: number;
+  /** What those sources leave out on purpose, and why. */
+  skipped: SkipCount[];
   /** What could not be read in this run. */
   failures: Failure[];
   /** How many more failed before and have not changed since. `status` lists them. */
   earlierFailures: number;
-}
-
-/** How much of the slow work to do now. */
-export interface Stages {
-  /** Embedding is left for later if more units than this need it. */
-  embedAtMost: number;
-  usesLlm?: boolean;
 }
 
 export interface SyncPlan extends Stages {
@@ -59,50 +53,73 @@ export interface SyncPlan extends Stages {
 
 /** Reads sources until their text is searchable. Then it builds their graph, embeds them, and has any LLM read them. */
 export async function syncSources(plan: SyncPlan, context: IngestContext): Promise<SyncReport> {
-  const { store } = context;
+  const first = await readSourcesNow(plan, context);
+  return reportOf(first, await laterStages(first, plan), context);
+}
+
+/** The quick stages: each source's text and graph. */
+export async function readSourcesNow(plan: SyncPlan, context: IngestContext): Promise<FirstStage> {
+  const { store, registry } = context;
   const { language, isNew } = await settleLanguage(context);
   if (!plan.ids) await keepStatements(context);
-  const records = (await store.read(readSources)).filter((record) => isNew || (plan.ids?.includes(record.id) ?? true));
-  const ids = records.map((record) => record.id);
 
-  const analyzer = await analyzerFor(language);
-  const report = { added: 0, updated: 0, removed: 0, skipped: {} as Record<string, number>, failures: [] as Failure[] };
+  const records = (await store.read(readSources)).filter((record) => isNew || (plan.ids?.includes(record.id) ?? true));
+  const reading = { ...context, analyzer: await analyzerFor(language), reuseVectors: plan.reuseVectors ?? true };
+  const stage: FirstStage = { records, reading, opened: [], added: 0, updated: 0, removed: 0, failures: [] };
 
   for (const record of records) {
-    const source = await openRecord(record, store).catch((error: unknown) => {
-      if (!(error instanceof ClewError && error.code.startsWith("source-"))) throw error;
-      report.failures.push({ uri: record.uri, code: error.code, message: `${error.message} ${error.fix}` });
-    });
-    if (!source) continue;
+    const source = await openRecord(record, context).catch(unopened);
+    const { items, failures, ...tally } = await syncSource(source, record, reading);
+    stage.opened.push({ record, source, items });
 
-    const tally = await syncSource(source, record, { ...context, analyzer, reuseVectors: plan.reuseVectors ?? true });
+    for (const count of ["added", "updated", "removed"] as const) stage[count] += tally[count];
+    stage.failures = stage.failures.concat(failures);
 
-    for (const count of ["added", "updated", "removed"] as const) report[count] += tally[count];
-    for (const [kind, count] of Object.entries(tally.skipped))
-      report.skipped[kind] = (report.skipped[kind] ?? 0) + count;
-    report.failures = report.failures.concat(tally.failures);
+    const kind = registry.kindOf(record, record.options);
+    if (kind !== record.kind) await store.write((sql) => saveKind(sql, record.id, kind), context);
     if (tally.added > 0 && !plan.afterReading && !record.options.records)
       await adviseOnLanguage(record, language, context);
   }
 
   await plan.afterReading?.();
-  if (report.updated + report.removed > 0) await store.write(dropStrayReplies, context);
+  if (stage.updated + stage.removed > 0) await store.write(dropStrayReplies, context);
   await extractStage(context);
-  const embedding = await embedStage(ids, plan.embedAtMost, context);
-  const byLlm = plan.usesLlm ? await llmStage(ids, context) : { read: 0, failures: [] };
+  return stage;
+}
 
-  const sources = records.map((record) => record.uri);
+/** A source that cannot be opened fails as one that cannot be listed does, so `status` tells of it. */
+function unopened(error: unknown): Source {
+  const fail = () => {
+    throw error;
+  };
+  return { version: "", list: fail, read: fail };
+}
+
+export async function reportOf(first: FirstStage, later: LaterStages, { store }: IngestContext): Promise<SyncReport> {
+  const { records, added, updated, removed } = first;
+  const [ids, sources] = [records.map(({ id }) => id), records.map(({ uri }) => uri)];
   const { documents, units } = await store.view({ sources }, readOverview);
-  const failures = await store.read((sql) => readFailures(sql, ids));
+  const stored = await store.read(async (sql) => ({
+    failures: await readFailures(sql, ids),
+    skipped: await readSkips(sql, ids),
+  }));
+
+  // An item that was read again for its pictures tells of its faults again.
+  const failures = [
+    ...new Map([...first.failures, ...later.failures].map((each) => [`${each.uri} ${each.message}`, each])).values(),
+  ];
+  const earlierFailures = Math.max(0, stored.failures.length - failures.length);
   return {
     sources,
     documents,
     units,
-    ...report,
-    ...embedding,
-    readByLlm: byLlm.read,
-    failures: [...report.failures, ...byLlm.failures],
-    earlierFailures: Math.max(0, failures.length - report.failures.length),
+    added,
+    updated,
+    removed,
+    ...later,
+    skipped: stored.skipped,
+    failures,
+    earlierFailures,
   };
 }
 
@@ -113,33 +130,6 @@ async function settleLanguage({ store, language }: IngestContext): Promise<{ lan
 
   await store.write((sql) => saveLanguage(sql, language));
   return { language, isNew: true };
-}
-
-async function embedStage(
-  ids: readonly string[],
-  atMost: number,
-  context: IngestContext,
-): Promise<{ embedded: number; unembedded: number }> {
-  const { store, models } = context;
-  const model = models.chosen.embedder?.model;
-  if (model === undefined) return { embedded: 0, unembedded: 0 };
-
-  const pending = () => store.read((sql) => countPending(sql, model, ids));
-  const waiting = await pending();
-  if (waiting > atMost) return { embedded: 0, unembedded: waiting };
-
-  // Being offline is no failure. A model that is there and wrong is one.
-  const failure = waiting > 0 ? await models.prepare("embedder", context) : undefined;
-  if (failure?.code === "model-invalid") throw failure;
-  if (failure) {
-    if (atMost === Number.POSITIVE_INFINITY) await models.ready(["embedder"], context);
-    return { embedded: 0, unembedded: waiting };
-  }
-
-  const embedded = await embedUnits(models.chosen.embedder!, ids, context);
-  if (await store.read((sql) => hasOtherModels(sql, model)))
-    await store.write((sql) => dropReplacedVectors(sql, model));
-  return { embedded, unembedded: await pending() };
 }
 
 async function adviseOnLanguage(record: SourceRecord, language: LanguageName, context: IngestContext): Promise<void> {

@@ -21,6 +21,8 @@ export interface LlmSettings {
   budget?: number;
   /** By role: another model on the same server, or `false` to do without. */
   models?: Partial<Record<LlmRole, string | false>>;
+  /** A vision model on the same server, which writes a caption for each image. Without it no image is sent. */
+  visionModel?: string;
   /** By role: the text of a template that replaces the built-in one. */
   prompts?: Prompts;
 }
@@ -182,7 +184,14 @@ export class ChatClient implements Llm {
     return { reply: { text: "", refusal: said } };
   }
 
-  #bodyOf({ instructions, input, schema, maxTokens }: LlmRequest, stream = false): string {
+  #bodyOf({ instructions, input, schema, maxTokens, image }: LlmRequest, stream = false): string {
+    const url = image && `data:${image.type};base64,${Buffer.from(image.bytes).toString("base64")}`;
+    const content = url
+      ? [
+          { type: "text", text: input },
+          { type: "image_url", image_url: { url } },
+        ]
+      : input;
     const type = FORMATS[this.#format]!;
     const system =
       type === "json_schema"
@@ -193,7 +202,7 @@ export class ChatClient implements Llm {
       model: this.model,
       messages: [
         { role: "system", content: system },
-        { role: "user", content: input },
+        { role: "user", content },
       ],
       [this.#limitName]: this.#settings.maxTokens ?? maxTokens,
       ...(this.#setsTemperature && { temperature: 0 }),

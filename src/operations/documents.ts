@@ -1,7 +1,10 @@
 import { z } from "zod";
-import { choice, flag, operation, SCOPE, text, texts } from "./operation.ts";
+import { choice, count, flag, operation, SCOPE, text, texts } from "./operation.ts";
 
-const embed = z.boolean().default(true).meta({ description: "leave embeddings for a later sync" });
+const embed = z
+  .boolean()
+  .default(true)
+  .meta({ description: "leave embeddings, and the reading of pictures, for a later sync" });
 const llm = z
   .boolean()
   .default(true)
@@ -9,9 +12,9 @@ const llm = z
 
 export const add = operation({
   name: "add",
-  summary: "Index files or folders, and keep them as sources",
+  summary: "Index files, folders, repositories or sites, and keep them as sources",
   input: z.object({
-    sources: texts("SOURCE", "a folder, or a Markdown, text or JSONL file"),
+    sources: texts("SOURCE", "a file, a folder, a repository (a path, an address or owner/repo), or a web page"),
     collection: texts("NAME", "put its documents in this collection").optional(),
     project: texts("NAME", "put it in this project").optional(),
     readers: texts("NAMES", "who may read it, as in alice,group:finance (default: every caller)").optional(),
@@ -20,6 +23,16 @@ export const add = operation({
       "it is a register (CSV, TSV, JSONL or XLSX), and each row is an entity of this type",
     ).optional(),
     dateOrder: choice("ORDER", ["dmy", "mdy"], "how a register writes 05/03/2024: dmy or mdy"),
+    type: text("TYPE", "read it as files, obsidian, logseq, git, maildir or web (default: work it out)").optional(),
+    recursive: flag("read the pages of the same site that a web page leads to"),
+    depth: count("go at most this many links from the first page; implies --recursive").optional(),
+    maxPages: count("read at most this many pages of a site (default 1,000)").optional(),
+    access: choice(
+      "ACCESS",
+      ["owned", "read-only"],
+      "whether a repository is yours: owned or read-only (default: owned if it is a folder)",
+    ),
+    branch: text("NAME", "the branch of a repository that is cloned").optional(),
     embed,
     llm,
   }),
@@ -29,8 +42,18 @@ export const add = operation({
 export const sync = operation({
   name: "sync",
   summary: "Catch up with changed files, and finish interrupted work",
-  input: z.object({ source: texts("SOURCE", "only these sources").optional(), embed, llm }),
-  run: (clew, options, call) => clew.sync({ ...options, ...call }),
+  input: z.object({
+    source: texts("SOURCE", "only these sources").optional(),
+    embed,
+    llm,
+    watch: flag("keep following files as they are saved, until interrupted"),
+    pollSeconds: count("with --watch, how often sites and cloned repositories are asked (default 900)").optional(),
+  }),
+  async run(clew, { watch, ...options }, { onUpdate, ...call }) {
+    if (!watch) return clew.sync({ ...options, ...call });
+    await clew.watch({ ...options, ...call, onSync: onUpdate });
+    return undefined;
+  },
 });
 
 export const remove = operation({
@@ -50,8 +73,38 @@ export const status = operation({
 export const show = operation({
   name: "show",
   summary: "Print a document's text as it was read",
-  input: z.object({ document: text("DOCUMENT", "its id, path or title"), ...SCOPE }),
+  input: z.object({ document: text("DOCUMENT", "its id, path, title or DOI"), ...SCOPE }),
   run: (clew, { document, ...scope }) => clew.show(document, scope),
+});
+
+export const list = operation({
+  name: "list",
+  summary: "List documents, or find them by title, path or DOI",
+  input: z.object({
+    words: texts("WORDS", "all must be in its title, path, aliases or identifiers").optional(),
+    limit: count("how many (default 100)").optional(),
+    offset: count("how many to pass over").optional(),
+    ...SCOPE,
+  }),
+  run: (clew, { words = [], ...options }) => clew.list(words.join(" "), options),
+});
+
+export const links = operation({
+  name: "links",
+  summary: "Show a document's links and backlinks, or every link that leads nowhere",
+  input: z.object({ document: text("DOCUMENT", "its id, path or title").optional(), ...SCOPE }),
+  run: (clew, { document, ...scope }) => clew.links(document, scope),
+});
+
+export const code = operation({
+  name: "code",
+  summary: "Show where a name in code is defined and used",
+  input: z.object({
+    symbol: text("SYMBOL", "a name, alone or after its type's: open, or Store.open"),
+    limit: count("how many usages (default 100)").optional(),
+    ...SCOPE,
+  }),
+  run: (clew, { symbol, ...options }) => clew.code(symbol, options),
 });
 
 export const rebuild = operation({

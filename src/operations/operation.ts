@@ -3,13 +3,16 @@ import type { Clew } from "../clew.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import type { AskOptions } from "../facade/options.ts";
 
+type Call = CallOptions & Pick<AskOptions, "onClaim"> & { onUpdate?(output: unknown): void };
+
 /** One thing that Clew does, described once for every front end. A field's `value` is what help calls its value. */
 export interface Operation<Input extends z.ZodObject = z.ZodObject, Output = unknown> {
   /** One word, or a noun and a verb: `project add`. */
   name: string;
   summary: string;
   input: Input;
-  run(clew: Clew, input: z.output<Input>, call: CallOptions & Pick<AskOptions, "onClaim">): Promise<Output>;
+  /** One that goes on until it is stopped gives each result to `onUpdate`, and returns none. */
+  run(clew: Clew, input: z.output<Input>, call: Call): Promise<Output | undefined>;
 }
 
 export function operation<Input extends z.ZodObject, Output>(
@@ -29,10 +32,7 @@ export const SCOPE = {
   collection: texts("NAME", "only this collection").optional(),
   project: texts("NAME", "only this project").optional(),
   source: texts("SOURCE", "only this source").optional(),
-  kind: z
-    .array(z.enum(["markdown", "text", "jsonl", "record", "statement"]))
-    .meta({ value: "KIND", description: "only markdown, text, jsonl, record or statement" })
-    .optional(),
+  kind: texts("KIND", "only this kind of document, such as markdown, pdf, code, commit or mail").optional(),
   since: text("DATE", "only documents dated from then: 2024, 2024-03 or 2024-03-05").optional(),
   until: text("DATE", "only documents dated up to and including then").optional(),
 };

@@ -1,5 +1,6 @@
 import { quantiseDirection } from "../algorithms/quantise.ts";
 import { ClewError } from "../domain/errors.ts";
+import type { ImageEmbedder } from "../domain/models.ts";
 import type { CallOptions, Notice } from "../domain/progress.ts";
 import type { ViewRequest } from "../domain/scope.ts";
 import { checkVectors } from "../models/check-vectors.ts";
@@ -28,6 +29,7 @@ export interface RetrievalContext extends CallOptions {
   /** Told when units in view lack the embedder's vectors. */
   onUnembedded?: () => void;
   factLeads?: Inquiry["factLeads"];
+  imageEmbedder?: ImageEmbedder;
 }
 
 export interface Hit extends Ranked {
@@ -135,7 +137,7 @@ async function noteMissingVectors(
   if (!context.models.chosen.embedder || models.isShort) return;
 
   await meaning?.load(hits.map((hit) => hit.unit));
-  if (hits.some((hit) => !meaning?.vector(hit.unit))) context.onUnembedded?.();
+  if (hits.some((hit) => hit.passage.unit.embeds && !meaning?.vector(hit.unit))) context.onUnembedded?.();
 }
 
 function distinct(hits: readonly Hit[]): Hit[] {

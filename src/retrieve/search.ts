@@ -1,13 +1,17 @@
 import type { Citation } from "../domain/document.ts";
 import type { ViewRequest } from "../domain/scope.ts";
 import { cite } from "../store/citation.ts";
+import type { StoredUnit } from "../store/view-reader.ts";
 import type { Chain } from "./chains/chain.ts";
 import { CHAIN_FEATURE_NAMES } from "./chains/features.ts";
 import { judge } from "./judge.ts";
 import type { Mode } from "./rank.ts";
 import { type Retrieval, type RetrievalContext, retrieve } from "./retrieve.ts";
+import { findSection, namesSection } from "./sections.ts";
+import { definingUnits, isCodeName } from "./symbols.ts";
 
 const SHOWN_CHAINS = 5;
+const MOST_NAMED = 3;
 
 /** Passages that together cover a question. A chain finds them, and asserts nothing. */
 export interface ChainResult {
@@ -21,7 +25,7 @@ export interface ChainResult {
 
 export interface Telemetry {
   /** The mode that was used. `vector` falls back to `keyword` where there are no vectors. */
-  mode: Mode;
+  mode: Mode | "image";
   usedVectors: boolean;
   reranked: boolean;
   /** The question's terms, and the names in it that some document is about. */
@@ -61,11 +65,31 @@ export async function search(request: SearchRequest, context: RetrievalContext):
   const hits = reranker ? await judge(retrieval, reranker, context.signal) : retrieval.hits;
   if (reranker) retrieval.latencies.rerank = performance.now() - started;
 
+  // What is asked for by its place or its name goes before whatever merely has the words.
+  const isOpen = request.mode === "chain" || request.mode === "hybrid";
+  const named = isOpen ? await namedUnits(request, context) : [];
+  const others = hits.filter(({ unit }) => !named.some(({ id }) => id === unit));
+  const results = [
+    ...named.map((unit) => ({ unit, score: hits[0]?.score ?? 1 })),
+    ...others.map(({ passage, score }) => ({ unit: passage.unit, score })),
+  ];
+
   return {
-    results: hits.slice(0, request.count).map((hit) => ({ ...cite(hit.passage.unit), score: rounded(hit.score) })),
+    results: results.slice(0, request.count).map(({ unit, score }) => ({ ...cite(unit), score: rounded(score) })),
     chains: retrieval.chains.slice(0, SHOWN_CHAINS).map((chain) => describeChain(chain, retrieval, request.explain)),
     telemetry: telemetryOf(retrieval, reranker !== undefined),
   };
+}
+
+/** A section by its number, or the code that defines the one word of the query. */
+async function namedUnits({ text, view }: SearchRequest, { store }: RetrievalContext): Promise<StoredUnit[]> {
+  if (!isCodeName(text) && !namesSection(text)) return [];
+
+  return store.view(view, async (reader) => {
+    if (!isCodeName(text)) return (await findSection(text, reader)).slice(0, MOST_NAMED);
+    const units = (await definingUnits(text, reader)).sort(reader.catalog.compare).slice(0, MOST_NAMED);
+    return (await reader.units(units)).sort((left, right) => units.indexOf(left.id) - units.indexOf(right.id));
+  });
 }
 
 export function telemetryOf({ question, mode, nearest, counts, latencies }: Retrieval, reranked: boolean): Telemetry {

@@ -14,6 +14,9 @@ const TEMPLATE = `# Clew's settings. Flags override the environment, which overr
 # The stemmer and stop words (CLEW_LANGUAGE). After a change, run \`clew sync\`.
 # language: english
 
+# The languages in which Tesseract, if it is installed, reads images and scans (CLEW_OCR), or false.
+# ocr: eng
+
 models:
   # A name on the Hugging Face hub, a folder such as ./my-model, or false.
   # For other languages, embed with ${DEFAULT_MODELS.multilingualEmbedder}

@@ -14,6 +14,7 @@ const model = z.union([z.string().min(1), z.literal(false)], "Expected a model's
 const schema = z.strictObject({
   store: z.string().min(1).nullish(),
   language: z.string().toLowerCase().pipe(z.enum(LANGUAGES)).nullish(),
+  ocr: z.union([z.string(), z.literal(false)], "Expected languages such as eng+deu, or false").nullish(),
   models: z
     .strictObject({
       embedder: model.nullish(),
@@ -28,6 +29,7 @@ const schema = z.strictObject({
     .strictObject({
       url: z.string(),
       model: z.string(),
+      visionModel: z.string(),
       concurrency: z.int().min(1).max(64),
       timeoutSeconds: z.int().min(1).max(3600),
       maxTokens: z.int().min(50).max(100_000),

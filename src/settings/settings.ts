@@ -1,18 +1,21 @@
-import { existsSync } from "node:fs";
 import { availableParallelism, homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { ClewError } from "../domain/errors.ts";
-import { type Embedder, LLM_ROLES, type Reader, type Reranker } from "../domain/models.ts";
+import { type Embedder, type ImageEmbedder, LLM_ROLES, type Reader, type Reranker } from "../domain/models.ts";
 import type { Notice } from "../domain/progress.ts";
 import { checkPrompt } from "../domain/prompts.ts";
+import type { SourceType } from "../domain/source.ts";
 import type { LlmSettings } from "../models/chat-client.ts";
 import { DEFAULT_MODELS, userCacheDir } from "../models/defaults.ts";
 import type { ModelChoices, Role } from "../models/model-set.ts";
 import type { ModelOptions } from "../models/options.ts";
-import { resolvePath } from "../sources/source-uri.ts";
+import type { RegistrySettings } from "../sources/registry.ts";
+import { nearestHolding, resolvePath } from "../sources/source-uri.ts";
 import { isAddress } from "../store/open-database.ts";
+import { contentHash } from "../text/hash.ts";
 import { LANGUAGES, type LanguageName } from "../text/language.ts";
 import type { SettingsFile } from "./settings-file.ts";
+import { githubFrom, typesFrom } from "./source-settings.ts";
 
 export const SETTINGS_FILE = "clew.yaml";
 export const STORE_FOLDER = ".clew";
@@ -34,6 +37,12 @@ export interface ClewOptions {
   embedder?: Embedder | string | false;
   reranker?: Reranker | string | false;
   reader?: Reader | string | false;
+  /** Gives images vectors of their own, for `search` in the mode `image`. */
+  imageEmbedder?: ImageEmbedder;
+  /** The languages in which Tesseract reads images and scans, as in `eng+deu`, or `false` not to use it. The default is `eng`. */
+  ocr?: string | false;
+  /** Your own types of source. */
+  sourceTypes?: readonly SourceType[];
   /** An OpenAI-compatible server that adds facts to the graph and writes prose, or `false` for none. Nothing needs one. */
   llm?: LlmSettings | false;
   /** `false` works every question out afresh. By default a result is kept in memory until the store changes. */
@@ -55,6 +64,9 @@ export interface Settings {
   modelOptions: ModelOptions;
   llm?: LlmSettings;
   cache: boolean;
+  sources: RegistrySettings;
+  ocr: string | false;
+  imageEmbedder?: ImageEmbedder;
 }
 
 export async function resolveSettings(options: ClewOptions, env: NodeJS.ProcessEnv, cwd: string): Promise<Settings> {
@@ -78,16 +90,30 @@ export async function resolveSettings(options: ClewOptions, env: NodeJS.ProcessE
   const store = choose(options.store, env.CLEW_STORE, written.store);
   const cache = choose(undefined, env.CLEW_MODEL_CACHE, written.models?.cache);
 
+  const location = store.value === undefined ? defaultStore(cwd, env) : storeAt(store.value, store.base);
+  const cacheDir = userCacheDir(env, process.platform, homedir());
+  const ownFolder = isAddress(location)
+    ? join(dirname(cacheDir), "stores", contentHash(location.replace(/\/\/.*@/, "//")).slice(0, 12))
+    : location;
+
   return {
     cwd,
     file,
-    store: store.value === undefined ? defaultStore(cwd, env) : storeAt(store.value, store.base),
+    store: location,
+    sources: {
+      cwd,
+      folder: join(ownFolder, ".sources"),
+      github: githubFrom(env),
+      types: options.sourceTypes ?? (await typesFrom(env.CLEW_SOURCE_TYPES, cwd)),
+    },
+    ocr: ocrFrom(choose(options.ocr, env.CLEW_OCR, written.ocr).value ?? "eng"),
+    imageEmbedder: options.imageEmbedder,
     language: languageNamed(options.language ?? (env.CLEW_LANGUAGE || written.language)),
     models: { embedder: modelFor("embedder"), reranker: modelFor("reranker"), reader: modelFor("reader") },
     llm: options.llm === false ? undefined : llmFrom(options.llm, env, written.llm),
     cache: options.cache ?? true,
     modelOptions: {
-      cacheDir: cache.value ? resolvePath(cache.value, cache.base) : userCacheDir(env, process.platform, homedir()),
+      cacheDir: cache.value ? resolvePath(cache.value, cache.base) : cacheDir,
       endpoint: env.HF_ENDPOINT || "https://huggingface.co",
       token: env.HF_TOKEN || undefined,
       offline: options.offline ?? isOn(env.CLEW_OFFLINE || env.HF_HUB_OFFLINE) ?? written.models?.offline ?? false,
@@ -111,6 +137,7 @@ function llmFrom(
     url: env.CLEW_LLM_URL || inFile?.url,
     model: env.CLEW_LLM_MODEL || inFile?.model,
     key: env.CLEW_LLM_KEY,
+    visionModel: env.CLEW_LLM_VISION_MODEL || inFile?.visionModel,
     models: Object.fromEntries(
       LLM_ROLES.map((role) => {
         const named = env[`CLEW_LLM_${role.toUpperCase()}_MODEL`] || inFile?.models?.[role];
@@ -139,10 +166,8 @@ function llmFrom(
 }
 
 function nearest(from: string, name: string): string | undefined {
-  for (let folder = from; ; folder = dirname(folder)) {
-    if (existsSync(join(folder, name))) return join(folder, name);
-    if (dirname(folder) === folder) return undefined;
-  }
+  const folder = nearestHolding(from, name);
+  return folder && join(folder, name);
 }
 
 /** A mistyped address must not become a folder with a password in its name. */
@@ -175,6 +200,16 @@ function languageNamed(name: string | null | undefined): LanguageName | undefine
     "bad-settings",
     `There is no stemmer for the language "${name}".`,
     `Choose one of: ${LANGUAGES.join(", ")}.`,
+  );
+}
+
+function ocrFrom(languages: string | false): string | false {
+  if (languages === false || /^(?:none|off|false)$/i.test(languages)) return false;
+  if (/^\w+(?:\+\w+)*$/.test(languages)) return languages;
+  throw new ClewError(
+    "bad-settings",
+    `The languages for OCR are "${languages}".`,
+    "Write them as Tesseract does: eng+deu.",
   );
 }
 

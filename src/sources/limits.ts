@@ -6,3 +6,13 @@ export const LARGEST_DOCUMENT = `${LARGEST_DOCUMENT_BYTES / 1e6} MB`;
 /** A register is read whole, since its last row can settle how its first writes dates. */
 export const LARGEST_REGISTER_BYTES = 100_000_000;
 export const LARGEST_REGISTER = "100 MB";
+
+/** Of a file that is mostly not text: a PDF, a Word file, a message with its attachments, an image. */
+export const LARGEST_CONTAINER_BYTES = 100_000_000;
+
+/** Any larger file of code was written by a program. */
+export const LARGEST_CODE_BYTES = 1_000_000;
+
+/** What one PDF or Word file may take to convert. */
+export const LONGEST_CONVERSION_SECONDS = 60;
+export const MOST_CONVERSION_BYTES = 1_500_000_000;

@@ -21,3 +21,18 @@ export function binary(uri: string): Problem {
 export function empty(uri: string): Problem {
   return problem(uri, "empty", "It is empty. Write in it, delete it, or list it in .clewignore.");
 }
+
+export function tooLarge(uri: string, size: number, limit: number): Problem {
+  const message = `It is ${(size / 1e6).toFixed(1)} MB, over the limit of ${limit / 1e6} MB. Split it into smaller files.`;
+  return problem(uri, "too-large", message);
+}
+
+/** What is wrong with one file. A format throws it, and it becomes that file's failure. */
+export class BadFile extends Error {
+  readonly code: string;
+
+  constructor(code: string, message: string) {
+    super(message);
+    this.code = code;
+  }
+}

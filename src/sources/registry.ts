@@ -1,26 +1,140 @@
+import { existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { ClewError } from "../domain/errors.ts";
-import type { Source } from "../domain/source.ts";
-import { sourceUri } from "./source-uri.ts";
+import type { Source, SourceOptions, SourceSetting, SourceType } from "../domain/source.ts";
+import { contentHash } from "../text/hash.ts";
+import { type GitHub, isBareRepository, isLinkedWorktree, repositoryAddress } from "./git/addresses.ts";
+import { isRemote, nearestHolding, sourceUri } from "./source-uri.ts";
 
-/** Each kind of source, loaded on first use. */
-const KINDS: Record<string, (uri: string) => Promise<Source>> = {
-  files: async (uri) => new (await import("./files/file-source.ts")).FileSource(uri),
-};
-
-/** Works out what kind of source the user means. */
-export async function resolveSource(given: string, cwd: string): Promise<Source> {
-  if (given.trim() === "") throw new ClewError("bad-usage", "The source is an empty name.", "Give a file or a folder.");
-
-  const scheme = /^([a-z][a-z0-9+.-]+):\/\//i.exec(given)?.[1];
-  if (scheme && scheme !== "file") {
-    throw new ClewError("source-unsupported", `Clew does not read ${scheme}:// addresses.`, "Give a file or a folder.");
-  }
-  return openSource("files", sourceUri(given, cwd));
+export interface RegistrySettings {
+  cwd: string;
+  /** Where each source gets a folder of its own. */
+  folder: string;
+  github: GitHub;
+  /** The user's own types, which are asked first. */
+  types: readonly SourceType[];
 }
 
-/** A source that the store already knows. */
-export async function openSource(kind: string, uri: string): Promise<Source> {
-  const open = KINDS[kind];
-  if (!open) throw new ClewError("source-unsupported", `This release cannot read ${kind} sources.`, "Upgrade Clew.");
-  return open(uri);
+interface BuiltIn {
+  /** Whether what is at a path on this machine is of this type. */
+  isAt?(path: string): boolean;
+  open(uri: string, setting: SourceSetting, github: GitHub): Promise<Source>;
+}
+
+const holds = (path: string, name: string) => existsSync(join(path, name));
+
+/** Each type of source, loaded on first use. A path is of the first that takes it. */
+const BUILT_IN: Record<string, BuiltIn> = {
+  logseq: {
+    isAt: (path) => holds(path, "logseq/config.edn"),
+    open: async (uri, setting) => (await import("./logseq/graph-source.ts")).openGraph(uri, setting),
+  },
+  obsidian: {
+    isAt: (path) =>
+      nearestHolding(path, ".obsidian") !== undefined && (holds(path, ".obsidian") || !holds(path, ".git")),
+    open: async (uri, setting) => new (await import("./obsidian/vault-source.ts")).VaultSource(uri, setting),
+  },
+  git: {
+    isAt: (path) => holds(path, ".git/HEAD") || isLinkedWorktree(path) || isBareRepository(path),
+    open: async (...given) => new (await import("./git/repository-source.ts")).RepositorySource(...given),
+  },
+  maildir: {
+    isAt: (path) => holds(path, "cur") && (holds(path, "new") || holds(path, "tmp")),
+    open: async (uri) => new (await import("./mail/maildir-source.ts")).MaildirSource(uri),
+  },
+  files: {
+    isAt: () => true,
+    open: async (uri, setting) => new (await import("./files/file-source.ts")).FileSource(uri, setting),
+  },
+  web: { open: async (uri, setting) => new (await import("./web/site-source.ts")).SiteSource(uri, setting) },
+};
+
+export interface Located {
+  kind: string;
+  uri: string;
+}
+
+/** Works out what type of source the user means, and opens it. */
+export class Registry {
+  readonly #settings: RegistrySettings;
+  readonly #onNotice: SourceSetting["onNotice"];
+
+  constructor(settings: RegistrySettings, onNotice?: SourceSetting["onNotice"]) {
+    this.#settings = settings;
+    this.#onNotice = onNotice;
+  }
+
+  locate(given: string, { type, records }: SourceOptions = {}): Located {
+    const { cwd, github, types } = this.#settings;
+    if (given.trim() === "")
+      throw new ClewError("bad-usage", "The source is an empty name.", "Give a file, a folder or an address.");
+
+    const names = [...types.map(({ name }) => name), ...Object.keys(BUILT_IN)];
+    if (type !== undefined && !names.includes(type))
+      throw new ClewError("bad-usage", `There is no type of source "${type}".`, `Choose from: ${names.join(", ")}.`);
+
+    for (const own of types.filter(({ name }) => name === (type ?? name))) {
+      const uri = own.locate(given);
+      if (uri !== undefined) return { kind: own.name, uri };
+    }
+    if (/^https?:\/\/[^/]*@|^\w+:\/\/[^/]*:[^/]*@/i.test(given))
+      throw new ClewError(
+        "source-unsupported",
+        "The address holds a password or a token, which would be stored.",
+        "Leave it out. Git uses its credential helper, and GitHub GITHUB_TOKEN.",
+      );
+
+    const repository =
+      (type ?? "git") === "git" && !records ? repositoryAddress(given, cwd, github, type === "git") : undefined;
+    const uri = repository ?? sourceUri(given, cwd);
+    const kind = repository ? "git" : isRemote(given) ? "web" : this.kindOf({ kind: "files", uri }, { type, records });
+
+    if (kind === "web" && !(/^https?:/.test(uri) && URL.canParse(uri)))
+      throw new ClewError(
+        "source-unsupported",
+        "Clew does not read such an address.",
+        "Give a file, a folder, a repository or an http(s) address.",
+      );
+    if (records ? kind !== "files" : kind !== (type ?? kind))
+      throw new ClewError(
+        "bad-usage",
+        `${given} cannot be read as ${records ? "a register" : type}.`,
+        `Leave out ${records ? "--records" : "--type"}.`,
+      );
+    return { kind, uri };
+  }
+
+  /** What a stored source is now. A folder is looked at afresh, since it may have become a vault or a repository. */
+  kindOf({ kind, uri }: Located, { type, records }: SourceOptions): string {
+    if (!uri.startsWith("file:") || !BUILT_IN[kind]) return kind;
+    if (records) return "files";
+    if (type && BUILT_IN[type]?.isAt) return type;
+
+    const path = fileURLToPath(uri);
+    return existsSync(path) ? Object.keys(BUILT_IN).find((name) => BUILT_IN[name]!.isAt?.(path))! : kind;
+  }
+
+  async open(located: Located, options: SourceOptions): Promise<Source> {
+    const kind = this.kindOf(located, options);
+    const setting = { options, folder: this.#folderOf(located.uri), onNotice: this.#onNotice };
+    const type = this.#settings.types.find(({ name }) => name === kind) ?? BUILT_IN[kind];
+    if (type) return type.open(located.uri, setting, this.#settings.github);
+
+    throw new ClewError(
+      "source-unsupported",
+      `${located.uri} is of the type ${kind}, which is not loaded.`,
+      "Give its module in CLEW_SOURCE_TYPES, or in the option sourceTypes.",
+    );
+  }
+
+  /** Deletes the clone or the pages that were kept for a source. */
+  forget(uri: string): Promise<void> {
+    return rm(this.#folderOf(uri), { recursive: true, force: true });
+  }
+
+  #folderOf(uri: string): string {
+    return join(this.#settings.folder, contentHash(uri).slice(0, 12));
+  }
 }

@@ -1,11 +1,15 @@
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { storable } from "../text/decode.ts";
 
-/** The one address of a file or folder, however it was spelled. It need not exist. */
+/** Whether it is an address of something that is not on this machine. */
+export const isRemote = (given: string): boolean => /^(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(given);
+
+/** The one address of a file, a folder or a page, however it was spelled. It need not exist. */
 export function sourceUri(given: string, cwd: string): string {
+  if (isRemote(given)) return URL.canParse(given) ? new URL(given).href.replace(/#.*/s, "") : given;
   return pathToFileURL(realPath(resolvePath(given, cwd))).href;
 }
 
@@ -41,6 +45,18 @@ export function pathOf(uri: string): string {
 
 /** The address of a file, or of a row written as `rows.jsonl#id`. */
 export function documentUri(given: string, cwd: string): string {
-  const [, file, row] = /^(.+?\.(?:jsonl|ndjson|csv|tsv|xlsx))#(.+)$/is.exec(given) ?? [];
+  const [, file, row] = /^(.+?\.(?:jsonl|ndjson|csv|tsv|xlsx|bib|mbox|eml))#(.+)$/is.exec(given) ?? [];
   return file && row ? `${sourceUri(file, cwd)}#${encodeURIComponent(storable(row))}` : sourceUri(given, cwd);
+}
+
+/** Every address that a stored source may have if the user calls it this. */
+export function spellingsOf(given: string, cwd: string): string[] {
+  const uri = sourceUri(given, cwd);
+  return [...new Set([given, uri, uri.replace(/\/$/, ""), uri.replace(/\.git\/?$/, "")])];
+}
+
+/** The nearest folder, at or above a path, that holds something of this name. */
+export function nearestHolding(path: string, name: string): string | undefined {
+  if (existsSync(join(path, name))) return path;
+  return dirname(path) === path ? undefined : nearestHolding(dirname(path), name);
 }

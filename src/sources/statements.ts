@@ -13,8 +13,6 @@ export interface StoredStatement {
 
 /** The links that people made by hand, each a document of one sentence, so that it is quoted as any evidence is. */
 export class StatementSource implements Source {
-  readonly kind = STATEMENTS.kind;
-  readonly uri = STATEMENTS.uri;
   readonly version = 1;
   readonly #load: () => Promise<StoredStatement[]>;
   #statements: Map<string, StoredStatement> | undefined;
@@ -24,18 +22,14 @@ export class StatementSource implements Source {
     this.#load = load;
   }
 
-  async identify(): Promise<string> {
-    return this.uri;
-  }
-
   async *list(): AsyncIterable<Item> {
     for (const key of (await this.#all()).keys()) yield (await this.find(key))!;
   }
 
   async find(key: string): Promise<Item | undefined> {
     const found = (await this.#all()).get(key);
-    const uri = `${this.uri}/${key}`;
-    return found && { key, uri, origin: uri, stamp: found.at, modifiedAt: Date.parse(found.at), size: 1 };
+    const uri = `${STATEMENTS.uri}/${key}`;
+    return found && { key, uri, stamp: found.at, modifiedAt: Date.parse(found.at), size: 1 };
   }
 
   async *read({ key, uri }: Item): AsyncIterable<SourceDocument> {

@@ -10,7 +10,7 @@ export interface AuditEntry {
   at: string;
   /** Null is the owner. */
   caller: string | null;
-  operation: "search" | "ask" | "context" | "correlate" | "show" | "graph";
+  operation: "search" | "ask" | "context" | "correlate" | "show" | "graph" | "code" | "links";
   question: string;
   outcome: string;
   /** The documents that were cited or shown. */

@@ -1,4 +1,5 @@
 import type { SourceOptions } from "../domain/source.ts";
+import { decodePercent } from "../text/decode.ts";
 import type { Sql } from "./database.ts";
 
 export interface SourceRecord {
@@ -67,7 +68,7 @@ export async function readSources(sql: Sql): Promise<SourceRecord[]> {
     readers: string | null;
     collections: string;
   };
-  const rows = await sql.all<Row>("select * from sources");
+  const rows = await sql.all<Row>("select id, kind, uri, identity, readers, collections, options from sources");
   const links = await sql.all<{ project: string; source_id: string }>("select * from project_sources order by project");
 
   return rows
@@ -85,7 +86,8 @@ export function collectionsOf(shelf: Shelf): string[] {
   return shelf.collection === null ? shelf.source.collections : [shelf.collection];
 }
 
-/** A source goes by its address, or by the last part of it. */
+/** A source goes by its address, or by the last part of it. A repository goes by `owner/name` too. */
 export function isCalled(source: SourceRecord, name: string): boolean {
-  return source.uri === name || decodeURIComponent(source.uri.slice(source.uri.lastIndexOf("/") + 1)) === name;
+  const parts = source.uri.replace(/\/$/, "").split("/").slice(-2).map(decodePercent);
+  return source.uri === name || parts.at(-1) === name || (source.kind === "git" && parts.join("/") === name);
 }

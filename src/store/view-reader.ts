@@ -2,6 +2,7 @@ import type { Quantised } from "../algorithms/quantise.ts";
 import type { DocumentRef, Link, QualityBand, Span } from "../domain/document.ts";
 import type { Neighbour, Sql } from "./database.ts";
 import type { Directory } from "./directory.ts";
+import { type DocumentRow, documentRefOf } from "./document-row.ts";
 import type { Catalog } from "./index/catalog.ts";
 import { forEachPosting, readPostings } from "./index/postings.ts";
 import type { State } from "./state.ts";
@@ -26,6 +27,9 @@ export interface StoredUnit extends Span {
   title: string;
   ordinal: number;
   line: number;
+  page: number | null;
+  /** Whether it is meant to have a vector. */
+  embeds: boolean;
   /** Whether all of the document lies on that one line of its file, as a row does. */
   isRow: boolean;
   quality: QualityBand;
@@ -36,7 +40,7 @@ export interface StoredUnit extends Span {
 }
 
 interface UnitRow
-  extends Omit<DocumentRef, "id">,
+  extends DocumentRow,
     Record<"headings" | "about" | "links" | "text" | "document_id" | "source_id", string> {
   id: number;
   item_key: string;
@@ -45,6 +49,8 @@ interface UnitRow
   span_end: number;
   line: number;
   row_line: number | null;
+  page: number | null;
+  embeds: number;
   quality: QualityBand;
 }
 
@@ -112,7 +118,7 @@ export class ViewReader {
     if (wanted.length === 0) return [];
 
     const rows = await this.sql.all<UnitRow>(
-      `select units.*, key, title, uri, source_id, item_key, documents.line as row_line
+      `select units.*, key, title, uri, traits, embeds, source_id, item_key, documents.line as row_line
        from units join documents on documents.id = units.document_id
        where units.id in ?`,
       wanted,
@@ -120,7 +126,7 @@ export class ViewReader {
 
     return rows.map((row) => ({
       id: row.id,
-      document: { id: row.document_id, key: row.key, title: row.title, uri: row.uri },
+      document: documentRefOf(row.document_id, row),
       source: row.source_id,
       itemKey: row.item_key,
       title: row.title,
@@ -128,6 +134,8 @@ export class ViewReader {
       start: row.span_start,
       end: row.span_end,
       line: row.row_line ?? row.line,
+      page: row.page,
+      embeds: row.embeds === 1,
       isRow: row.row_line !== null,
       quality: row.quality,
       headings: JSON.parse(row.headings),

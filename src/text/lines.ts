@@ -1,3 +1,4 @@
+import { countWhile } from "../algorithms/sorted.ts";
 import type { Span } from "../domain/document.ts";
 
 export interface Line extends Span {
@@ -27,4 +28,27 @@ export function countLineEnds(text: string, start: number, end: number): number 
     if (character === "\n" || (character === "\r" && text[index + 1] !== "\n")) count++;
   }
   return count;
+}
+
+/** How many form feeds lie in a range of a text. */
+export function countPageEnds(text: string, start: number, end: number): number {
+  return text.slice(start, end).split("\f").length - 1;
+}
+
+/** Gives the function that finds an offset's line, and its page if the text has pages. `fixedLine` is that of all of a row. */
+export function placeFinder(
+  text: string,
+  fixedLine: number | null,
+  isPaged = false,
+): (offset: number) => { line: number; page?: number } {
+  const pageEnds = isPaged ? Array.from(text.matchAll(/\f/g), ({ index }) => index) : undefined;
+  let lineStarts: number[] | undefined;
+
+  return (offset) => {
+    lineStarts ??= fixedLine === null ? linesOf(text).map(({ start }) => start) : [];
+    return {
+      line: fixedLine ?? countWhile(lineStarts, (start) => start <= offset),
+      page: pageEnds && 1 + countWhile(pageEnds, (end) => end < offset),
+    };
+  };
 }

@@ -46,12 +46,12 @@ export async function correlate(
   path: string,
   records: string | undefined,
   view: ViewRequest,
-  context: AnswerContext,
+  context: AnswerContext & Parameters<typeof readNewFile>[3],
 ): Promise<Correlation> {
   const { store } = context;
   const started = performance.now();
   const { ontology } = await store.read(readOntology);
-  const { documents, problems } = await readNewFile(path, records, ontology, store);
+  const { documents, problems } = await readNewFile(path, records, ontology, context);
 
   const work = async (): Promise<Correlation> => {
     const similar = await findSimilar(documents, view, context);

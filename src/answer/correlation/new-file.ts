@@ -1,4 +1,5 @@
 import { stat } from "node:fs/promises";
+import { basename } from "node:path";
 import type { Citation, Span, Unit } from "../../domain/document.ts";
 import { ClewError } from "../../domain/errors.ts";
 import type { Findings } from "../../domain/graph/findings.ts";
@@ -8,11 +9,10 @@ import { Extractor } from "../../ingest/extract/extractor.ts";
 import { statementSpans } from "../../ingest/extract/phrases/pieces.ts";
 import { openRecord } from "../../ingest/open-record.ts";
 import { splitDocument } from "../../ingest/split/split-document.ts";
-import { sourceUri } from "../../sources/source-uri.ts";
-import type { SourceRecord } from "../../store/directory.ts";
-import type { Store } from "../../store/store.ts";
+import { withoutSecrets } from "../../sources/secrets.ts";
+import { pathOf, sourceUri } from "../../sources/source-uri.ts";
+import { citer } from "../../store/citation.ts";
 import { contentHash } from "../../text/hash.ts";
-import { countLineEnds } from "../../text/lines.ts";
 
 const LARGEST_FILE_BYTES = 300_000;
 
@@ -30,28 +30,33 @@ export async function readNewFile(
   path: string,
   records: string | undefined,
   ontology: Ontology,
-  store: Store,
+  context: Parameters<typeof openRecord>[1],
 ): Promise<{ documents: NewDocument[]; problems: string[] }> {
   const uri = sourceUri(path, path);
-  const source = await openRecord({ kind: "files", uri, options: { records } } as SourceRecord, store);
-  await source.identify();
+  const source = await openRecord({ kind: "files", uri, options: { records } }, context);
+  await source.identify?.();
 
-  const item = (await stat(path)).isFile() ? await source.find("") : undefined;
+  const item = (await stat(path)).isFile() ? await source.find?.(basename(pathOf(uri))) : undefined;
   if (!item) throw new ClewError("bad-usage", `${path} is a folder.`, "Give one file.");
-  if (item.size > LARGEST_FILE_BYTES)
-    throw new ClewError(
-      "bad-usage",
-      `${path} is over the limit of ${LARGEST_FILE_BYTES / 1000} kB for a correlation.`,
-      "Give a part of it, or add it and ask.",
-    );
+  const tooLarge = new ClewError(
+    "bad-usage",
+    `${path} is over the limit of ${LARGEST_FILE_BYTES / 1000} kB for a correlation.`,
+    "Give a part of it, or add it and ask.",
+  );
+
+  if (item.size > LARGEST_FILE_BYTES && !/\.(?:pdf|docx|eml)$/i.test(path)) throw tooLarge;
 
   const extractor = new Extractor(ontology);
   const [documents, problems]: [NewDocument[], string[]] = [[], []];
-  for await (const listed of source.list())
-    for await (const found of "origin" in listed ? source.read(listed) : []) {
-      if ("failure" in found) problems.push(found.failure.message);
-      else documents.push(...prepared(found, extractor));
-    }
+  let size = 0;
+  for await (const found of source.read(item, {})) {
+    if ("failure" in found) problems.push(found.failure.message);
+    if (!("text" in found)) continue;
+
+    size += found.recordOf ? 0 : found.text.length;
+    if (size > LARGEST_FILE_BYTES) throw tooLarge;
+    documents.push(...prepared(withoutSecrets(found), extractor));
+  }
 
   if (documents.length === 0)
     throw new ClewError("source-unsupported", `${path} cannot be read.`, problems[0] ?? "It has no words.");
@@ -64,6 +69,7 @@ function prepared(read: SourceDocument, extractor: Extractor): NewDocument[] {
   if (units.length === 0) return [];
 
   const document = { id: contentHash("external", uri).slice(0, 16), key, title, uri };
+  const cite = citer({ document, text, line: line ?? null, structure: read });
   const numbered = units.map(({ start, end }, id) => ({ start, end, id, hash: "" }));
   const isProse = (span: Span) => !recordOf && !verbatim.some(({ start, end }) => start < span.end && span.start < end);
 
@@ -82,14 +88,7 @@ function prepared(read: SourceDocument, extractor: Extractor): NewDocument[] {
         structure: read,
         units: numbered,
       }),
-      cite: ({ start, end }) => ({
-        document,
-        start,
-        end,
-        quote: text.slice(start, end),
-        line: line ?? 1 + countLineEnds(text, 0, start),
-        external: true,
-      }),
+      cite: (span) => ({ ...cite(span), external: true }),
     },
   ];
 }

@@ -5,7 +5,7 @@ import { unitsWithAll } from "../../graph/population/mentioning.ts";
 import { type GraphResult, walk } from "../../graph/walk.ts";
 import { cite } from "../../store/citation.ts";
 import { firstDocuments, readUnitsOf } from "../../store/repositories/copies.ts";
-import { findDocuments } from "../../store/repositories/overview.ts";
+import { findDocuments } from "../../store/repositories/finding.ts";
 import type { StoredUnit, ViewReader } from "../../store/view-reader.ts";
 import { analyzerFor } from "../../text/analyzer.ts";
 import { sentenceSpans } from "../../text/sentences.ts";

@@ -87,6 +87,7 @@ function claimsOf({ answer, claims }: Answer, screen: Screen): string[] {
     const continues =
       !claim.via &&
       before?.document.id === citation.document.id &&
+      before.page === citation.page &&
       String(before.headings) === String(citation.headings);
 
     if (continues) {

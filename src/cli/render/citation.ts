@@ -18,10 +18,15 @@ export function titleOf({ document, headings = [] }: Place): string {
   return safeLine([document.title || document.key, ...headings.slice(-2)].join(" › "));
 }
 
-/** `path:line`, which most terminals and editors open. */
-export function locationOf({ document, line }: Place): string {
-  return `${placeOf(document.uri.split("#")[0]!)}${line ? `:${line}` : ""}`;
+/** `path:line`, which most terminals and editors open, or a path and a page. It says so if the text is a program's reading. */
+export function locationOf({ document: { uri, derived }, line, page }: Place): string {
+  const place = line ? `${placeOf(uri.split("#")[0]!)}:${line}` : placeOf(uri);
+  const methods = derived?.map((method) => (method === "ocr" ? "by OCR" : "a model's caption")).join(", ");
+  return `${place}${page ? `, page ${page}` : ""}${methods ? ` (${methods})` : ""}`;
 }
+
+export const linkedLocation = (place: Place, screen: Screen): string =>
+  screen.link(screen.cyan(locationOf(place)), place.document.link);
 
 /** A citation's number, title and place: on one line if they fit, else on two. */
 export function heading(number: number, citation: Place, screen: Screen): string[] {
@@ -29,13 +34,13 @@ export function heading(number: number, citation: Place, screen: Screen): string
   const [title, location] = [shorten(titleOf(citation), room), locationOf(citation)];
   const first = `${screen.dim(String(number).padStart(2))}  ${screen.bold(title)}`;
 
-  if (widthOf(title) + widthOf(location) + 2 <= room) return [`${first}  ${screen.cyan(location)}`];
-  return [first, INDENT + screen.cyan(location)];
+  if (widthOf(title) + widthOf(location) + 2 <= room) return [`${first}  ${linkedLocation(citation, screen)}`];
+  return [first, INDENT + linkedLocation(citation, screen)];
 }
 
 /** A quote as written, behind a rule. Only its indentation and its line breaks are fitted to the screen. */
 export function quoted(quote: string, screen: Screen, emphasis?: string | null): string[] {
-  const [first = "", ...rest] = safe(quote).replaceAll("\t", "  ").split("\n");
+  const [first = "", ...rest] = safe(quote.replaceAll("\f", " ")).replaceAll("\t", "  ").split("\n");
   const indents = rest.filter((line) => line.trim() !== "").map((line) => line.length - line.trimStart().length);
   const margin = Math.max(0, Math.min(...indents) - (/^[-*+] |:$/.test(first) ? 2 : 0));
 

@@ -2,7 +2,7 @@ import type { Claim } from "../../answer/answer.ts";
 import type { Correlation } from "../../answer/correlation/correlate.ts";
 import type { Screen } from "../terminal/screen.ts";
 import { safeLine, shorten, table, wrap } from "../terminal/text.ts";
-import { locationOf, titleOf } from "./citation.ts";
+import { linkedLocation, titleOf } from "./citation.ts";
 import { briefQuote } from "./graph.ts";
 
 const MOST_SHOWN = 15;
@@ -48,7 +48,7 @@ export function renderCorrelation(
         some.map(({ name, entity, citations }) => [
           brief(name),
           entity?.type ?? "",
-          screen.cyan(locationOf(citations.at(-1)!)),
+          linkedLocation(citations.at(-1)!, screen),
         ]),
       ),
     ),
@@ -57,12 +57,12 @@ export function renderCorrelation(
         some.map(({ name, type = "", citation, candidates }) => [
           brief(name),
           candidates ? `may be any of ${candidates.length}` : type,
-          screen.cyan(locationOf(citation)),
+          linkedLocation(citation, screen),
         ]),
       ),
     ),
     ...section("Nearest passages", passages, (some) =>
-      rows(some.map((passage) => [brief(titleOf(passage)), screen.cyan(locationOf(passage))])),
+      rows(some.map((passage) => [brief(titleOf(passage)), linkedLocation(passage, screen)])),
     ),
     ...notes.map((note) => `${screen.yellow("!")} ${safeLine(note)}`),
     screen.dim("The file was not stored."),

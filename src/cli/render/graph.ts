@@ -7,7 +7,7 @@ import type { Selection } from "../../graph/select.ts";
 import type { GraphResult } from "../../graph/walk.ts";
 import type { Screen } from "../terminal/screen.ts";
 import { counted, safeLine, shorten, table, wrap } from "../terminal/text.ts";
-import { locationOf } from "./citation.ts";
+import { linkedLocation, locationOf } from "./citation.ts";
 
 const QUOTE_LINES = 2;
 const MOST_ROWS = 50;
@@ -174,7 +174,7 @@ export function rowLines(rows: readonly Row[], screen: Screen): string[] {
   ];
   const body = shown.map((row) => [
     ...[row.name, ...fields.map((field) => row.fields[field])].map((value) => shorten(figure(value), WIDEST_CELL)),
-    screen.cyan(locationOf(row.citation)),
+    linkedLocation(row.citation, screen),
   ]);
   const [head = "", ...lines] = table([["name", ...fields, ""], ...body]);
   return [screen.dim(head), ...lines];

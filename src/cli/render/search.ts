@@ -3,7 +3,7 @@ import type { ChainResult, SearchResult } from "../../retrieve/search.ts";
 import type { Screen } from "../terminal/screen.ts";
 import { counted, safeLine, shorten, table } from "../terminal/text.ts";
 import { correctionsOf, nothingToSearch } from "./answer.ts";
-import { excerpt, heading, INDENT, locationOf, titleOf } from "./citation.ts";
+import { excerpt, heading, INDENT, linkedLocation, titleOf } from "./citation.ts";
 
 /** A feature that moves a score by less than this is left to the JSON. */
 const LEAST_SHOWN = 0.05;
@@ -49,7 +49,7 @@ function explained({ score, steps, features = {} }: ChainResult, number: number,
     const way = step.via
       ? `${screen.dim("↓ by way of")} ${screen.yellow(safeLine(step.via))}${origin}`
       : screen.dim("+ for the rest of the question");
-    return [...(index > 0 ? [INDENT + way] : []), `${INDENT}${titleOf(step)}  ${screen.cyan(locationOf(step))}`];
+    return [...(index > 0 ? [INDENT + way] : []), `${INDENT}${titleOf(step)}  ${linkedLocation(step, screen)}`];
   });
 
   const rows = Object.entries(features)

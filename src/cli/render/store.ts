@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Failure } from "../../domain/source.ts";
 import type { Checkup } from "../../facade/checkup.ts";
 import type { ShownDocument, Status } from "../../facade/reads.ts";
@@ -5,7 +6,7 @@ import type { Removal } from "../../ingest/remove.ts";
 import type { SyncReport } from "../../ingest/sync-sources.ts";
 import type { SourceSummary } from "../../store/repositories/overview.ts";
 import type { Screen } from "../terminal/screen.ts";
-import { counted, placeOf, safe, safeLine, table, wrap } from "../terminal/text.ts";
+import { counted, placeOf, safe, safeLine, shorten, table, wrap } from "../terminal/text.ts";
 import { sizeOf } from "./graph.ts";
 
 const FAILURES_AFTER_A_SYNC = 10;
@@ -17,23 +18,24 @@ export function renderSync(report: SyncReport, screen: Screen): string[] {
     .filter((kind) => report[kind] > 0)
     .map((kind) => `${report[kind].toLocaleString("en")} ${kind}`);
   if (report.embedded > 0) changes.push(`${counted(report.embedded, "passage")} embedded`);
+  if (report.transcribed > 0) changes.push(`${counted(report.transcribed, "file")} of pictures read`);
   if (report.readByLlm > 0) changes.push(`${counted(report.readByLlm, "passage")} read by the LLM`);
 
   const mark = report.failures.length > 0 ? screen.yellow("!") : screen.green("✓");
   const where = report.sources.length === 1 ? placeOf(report.sources[0]!) : counted(report.sources.length, "source");
-  const skipped = Object.entries(report.skipped).sort(([, left], [, right]) => right - left);
   const unlisted = report.earlierFailures + Math.max(0, report.failures.length - FAILURES_AFTER_A_SYNC);
 
   const notes = [
     report.unembedded > 0 &&
       `${counted(report.unembedded, "passage")} can be searched by words now, and by meaning after \`clew sync\`.`,
-    skipped.length > 0 &&
-      `Skipped files of other kinds: ${safeLine(
-        skipped
-          .slice(0, 6)
-          .map(([kind, count]) => `${count} ${kind}`)
+    report.skipped.length > 0 &&
+      report.added > 0 &&
+      `Skipped: ${safeLine(
+        report.skipped
+          .slice(0, 3)
+          .map(({ reason, count }) => `${count} ${reason}`)
           .join(", "),
-      )}${skipped.length > 6 ? ", …" : "."}`,
+      )}${report.skipped.length > 3 ? ", …" : "."}`,
     unlisted > 0 &&
       `\`clew status\` lists ${counted(unlisted, report.failures.length > 0 ? "more problem" : "earlier problem")}.`,
   ];
@@ -56,15 +58,19 @@ export function renderRemoval({ kind, uri, documents }: Removal, screen: Screen)
 export function renderStatus(status: Status, screen: Screen): string[] {
   if (status.sources.length === 0) return ["There are no documents here. Add some with `clew add FOLDER`."];
 
-  const embedded = status.embedder
-    ? `${status.embedded === status.units ? "all" : status.embedded.toLocaleString("en")} embedded`
-    : "no embedder";
+  const isAll = status.embedded === status.units;
+  const embedded = status.embedder ? `${isAll ? "all" : status.embedded.toLocaleString("en")} embedded` : "no embedder";
+  const others = [
+    status.wordsOnly > 0 && `${counted(status.wordsOnly, "passage")} of code or of pictures searched by words alone`,
+    status.pendingMedia > 0 && `${counted(status.pendingMedia, "picture")} pending`,
+  ].filter((note) => note !== false);
   const problems =
     status.failures.length > 0
       ? ["", screen.bold(counted(status.failures.length, "problem")), ...failuresOf(status.failures, screen)]
       : [];
   return [
     `${screen.bold(counted(status.documents, "document"))}, ${counted(status.units, "passage")}, ${embedded}`,
+    ...(others.length > 0 ? [others.join(", ")] : []),
     sizeOf(status),
     "",
     ...sourcesOf(status.sources, screen),
@@ -72,7 +78,7 @@ export function renderStatus(status: Status, screen: Screen): string[] {
   ];
 }
 
-export function renderDocument({ text, profile }: ShownDocument, screen: Screen): string[] {
+export function renderDocument({ document, text, profile }: ShownDocument, screen: Screen): string[] {
   const fields = Object.entries(profile?.fields ?? {}).flatMap(([name, field]) =>
     field ? `${name}: ${field.value}` : [],
   );
@@ -86,7 +92,11 @@ export function renderDocument({ text, profile }: ShownDocument, screen: Screen)
         ),
       ]
     : [];
-  return [safe(text).trimEnd(), ...read];
+  const { derived, media } = document;
+  const remark = derived
+    ? "A program made these words from a picture, so they may be wrong."
+    : media?.pending && "Its picture has not been read yet.";
+  return [safe(text).trimEnd(), ...read, ...(remark ? ["", screen.dim(remark)] : [])];
 }
 
 export function sourcesOf(sources: readonly SourceSummary[], screen: Screen): string[] {
@@ -101,7 +111,18 @@ export function sourcesOf(sources: readonly SourceSummary[], screen: Screen): st
     );
     return [placeOf(source.uri), counted(source.documents, "document"), screen.dim(safeLine(facts.join(" · ")))];
   });
-  return table(rows);
+  return table(rows).flatMap((row, index) => [row, ...detailsOf(sources[index]!, screen)]);
+}
+
+function detailsOf({ type, kinds, skipped = [], failed }: SourceSummary, screen: Screen): string[] {
+  const indexed = Object.entries(kinds).map(([kind, count]) => `${count.toLocaleString("en")} ${kind}`);
+  return [
+    `${type}: ${indexed.join(", ") || "nothing indexed"}${failed ? `; ${counted(failed, "problem")}` : ""}`,
+    ...skipped.map(
+      ({ reason, count, examples }) =>
+        `skipped ${count.toLocaleString("en")}, ${reason}: ${examples.map((uri) => basename(placeOf(uri))).join(", ")}${count > examples.length ? ", …" : ""}`,
+    ),
+  ].map((line) => `  ${screen.dim(shorten(safeLine(line), screen.width - 2))}`);
 }
 
 export function renderCheckup({ checks }: Checkup, screen: Screen): string[] {

@@ -4,7 +4,9 @@ import { placeOf, safeLine, shorten } from "./text.ts";
 
 const VERBS: Record<Progress["stage"], string> = {
   download: "Downloading",
+  fetch: "Fetching",
   read: "Reading",
+  look: "Reading the pictures of",
   extract: "Extracting",
   embed: "Embedding",
   llm: "Asking",
@@ -32,9 +34,8 @@ export class Reporter {
   readonly onNotice = (notice: Notice): void => {
     this.clear();
     const screen = screenOf(this.#stream);
-    this.#stream.write(
-      `${notice.code === "model-download" ? screen.cyan("↓") : screen.yellow("!")} ${safeLine(notice.message)}\n`,
-    );
+    const mark = { "model-download": screen.cyan("↓"), watching: screen.cyan("…") }[notice.code] ?? screen.yellow("!");
+    this.#stream.write(`${mark} ${safeLine(notice.message)}\n`);
   };
 
   readonly onProgress = ({ stage, subject, done, total }: Progress): void => {

@@ -3,6 +3,8 @@ type Style = (text: string) => string;
 /** How to draw on one output stream. */
 export interface Screen extends Record<"bold" | "dim" | "green" | "yellow" | "red" | "cyan", Style> {
   width: number;
+  /** Text that a click opens, in a terminal that can do that. */
+  link(text: string, address: string | undefined): string;
 }
 
 /** Longer lines are hard to read, however wide the window. */
@@ -18,6 +20,8 @@ export function screenOf(stream: NodeJS.WriteStream): Screen {
 
   return {
     width: Math.max(40, Math.min(WIDEST, stream.columns || WIDEST)),
+    link: (text, address) =>
+      hasColour && address && /^[!-~]+$/.test(address) ? `\x1b]8;;${address}\x1b\\${text}\x1b]8;;\x1b\\` : text,
     bold: style(1, 22),
     dim: style(2, 22),
     green: style(32, 39),

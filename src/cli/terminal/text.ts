@@ -9,7 +9,7 @@ const WIDE =
 
 /** Text from a document, a file name or a user, made unable to drive a terminal. All such text passes through here. */
 export function safe(text: string): string {
-  return text.replace(/\r\n?/g, "\n").replace(UNSAFE, "\ufffd");
+  return text.replace(/\r\n?|\f/g, "\n").replace(UNSAFE, "\ufffd");
 }
 
 export function safeLine(text: string): string {

@@ -27,6 +27,10 @@ export interface Referent {
   addresses?: string[];
   /** It was written as a link to this address. */
   link?: string;
+  /** The address that it means if nothing has the first. */
+  otherLink?: string;
+  /** The folder of the note that holds the link. */
+  near?: string;
   /** It is nothing if a link to this address leads somewhere. */
   unlessLink?: string;
   /** It is nothing unless the other end of its phrase is known. */
@@ -89,7 +93,7 @@ export const LookUp = {
 };
 
 export function keysOf(referent: Referent): string[] {
-  const { rungs = [], readings = [], addresses = [], link } = referent;
+  const { rungs = [], readings = [], addresses = [], link, otherLink } = referent;
   const names = isFirm(referent) || referent.standing === "apart" ? namesOf(referent) : [];
 
   return [
@@ -98,7 +102,7 @@ export function keysOf(referent: Referent): string[] {
       ...names.map(LookUp.called),
       ...addresses.map(LookUp.at),
       ...readings.map(LookUp.wantsName),
-      ...(link === undefined ? [] : [LookUp.wantsAddress(link)]),
+      ...[link, otherLink].filter((each) => each !== undefined).map(LookUp.wantsAddress),
     ]),
   ];
 }

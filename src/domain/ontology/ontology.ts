@@ -38,7 +38,7 @@ export interface EntityType {
 }
 
 /** What structure states with no phrase. docs/ontology.md describes each. */
-export const RULES = ["links", "looseLinks", "describes", "within", "names"] as const;
+export const RULES = ["links", "looseLinks", "describes", "within", "names", "nesting"] as const;
 
 export interface RelationType {
   name: string;

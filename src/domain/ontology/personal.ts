@@ -1,13 +1,13 @@
 /** The ontology that holds until another is locked. `clew ontology show` prints it. */
 export const PERSONAL = String.raw`name: personal
-description: Notes, papers, tasks and code.
+description: Notes, papers, tasks, code, pages and mail.
 
 entities:
   Note: { madeFrom: notes, description: A file of notes. }
   Topic: { description: "A tag, or a link to a note that is not written yet." }
   Paper:
     knownOnly: true
-    identity: [doi, arxiv, [name, year]]
+    identity: [doi, arxiv, [name, year], [name, citeKey]]
     identifiers:
       doi: '10\.\d{4,9}/[\w.;/:()-]{0,200}\w'
       arxiv: '(?<=^|arXiv:|arxiv\.org/abs/)\d{4}\.\d{4,5}'
@@ -15,7 +15,7 @@ entities:
     columns: { title: name, author: authoredBy, authors: authoredBy, journal: venue }
   Person:
     personLike: true
-    identity: [email, orcid]
+    identity: [email, orcid, login]
     identifiers: { orcid: '0000-000\d-\d{4}-\d{3}[\dX]' }
   Project:
     knownOnly: true
@@ -28,6 +28,7 @@ entities:
       urgency: [1, 2, 3, 4, 5]
       context: [work, personal]
       scheduledFor: date
+      deadline: date
     columns: { id: uid, title: name, task: name, owner: owns, assignee: owns, project: childOf, due: scheduledFor, scheduled: scheduledFor }
   Technology:
     knownOnly: true
@@ -39,13 +40,26 @@ entities:
        RabbitMQ, RDF, Redis, SAML, Scala, SPARQL, Spring Boot, SQL, SQLite, Svelte, TensorFlow, Terraform, TLS, TypeScript, Vite,
        [Vue, Vue.js], WebAssembly, [WebSocket, WebSockets], webpack, YAML]
     knownWithCapitals: [Angular, Flask, Flutter, Go, Helm, React, REST, Rust, Swift]
-  File: { knownOnly: true, identity: [path] }
-  Repository: { knownOnly: true, identity: [url, name] }
-  Symbol: { knownOnly: true, identity: [qualifiedName] }
+  File: { knownOnly: true, identity: [path], attributes: { language: text } }
+  Repository:
+    knownOnly: true
+    identity: [url, name]
+    attributes: { access: [owned, read-only], stars: number, language: text }
+  Symbol: { knownOnly: true, identity: [qualifiedName], attributes: { kind: text } }
+  Package: { knownOnly: true, description: What code imports from outside its own source. }
+  Branch: { knownOnly: true, identity: [ref], attributes: { updated: date } }
+  Commit: { knownOnly: true, identity: [hash], attributes: { committed: date } }
+  Issue: { knownOnly: true, identity: [url], attributes: { number: number, state: [open, closed], opened: date } }
+  Page: { knownOnly: true, identity: [url], description: A web page or an HTML file. }
+  Message: { knownOnly: true, identity: [messageId], attributes: { date: date } }
+  Thread: { knownOnly: true, identity: [firstMessage] }
   Claim: { claim: true, knownOnly: true, description: A statement that a text argues for or against. }
 
 relations:
-  linksTo: { from: Note, to: Note, rule: links, weight: 0.7 }
+  linksTo: { from: [Note, Page], to: [Note, Page], rule: links, weight: 0.7 }
+  refersTo: { from: [Note, Page], to: File, rule: links, weight: 0.7, description: A link to a file that is not a note. }
+  nestedIn: { from: [Note, Topic], to: [Note, Topic], rule: nesting, weight: 0.5, description: A nested tag or a page in a namespace. }
+  precedes: { from: Page, to: Page, weight: 0.7, description: The site gives the one as the next after the other. }
   mentions: { from: [Note, Task], to: Topic, rule: looseLinks, weight: 0.5, description: A tag or link that the author wrote. }
   describes:
     from: Note
@@ -67,6 +81,18 @@ relations:
     to: Person
     phrases: ["{from} was written by {to}", "{from} was authored by {to}", "{to} wrote {from}", "{to} is the author of {from}"]
   cites: { from: Paper, to: Paper, phrases: ["{from} cites {to}", "{to} is cited by {from}", "{to} is cited in {from}"] }
+  filedUnder: { from: [Paper, Issue], to: Topic, weight: 0.5, description: "A group, a keyword or a label." }
+  defines: { from: File, to: Symbol }
+  imports: { from: File, to: [File, Package], weight: 0.7 }
+  changed: { from: Commit, to: File, weight: 0.7 }
+  committedBy: { from: Commit, to: Person }
+  openedBy: { from: Issue, to: Person }
+  keptIn: { from: [Commit, Branch, Issue], to: Repository, weight: 0.5 }
+  sentBy: { from: Message, to: Person }
+  receivedBy: { from: Message, to: Person }
+  repliesTo: { from: Message, to: Message }
+  inThread: { from: Message, to: Thread }
+  attaches: { from: Message, to: [File, Paper] }
   implements:
     from: [Note, Paper, File, Repository, Symbol]
     to: [Note, Paper, File, Repository, Symbol]
@@ -103,7 +129,9 @@ tags:
   "#*": mentions
 
 words:
-  topic: [tag]
+  topic: [tag, group, label]
+  message: [mail]
+  repository: [repo]
   in-progress: [started, ongoing, under way, underway]
   needs-action: [not started, not yet started, unstarted]
   urgency 5: [urgent]

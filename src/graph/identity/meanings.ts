@@ -1,5 +1,6 @@
 import type { Keys } from "../../domain/graph/decision.ts";
 import { idOfName, isFirm, LookUp, type Referent, type StoredReferent } from "../../domain/graph/referent.ts";
+import { nearestTo } from "../../domain/links.ts";
 import { climbLadder, type Group } from "./ladder.ts";
 import type { ReferentCache } from "./referent-cache.ts";
 
@@ -71,18 +72,12 @@ export class Meanings {
   }
 
   /** What is already known by its link or by one of its readings. Undefined if it is free to be something new. */
-  #known({
-    types,
-    link,
-    readings = [],
-    rungs,
-    isGuessed,
-  }: Pick<Referent, "types" | "link" | "readings" | "rungs" | "isGuessed">): Group[] | undefined {
+  #known({ types, readings = [], rungs, isGuessed, ...written }: Omit<Referent, "standing">): Group[] | undefined {
     const fits = (holder: Referent) => isFirm(holder) && types.includes(holder.types[0]!);
     const isOtherwise = (holder: Referent) => isGuessed && isFirm(holder) && !holder.isFile;
     const groupsOf = (holders: StoredReferent[]) => [...new Set(holders.map((holder) => this.#groupOf(holder)))];
 
-    const linked = link === undefined ? [] : nearest(this.#cache.holders([LookUp.at(link)]), link);
+    const linked = this.#linkedTo(written);
     const targets = linked.filter(fits);
     if (targets.length > 0)
       return groupsOf(targets.some((each) => !each.isFile) ? targets.filter((each) => !each.isFile) : targets);
@@ -102,6 +97,17 @@ export class Meanings {
     return undefined;
   }
 
+  #linkedTo({ link, otherLink, near }: Partial<Referent>): StoredReferent[] {
+    const inSource = (key = "") => key.slice(key.indexOf(":") + 1);
+
+    for (const key of [link, otherLink].filter((each) => each !== undefined)) {
+      const holders = this.#cache.holders([LookUp.at(key)]);
+      if (holders.length > 0)
+        return nearestTo(inSource(key), near, holders, ({ addresses }) => inSource(addresses![0]));
+    }
+    return [];
+  }
+
   #groupOf(referent: StoredReferent): Group {
     if (!this.#groups.has(referent)) {
       let family = [referent];
@@ -117,22 +123,20 @@ export class Meanings {
   }
 }
 
-function lookUpsFor({ types = [], link, readings = [], rungs = [], unlessLink }: Partial<Referent>): string[] {
+function lookUpsFor({
+  types = [],
+  link,
+  otherLink,
+  readings = [],
+  rungs = [],
+  unlessLink,
+}: Partial<Referent>): string[] {
   const asNames = readings.flatMap((reading) => types.map((type) => idOfName(type, reading)));
-  const addresses = [link, unlessLink].filter((address) => address !== undefined);
+  const addresses = [link, otherLink, unlessLink].filter((address) => address !== undefined);
   return [
     ...addresses.map(LookUp.at),
     ...readings.map(LookUp.called),
     ...asNames,
     ...rungs.filter((rung) => rung !== null),
   ];
-}
-
-/** Of the notes that answer to a link, a file's own name goes before an alias, and then the shorter path. */
-function nearest(holders: readonly StoredReferent[], link: string): StoredReferent[] {
-  const address = link.slice(link.indexOf(":") + 1).replace(/^\/?/, "/");
-  const distanceOf = ({ addresses: [path = ""] = [] }: Referent) =>
-    (path.endsWith(address) ? 0 : 1000) + path.split("/").length;
-  const least = Math.min(...holders.map(distanceOf));
-  return holders.filter((holder) => distanceOf(holder) === least);
 }

@@ -9,6 +9,7 @@ import { IdentifierFinder } from "./phrases/pieces.ts";
 import { ProseReader } from "./prose.ts";
 import { Reading } from "./reading.ts";
 import { readRecord } from "./records.ts";
+import { readStated } from "./stated.ts";
 import { readNames, readTasks } from "./tasks.ts";
 import { extractionVersion } from "./version.ts";
 
@@ -61,6 +62,7 @@ export class Extractor {
       return reading.findings;
     }
 
+    readStated(reading);
     const prose = new ProseReader(reading, this.#matcher, this.#finder);
     const note = noteName === undefined ? undefined : readNote(reading, noteName);
     if (note) readTasks(reading, note, prose);

@@ -1,16 +1,19 @@
 import type { Link, Span } from "../../domain/document.ts";
 import { linkKey, type Referent } from "../../domain/graph/referent.ts";
+import { folderOf } from "../../domain/links.ts";
 import { type EntityType, labelKey, named } from "../../domain/ontology/ontology.ts";
+import type { Property } from "../../domain/structure.ts";
+import { addressOf } from "../../text/addresses.ts";
 import { parseDate } from "../../text/dates.ts";
 import { trimSpan } from "../../text/sentences.ts";
 import { splitList } from "../../text/values.ts";
+import { around } from "./around.ts";
 import type { Reading } from "./reading.ts";
 import { columnFor, noteUnmapped, readRecord, readRelations } from "./records.ts";
 import { tidyName } from "./referents.ts";
 import { applyTag } from "./tags.ts";
 
-/** How far a quote reaches to each side of a link, within its line. */
-const AROUND_A_LINK = 150;
+const HAS_EXTENSION = /\.[a-z\d]{1,10}$/;
 const ATTACHMENT =
   /\.(?:png|jpe?g|gif|svg|webp|avif|pdf|mp[34]|m4a|webm|wav|mov|base|canvas|excalidraw|csv|xlsx|docx|zip)$/;
 
@@ -23,23 +26,30 @@ export interface NoteSubjects {
 /** What a note's name, front matter, tags and links state. */
 export function readNote(reading: Reading, name: string): NoteSubjects {
   const { ontology, document, findings, referents } = reading;
-  const { aliases = [], addresses, properties = [], links = [] } = document.structure;
+  const { aliases = [], addresses = [], properties = [], links = [], outline } = document.structure;
   const others = [document.title, ...aliases].filter((alias) => alias && alias !== name);
 
   const record = readSubject(reading, others, name);
   const type = [...ontology.entities.values()].find((each) => each.madeFrom === "notes");
   if (!type) return { record: record?.referent };
 
-  const file = referents.declared(type, { name, aliases: others }, "", addresses);
+  const file = referents.declared(type, { name, aliases: others }, "", [
+    ...addresses,
+    ...(outline?.blockAddresses ?? []),
+  ]);
   const { start } = trimSpan(document.text, document.units[0]!.start, document.units[0]!.end);
   const body = trimSpan(document.text, Math.max(start, frontMatterEnd(reading)), document.text.length);
-  findings.mentions.push({
-    ...around(
-      document.text,
-      body.start < body.end ? { start: body.start, end: body.start + 1 } : { start, end: start + 1 },
-    ),
-    referent: file,
-  });
+  const opening = around(
+    document.text,
+    body.start < body.end ? { start: body.start, end: body.start + 1 } : { start, end: start + 1 },
+  );
+  findings.mentions.push({ ...opening, referent: file });
+
+  for (const { name: relation } of outline?.parent ? reading.ruledBy("nesting", file) : []) {
+    reading.state(file, relation, referents.at([type.name], { address: addressOf(outline!.parent!) }), opening, "rule");
+    for (const topic of looseEnds(reading, file, outline!.parent!, addressOf(outline!.parent!)).values())
+      reading.state(file, relation, topic, opening, "rule");
+  }
 
   for (const relation of record ? reading.ruledBy("describes", file) : []) {
     if (relation.to.includes(record!.type.name))
@@ -72,10 +82,14 @@ function readSubject(
   name: string,
 ): { referent: Referent; type: EntityType; span: Span } | undefined {
   const { properties = [], addresses } = reading.document.structure;
-  const typed = properties.find((property) => labelKey(property.name) === "type");
+  const isProject = ({ name, values }: Property) =>
+    /^tags?$/i.test(name) && splitList(values).some((tag) => /^#?project$/i.test(tag));
+  const typed = properties.find((property) => labelKey(property.name) === "type") ?? properties.find(isProject);
   if (!typed) return undefined;
 
-  const terms = splitList(typed.values).map((term) => tidyName(term.replace(/\[\[|\]\]/g, "")));
+  const terms = isProject(typed)
+    ? ["project"]
+    : splitList(typed.values).map((term) => tidyName(term.replace(/\[\[|\]\]/g, "")));
   const type = terms.map((term) => named(reading.ontology.entities, term)).find(Boolean);
   if (!type)
     for (const term of terms)
@@ -90,40 +104,41 @@ function readSubject(
 
 function readLink(reading: Reading, link: Link, file: Referent): void {
   const { document, referents } = reading;
+  const { addresses = [], outline } = document.structure;
   const written = reading.textOf(link);
   const evidence =
     document.structure.properties?.find(({ start, end }) => start <= link.start && link.end <= end) ??
     around(document.text, link);
 
-  if (written.startsWith("#")) return void applyTag(reading, written, file, evidence);
-  if (link.address === "" || ATTACHMENT.test(link.address) || link.address === document.structure.addresses?.[0])
-    return;
+  const isTag = /^#(?!\[\[)/.test(written);
+  if (isTag) applyTag(reading, written, file, evidence);
+  if (isTag && !outline) return;
 
-  for (const { name, to } of reading.ruledBy("links", file))
-    reading.state(file, name, referents.linked(to, link.address, link.address), evidence, "link");
+  // A block reference has no address but its block's.
+  const address = link.address || link.anchor || "";
+  if (address === addresses[0]) return;
 
-  const target = /^\[\[([^|#\]\\]+)/.exec(written)?.[1];
-  const isTopic = target && !target.includes("{{") && parseDate(target) === undefined;
-  for (const { name, to } of isTopic ? reading.ruledBy("looseLinks", file) : []) {
-    const topic = {
-      ...referents.named(to, target!, { mayBeNew: true }),
-      unlessLink: linkKey(document.source, link.address),
-    };
-    reading.state(file, name, topic, evidence, "link");
+  for (const { name, to } of reading.ruledBy("links", file)) {
+    const isOfNotes = to.includes(file.types[0]!);
+    if (isOfNotes || HAS_EXTENSION.test(address))
+      reading.state(file, name, referents.at(to, { ...link, address }, folderOf(addresses[0])), evidence, "link");
   }
+
+  const target = /^#?\[\[([^|#\]\\]+)/.exec(written)?.[1];
+  const isTopic = target && !ATTACHMENT.test(address) && !target.includes("{{") && parseDate(target) === undefined;
+  for (const [relation, topic] of isTopic ? looseEnds(reading, file, target, address) : [])
+    reading.state(file, relation, topic, evidence, "link");
 }
 
-/** A span's line, or as much of it as is near, in whole words. */
-function around(text: string, { start, end }: Span): Span {
-  const before = text
-    .slice(Math.max(0, start - AROUND_A_LINK), start)
-    .split(/[\r\n]/)
-    .at(-1)!;
-  const after = text.slice(end, end + AROUND_A_LINK).split(/[\r\n]/)[0]!;
-  const kept = {
-    before: before.length < AROUND_A_LINK ? before : before.replace(/^\S*/, ""),
-    after: after.length < AROUND_A_LINK ? after : after.replace(/\S*$/, ""),
-  };
-  const splitsPair = /\p{Cs}/u.test(text.slice(start, end) + kept.after);
-  return trimSpan(text, start - kept.before.length, end + kept.after.length + (splitsPair ? 1 : 0));
+/** By relation: what a link is for as long as no note has its address. */
+function looseEnds(reading: Reading, file: Referent, name: string, address: string): Map<string, Referent> {
+  const unlessLink = linkKey(reading.document.source, address);
+  return new Map(
+    reading
+      .ruledBy("looseLinks", file)
+      .map((relation) => [
+        relation.name,
+        { ...reading.referents.named(relation.to, name, { mayBeNew: true }), unlessLink },
+      ]),
+  );
 }

@@ -10,7 +10,7 @@ import {
   type Ontology,
   type Value,
 } from "../../domain/ontology/ontology.ts";
-import type { Property } from "../../domain/source.ts";
+import type { Property } from "../../domain/structure.ts";
 import { periodOf } from "../../text/periods.ts";
 import { parseValue, splitList } from "../../text/values.ts";
 import type { Reading } from "./reading.ts";
@@ -118,4 +118,13 @@ export function readRelations(
 export function noteUnmapped(reading: Reading, type: EntityType, { name, start, end }: Property): void {
   if (!HOUSEKEEPING.test(labelKey(name)))
     reading.findings.unmapped.push({ kind: "column", term: name, context: type.name, start, end });
+}
+
+/** Those that the type has, with a value that it allows. */
+export function allowedAttributes(type: EntityType, attributes: Record<string, Value> = {}): Record<string, Value> {
+  const entries = Object.entries(attributes).filter(
+    ([field, value]) =>
+      Object.hasOwn(type.attributes, field) && "value" in parseValue(String(value), type.attributes[field]!),
+  );
+  return Object.fromEntries(entries);
 }

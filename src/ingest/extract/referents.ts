@@ -1,7 +1,8 @@
+import type { Link } from "../../domain/document.ts";
 import { idOf, idOfName, linkKey, nameKey, type Referent } from "../../domain/graph/referent.ts";
 import { type EntityType, isIdentifier, type Ontology, type Value } from "../../domain/ontology/ontology.ts";
-import { addressOf } from "../../sources/formats/addresses.ts";
 import type { ExtractableDocument } from "../../store/graph/findings.ts";
+import { addressOf } from "../../text/addresses.ts";
 import type { KnownNames } from "./known-names.ts";
 
 /** What a document gives of one thing. */
@@ -119,6 +120,18 @@ export class Referents {
     if (referent.rungs && others[0]!.personLike)
       referent.rungs = [idOfName(types[0]!, nameKey(name), this.#document.source)];
     return { ...referent, link };
+  }
+
+  /** Whatever of these types a link leads to, and nothing if it leads nowhere. `near` is the folder that it was written in. */
+  at(types: readonly string[], { address, otherwise }: Pick<Link, "address" | "otherwise">, near?: string): Referent {
+    const { source } = this.#document;
+    const isOpen = otherwise !== undefined || !address.startsWith("/");
+    return {
+      ...this.sought(types, []),
+      link: linkKey(source, address),
+      otherLink: otherwise && linkKey(source, otherwise),
+      near: isOpen ? near : undefined,
+    };
   }
 
   /** What a cell or a property names: by a link, by an identifier or by a name. */

@@ -5,7 +5,7 @@ import { type Details, type EdgeStatus, type Findings, type Profile, statusOf } 
 import { fingerprintOf, idOf, type Referent, type StoredReferent } from "../../domain/graph/referent.ts";
 import type { Thresholds } from "../../domain/ontology/ontology.ts";
 import type { DocumentGraph, ExtractableDocument, Place } from "../../store/graph/findings.ts";
-import { linesOf } from "../../text/lines.ts";
+import { placeFinder } from "../../text/lines.ts";
 
 /** What people decided of single quotes, by fingerprint. The latest decision holds. */
 export type Verdicts = ReadonlyMap<string, Ruling & { fingerprints: string[] }>;
@@ -117,18 +117,11 @@ function setApart(referent: StoredReferent, verdict: Ruling | undefined): Stored
   return { ...apart, ref: idOf(apart) };
 }
 
-function placer({ text, units, line }: ExtractableDocument): (span: Span) => Place {
-  let lineStarts: number[] | undefined;
+function placer({ text, units, line, structure }: ExtractableDocument): (span: Span) => Place {
+  const placeOf = placeFinder(text, line, structure.isPaged);
 
   return ({ start, end }) => {
-    lineStarts ??= line === null ? linesOf(text).map((each) => each.start) : [];
     const unit = units[Math.max(0, countWhile(units, (each) => each.start <= start) - 1)]!.id;
-    return {
-      start,
-      end,
-      unit,
-      quote: text.slice(start, end),
-      line: line ?? countWhile(lineStarts, (each) => each <= start),
-    };
+    return { start, end, unit, quote: text.slice(start, end), ...placeOf(start) };
   };
 }

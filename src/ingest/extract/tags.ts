@@ -1,7 +1,7 @@
 import type { Span } from "../../domain/document.ts";
 import type { Referent } from "../../domain/graph/referent.ts";
 import type { Value } from "../../domain/ontology/ontology.ts";
-import { addressOf } from "../../sources/formats/addresses.ts";
+import { addressOf } from "../../text/addresses.ts";
 import type { Reading } from "./reading.ts";
 
 /**
@@ -33,7 +33,24 @@ export function applyTag(reading: Reading, tag: string, subject: Referent, evide
       ? referents.linked(types, addressOf(name), name)
       : referents.named(types, name, { mayBeNew: true });
     reading.state(isInverse ? other : subject, effect, isInverse ? subject : other, evidence, "link");
+    if (stem === "#" && !isInverse) readNesting(reading, { subject, relation: effect, name, tagged: other }, evidence);
     break;
   }
   return {};
+}
+
+/** What bears `#boat/hull` bears `#boat` too, and the one tag is nested in the other. */
+function readNesting(
+  reading: Reading,
+  tag: { subject: Referent; relation: string; name: string; tagged: Referent },
+  evidence: Span,
+): void {
+  const name = tag.name.slice(0, Math.max(0, tag.name.lastIndexOf("/")));
+  const [nesting] = name ? reading.ruledBy("nesting", tag.tagged) : [];
+  if (!nesting) return;
+
+  const outer = reading.referents.named(tag.tagged.types, name, { mayBeNew: true });
+  reading.state(tag.subject, tag.relation, outer, evidence, "link");
+  reading.state(tag.tagged, nesting.name, outer, evidence, "link");
+  readNesting(reading, { ...tag, name, tagged: outer }, evidence);
 }

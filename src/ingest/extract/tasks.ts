@@ -1,12 +1,12 @@
 import { nameKey, type Referent } from "../../domain/graph/referent.ts";
-import type { EntityType, RelationType, Value } from "../../domain/ontology/ontology.ts";
-import type { Task } from "../../domain/source.ts";
+import type { RelationType } from "../../domain/ontology/ontology.ts";
+import { addressOf } from "../../text/addresses.ts";
 import { plainText } from "../../text/markup.ts";
-import { parseValue } from "../../text/values.ts";
 import type { NoteSubjects } from "./notes.ts";
 import { isFunctionWord } from "./phrases/words.ts";
 import type { ProseReader } from "./prose.ts";
 import type { Reading } from "./reading.ts";
+import { allowedAttributes } from "./records.ts";
 import { applyTag } from "./tags.ts";
 
 const TAG = /(?<=^|[\s(])(?:#|@(?![\w.-]{1,60}\/))\p{L}(?:[\p{L}\p{N}_/.-]{0,60}[\p{L}\p{N}])?/gu;
@@ -29,7 +29,7 @@ export function readTasks(reading: Reading, { file, record }: NoteSubjects, pros
 
     counts.set(name, (counts.get(name) ?? 0) + 1);
     const referent = reading.referents.declared(type!, { name }, `${counts.get(name)} ${name}`);
-    const attributes = allowed(type!, task.attributes);
+    const attributes = allowedAttributes(type!, task.attributes);
     reading.findings.mentions.push({ start: task.start, end: task.end, referent, attributes });
 
     for (const [tag] of reading.textOf(task).matchAll(TAG))
@@ -37,18 +37,21 @@ export function readTasks(reading: Reading, { file, record }: NoteSubjects, pros
     said.state(referent, task);
     for (const relation of reading.ruledBy("names", referent)) readNames(reading, relation, referent, name, task);
 
-    for (const relation of record ? reading.ruledBy("within", referent) : [])
-      if (relation.to.includes(record!.types[0]!)) reading.state(referent, relation.name, record!, task, "rule");
+    for (const { name, to } of reading.ruledBy("within", referent)) {
+      const written = task.project ?? projectOf(reading);
+      if (record && to.includes(record.types[0]!)) reading.state(referent, name, record, task, "rule");
+      if (written)
+        reading.state(referent, name, reading.referents.linked(to, addressOf(written), written), task, "rule");
+    }
     for (const relation of file ? reading.ruledBy("describes", file) : [])
       if (relation.to.includes(type!.name)) reading.state(file!, relation.name, referent, task, "rule");
   }
 }
 
-function allowed(type: EntityType, attributes: Task["attributes"]): Record<string, Value> {
-  const entries = Object.entries(attributes).filter(
-    ([field, value]) => type.attributes[field] && "value" in parseValue(String(value), type.attributes[field]),
-  );
-  return Object.fromEntries(entries);
+/** The project that a note's `project` property names. */
+function projectOf({ document }: Reading): string | undefined {
+  const [value] = document.structure.properties?.find(({ name }) => /^project$/i.test(name))?.values ?? [];
+  return typeof value === "string" ? value.replace(/^\[\[|(?:[|#].*)?\]\]$/g, "") : undefined;
 }
 
 /**

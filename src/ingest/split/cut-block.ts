@@ -1,5 +1,5 @@
 import type { Span } from "../../domain/document.ts";
-import type { Block } from "../../domain/source.ts";
+import type { Block } from "../../domain/structure.ts";
 import { linesOf } from "../../text/lines.ts";
 import { sentenceSpans, trimSpan } from "../../text/sentences.ts";
 import { sizeOf } from "./size.ts";

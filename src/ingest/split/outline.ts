@@ -1,4 +1,4 @@
-import type { Block } from "../../domain/source.ts";
+import type { Block } from "../../domain/structure.ts";
 import { plainText } from "../../text/markup.ts";
 
 /** A parent item longer than this is a sentence, and only its start serves as a heading. */

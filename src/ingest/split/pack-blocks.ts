@@ -1,5 +1,5 @@
 import type { Span } from "../../domain/document.ts";
-import type { Block } from "../../domain/source.ts";
+import type { Block } from "../../domain/structure.ts";
 import { cutBlock } from "./cut-block.ts";
 import { Outline } from "./outline.ts";
 import { sizeOf } from "./size.ts";
@@ -17,17 +17,23 @@ export function packBlocks(text: string, blocks: readonly Block[], target: numbe
   const passages: Passage[] = [];
   const outline = new Outline(text);
   let open: { passage: Passage; size: number; hasBody: boolean } | undefined;
+  let within: string[] | undefined;
 
   for (const block of blocks) {
     const size = sizeOf(text.slice(block.start, block.end));
     const isBody = block.kind !== "heading" && block.kind !== "properties";
-    if (open && !fits(open, block, size, target)) open = undefined;
+    if (open && (!fits(open, block, size, target) || within?.join() !== block.within?.join())) open = undefined;
+    within = block.within;
 
     outline.enter(block);
     const anchors = block.anchors ?? [];
 
     if (size > target * STRETCH) {
-      const parts = cutBlock(text, block, target).map((span) => ({ ...span, headings: outline.path(), anchors }));
+      const parts = cutBlock(text, block, target).map((span) => ({
+        ...span,
+        headings: within ?? outline.path(),
+        anchors,
+      }));
       // The headings that were waiting for a body go with its first part.
       if (open && parts[0])
         Object.assign(open.passage, {
@@ -45,7 +51,7 @@ export function packBlocks(text: string, blocks: readonly Block[], target: numbe
       passages.push(open.passage);
     }
 
-    if (!open.hasBody) open.passage.headings = outline.path();
+    if (!open.hasBody) open.passage.headings = within ?? outline.path();
     open.passage.end = block.end;
     open.passage.anchors.push(...anchors);
     open.size += size;

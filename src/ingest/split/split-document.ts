@@ -1,6 +1,7 @@
 import type { Unit } from "../../domain/document.ts";
-import type { Block, SourceDocument } from "../../domain/source.ts";
-import { countLineEnds, linesOf } from "../../text/lines.ts";
+import type { SourceDocument } from "../../domain/source.ts";
+import type { Block } from "../../domain/structure.ts";
+import { countLineEnds, countPageEnds, linesOf } from "../../text/lines.ts";
 import { blankMarkup } from "../../text/markup.ts";
 import { qualityOf } from "../../text/quality.ts";
 import { trimSpan } from "../../text/sentences.ts";
@@ -19,11 +20,12 @@ export function splitDocument(document: SourceDocument, target: number = UNIT_TO
   const { text } = document;
   const links = document.links ?? [];
   const split: Split = { units: [], garbled: [] };
-  let [line, counted, firstLink] = [1, 0, 0];
+  let [line, page, counted, firstLink] = [1, 1, 0, 0];
 
   for (const passage of packBlocks(text, document.blocks ?? paragraphsOf(text), target)) {
     const { start, end } = trimSpan(text, passage.start, passage.end);
     line += countLineEnds(text, counted, start);
+    page += document.isPaged ? countPageEnds(text, counted, start) : 0;
     counted = start;
 
     const readable = blankMarkup(text.slice(start, end));
@@ -44,6 +46,7 @@ export function splitDocument(document: SourceDocument, target: number = UNIT_TO
       start,
       end,
       line,
+      ...(document.isPaged && { page }),
       headings: passage.headings.filter((heading) => heading !== document.title),
       anchors: [...new Set(passage.anchors)].filter(Boolean),
       links: links.slice(firstLink, lastLink),

@@ -1,130 +1,184 @@
-import { open, realpath, stat } from "node:fs/promises";
-import { basename, extname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { existsSync, statSync } from "node:fs";
+import { open, stat } from "node:fs/promises";
+import { basename, dirname, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { ClewError, codeOf } from "../../domain/errors.ts";
-import type { Item, Problem, Skipped, Source, SourceDocument } from "../../domain/source.ts";
-import { decode, looksBinary, wideEncodingOf } from "../../text/decode.ts";
+import type { Item, Listed, Read, ReadOptions, Source, SourceDocument, SourceSetting } from "../../domain/source.ts";
+import { looksBinary, wideEncodingOf } from "../../text/decode.ts";
+import type { LibraryEntry } from "../bibtex/entry.ts";
+import { extensionOf, FORMATS, type Format, formatOf, readContent } from "../file-formats.ts";
 import { readJsonl } from "../formats/jsonl.ts";
-import { readMarkdown, readText } from "../formats/notes.ts";
-import { LARGEST_DOCUMENT, LARGEST_DOCUMENT_BYTES } from "../limits.ts";
-import { binary, empty, problem, unreadable } from "../problems.ts";
+import { MAILDIR_MESSAGE } from "../mail/mail-names.ts";
+import { binary, problem, tooLarge, unreadable } from "../problems.ts";
+import { isSecretFile } from "../secrets.ts";
 import { fileLines } from "./file-lines.ts";
 import { itemOf, walk } from "./walk.ts";
 
-const FORMATS: Record<string, "markdown" | "text" | "jsonl"> = {
-  ".md": "markdown",
-  ".markdown": "markdown",
-  ".mdown": "markdown",
-  ".mdx": "markdown",
-  ".txt": "text",
-  ".text": "text",
-  ".org": "text",
-  ".rst": "text",
-  ".adoc": "text",
-  ".jsonl": "jsonl",
-  ".ndjson": "jsonl",
-};
-
+const SECRET = "may hold secrets";
 const AS_A_REGISTER = "To make each row an entity, add it with --records and a type.";
 
-const formatOf = (name: string) => FORMATS[extname(name).toLowerCase()];
-
-/** A folder, or a single file. A file that is added by name is read as text whatever its extension. */
+/** A folder, or a single file. A vault, a graph and a repository are each one of these, with habits of their own. */
 export class FileSource implements Source {
-  readonly kind = "files";
-  readonly version: number | string = 1;
-  readonly uri: string;
-  readonly #path: string;
-  readonly #isRead: (name: string) => boolean;
+  readonly version: number | string = 2;
+  protected readonly path: string;
+  /** Whether a library in it may name PDFs that lie outside it. */
+  protected readonly mayReachOut: boolean = true;
+  readonly #store: string | undefined;
+  #folders: string[] = [];
+  /** By the key of a PDF: the entry of a library that names it. */
+  #entries = new Map<string, LibraryEntry>();
 
-  constructor(uri: string, isRead = (name: string) => formatOf(name) !== undefined) {
-    this.uri = uri;
-    this.#isRead = isRead;
-    this.#path = fileURLToPath(uri);
+  constructor(uri: string, setting?: SourceSetting) {
+    this.path = fileURLToPath(uri);
+    this.#store = setting && dirname(dirname(setting.folder));
   }
 
   async identify(): Promise<string> {
-    const state = await stat(this.#path).catch((error: unknown) => {
+    const state = await stat(this.path).catch((error: unknown) => {
       const cause = codeOf(error) === "ENOENT" ? "is not there" : `cannot be reached (${codeOf(error)})`;
-      throw new ClewError("source-missing", `${this.#path} ${cause}.`, "Check the path, or plug in its disk.");
+      throw new ClewError("source-missing", `${this.path} ${cause}.`, "Check the path, or plug in its disk.");
     });
 
     if (state.isDirectory() || state.isFile()) return `${state.dev}:${state.ino}`;
     throw new ClewError(
       "source-unsupported",
-      `${this.#path} is neither a file nor a folder.`,
+      `${this.path} is neither a file nor a folder.`,
       "Save it to a file and add that.",
     );
   }
 
-  async *list(signal?: AbortSignal): AsyncIterable<Item | Problem | Skipped> {
-    const state = await stat(this.#path);
-    if (state.isDirectory()) yield* walk(this.#path, this.#isRead, signal);
-    else yield itemOf(this.#path, basename(this.#path), state, await realpath(this.#path));
+  async *list(): AsyncIterable<Listed> {
+    const papers: Item[] = [];
+    for (const found of this.#files()) {
+      if ("stamp" in found && /\.(?:pdf|bib|bibtex)$/i.test(found.key)) papers.push(found);
+      else yield found;
+    }
+    if (!papers.some(({ key }) => formatOf(key) === "bibtex")) return yield* papers;
+
+    const { withLinkedPdfs } = await import("../bibtex/linked-pdfs.ts");
+    const base = this.#base();
+    const linked = await withLinkedPdfs(papers, { base, isFolder: base === this.path, mayReachOut: this.mayReachOut });
+    this.#entries = linked.entries;
+    this.#folders.push(...linked.folders);
+    yield* linked.listed;
   }
 
   async find(key: string): Promise<Item | undefined> {
     try {
-      const path = (await stat(this.#path)).isDirectory() ? join(this.#path, key) : this.#path;
+      const path = resolve(this.#base(), key);
       const state = await stat(path);
-      return state.isFile() ? itemOf(path, key, state, await realpath(path)) : undefined;
+      return state.isFile() ? itemOf(key, pathToFileURL(path).href, state) : undefined;
     } catch {
       return undefined;
     }
   }
 
-  async *read(item: Item, onShare?: (share: number) => void): AsyncIterable<SourceDocument | Problem> {
-    const path = fileURLToPath(item.uri);
-    const format = formatOf(path);
+  watchedFolders(): string[] {
+    return this.#folders;
+  }
 
+  async *read(item: Item, options: ReadOptions): AsyncIterable<Read> {
     try {
-      if (format === "jsonl") {
-        const { bytes } = await readUpTo(path, 8192, "head");
-        if (!wideEncodingOf(bytes) && looksBinary(bytes)) return yield binary(item.uri);
-        return yield* readJsonl(
-          item,
-          fileLines(path, (bytes) => onShare?.(Math.min(1, bytes / item.size))),
-        );
-      }
-
-      const { bytes, size } = await readUpTo(path, LARGEST_DOCUMENT_BYTES, "nothing");
-      if (size > LARGEST_DOCUMENT_BYTES) {
-        const message = `It is ${(size / 1e6).toFixed(1)} MB, over the limit of ${LARGEST_DOCUMENT}. Split it into smaller files.`;
-        return yield problem(item.uri, "too-large", message);
-      }
-
-      const text = await decode(bytes);
-      if (/\.xlsx$/i.test(path)) yield problem(item.uri, "binary", `It is a workbook. ${AS_A_REGISTER}`);
-      else if (text === undefined) yield binary(item.uri);
-      else if (text.trim() === "") yield empty(item.uri);
-      else if (format === "markdown") yield* readMarkdown(item, text);
-      else
-        yield* readText(
-          item,
-          text,
-          /\.[ct]sv$/i.test(path) ? `It was read as plain text. ${AS_A_REGISTER}` : undefined,
-        );
+      for await (const found of this.#readFile(item, options)) yield "text" in found ? this.amend(found) : found;
     } catch (error) {
-      if (codeOf(error) === undefined) throw error;
+      if (!/^E[A-Z]+$/.test(codeOf(error) ?? "")) throw error;
       yield unreadable(item.uri, error);
     }
   }
+
+  protected formatOf(key: string): Format | undefined {
+    const format = formatOf(key);
+    if (format) return format;
+    if (MAILDIR_MESSAGE.test(key)) return "message";
+
+    // Thunderbird's mailboxes have no extension, and each has an index beside it.
+    return extensionOf(key) === "" && (basename(key) === "mbox" || existsSync(resolve(this.path, `${key}.msf`)))
+      ? "mbox"
+      : undefined;
+  }
+
+  protected whyLeftOut(key: string, isFolder: boolean): string | undefined {
+    if (isFolder) return undefined;
+
+    const format = this.formatOf(key);
+    if (format !== "markdown" && isSecretFile(basename(key))) return SECRET;
+    if (format === "word" && basename(key).startsWith("~$")) return "Word's lock file";
+    return format
+      ? undefined
+      : `not a format that is read (${extensionOf(key) ? `.${extensionOf(key)}` : "no extension"})`;
+  }
+
+  /** What a document is in this type of source, given what its format makes of it. */
+  protected amend(document: SourceDocument): SourceDocument {
+    return document;
+  }
+
+  /** What keys start from. */
+  #base(): string {
+    return statSync(this.path).isDirectory() ? this.path : dirname(this.path);
+  }
+
+  #files(): Iterable<Listed> {
+    const [state, uri, name] = [statSync(this.path), pathToFileURL(this.path).href, basename(this.path)];
+    this.#folders = state.isDirectory() ? [] : [dirname(this.path)];
+
+    if (!state.isDirectory())
+      return [
+        isSecretFile(name)
+          ? problem(uri, "secret", `It ${SECRET}, so it is not read. If it holds none, rename it.`)
+          : itemOf(name, uri, state),
+      ];
+    return walk({
+      root: this.path,
+      store: this.#store,
+      whyLeftOut: (key, isFolder) => this.whyLeftOut(key, isFolder),
+      onFolder: (path) => this.#folders.push(path),
+    });
+  }
+
+  async *#readFile(item: Item, options: ReadOptions): AsyncIterable<Read> {
+    const { key, uri } = item;
+    const path = fileURLToPath(item.origin ?? uri);
+    const format = this.formatOf(key) ?? formatShownBy(await readUpTo(path, HEAD_BYTES));
+    const onBytes = (bytes: number) => options.onShare?.(Math.min(1, bytes / item.size));
+
+    if (format === "mbox") return yield* (await import("../mail/read-mbox.ts")).readMbox(item, path, options, onBytes);
+    if (format === "jsonl") {
+      const head = await readUpTo(path, HEAD_BYTES);
+      return yield* !wideEncodingOf(head) && looksBinary(head)
+        ? [binary(uri)]
+        : readJsonl(item, fileLines(path, onBytes));
+    }
+
+    const [limit] = FORMATS[format];
+    if (item.size > limit)
+      return yield format === "code" ? { skipped: "code over 1 MB", uri } : tooLarge(uri, item.size, limit);
+    if (/\.xlsx$/i.test(key)) return yield problem(uri, "binary", `It is a workbook. ${AS_A_REGISTER}`);
+
+    const entry = this.#entries.get(key);
+    const caveat = /\.[ct]sv$/i.test(key) ? `It was read as plain text. ${AS_A_REGISTER}` : undefined;
+    for await (const found of readContent(format, { key, uri, bytes: await readUpTo(path, limit + 1), entry }, options))
+      yield caveat && "text" in found ? { ...found, caveat } : found;
+  }
 }
 
-/** A file's size and its bytes. Of one over the limit, either its head or nothing is read. */
-async function readUpTo(
-  path: string,
-  limit: number,
-  otherwise: "head" | "nothing",
-): Promise<{ bytes: Buffer; size: number }> {
+const HEAD_BYTES = 8192;
+
+/** For a file that was added by name and whose name does not tell. */
+function formatShownBy(head: Buffer): Format {
+  const text = head.toString("latin1");
+  if (text.startsWith("%PDF-")) return "pdf";
+  if (/^From \S+ .*\d\d:\d\d.*\r?\n[\w-]+: /.test(text)) return "mbox";
+  if (/^[\w-]+: /.test(text) && /^from: .*@/im.test(text) && /^(?:message-id|received|mime-version): /im.test(text))
+    return "message";
+  return /^\s*<(?:!doctype html|html)/i.test(text) ? "html" : "text";
+}
+
+async function readUpTo(path: string, limit: number): Promise<Buffer> {
   const file = await open(path);
   try {
-    const { size } = await file.stat();
-    if (size <= limit) return { bytes: await file.readFile(), size };
-
-    const bytes = Buffer.alloc(otherwise === "head" ? limit : 0);
-    await file.read(bytes, 0, bytes.length, 0);
-    return { bytes, size };
+    if ((await file.stat()).size <= limit) return await file.readFile();
+    return (await file.read(Buffer.alloc(limit), 0, limit, 0)).buffer;
   } finally {
     await file.close();
   }

@@ -1,13 +1,12 @@
-import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import { decode } from "../../text/decode.ts";
+import { wideEncodingOf } from "../../text/decode.ts";
 
 const RULE_FILES = [".gitignore", ".clewignore"];
 
-/** Hidden files, installed packages, and the copies that Logseq keeps of every page. */
-const ALWAYS = /(?:^|\/)(?:\.[^/]*|node_modules|logseq\/(?:bak|version-files))$/;
+/** The copies that Logseq keeps of every page. */
+const BACKUPS = /[\\/]logseq[\\/](?:bak|version-files)$/;
 
 /** The ignore files that apply within a folder. As in Git, the deepest rule that matches decides. */
 export class IgnoreRules {
@@ -18,7 +17,7 @@ export class IgnoreRules {
   }
 
   /** The rules of the repository above `root`, unless they ignore `root` itself: it was asked for by name. */
-  static async above(root: string): Promise<IgnoreRules> {
+  static above(root: string): IgnoreRules {
     const none = new IgnoreRules([]);
     const parents: string[] = [];
 
@@ -28,22 +27,33 @@ export class IgnoreRules {
     }
 
     let rules = none;
-    for (const parent of parents) rules = await rules.within(parent).catch(() => rules);
+    for (const parent of parents) {
+      try {
+        rules = rules.within(parent, readdirSync(parent));
+      } catch {
+        // A folder above the source need not be readable.
+      }
+    }
     return rules.#matches(root, true) || rules.#matches(join(root, "\u0001"), false) ? none : rules;
   }
 
-  /** These rules and the folder's own. */
-  async within(folder: string): Promise<IgnoreRules> {
-    const paths = RULE_FILES.map((name) => join(folder, name)).filter((path) => existsSync(path));
+  /** These rules, and those of a folder that holds these names. */
+  within(folder: string, names: readonly string[]): IgnoreRules {
+    const paths = RULE_FILES.filter((name) => names.includes(name)).map((name) => join(folder, name));
     if (paths.length === 0) return this;
 
     const rules = ignore({ allowRelativePaths: true, ignorecase: false });
-    for (const path of paths) rules.add((await decode(await readFile(path))) ?? "");
+    for (const bytes of paths.filter((path) => lstatSync(path).isFile()).map((path) => readFileSync(path)))
+      rules.add(new TextDecoder(wideEncodingOf(bytes) ?? "utf-8").decode(bytes));
     return new IgnoreRules([{ folder, rules }, ...this.#layers]);
   }
 
-  ignores(path: string, isFolder: boolean): boolean {
-    return ALWAYS.test(path.replaceAll(sep, "/")) || this.#matches(path, isFolder);
+  whyIgnored(path: string, name: string, isFolder: boolean): string | undefined {
+    if (name.startsWith(".")) return "hidden";
+    if (isFolder && (name === "node_modules" || name === "site-packages" || name === "__pycache__"))
+      return "installed packages";
+    if (isFolder && BACKUPS.test(path)) return "Logseq's backups";
+    return this.#matches(path, isFolder) ? "in .gitignore or .clewignore" : undefined;
   }
 
   #matches(path: string, isFolder: boolean): boolean {

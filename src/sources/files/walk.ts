@@ -1,97 +1,107 @@
-import type { Dirent, Stats } from "node:fs";
-import { readdir, realpath, stat } from "node:fs/promises";
-import { extname, join, sep } from "node:path";
+import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { join, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { codeOf } from "../../domain/errors.ts";
-import type { Item, Problem, Skipped } from "../../domain/source.ts";
+import type { Item, Listed } from "../../domain/source.ts";
 import { problem, unreadable } from "../problems.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 
-type Found = Item | Problem | Skipped;
-
-interface Walk {
+export interface Walk {
+  /** A real path. */
   root: string;
-  isReadable: (name: string) => boolean;
-  /** The folders outside the root that links have already led to. */
-  followed: Set<string>;
-  signal?: AbortSignal;
+  /** Why a file or a folder is not read, if it is not. */
+  whyLeftOut(key: string, isFolder: boolean): string | undefined;
+  /** A folder that is no part of any source, though it may lie in one. */
+  store?: string;
+  onFolder?(path: string): void;
 }
 
-/** Every file under a folder, in order of name. `root` must be a real path. */
-export async function* walk(root: string, isReadable: Walk["isReadable"], signal?: AbortSignal): AsyncIterable<Found> {
-  yield* walkFolder({ root, isReadable, followed: new Set(), signal }, root, "", await IgnoreRules.above(root));
+interface Place {
+  path: string;
+  key: string;
+  uri: string;
 }
 
-export function itemOf(path: string, key: string, state: Stats, realPath: string = path): Item {
+/** In an address these stand as they are, but for the space. */
+const PLAIN_NAME = /^[\w .,()-]+$/;
+
+/**
+ * Every file under a folder, in order of name. The calls are synchronous, which lists several times as fast, and the
+ * caller gives way between files.
+ */
+export function walk(options: Walk): Iterable<Listed> {
+  const { root } = options;
+  return walkFolder(options, { path: root, key: "", uri: pathToFileURL(root).href }, IgnoreRules.above(root));
+}
+
+export function itemOf(key: string, uri: string, state: Stats): Item {
   // The change time moves even when a tool puts the modified time back.
-  const stamp = `${state.size}:${state.mtimeMs}:${state.ctimeMs}${realPath === path ? "" : `:${realPath}`}`;
-  const [uri, origin] = [pathToFileURL(path).href, pathToFileURL(realPath).href];
-  return { key, uri, origin, stamp, size: state.size, modifiedAt: Math.floor(state.mtimeMs) };
+  const stamp = `${state.size}:${Math.round(state.mtimeMs * 1000)}:${Math.round(state.ctimeMs * 1000)}`;
+  return { key, uri, stamp, size: state.size, modifiedAt: Math.floor(state.mtimeMs) };
 }
 
-async function* walkFolder(walk: Walk, folder: string, key: string, outer: IgnoreRules): AsyncIterable<Found> {
+export const liesWithin = (inner: string, outer: string): boolean => join(inner, sep).startsWith(join(outer, sep));
+
+function* walkFolder(options: Walk, folder: Place, outer: IgnoreRules): Iterable<Listed> {
   let entries: Dirent[];
   let rules: IgnoreRules;
   try {
-    entries = await readdir(folder, { withFileTypes: true });
-    rules = await outer.within(folder);
+    options.onFolder?.(folder.path);
+    entries = readdirSync(folder.path, { withFileTypes: true });
+    rules = outer.within(
+      folder.path,
+      entries.map((entry) => entry.name),
+    );
   } catch (error) {
-    return yield { ...unreadable(pathToFileURL(folder).href, error), key };
+    return yield { ...unreadable(folder.uri, error), key: folder.key };
   }
 
+  const [pathStart, uriStart] = [join(folder.path, sep), folder.uri.replace(/\/?$/, "/")];
   for (const entry of entries.sort((left, right) => (left.name < right.name ? -1 : 1))) {
-    walk.signal?.throwIfAborted();
-    const path = join(folder, entry.name);
-    if (!rules.ignores(path, entry.isDirectory()))
-      yield* walkEntry(walk, entry, path, key ? `${key}/${entry.name}` : entry.name, rules);
+    const { name } = entry;
+    const path = pathStart + name;
+    const uri = PLAIN_NAME.test(name) ? uriStart + name.replaceAll(" ", "%20") : pathToFileURL(path).href;
+    const place = { path, uri, key: folder.key ? `${folder.key}/${name}` : name };
+    if (path === options.store || OF_PROGRAMS.has(name)) continue;
+
+    const isFolder = entry.isDirectory();
+    const ignored = rules.whyIgnored(path, name, isFolder);
+    const skipped = ignored ?? (entry.isSymbolicLink() ? undefined : options.whyLeftOut(place.key, isFolder));
+
+    if (skipped) yield { skipped, uri };
+    else if (isFolder) yield* walkFolder(options, place, rules);
+    else {
+      const found = entry.isSymbolicLink() ? linkAt(place, folder, options.root) : fileAt(place);
+      if (found) yield found;
+    }
   }
 }
 
-async function* walkEntry(
-  walk: Walk,
-  entry: Dirent,
-  path: string,
-  key: string,
-  rules: IgnoreRules,
-): AsyncIterable<Found> {
-  const uri = pathToFileURL(path).href;
+/** Nobody wonders why these are not read. */
+const OF_PROGRAMS = new Set([".git", ".gitignore", ".clew", ".clewignore", ".obsidian", ".DS_Store"]);
+
+function fileAt({ path, key, uri }: Place): Listed | undefined {
+  try {
+    const state = statSync(path);
+    return state.isFile() ? itemOf(key, uri, state) : { skipped: "not a regular file", uri };
+  } catch (error) {
+    if (codeOf(error) !== "ENOENT") return { ...unreadable(uri, error), key };
+    return key.includes("\ufffd") ? problem(uri, "bad-name", "Its name is not valid UTF-8. Rename it.") : undefined;
+  }
+}
+
+/** No link is followed. What is inside the source is read under its own name, and the rest was never added. */
+function linkAt({ path, uri }: Place, folder: Place, root: string): Listed | undefined {
   const loop = problem(
     uri,
     "symlink-loop",
     "It is a link that leads back to itself. Remove it, or list it in .clewignore.",
   );
-
-  let state: Stats;
   try {
-    state = await stat(path);
+    const target = realpathSync.native(path);
+    if (liesWithin(folder.path, target)) return loop;
+    return liesWithin(target, root) ? undefined : { skipped: "a link to outside the source", uri };
   } catch (error) {
-    if (codeOf(error) === "ELOOP") return yield loop;
-    if (codeOf(error) !== "ENOENT") return yield { ...unreadable(uri, error), key };
-    if (entry.name.includes("\ufffd")) return yield problem(uri, "bad-name", "Its name is not valid UTF-8. Rename it.");
-    if (!entry.isSymbolicLink()) return;
-
-    // Its target may be on a disk that is not plugged in.
-    return yield {
-      ...problem(uri, "broken-link", "It is a link to something missing. Mend or remove it."),
-      passing: true,
-      key,
-    };
+    return codeOf(error) === "ELOOP" ? loop : { skipped: "a link to something missing", uri };
   }
-
-  if (entry.isSymbolicLink()) {
-    const target = await realpath(path);
-    const isWithin = (inner: string, outer: string) => join(inner, sep).startsWith(join(outer, sep));
-    if (state.isDirectory() && (isWithin(await realpath(join(path, "..")), target) || isWithin(walk.root, target)))
-      return yield loop;
-
-    // What is inside the root is read under its own name, or is ignored under it.
-    if (isWithin(target, walk.root) || walk.followed.has(target) || rules.ignores(path, state.isDirectory())) return;
-    if (state.isDirectory()) walk.followed.add(target);
-  }
-
-  const isLinked = entry.isSymbolicLink() || walk.followed.size > 0;
-  if (state.isDirectory()) yield* walkFolder(walk, path, key, rules);
-  else if (state.isFile() && walk.isReadable(entry.name))
-    yield itemOf(path, key, state, isLinked ? await realpath(path) : path);
-  else yield { skipped: extname(entry.name).toLowerCase() || "no extension" };
 }

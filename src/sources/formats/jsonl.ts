@@ -1,10 +1,10 @@
 import { messageOf } from "../../domain/errors.ts";
 import type { Item, Problem, SourceDocument } from "../../domain/source.ts";
+import { addressOf } from "../../text/addresses.ts";
 import { storable } from "../../text/decode.ts";
 import type { FileLine } from "../files/file-lines.ts";
 import { LARGEST_DOCUMENT } from "../limits.ts";
 import { empty, problem } from "../problems.ts";
-import { addressOf } from "./addresses.ts";
 import { dateOf, fieldsOf, labelOf, listOf, readersOf } from "./fields.ts";
 import { markdownLinks } from "./markdown-links.ts";
 

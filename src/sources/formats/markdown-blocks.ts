@@ -1,13 +1,13 @@
-import type { Block } from "../../domain/source.ts";
+import type { Block } from "../../domain/structure.ts";
+import { anchorOf } from "../../text/addresses.ts";
 import type { Line } from "../../text/lines.ts";
 import { plainText } from "../../text/markup.ts";
-import { anchorOf } from "./addresses.ts";
 import { labelOf } from "./fields.ts";
 
 const FENCE = /^\s*(?:[-*+] +)?(`{3,}(?!.*`)|~{3,})/;
 const HEADING = /^(?: {0,3}|\s*- +)(#{1,6})\s+(\S.*)$/;
 const UNDERLINE = /^(?:={3,}|-{3,})\s*$/;
-const ITEM = /^(\s*)(?:[-*+]|\d{1,3}[.)])(?:\s|$)/;
+const ITEM = /^(\s*)(?:(?:> ?){1,5}(?=[-*+] \[.\] ))?(?:[-*+]|\d{1,3}[.)])(?:\s|$)/;
 const OUTLINER_PROPERTY = /^\s*[\w.-]+::/;
 const BLOCK_ID = /\bid:: *([0-9a-f-]{36})|(?:^|\s)\^([\w-]+)\s*$/;
 const HTML_ANCHOR = /<a\s+(?:id|name)=["']([^"']+)["']/;
@@ -18,7 +18,7 @@ const MOST_ANCHORS = 50;
 
 /**
  * The blocks of a Markdown body, in one pass over its lines. Outlines matter more here than CommonMark's corner
- * cases: a heading may stand in a list item, and an indented line is an item's text, never code.
+ * cases: a heading may stand in a list item, and within a list an indented line is an item's text, never code.
  */
 export function markdownBlocks(lines: readonly Line[]): Block[] {
   const blocks: Block[] = [];
@@ -26,6 +26,7 @@ export function markdownBlocks(lines: readonly Line[]): Block[] {
   let open: Block | undefined;
   let fence: string | undefined;
   let fenceIndent = 0;
+  let isInList = false;
 
   const begin = (line: Line, block: Omit<Block, "start" | "end">): Block => {
     blocks.push({ start: line.start, end: line.end, ...block });
@@ -47,11 +48,14 @@ export function markdownBlocks(lines: readonly Line[]): Block[] {
     fenceIndent = fence ? text.indexOf(fence) : 0;
     const heading = HEADING.exec(text);
     const item = ITEM.exec(text);
+    isInList = item !== null || (isInList && (open !== undefined || !/^\S/.test(text)) && !heading);
 
     if (line.text.trim() === "") {
       open = undefined;
     } else if (fence) {
       open = begin(line, { kind: "code" });
+    } else if (/^(?: {4}|\t)/.test(text) && !isInList && !item && (!open || open.kind === "code")) {
+      open = open ? Object.assign(open, { end: line.end }) : begin(line, { kind: "code" });
     } else if (heading) {
       const depth = depthOf(item?.[1] ?? "", indents);
       open = begin(line, { ...headingOf(heading[2]!, heading[1]!.length), depth });
@@ -59,13 +63,13 @@ export function markdownBlocks(lines: readonly Line[]): Block[] {
       Object.assign(open, headingOf(lines[index - 1]!.text, text[0] === "=" ? 1 : 2), { end: line.end });
     } else if (item) {
       open = begin(line, { kind: "item", depth: depthOf(item[1]!, indents) });
-    } else if (open && (open.kind !== "heading" || OUTLINER_PROPERTY.test(text))) {
+    } else if (open && open.kind !== "code" && (open.kind !== "heading" || OUTLINER_PROPERTY.test(text))) {
       open.end = line.end;
     } else {
       open = begin(line, { kind: text.trimStart().startsWith("|") ? "table" : "paragraph" });
     }
 
-    if (open && !fence) nameBlock(open, line.text);
+    if (open && open.kind !== "code") nameBlock(open, line.text);
   }
 
   return blocks;

@@ -1,22 +1,25 @@
 import { posix } from "node:path";
 import type { Link } from "../../domain/document.ts";
-import type { Block } from "../../domain/source.ts";
-import { addressOf, anchorOf, decodePercent } from "./addresses.ts";
+import type { Block } from "../../domain/structure.ts";
+import { addressOf, anchorOf } from "../../text/addresses.ts";
+import { decodePercent } from "../../text/decode.ts";
 
 const LINK = new RegExp(
   [
-    String.raw`\[\[(?<wiki>[^[\]\n]{1,300})\]\]`,
+    String.raw`(?<!\\)(?:(?<=^|\s)#)?\[\[(?<wiki>[^[\]\n]{1,300})\]\]`,
     String.raw`\(\((?<block>[0-9a-f-]{36})\)\)`,
-    String.raw`(?<!!)\[[^[\]]{0,300}\]\((?:<(?<spaced>[^<>\n]{1,500})>|(?<target>[^\s()[\]]{1,500}))(?: "[^"\n]{0,200}")?\)`,
+    String.raw`(?<!\\)\[[^[\]]{0,300}\]\((?:<(?<spaced>[^<>\n]{1,500})>|(?<target>(?:[^\s()[\]]|\([^\s()[\]]{0,60}\)){1,500}))(?: "[^"\n]{0,200}")?\)`,
     String.raw`\[(?<reference>[^[\]\n]{1,100})\](?![(:[])`,
-    String.raw`(?<=^|\s)#(?<tag>\p{L}[\p{L}\p{N}_/-]{1,60})`,
-    "`[^`\\n]{1,300}`", // code, in which nothing is a link
+    String.raw`(?<=^|\s)#(?<tag>[\p{N}_/-]{0,20}\p{L}[\p{L}\p{M}\p{N}_/-]{0,60})`,
+    // Code, in which nothing is a link: a span, or a fenced block within a quote.
+    String.raw`(?<ticks>\x60{1,2})[^\x60\n](?:[^\n]{0,1000}?)(?<!\x60)\k<ticks>(?!\x60)`,
+    String.raw`(?<fence>\x60{3,8}|~~~)[^]{0,10000}?\k<fence>`,
   ].join("|"),
   "gu",
 );
 
 const DEFINITION = /^ {0,3}\[([^[\]\n]{1,100})\]: +(\S{1,500})/gm;
-const ELSEWHERE = /^(?:[a-z][a-z0-9+.-]*:|\/\/)/i;
+export const ELSEWHERE = /^(?:[a-z][a-z0-9+.-]*:|\/\/)/i;
 
 /** Wikilinks, relative Markdown links, block references and tags, as written in the note at `key`. */
 export function markdownLinks(text: string, blocks: readonly Block[], key: string): Link[] {
@@ -46,16 +49,17 @@ export function markdownLinks(text: string, blocks: readonly Block[], key: strin
 
 function wikilink(written: string, key: string): Omit<Link, "start" | "end"> {
   const [name = "", ...fragments] = written.split(/\\?\|/)[0]!.split("#");
-  const address = name.trim() === "" || name.startsWith(".") ? pathFrom(key, name.trim()) : name;
+  const address = name.trim() === "" || /^\.\.?\//.test(name) ? pathFrom(key, name.trim()) : name;
   return withAnchor(address, fragments.at(-1));
 }
 
-function relativeLink(written: string, key: string): Omit<Link, "start" | "end"> {
+/** Obsidian writes a Markdown link by the note's name or by its path from the vault, so what is not beside the note may be that. */
+export function relativeLink(written: string, key: string): Omit<Link, "start" | "end"> {
   const [path = "", fragment] = written.split("#").map(decodePercent);
-  return withAnchor(pathFrom(key, path), fragment);
+  return { ...withAnchor(pathFrom(key, path), fragment), ...(/^[^./]/.test(path) && { otherwise: addressOf(path) }) };
 }
 
-function pathFrom(key: string, path: string): string {
+export function pathFrom(key: string, path: string): string {
   return path === "" ? `/${key}` : posix.resolve("/", posix.dirname(key), path);
 }
 

@@ -1,9 +1,11 @@
-import type { Block, Item, Problem, SourceDocument } from "../../domain/source.ts";
+import type { Read } from "../../domain/source.ts";
+import type { Block } from "../../domain/structure.ts";
+import { addressesOf, anchorOf, noteNameOf } from "../../text/addresses.ts";
 import { parseDate } from "../../text/dates.ts";
 import { linesOf } from "../../text/lines.ts";
 import { problem } from "../problems.ts";
-import { addressesOf, anchorOf, noteNameOf } from "./addresses.ts";
 import { dateOf, labelOf, listOf, readersOf } from "./fields.ts";
+import { type Content, textOf } from "./format.ts";
 import { markdownBlocks } from "./markdown-blocks.ts";
 import { markdownLinks } from "./markdown-links.ts";
 import { placedProperties, readProperties } from "./properties.ts";
@@ -12,7 +14,8 @@ import { tasksOf } from "./tasks.ts";
 const MOST_ALIASES = 20;
 
 /** A Markdown note, after any problems that it has. Bad front matter costs a note its properties, not its text. */
-export async function* readMarkdown(item: Item, text: string): AsyncIterable<SourceDocument | Problem> {
+export async function* readMarkdown(item: Content): AsyncIterable<Read> {
+  const text = await textOf(item);
   const lines = linesOf(text);
   const { fields, lineCount, fault } = await readProperties(lines);
   const access = readersOf(fields, item.uri);
@@ -47,7 +50,7 @@ export async function* readMarkdown(item: Item, text: string): AsyncIterable<Sou
       block.label ? { ...block, anchors: [...(block.anchors ?? []), anchorOf(block.label)] } : block,
     ),
     aliases: aliases.filter((alias) => alias !== title),
-    addresses: addressesOf(item.key, [title, ...aliases]),
+    addresses: addressesOf(item.key, [labelOf(fields.get("title")) ?? name, ...aliases]),
     links: markdownLinks(text, blocks, item.key),
     noteName: name,
     properties: placedProperties(fields, lines.slice(0, lineCount)),
@@ -61,7 +64,8 @@ export async function* readMarkdown(item: Item, text: string): AsyncIterable<Sou
   };
 }
 
-export async function* readText(item: Item, text: string, caveat?: string): AsyncIterable<SourceDocument | Problem> {
+export async function* readText(item: Content): AsyncIterable<Read> {
+  const text = await textOf(item);
   const title = noteNameOf(item.key);
 
   // Plain text has no properties, but one who writes `readers` at the top of a file means it.
@@ -77,7 +81,6 @@ export async function* readText(item: Item, text: string, caveat?: string): Asyn
     addresses: addressesOf(item.key, [title]),
     links: markdownLinks(text, [{ kind: "paragraph", start: 0, end: text.length }], item.key),
     noteName: title,
-    caveat,
     date: parseDate(title),
     readers: access.readers,
   };

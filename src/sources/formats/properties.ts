@@ -1,5 +1,5 @@
 import { messageOf } from "../../domain/errors.ts";
-import type { Property } from "../../domain/source.ts";
+import type { Property } from "../../domain/structure.ts";
 import type { Line } from "../../text/lines.ts";
 import { type Fields, fieldsOf, valuesOf } from "./fields.ts";
 

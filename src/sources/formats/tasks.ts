@@ -1,10 +1,10 @@
 import type { Value } from "../../domain/ontology/ontology.ts";
-import type { Block, Task } from "../../domain/source.ts";
+import type { Block, Task } from "../../domain/structure.ts";
 import { parseDate } from "../../text/dates.ts";
 import { trimSpan } from "../../text/sentences.ts";
 
 const OPENING =
-  /^(\s*)(?:[-*+]|\d{1,3}[.)]) +(?:\[([ xX/>])\]|(TODO|LATER|WAITING|DOING|NOW|IN-PROGRESS|DONE))[ \t]+(?:\[#([ABC])\] )?/;
+  /^([\s>]*)(?:[-+]|\*+|\d{1,3}[.)]) +(?:\[([ xX/>])\]|(TODO|LATER|WAITING|WAIT|DOING|NOW|IN-PROGRESS|DONE))[ \t]+(?:\[#[ABC]\] )?/;
 
 const STATUSES: Record<string, string> = {
   x: "done",
@@ -16,14 +16,30 @@ const STATUSES: Record<string, string> = {
 };
 
 /** The priorities of Obsidian's Tasks plugin, and of Logseq. */
-const URGENCIES: Record<string, number> = { "🔺": 5, "⏫": 4, "🔼": 3, "🔽": 2, "⏬": 1, A: 5, B: 3, C: 1 };
+const URGENCIES: Record<string, number> = {
+  "🔺": 5,
+  "⏫": 4,
+  "🔼": 3,
+  "🔽": 2,
+  "⏬": 1,
+  a: 5,
+  b: 3,
+  c: 1,
+  highest: 5,
+  high: 4,
+  medium: 3,
+  low: 2,
+  lowest: 1,
+};
+const PRIORITY = /[🔺⏫🔼🔽⏬]|(?<=\bpriority:: ?)(?:highest|high|medium|lowest|low)\b|(?<=\[#)[ABC](?=\])/u;
+const PROJECT = /\bproject:: ?(?:\[\[)?([^[\]()|#\r\n]{1,200})/;
 
 const SCHEDULED = /(?:⏳|SCHEDULED:|\bscheduled::)\ufe0f?\s*<?(\d{4}-\d\d-\d\d)/u;
 const DUE = /(?:📅|DEADLINE:|\bdue::?)\ufe0f?\s*<?(\d{4}-\d\d-\d\d)/u;
 const AFTER_THE_WORDS = new RegExp(
   [
     "[🔺⏫🔼🔽⏬⏳📅🛫✅➕🔁]",
-    String.raw`\[?\b[\w-]{1,40}::|\bdue:\s*\d|\b(?:SCHEDULED|DEADLINE):|:LOGBOOK:`,
+    String.raw`[[(]?\b[\w-]{1,40}::|\bdue:\s*\d|\b(?:SCHEDULED|DEADLINE):|:LOGBOOK:`,
     String.raw`\n\s*[^\s\p{L}\p{N}[(]`, // a next line that is not more of the sentence
     String.raw` \^[\w-]+$`, // a block's id
     String.raw`(?: #[^\s#@]{1,100}| @[^\s#@/]{1,100}){1,20}\s*$`,
@@ -38,7 +54,7 @@ export function tasksOf(text: string, blocks: readonly Block[]): Task[] {
   return blocks.flatMap((block) => {
     const written =
       block.kind === "item" ? text.slice(block.start, Math.min(block.end, block.start + LONGEST_TASK)) : "";
-    const [opening, indent, box, marker, priority] = OPENING.exec(written) ?? [];
+    const [opening, indent, box, marker] = OPENING.exec(written) ?? [];
     if (opening === undefined) return [];
 
     // Twice, since tags may stand before the dates as well as after them.
@@ -48,11 +64,22 @@ export function tasksOf(text: string, blocks: readonly Block[]): Task[] {
     if (words.start >= words.end) return [];
 
     const attributes: Record<string, Value> = { status: STATUSES[(box ?? marker!).toLowerCase()] ?? "needs-action" };
-    const urgency = URGENCIES[priority ?? /[🔺⏫🔼🔽⏬]/u.exec(written)?.[0] ?? ""];
-    const day = (SCHEDULED.exec(written) ?? DUE.exec(written))?.[1];
+    const urgency = URGENCIES[PRIORITY.exec(written)?.[0].toLowerCase() ?? ""];
+    const [scheduled, due] = [SCHEDULED, DUE]
+      .map((pattern) => pattern.exec(written)?.[1])
+      .map((day) => (day && parseDate(day) !== undefined ? day : undefined));
     if (urgency) attributes.urgency = urgency;
-    if (day && parseDate(day) !== undefined) attributes.scheduledFor = day;
+    if (scheduled ?? due) attributes.scheduledFor = (scheduled ?? due)!;
+    if (due) attributes.deadline = due;
 
-    return [{ start: block.start + indent!.length, end: block.start + written.length, words, attributes }];
+    return [
+      {
+        start: block.start + indent!.length,
+        end: block.start + written.length,
+        words,
+        attributes,
+        project: PROJECT.exec(written)?.[1]?.trim(),
+      },
+    ];
   });
 }

@@ -7,7 +7,8 @@ import {
   plainLabel,
   type Value,
 } from "../../domain/ontology/ontology.ts";
-import type { Item, Problem, Property, SourceDocument } from "../../domain/source.ts";
+import type { Item, Problem, SourceDocument } from "../../domain/source.ts";
+import type { Property } from "../../domain/structure.ts";
 import { parseDate } from "../../text/dates.ts";
 import { contentHash } from "../../text/hash.ts";
 import { periodOf } from "../../text/periods.ts";

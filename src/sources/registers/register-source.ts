@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { codeOf } from "../../domain/errors.ts";
-import type { Item, Problem, SourceDocument } from "../../domain/source.ts";
+import type { Item, Problem, ReadOptions, SourceDocument } from "../../domain/source.ts";
 import { contentHash } from "../../text/hash.ts";
 import { FileSource } from "../files/file-source.ts";
 import { empty, problem, unreadable } from "../problems.ts";
@@ -17,12 +17,16 @@ export class RegisterSource extends FileSource {
   readonly #shape: RegisterShape;
 
   constructor(uri: string, shape: RegisterShape) {
-    super(uri, isRegisterFile);
+    super(uri);
     this.#shape = shape;
     this.version = contentHash(READER_VERSION, shape.type, shape.dateOrder, [...shape.columns]).slice(0, 12);
   }
 
-  override async *read(item: Item, onShare?: (share: number) => void): AsyncIterable<SourceDocument | Problem> {
+  protected override whyLeftOut(key: string, isFolder: boolean): string | undefined {
+    return isFolder || isRegisterFile(key) ? undefined : "not a table";
+  }
+
+  override async *read(item: Item, { onShare }: ReadOptions): AsyncIterable<SourceDocument | Problem> {
     let readers: RecordReader[];
     try {
       readers = (await readTables(fileURLToPath(item.uri))).map((table) => new RecordReader(item, table, this.#shape));

@@ -1,7 +1,7 @@
 import type { Span } from "../../domain/document.ts";
 import type { Details, EdgeStatus, FoundRelation, Profile, Unmapped } from "../../domain/graph/findings.ts";
 import { keysOf, namesOf, type StoredReferent } from "../../domain/graph/referent.ts";
-import type { Structure } from "../../domain/source.ts";
+import type { Structure } from "../../domain/structure.ts";
 import type { Sql, Value } from "../database.ts";
 import { logChanges, take } from "../state.ts";
 
@@ -22,6 +22,7 @@ export interface ExtractableDocument {
 export interface Place extends Span {
   unit: number;
   line: number;
+  page?: number;
   quote: string;
 }
 
@@ -140,7 +141,7 @@ export async function saveFindings(sql: Sql, graphs: readonly DocumentGraph[], v
       table,
       graphs.flatMap((graph) =>
         of(graph).map((each, ordinal) => {
-          const { unit, start, end, line, quote } = each.place;
+          const { unit, start, end, line, page = null, quote } = each.place;
           return {
             document_id: graph.document,
             ordinal,
@@ -148,6 +149,7 @@ export async function saveFindings(sql: Sql, graphs: readonly DocumentGraph[], v
             span_start: start,
             span_end: end,
             line,
+            page,
             quote,
             ...columns(each),
           };

@@ -1,5 +1,6 @@
-import type { Citation } from "../../domain/document.ts";
+import { type Citation, lineOrPage } from "../../domain/document.ts";
 import type { Parameter } from "../database.ts";
+import { type DocumentRow, documentRefOf } from "../document-row.ts";
 import type { ViewReader } from "../view-reader.ts";
 
 /** A part of a `where` clause, with its parameters. */
@@ -32,23 +33,19 @@ export function isInScope({ view }: ViewReader): Condition | undefined {
 }
 
 /** What a citation takes, of a table of findings that is called `found` and is joined to its documents. */
-export const CITED = "found.document_id, documents.key, title, uri, span_start, span_end, found.line, quote";
+export const CITED =
+  "found.document_id, documents.key, title, uri, traits, span_start, span_end, found.line, found.page, quote";
 
-export interface CitedRow extends Record<"document_id" | "key" | "title" | "uri" | "quote", string> {
+export interface CitedRow extends DocumentRow {
+  document_id: string;
   span_start: number;
   span_end: number;
   line: number;
+  page: number | null;
+  quote: string;
 }
 
-export function citationOf({
-  document_id: id,
-  key,
-  title,
-  uri,
-  span_start,
-  span_end,
-  line,
-  quote,
-}: CitedRow): Citation {
-  return { document: { id, key, title, uri }, start: span_start, end: span_end, quote, line };
+export function citationOf(row: CitedRow): Citation {
+  const { document_id: id, span_start: start, span_end: end, quote } = row;
+  return { document: documentRefOf(id, row), start, end, quote, ...lineOrPage(row.line, row.page) };
 }

@@ -19,7 +19,7 @@ export interface Asking {
 /** A register's rows and people's own statements have nothing more to give. */
 const UNREAD = `
   from units join documents on documents.id = document_id join shelves on shelves.id = shelf_id
-  where shelves.kind not in ('record', 'statement') and documents.source_id in ?
+  where shelves.kind not in ('record', 'statement', 'commit', 'repository') and embeds = 1 and documents.source_id in ?
     and not exists (select 1 from replies where replies.hash = units.hash and version = ? and model = ?)`;
 
 export async function measureUnread(
@@ -77,4 +77,7 @@ export async function readReplies(sql: Sql, version: string, hashes: readonly st
 /** A reply quotes its unit, so it must not outlive it. */
 export async function dropStrayReplies(sql: Sql): Promise<void> {
   await sql.run("delete from replies where hash in (select hash from replies except select hash from units)");
+  await sql.run(
+    "delete from picture_readings where hash in (select hash from picture_readings except select hash from pictures)",
+  );
 }

@@ -52,6 +52,10 @@ export class Catalog {
     return this.#blockOf(unit).quality[slotOf(unit)]!;
   }
 
+  dateOf(unit: number): number {
+    return this.#blockOf(unit).date[slotOf(unit)]!;
+  }
+
   ordinal(unit: number): number {
     return this.#blockOf(unit).ordinal[slotOf(unit)]!;
   }

@@ -19,7 +19,10 @@ export const Key = {
   address: (source: string, address: string): string => key("l", `${source}:${address}`),
   /** What a link within the source may name after `#`. */
   anchor: (source: string, anchor: string): string => key("k", `${source}:${anchor}`),
+  /** A name in code, in any case. The value is `DEFINES` where the unit defines it. */
+  symbol: (name: string): string => key("s", name.toLowerCase()),
 };
 
 export const IN_TITLE = 128;
 export const HIGHEST_COUNT = IN_TITLE - 1;
+export const DEFINES = 2;

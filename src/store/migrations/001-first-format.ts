@@ -12,6 +12,7 @@ export async function firstFormat(sql: Sql): Promise<void> {
     span_start ${integer} not null,
     span_end ${integer} not null,
     line ${integer} not null,
+    page ${integer},
     quote text not null`;
 
   const statements = `
@@ -37,7 +38,8 @@ export async function firstFormat(sql: Sql): Promise<void> {
       identity text not null,
       readers text,
       collections text not null,
-      options text not null
+      options text not null,
+      skipped text
     );
     create table projects (name ${key} primary key);
     create table project_sources (project ${key} not null, source_id ${key} not null, primary key (project, source_id));
@@ -89,6 +91,9 @@ export async function firstFormat(sql: Sql): Promise<void> {
       first_unit ${integer} not null,
       unit_count ${integer} not null,
       extracted text not null,
+      embeds ${integer} not null,
+      names text not null,
+      traits text,
       profile text
     );
     create index documents_by_item on documents (source_id, item_key);
@@ -101,6 +106,7 @@ export async function firstFormat(sql: Sql): Promise<void> {
       span_start ${integer} not null,
       span_end ${integer} not null,
       line ${integer} not null,
+      page ${integer},
       quality text not null,
       hash ${key} not null,
       headings text not null,
@@ -108,6 +114,8 @@ export async function firstFormat(sql: Sql): Promise<void> {
       links text not null,
       text text not null
     );
+    create table pictures (document_id ${key} not null, hash ${key} not null, modality text not null, primary key (document_id, hash));
+    create table picture_readings (hash ${key} not null, method ${key} not null, reading text not null, primary key (hash, method));
     create table unit_blocks (block ${integer} primary key, version ${integer} not null, data ${bytes} not null, names ${bytes} not null);
     create table postings (block ${integer} not null, key ${key} not null, data ${bytes} not null, primary key (block, key));
     create table vectors (

@@ -1,4 +1,5 @@
 import type { DocumentRef } from "../../domain/document.ts";
+import { type DocumentRow, documentRefOf } from "../document-row.ts";
 import type { StoredUnit, ViewReader } from "../view-reader.ts";
 import { IN_VIEW, viewParameters } from "./overview.ts";
 
@@ -13,16 +14,16 @@ export interface StoredCopy {
 
 /** Those of some documents that are in view, by id. */
 export async function readCopies(reader: ViewReader, ids: readonly string[]): Promise<Map<string, StoredCopy>> {
-  const rows = await reader.sql.all<DocumentRef & Omit<StoredCopy, "document"> & { line: number | null }>(
-    `select documents.id, key, title, uri, source_id as source, item_key as "itemKey", line, text
+  const rows = await reader.sql.all<DocumentRow & Omit<StoredCopy, "document"> & { id: string; line: number | null }>(
+    `select documents.id, key, title, uri, traits, source_id as source, item_key as "itemKey", line, text
      from documents join document_texts on document_texts.id = documents.id where documents.id in ? and ${IN_VIEW}`,
     [...new Set(ids)],
     ...viewParameters(reader),
   );
   return new Map(
-    rows.map(({ source, itemKey, line, text, id, key, title, uri }) => [
+    rows.map(({ source, itemKey, line, text, id, ...row }) => [
       id,
-      { document: { id, key, title, uri }, source, itemKey, isRow: line !== null, text },
+      { document: documentRefOf(id, row), source, itemKey, isRow: Boolean(line), text },
     ]),
   );
 }

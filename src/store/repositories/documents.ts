@@ -1,7 +1,8 @@
 import type { Link, QualityBand, Span } from "../../domain/document.ts";
-import type { Structure } from "../../domain/source.ts";
+import type { Structure } from "../../domain/structure.ts";
 import { quickHash } from "../../text/hash.ts";
 import type { Sql, Value } from "../database.ts";
+import { namesColumn, type Traits } from "../document-row.ts";
 import { deleteFindings } from "../graph/findings.ts";
 import { CatalogWriter } from "../index/catalog-writer.ts";
 import { PostingWriter } from "../index/postings.ts";
@@ -11,6 +12,7 @@ import { insertVectors, readVectors } from "./vectors.ts";
 
 export interface IndexedUnit extends Span {
   line: number;
+  page?: number;
   quality: QualityBand;
   /** Of the unit as a model reads it, so that equal hashes have equal vectors. */
   hash: string;
@@ -34,6 +36,10 @@ export interface IndexedDocument {
   readers?: string[];
   date: number;
   line?: number;
+  embeds: boolean;
+  traits: Traits;
+  /** The hashes of the pictures that its text is to be made from. */
+  pictures: string[];
   /** Of everything from which its units are derived. */
   hash: string;
   text: string;
@@ -80,8 +86,12 @@ export async function writeDocuments(
   const byHash = new Map<string, Map<string, (typeof reusable)[number]>>();
   for (const record of reusable)
     byHash.set(record.hash, (byHash.get(record.hash) ?? new Map()).set(record.model, record));
+  const embedded = new Set(changes.put.flatMap((document) => (document.embeds ? document.units : [])));
   const copies = units.flatMap((unit, offset) =>
-    [...(byHash.get(unit.hash)?.values() ?? [])].map((record) => ({ ...record, unit: firstUnit + offset })),
+    [...((embedded.has(unit) && byHash.get(unit.hash)?.values()) || [])].map((record) => ({
+      ...record,
+      unit: firstUnit + offset,
+    })),
   );
   await insertVectors(sql, copies);
 
@@ -122,6 +132,7 @@ async function deleteDocuments(sql: Sql, ids: readonly string[], index: IndexWri
   if (rows.length > 0) await deleteFindings(sql, ids);
   await sql.run("delete from vectors where unit_id in ?", units);
   await sql.run("delete from units where id in ?", units);
+  await sql.run("delete from pictures where document_id in ?", ids);
   await sql.run("delete from document_texts where id in ?", ids);
   await sql.run("delete from documents where id in ?", ids);
 }
@@ -161,6 +172,9 @@ async function insertDocuments(
       first_unit: next,
       unit_count: document.units.length,
       extracted: "",
+      embeds: Number(document.embeds),
+      names: namesColumn([title, key, ...(document.structure.aliases ?? []), ...(document.traits.identifiers ?? [])]),
+      traits: Object.values(document.traits).some(Boolean) ? JSON.stringify(document.traits) : null,
     });
     textRows.push({ id, posting_keys: [...keys].join("\n"), structure: JSON.stringify(document.structure), text });
 
@@ -177,6 +191,12 @@ async function insertDocuments(
   await sql.insert("document_texts", textRows);
   await sql.insert("units", unitRows);
   await sql.insert(
+    "pictures",
+    documents.flatMap(({ id, pictures, traits }) =>
+      pictures.map((hash) => ({ document_id: id, hash, modality: traits.media?.modality ?? "image" })),
+    ),
+  );
+  await sql.insert(
     "first_seen",
     documents.map(({ id }) => ({ document_id: id, source_id: source, at: Date.now() })),
     "do nothing",
@@ -184,7 +204,7 @@ async function insertDocuments(
 }
 
 function unitRow(id: number, document: IndexedDocument, ordinal: number): Row {
-  const { start, end, line, quality, hash, headings, about, links } = document.units[ordinal]!;
+  const { start, end, line, page = null, quality, hash, headings, about, links } = document.units[ordinal]!;
   return {
     id,
     document_id: document.id,
@@ -192,6 +212,7 @@ function unitRow(id: number, document: IndexedDocument, ordinal: number): Row {
     span_start: start,
     span_end: end,
     line,
+    page,
     quality,
     hash,
     headings: JSON.stringify(headings),

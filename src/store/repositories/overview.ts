@@ -1,4 +1,4 @@
-import type { DocumentRef } from "../../domain/document.ts";
+import type { SkipCount } from "../../domain/skips.ts";
 import type { Parameter } from "../database.ts";
 import { collectionsOf, type SourceRecord } from "../directory.ts";
 import type { ViewReader } from "../view-reader.ts";
@@ -10,10 +10,17 @@ export interface Counts {
 
 export interface SourceSummary extends Counts {
   uri: string;
+  /** Such as `files`, `obsidian`, `git` or `web`. */
+  type: string;
+  /** Its documents, by kind. */
+  kinds: Record<string, number>;
   collections: string[];
   projects: string[];
   /** Told to the owner alone. Null is open to every caller. */
   readers?: string[] | null;
+  /** In the owner's `status`: what it leaves out on purpose, and how many problems it has. */
+  skipped?: SkipCount[];
+  failed?: number;
 }
 
 export interface Overview extends Counts {
@@ -52,6 +59,13 @@ export async function readOverview(reader: ViewReader): Promise<Overview> {
     return [
       {
         uri: source.uri,
+        type: source.kind,
+        kinds: Object.fromEntries(
+          namesIn([parts.map(({ shelf }) => shelf.kind)]).map((kind) => [
+            kind,
+            sum(parts.filter(({ shelf }) => shelf.kind === kind)).documents,
+          ]),
+        ),
         ...sum(parts),
         collections,
         projects: source.projects,
@@ -84,6 +98,12 @@ export function sourcesWithFailuresShown({ view, directory }: ViewReader): Sourc
   );
 }
 
+/** The units in view that are searched by their words alone, and never get a vector. */
+export async function countWordsOnly(reader: ViewReader): Promise<number> {
+  const statement = `select coalesce(sum(unit_count), 0) as count from documents where embeds = 0 and ${IN_VIEW}`;
+  return (await reader.sql.all<{ count: number }>(statement, ...viewParameters(reader)))[0]!.count;
+}
+
 export async function countEmbedded(reader: ViewReader, model: string): Promise<number> {
   const [row] = await reader.sql.all<{ count: number }>(
     `select count(*) as count
@@ -93,30 +113,6 @@ export async function countEmbedded(reader: ViewReader, model: string): Promise<
     ...viewParameters(reader),
   );
   return row!.count;
-}
-
-/** The documents in view with this id, else this address, else this key, else this title. */
-export async function findDocuments(
-  reader: ViewReader,
-  name: string,
-  uri: string,
-): Promise<(DocumentRef & { source: string })[]> {
-  const attempts = [
-    ["id = ?", name],
-    ["uri in ?", [name, uri]],
-    ["key = ?", name],
-    ["title = ?", name],
-  ] as const;
-
-  for (const [condition, value] of attempts) {
-    const found = await reader.sql.all<DocumentRef & { source: string }>(
-      `select id, key, title, uri, source_id as source from documents where ${condition} and ${IN_VIEW} order by uri, id limit 20`,
-      value,
-      ...viewParameters(reader),
-    );
-    if (found.length > 0 && name !== "") return found;
-  }
-  return [];
 }
 
 export async function readText(reader: ViewReader, id: string): Promise<string | undefined> {
@@ -131,7 +127,7 @@ export async function readText(reader: ViewReader, id: string): Promise<string |
 /** A passage from each of some documents in view. */
 export async function sampleText(reader: ViewReader): Promise<string> {
   const rows = await reader.sql.all<{ text: string }>(
-    `select text from units where id in (select first_unit + unit_count / 2 from documents where ${IN_VIEW} order by id limit 60)`,
+    `select text from units where id in (select first_unit + unit_count / 2 from documents where embeds = 1 and ${IN_VIEW} order by id limit 60)`,
     ...viewParameters(reader),
   );
   return rows.map((row) => row.text).join("\n");

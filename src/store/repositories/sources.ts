@@ -1,6 +1,7 @@
 import { ClewError } from "../../domain/errors.ts";
 import { GROUP_PREFIX } from "../../domain/readers.ts";
-import type { Failure } from "../../domain/source.ts";
+import { type SkipCount, Skips } from "../../domain/skips.ts";
+import type { Failure, Skipped } from "../../domain/source.ts";
 import type { Sql } from "../database.ts";
 import type { SourceRecord } from "../directory.ts";
 import { accessChanged } from "../state.ts";
@@ -14,7 +15,7 @@ export async function saveSource(sql: Sql, source: SourceRecord): Promise<void> 
   await sql.insert(
     "sources",
     [{ id, kind, uri, identity, readers, collections, options: JSON.stringify(source.options) }],
-    `(id) do update set identity = excluded.identity, readers = excluded.readers, collections = excluded.collections,
+    `(id) do update set kind = excluded.kind, identity = excluded.identity, readers = excluded.readers, collections = excluded.collections,
        options = excluded.options`,
   );
 
@@ -47,6 +48,12 @@ export async function saveSource(sql: Sql, source: SourceRecord): Promise<void> 
 
 export async function saveIdentity(sql: Sql, source: string, identity: string): Promise<void> {
   await sql.run("update sources set identity = ? where id = ?", identity, source);
+}
+
+/** A folder may become a vault or a repository. */
+export async function saveKind(sql: Sql, source: string, kind: string): Promise<void> {
+  await sql.run("update sources set kind = ? where id = ?", kind, source);
+  await accessChanged(sql);
 }
 
 /** Its documents must have gone first. */
@@ -119,11 +126,35 @@ export async function saveListingFailures(sql: Sql, source: string, failures: re
 }
 
 export async function readFailures(sql: Sql, sources: readonly string[]): Promise<Failure[]> {
-  const failures = await sql.all<Failure>("select uri, code, message from failures where source_id in ?", sources);
+  const statement = "select uri, code, message from failures where source_id in ? and code <> ?";
+  const failures = await sql.all<Failure>(statement, sources, SKIPPED);
   const order = new Intl.Collator("en", { numeric: true });
   return failures.sort(
     (left, right) => order.compare(left.uri, right.uri) || order.compare(left.message, right.message),
   );
+}
+
+/** What proves to be of no use only once it is read is kept among its item's failures, under this code. */
+export const SKIPPED = "skipped";
+
+/** What a source's last listing left out. */
+export async function readListingSkips(sql: Sql, source: string): Promise<Skips> {
+  const [row] = await sql.all<{ skipped: string | null }>("select skipped from sources where id = ?", source);
+  return new Skips(JSON.parse(row?.skipped ?? "[]"));
+}
+
+export async function saveListingSkips(sql: Sql, source: string, skips: Skips): Promise<void> {
+  await sql.run("update sources set skipped = ? where id = ?", JSON.stringify(skips.counts), source);
+}
+
+/** All that some sources leave out. */
+export async function readSkips(sql: Sql, sources: readonly string[]): Promise<SkipCount[]> {
+  const skips = new Skips();
+  for (const source of sources) skips.addCounts((await readListingSkips(sql, source)).counts);
+
+  const statement = "select uri, message as skipped from failures where source_id in ? and code = ? order by item_key";
+  for (const skipped of await sql.all<Skipped>(statement, sources, SKIPPED)) skips.add(skipped);
+  return skips.counts;
 }
 
 export interface KnownDocument {

@@ -19,7 +19,7 @@ export interface PendingUnit {
 }
 
 const PENDING = `from units join documents on documents.id = units.document_id
-  where not exists (select 1 from vectors where unit_id = units.id and model = ?)`;
+  where embeds = 1 and not exists (select 1 from vectors where unit_id = units.id and model = ?)`;
 
 export async function readVectors(
   sql: Sql,

@@ -36,6 +36,8 @@ export const TABLES: Record<string, string[]> = {
   documents: ["id"],
   document_texts: ["id"],
   units: ["id"],
+  pictures: ["document_id", "hash"],
+  picture_readings: ["hash", "method"],
   unit_blocks: ["block"],
   postings: ["block", "key"],
   vectors: ["unit_id", "model"],

@@ -1,4 +1,5 @@
-import { wordsOf } from "../../text/words.ts";
+import { decodePercent } from "./decode.ts";
+import { wordsOf } from "./words.ts";
 
 const NOTE_EXTENSION = /\.(?:md|markdown|mdx|mdown|txt|text|org|rst|adoc|html)$/i;
 
@@ -26,12 +27,4 @@ export function addressesOf(key: string, names: readonly string[]): string[] {
   const parts = key.split("/");
   const tails = parts.map((_, index) => parts.slice(index).join("/"));
   return [...new Set([`/${key}`, ...tails, ...names].map(addressOf))].filter(Boolean);
-}
-
-export function decodePercent(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }

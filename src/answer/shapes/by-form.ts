@@ -1,0 +1,68 @@
+import { findSection, namesSection } from "../../retrieve/sections.ts";
+import { findSymbol, isCodeName } from "../../retrieve/symbols.ts";
+import { cite } from "../../store/citation.ts";
+import type { ViewReader } from "../../store/view-reader.ts";
+import { plainText } from "../../text/markup.ts";
+import type { AnswerContext, AskRequest, Finding } from "../answer.ts";
+import { answerFromHistory, historyQuestion } from "./history.ts";
+
+const OF_A_SYMBOL =
+  /^(?:(?<where>where)(?:'s| is| are| do we define)|what(?:'s| is| does)|who calls|what calls) (?:the )?(?:(?:function|method|class|type) )?`?(?<name>[\w$.:]+?)(?:\(\))?`?(?: (?:function|method|class|type))?(?: (?<verb>defined|declared|implemented|used|called|do))?\??$/i;
+
+const QUOTED_UNITS = 2;
+const MOST_QUOTES = 8;
+
+/** Answers what a source's own form settles: a change in its history, a section by its number, or a name in its code. */
+export async function answerByForm(
+  { text, view, shape }: AskRequest,
+  { store }: AnswerContext,
+): Promise<Finding | undefined> {
+  if (shape !== undefined && shape !== "unit") return undefined;
+
+  const ofHistory = (view.kinds?.includes("commit") ?? true) ? historyQuestion(text) : undefined;
+  if (ofHistory) return store.view({ ...view, kinds: ["commit"] }, (reader) => answerFromHistory(ofHistory, reader));
+  if (namesSection(text)) return store.view(view, (reader) => quoteSection(text, reader));
+  return OF_A_SYMBOL.test(text.trim()) ? store.view(view, (reader) => quoteSymbol(text.trim(), reader)) : undefined;
+}
+
+async function quoteSection(text: string, reader: ViewReader): Promise<Finding | undefined> {
+  const passages = (await findSection(text, reader)).map((unit) => cite(unit));
+  if (passages.length === 0) return undefined;
+
+  const claims = passages
+    .slice(0, QUOTED_UNITS)
+    .map((citation) => ({ text: plainText(citation.quote), citations: [citation] }));
+  const notes = passages.length > QUOTED_UNITS ? ["The section goes on. `clew show` prints the whole document."] : [];
+  return { status: "answered", shape: "unit", claims, notes, passages: passages.slice(0, MOST_QUOTES) };
+}
+
+async function quoteSymbol(text: string, reader: ViewReader): Promise<Finding | undefined> {
+  const { where, name = "", verb = "" } = OF_A_SYMBOL.exec(text)!.groups!;
+  const isOfUses = /^(?:used|called)$/i.test(verb) || /^\w+ calls/i.test(text);
+
+  // "What is a store?" is not about a class of that name.
+  const isOfCode =
+    name.split(/\.|::/).some(isCodeName) ||
+    /[`(]|\b(?:function|method|class)\b/.test(text) ||
+    (where && /^(?:defined|declared)$/i.test(verb));
+  const { definitions, usages, usageCount } = isOfCode
+    ? await findSymbol(name, MOST_QUOTES, reader)
+    : { definitions: [], usages: [], usageCount: 0 };
+  if (definitions.length === 0) return undefined;
+
+  const defining = definitions.flatMap(({ name: _, kind: __, doc, ...signature }) =>
+    doc && !where ? [doc, signature].sort((left, right) => left.start - right.start) : [signature],
+  );
+  const quotes = (isOfUses ? usages : defining).slice(0, MOST_QUOTES);
+  const isCut = (isOfUses ? usageCount : defining.length) > quotes.length;
+  if (quotes.length === 0) return undefined;
+
+  return {
+    status: "answered",
+    shape: "unit",
+    answer: where && !isOfUses && definitions.length === 1 ? definitions[0]!.document.key : null,
+    claims: quotes.map((citation) => ({ text: citation.quote, citations: [citation] })),
+    passages: quotes,
+    notes: isCut ? [`There are more. \`clew code ${name}\` lists them.`] : [],
+  };
+}

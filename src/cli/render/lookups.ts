@@ -1,0 +1,98 @@
+import { groupBy } from "../../algorithms/groups.ts";
+import type { Citation } from "../../domain/document.ts";
+import type { DocumentList } from "../../facade/lookups.ts";
+import type { FollowedLink, Links } from "../../retrieve/links.ts";
+import type { SymbolResult } from "../../retrieve/symbols.ts";
+import type { Screen } from "../terminal/screen.ts";
+import { counted, placeOf, safeLine, shorten, table } from "../terminal/text.ts";
+import { INDENT, linkedLocation, quoted } from "./citation.ts";
+
+const LONGEST_TITLE = 50;
+const MOST_LINES_OF_A_DOC = 12;
+
+export function renderList({ documents, count, nextOffset }: DocumentList, screen: Screen): string[] {
+  if (count === 0) return ["No document is called that. `clew search` looks in their text too."];
+
+  const rows = documents.map(({ title, key, kind, date, media, ...document }) => [
+    date.slice(0, 10),
+    safeLine(kind) + (media?.pending ? " (pending)" : ""),
+    shorten(safeLine(title || key), LONGEST_TITLE),
+    screen.link(screen.cyan(placeOf(document.uri)), document.link),
+  ]);
+  return [
+    ...table(rows),
+    screen.dim(`${counted(count, "document")}${nextOffset ? `. --offset ${nextOffset} gives the next.` : "."}`),
+  ];
+}
+
+export function renderSymbol({ definitions, usages, usageCount }: SymbolResult, screen: Screen): string[] {
+  if (definitions.length + usageCount === 0)
+    return ["No code here defines or uses that name. `clew search` looks in comments and strings too."];
+
+  const defined = definitions.flatMap(({ name, kind, doc, ...signature }) => {
+    const lines = doc ? quoted(doc.quote, screen) : [];
+    const comment = [
+      ...lines.slice(0, MOST_LINES_OF_A_DOC),
+      ...(lines.length > MOST_LINES_OF_A_DOC ? [`${INDENT}${screen.dim("│ …")}`] : []),
+    ];
+    const quotes = [comment, quoted(signature.quote, screen, name.split(".").at(-1))];
+    return [
+      `${screen.dim(kind)} ${screen.bold(safeLine(name))}  ${linkedLocation(signature, screen)}`,
+      ...(doc && doc.start > signature.start ? quotes.reverse() : quotes).flat(),
+      "",
+    ];
+  });
+
+  const more =
+    usageCount > usages.length
+      ? [screen.dim(`--limit ${usageCount} gives the other ${usageCount - usages.length}.`)]
+      : [];
+  return [
+    ...defined,
+    screen.bold(counted(usageCount, "usage")),
+    ...byDocument(usages, ({ quote }) => safeLine(quote), screen),
+    ...more,
+  ];
+}
+
+export function renderLinks(
+  { outgoing, backlinks, unresolved }: Links,
+  screen: Screen,
+  { document }: { document?: string },
+): string[] {
+  const named = ({ quote, target, candidates }: FollowedLink) =>
+    safeLine(
+      candidates
+        ? `${quote} may be ${candidates.map(({ key }) => key).join(" or ")}`
+        : target
+          ? `${quote} → ${target.key}`
+          : quote,
+    );
+
+  const lost = [
+    screen.bold(`${counted(unresolved.length, "link")} unresolved`),
+    ...byDocument(unresolved, named, screen),
+  ];
+  if (document === undefined) return lost;
+  return [
+    screen.bold(counted(outgoing.length, "link")),
+    ...byDocument(outgoing, named, screen),
+    "",
+    screen.bold(counted(backlinks.length, "backlink")),
+    ...byDocument(backlinks, ({ quote }) => safeLine(quote), screen),
+    ...(unresolved.length > 0 ? ["", ...lost] : []),
+  ];
+}
+
+function byDocument<Each extends Citation>(
+  citations: readonly Each[],
+  describe: (each: Each) => string,
+  screen: Screen,
+): string[] {
+  return [...groupBy(citations, ({ document }) => document.id).values()].flatMap((same) => [
+    `  ${linkedLocation({ ...same[0]!, line: undefined }, screen)}`,
+    ...same.map(
+      (each) => `${screen.dim(String(each.line ?? "").padStart(7))}  ${shorten(describe(each), screen.width - 9)}`,
+    ),
+  ]);
+}

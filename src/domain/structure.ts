@@ -1,0 +1,100 @@
+import type { Link, Span } from "./document.ts";
+import type { Statement } from "./graph/decision.ts";
+import type { Value } from "./ontology/ontology.ts";
+
+/** A stretch of text that the document's own structure sets apart. Units are packed from whole blocks. */
+export interface Block extends Span {
+  kind: "properties" | "heading" | "paragraph" | "item" | "code" | "table";
+  /** A heading's level, from 1. */
+  level?: number;
+  /** How many items an item stands under. In an outline, a heading has a depth too. */
+  depth?: number;
+  /** A heading's words without their markup. */
+  label?: string;
+  /** What a link may name after `#` to reach this block. */
+  anchors?: string[];
+  /** What it is part of, where no heading says so: a class and its method. A unit never joins blocks that differ in this. */
+  within?: string[];
+}
+
+/** A note's property, or a row's cell with its column's name. */
+export interface Property extends Span {
+  name: string;
+  /** Several where it was written as a list. */
+  values: Value[];
+}
+
+/** A checkbox, or an outline's TODO. */
+export interface Task extends Span {
+  /** Its words, without its box, its dates and the tags that end it. */
+  words: Span;
+  attributes: Record<string, Value>;
+  /** What its own `project::` field names. */
+  project?: string;
+}
+
+/** Something that a document is or defines, such as a paper or a function. Its span is what is quoted for it. */
+export interface StatedEntity extends Span {
+  /** A type of the ontology. An entity of any other type is left out of the graph. */
+  type: string;
+  name: string;
+  aliases?: string[];
+  identifiers?: Record<string, string>;
+  attributes?: Record<string, Value>;
+}
+
+/** Something that a document refers to. It is new if nothing is known by its identifiers or its name. */
+export interface NamedReference {
+  type: string;
+  name?: string;
+  identifiers?: Record<string, string>;
+  /** It is nothing if a document of the same source has this address. */
+  unlessAt?: string;
+}
+
+/** Something that counts only if another document gives it: by its address in the same source, or by a name or an identifier. */
+export type KnownReference = { type: string } & (Pick<Link, "address" | "otherwise"> | { knownAs: string[] });
+
+/** A relation that a document's form states. Its span is the evidence, and a number at either end is a place in `entities`. */
+export interface StatedFact extends Span {
+  source: number | NamedReference | KnownReference;
+  relation: string;
+  target: number | NamedReference | KnownReference;
+}
+
+/** A definition in code. Its span is its signature. */
+export interface Definition extends Span {
+  name: string;
+  /** With what it is a member of: `Store.open`. */
+  qualifiedName: string;
+  kind: string;
+  /** Its doc comment or its docstring. */
+  doc?: Span;
+}
+
+/** What a document states by its form. It is stored with the text, so that the graph can be derived again from both. */
+export interface Structure {
+  /** Other names for what the document is about. */
+  aliases?: string[];
+  /** What links in the same source may call this document, in lower case. The first is its whole path, if it has one. */
+  addresses?: string[];
+  links?: Link[];
+  /** The first is the document's own subject: links to the document lead to it. */
+  entities?: StatedEntity[];
+  facts?: StatedFact[];
+  /** What is not prose, such as code. */
+  verbatim?: Span[];
+  /** A form feed ends each of its pages, and citations give a page in place of a line. */
+  isPaged?: boolean;
+  /** For a note: the name of its file, less the extension. */
+  noteName?: string;
+  /** For a page of an outliner, where a tag is a link and a block has an address of its own. */
+  outline?: { blockAddresses: string[]; parent?: string };
+  properties?: Property[];
+  tasks?: Task[];
+  /** For code: what it defines, and where each other name stands in it. */
+  symbols?: { definitions: Definition[]; uses: [name: string, starts: number[]][] };
+  /** For a register's row: the type of entity that it is. */
+  recordOf?: string;
+  statement?: Statement;
+}

@@ -1,0 +1,52 @@
+import type { Scope } from "../domain/scope.ts";
+import { LinkFollower, type Links } from "../retrieve/links.ts";
+import { checkQuestion } from "../retrieve/retrieve.ts";
+import { findSymbol, type SymbolResult } from "../retrieve/symbols.ts";
+import { type DocumentSummary, listDocuments } from "../store/repositories/finding.ts";
+import type { Caller } from "./caller.ts";
+import type { ListOptions } from "./options.ts";
+import { pageOf } from "./questions.ts";
+import { requireDocument, withoutSource } from "./reads.ts";
+
+const USUAL_LIMIT = 100;
+
+export interface DocumentList {
+  documents: DocumentSummary[];
+  /** Of all that match. */
+  count: number;
+  /** Where the next page starts, if there is one. */
+  nextOffset?: number;
+}
+
+export async function list(caller: Caller, words: string, options: ListOptions): Promise<DocumentList> {
+  const page = pageOf(options, USUAL_LIMIT);
+  const { documents, count } = await caller.read(options, (reader) =>
+    listDocuments(reader, checkQuestion(words), page),
+  );
+  const nextOffset = page.offset + documents.length;
+  return { documents: documents.map(withoutSource), count, ...(nextOffset < count && { nextOffset }) };
+}
+
+export async function code(
+  caller: Caller,
+  symbol: string,
+  options: Omit<ListOptions, "offset">,
+): Promise<SymbolResult> {
+  const { limit } = pageOf(options, USUAL_LIMIT);
+  const result = await caller.read(options, (reader) => findSymbol(checkQuestion(symbol), limit, reader));
+  const cited = [...result.definitions, ...result.usages];
+  caller.record("code", symbol, cited.length > 0 ? "found" : "nothing", cited);
+  return result;
+}
+
+export async function links(caller: Caller, document: string | undefined, scope: Scope): Promise<Links> {
+  const result = await caller.read(scope, async (reader, { cwd }) => {
+    const follower = new LinkFollower(reader);
+    return document === undefined
+      ? follower.allUnresolved()
+      : follower.ofDocument((await requireDocument(document, reader, cwd)).id);
+  });
+  const cited = Object.values(result).flat();
+  caller.record("links", document ?? "", cited.length > 0 ? "found" : "nothing", cited);
+  return result;
+}

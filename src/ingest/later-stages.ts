@@ -1,0 +1,104 @@
+import type { Failure, Item, Source } from "../domain/source.ts";
+import type { SourceRecord } from "../store/directory.ts";
+import { hasPictures, itemsAwaiting } from "../store/repositories/pictures.ts";
+import { countPending, dropReplacedVectors, hasOtherModels } from "../store/repositories/vectors.ts";
+import type { IngestContext } from "./context.ts";
+import { embedUnits } from "./embed-units.ts";
+import { extractStage, llmStage } from "./graph-stages.ts";
+import type { ReadContext, Tally } from "./item-reader.ts";
+import { readPictures } from "./sync-source.ts";
+
+/** How much of the slow work to do now. */
+export interface Stages {
+  /** Embedding is left for later if more units than this need it. */
+  embedAtMost: number;
+  usesLlm?: boolean;
+  readsPictures?: boolean;
+}
+
+/** What the first stage leaves for the later ones. */
+export interface FirstStage extends Tally {
+  records: SourceRecord[];
+  opened: { record: SourceRecord; source: Source; items: Item[] }[];
+  reading: ReadContext & IngestContext;
+}
+
+export interface LaterStages extends Record<"embedded" | "unembedded" | "transcribed" | "readByLlm", number> {
+  failures: Failure[];
+}
+
+/** The stages that take a model: embedding, pictures, and an LLM's reading. */
+export async function laterStages({ records, opened, reading }: FirstStage, stages: Stages): Promise<LaterStages> {
+  const ids = records.map(({ id }) => id);
+  const text = await embedStage(ids, stages.embedAtMost, reading);
+
+  const pictures = stages.readsPictures ? await pictureStage(opened, reading) : { read: 0, failures: [] };
+  if (pictures.read > 0) await extractStage(reading);
+  const more = pictures.read > 0 ? await embedStage(ids, stages.embedAtMost, reading) : { ...text, embedded: 0 };
+
+  const byLlm = stages.usesLlm ? await llmStage(ids, reading) : { read: 0, failures: [] };
+  const failures = [...pictures.failures, ...byLlm.failures];
+  return {
+    ...more,
+    embedded: text.embedded + more.embedded,
+    transcribed: pictures.read,
+    readByLlm: byLlm.read,
+    failures,
+  };
+}
+
+async function pictureStage(
+  opened: FirstStage["opened"],
+  context: FirstStage["reading"],
+): Promise<{ read: number; failures: Failure[] }> {
+  const { store } = context;
+  const looking = new Set((await store.read(hasPictures)) ? await context.lookers() : []);
+  const result = { read: 0, failures: [] as Failure[] };
+
+  for (const { record, source, items } of opened) {
+    const awaiting = new Set<string>();
+    for (const { method, takesScans } of looking)
+      for (const key of await store.read((sql) =>
+        itemsAwaiting(sql, record.id, method, takesScans ? ["image", "scan"] : ["image"]),
+      ))
+        awaiting.add(key);
+    if (awaiting.size === 0) continue;
+
+    const { updated, failures } = await readPictures(
+      source,
+      record,
+      items.filter(({ key }) => awaiting.has(key)),
+      { ...context, looking },
+    );
+    result.read += updated;
+    result.failures.push(...failures);
+  }
+  return result;
+}
+
+async function embedStage(
+  ids: readonly string[],
+  atMost: number,
+  context: IngestContext,
+): Promise<{ embedded: number; unembedded: number }> {
+  const { store, models } = context;
+  const model = models.chosen.embedder?.model;
+  if (model === undefined) return { embedded: 0, unembedded: 0 };
+
+  const pending = () => store.read((sql) => countPending(sql, model, ids));
+  const waiting = await pending();
+  if (waiting > atMost) return { embedded: 0, unembedded: waiting };
+
+  // Being offline is no failure. A model that is there and wrong is one.
+  const failure = waiting > 0 ? await models.prepare("embedder", context) : undefined;
+  if (failure?.code === "model-invalid") throw failure;
+  if (failure) {
+    if (atMost === Number.POSITIVE_INFINITY) await models.ready(["embedder"], context);
+    return { embedded: 0, unembedded: waiting };
+  }
+
+  const embedded = await embedUnits(models.chosen.embedder!, ids, context);
+  if (await store.read((sql) => hasOtherModels(sql, model)))
+    await store.write((sql) => dropReplacedVectors(sql, model));
+  return { embedded, unembedded: await pending() };
+}

@@ -1,0 +1,75 @@
+import { ClewError, messageOf } from "../domain/errors.ts";
+import type { Failure, Image, Picture, Transcript } from "../domain/source.ts";
+import type { Looker } from "../models/lookers.ts";
+import { type PictureReading, readPictureReadings, savePictureReading } from "../store/repositories/pictures.ts";
+import type { IngestContext } from "./context.ts";
+
+export interface TranscriberContext extends Pick<IngestContext, "store" | "signal" | "lookers" | "onNotice"> {
+  /** Those that are to look now. Without them, only what was made of a picture before is given. */
+  looking?: Set<Looker>;
+}
+
+/** Answers one item's calls for the words of its pictures. */
+export class Transcriber {
+  readonly #context: TranscriberContext;
+  #pictures: string[] = [];
+  #faults = new Map<string, string>();
+
+  constructor(context: TranscriberContext) {
+    this.#context = context;
+  }
+
+  readonly transcribe = async (picture: Picture): Promise<Transcript | undefined> => {
+    const { store, looking, lookers } = this.#context;
+    const readings = await store.read((sql) => readPictureReadings(sql, picture.hash));
+    this.#pictures.push(picture.hash);
+
+    const due = [...(looking ?? [])].filter(
+      ({ method, takesScans }) => !readings.has(method) && (takesScans || !picture.isScan),
+    );
+    for (const looker of due) await this.#look(looker, picture);
+
+    const latest = due.length > 0 ? await store.read((sql) => readPictureReadings(sql, picture.hash)) : readings;
+    for (const { fault } of latest.values()) if (fault) this.#faults.set("bad-picture", fault);
+
+    const texts = [...latest].flatMap(([method, { text }]) =>
+      text === undefined ? [] : [[method.split(":")[0], text]],
+    );
+    if (texts.length === 0 && picture.isScan && !(await lookers()).some(({ takesScans }) => takesScans))
+      this.#faults.set("scan", "It has scanned pages, which hold no text. Install Tesseract, leave OCR on, and sync.");
+    return texts.length > 0 ? Object.fromEntries(texts) : undefined;
+  };
+
+  /** The pictures that were asked about since the last document, and what went wrong with them. */
+  take(uri: string): { pictures: string[]; faults: Failure[] } {
+    const taken = {
+      pictures: [...new Set(this.#pictures)],
+      faults: [...this.#faults].map(([code, message]) => ({ uri, code, message })),
+    };
+    [this.#pictures, this.#faults] = [[], new Map()];
+    return taken;
+  }
+
+  /** A looker that is down is not asked again in this run, and its pictures stay pending. */
+  async #look(looker: Looker, picture: Picture): Promise<void> {
+    const { store, signal, looking, onNotice } = this.#context;
+    let reading: PictureReading;
+    try {
+      const image: Image | undefined = await picture.load();
+      reading = image
+        ? await looker.look(image, signal)
+        : { fault: "The picture of a scanned page cannot be decoded. Run the file through OCRmyPDF." };
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (!(error instanceof ClewError)) reading = { fault: `Its picture cannot be read: ${messageOf(error)}` };
+      else {
+        looking?.delete(looker);
+        return onNotice?.({
+          code: error.code,
+          message: `Some pictures are left for a later sync. ${error.message} ${error.fix}`,
+        });
+      }
+    }
+    await store.write((sql) => savePictureReading(sql, picture.hash, looker.method, reading), { signal });
+  }
+}

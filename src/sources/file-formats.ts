@@ -1,0 +1,81 @@
+import type { Read, ReadOptions } from "../domain/source.ts";
+import { languageOf } from "./code/languages.ts";
+import type { Content, FormatReader } from "./formats/format.ts";
+import { IMAGE_TYPES } from "./images/image-types.ts";
+import { LARGEST_CODE_BYTES, LARGEST_CONTAINER_BYTES, LARGEST_DOCUMENT_BYTES } from "./limits.ts";
+import { BadFile, problem, tooLarge } from "./problems.ts";
+import { isSecretFile } from "./secrets.ts";
+
+/** Each format that is read whole, with its limit in bytes. Its reader loads on first use. */
+export const FORMATS = {
+  markdown: [LARGEST_DOCUMENT_BYTES, async () => (await import("./formats/notes.ts")).readMarkdown],
+  text: [LARGEST_DOCUMENT_BYTES, async () => (await import("./formats/notes.ts")).readText],
+  org: [LARGEST_DOCUMENT_BYTES, async () => (await import("./formats/org.ts")).readOrg],
+  html: [LARGEST_DOCUMENT_BYTES, async () => (await import("./html/read-html.ts")).readHtml],
+  code: [LARGEST_CODE_BYTES, async () => (await import("./code/read-code.ts")).readCode],
+  pdf: [LARGEST_CONTAINER_BYTES, async () => (await import("./pdf/read-pdf.ts")).readPdf],
+  bibtex: [LARGEST_CONTAINER_BYTES, async () => (await import("./bibtex/read-library.ts")).readLibrary],
+  word: [LARGEST_CONTAINER_BYTES, async () => (await import("./word/read-word.ts")).readWord],
+  message: [LARGEST_CONTAINER_BYTES, async () => (await import("./mail/read-message.ts")).readMessage],
+  image: [LARGEST_CONTAINER_BYTES, async () => (await import("./images/read-image.ts")).readImage],
+} satisfies Record<string, [number, () => Promise<FormatReader>]>;
+
+export type WholeFormat = keyof typeof FORMATS;
+
+/** `jsonl` and `mbox` are read as streams, and may be any size. */
+export type Format = WholeFormat | "jsonl" | "mbox";
+
+const EXTENSIONS: Partial<Record<Format, string>> = {
+  markdown: "md markdown mdown mdx",
+  text: "txt text rst adoc",
+  org: "org",
+  jsonl: "jsonl ndjson",
+  html: "html htm xhtml",
+  pdf: "pdf",
+  bibtex: "bib bibtex",
+  word: "docx",
+  message: "eml",
+  mbox: "mbox mbx",
+  image: Object.keys(IMAGE_TYPES).join(" "),
+};
+
+const BY_EXTENSION = new Map(
+  Object.entries(EXTENSIONS).flatMap(([format, extensions]) =>
+    extensions.split(" ").map((each) => [each, format as Format]),
+  ),
+);
+
+/** A message that is attached to a message that is attached… */
+const DEEPEST_ATTACHMENT = 4;
+
+export const extensionOf = (name: string): string => /[^/]\.([^./]+)$/.exec(name)?.[1]?.toLowerCase() ?? "";
+
+export function formatOf(name: string): Format | undefined {
+  const extension = extensionOf(name);
+  return BY_EXTENSION.get(extension) ?? (languageOf(extension) ? "code" : undefined);
+}
+
+/** What is in some bytes. Whatever is wrong with them is a `Problem`. */
+export async function* readContent(
+  format: WholeFormat,
+  content: Content,
+  options: ReadOptions,
+  depth = 0,
+): AsyncIterable<Read> {
+  const [limit, load] = FORMATS[format];
+  if (content.bytes.length > limit) return yield tooLarge(content.uri, content.bytes.length, limit);
+
+  async function* readInner(inner: Content): AsyncIterable<Read> {
+    const held = formatOf(inner.key);
+    const isRead = held && held !== "jsonl" && held !== "mbox" && held !== "bibtex" && !isSecretFile(inner.key);
+    if (isRead && depth < DEEPEST_ATTACHMENT)
+      yield* readContent(held, inner, { ...options, onShare: undefined }, depth + 1);
+  }
+
+  try {
+    yield* (await load())(content, { ...options, readInner });
+  } catch (error) {
+    if (!(error instanceof BadFile)) throw error;
+    yield problem(content.uri, error.code, error.message);
+  }
+}

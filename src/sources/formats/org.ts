@@ -1,0 +1,102 @@
+import type { Link } from "../../domain/document.ts";
+import type { Read } from "../../domain/source.ts";
+import type { Block, Property } from "../../domain/structure.ts";
+import { addressesOf, addressOf, anchorOf, noteNameOf } from "../../text/addresses.ts";
+import { parseDate } from "../../text/dates.ts";
+import { type Line, linesOf } from "../../text/lines.ts";
+import { dateOf, labelOf, listOf, readersOf, valuesOf } from "./fields.ts";
+import { type Content, textOf } from "./format.ts";
+import { pathFrom } from "./markdown-links.ts";
+import { tasksOf } from "./tasks.ts";
+
+const KEYWORD = /^#\+(\w+):\s*(.*)$|^:(?!PROPERTIES:|END:)([\w-]+):\s+(.*)$/i;
+const LINK =
+  /\[\[(?<target>[^[\]\n]{1,300})\](?:\[[^[\]\n]{0,300}\])?\]|\(\((?<block>[\da-f-]{36})\)\)|(?<=\s)#(?<tag>\p{L}[\p{L}\p{N}_/-]{0,60})|(?<=\s)([~=])\S[^\n]{0,300}?\4/gu;
+
+/** An Org file. Its headlines are the items of an outline, which is how Logseq writes them. */
+export async function* readOrg(content: Content): AsyncIterable<Read> {
+  const { key, uri } = content;
+  const text = await textOf(content);
+  const lines = linesOf(text);
+
+  const bodyAt = lines.findIndex(({ text: line }) => line.trim() !== "" && !/^(?:#\+\w+:|:[\w-]+:)/.test(line));
+  const header = lines.slice(0, bodyAt < 0 ? undefined : bodyAt);
+  const properties = header.flatMap(({ start, end, text: line }): Property[] => {
+    const [name, value] =
+      KEYWORD.exec(line)
+        ?.slice(1)
+        .filter((part) => part !== undefined) ?? [];
+    return name ? [{ name: name.toLowerCase(), values: valuesOf(value), start, end }] : [];
+  });
+  const fields = new Map(properties.map(({ name, values }) => [name, values[0]]));
+  const access = readersOf(fields, uri);
+  if (access.problem) yield access.problem;
+
+  const opening: Block[] = properties.length > 0 ? [{ kind: "properties", start: 0, end: header.at(-1)!.end }] : [];
+  const blocks = [...opening, ...orgBlocks(lines.slice(header.length))];
+  const noteName = noteNameOf(key);
+  const title = labelOf(fields.get("title")) ?? noteName;
+  const aliases = [noteName, ...listOf(fields.get("alias"))].filter((alias) => alias !== title);
+
+  yield {
+    key,
+    uri,
+    kind: "org",
+    title,
+    text,
+    blocks,
+    aliases,
+    noteName,
+    properties,
+    addresses: addressesOf(key, [title, ...aliases]),
+    links: blocks.flatMap((block) => (block.kind === "code" ? [] : linksIn(text, block, key))),
+    tasks: tasksOf(text, blocks),
+    verbatim: blocks
+      .filter(({ kind }) => kind === "code" || kind === "properties")
+      .map(({ start, end }) => ({ start, end })),
+    date: parseDate(noteName),
+    ...dateOf(fields),
+    readers: access.readers,
+  };
+}
+
+function orgBlocks(lines: readonly Line[]): Block[] {
+  const blocks: Block[] = [];
+  let open: Block | undefined;
+
+  for (const { start, end, text } of lines) {
+    const stars = /^(\*+)(?: |$)/.exec(text)?.[1];
+    const opensCode = /^\s*#\+BEGIN_(?:SRC|EXAMPLE|QUERY)/i.test(text);
+    const isInCode = open?.kind === "code" && !stars;
+
+    if (!isInCode && text.trim() === "") {
+      open = undefined;
+    } else if (open && (isInCode || !(stars || opensCode))) {
+      open.end = end;
+    } else {
+      // What is not a headline belongs to the last one, as an indented paragraph does to its item.
+      open = stars
+        ? { kind: "item", depth: stars.length - 1, start, end }
+        : { kind: opensCode ? "code" : "paragraph", start, end };
+      blocks.push(open);
+    }
+
+    const id = /^\s*:(?:custom_)?id:\s+([\da-f-]{36})/i.exec(text)?.[1];
+    if (id && open) open.anchors = [anchorOf(`^${id}`)];
+    if (/^\s*#\+END_(?:SRC|EXAMPLE|QUERY)/i.test(text)) open = undefined;
+  }
+  return blocks;
+}
+
+function linksIn(text: string, block: Block, key: string): Link[] {
+  return [...text.slice(block.start, block.end).matchAll(LINK)].flatMap((match): Link[] => {
+    const { target, block: id, tag } = match.groups!;
+    const span = { start: block.start + match.index, end: block.start + match.index + match[0].length };
+
+    if (id) return [{ ...span, address: "", anchor: anchorOf(`^${id}`) }];
+    if (target && /^(?:file:|\.\.?\/)/.test(target))
+      return [{ ...span, address: addressOf(pathFrom(key, target.replace(/^file:|::.*/g, ""))) }];
+    const name = tag ?? (target && !/^[a-z]+:\S/.test(target) ? target : undefined);
+    return name ? [{ ...span, address: addressOf(name) }] : [];
+  });
+}

@@ -1,0 +1,54 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { resolvePath } from "../source-uri.ts";
+
+/** Where GitHub is. It comes from the environment alone, so that no file in a folder can send the token elsewhere. */
+export interface GitHub {
+  url: string;
+  api: string;
+  token?: string;
+}
+
+const OWNER_AND_NAME = /^[a-z\d][a-z\d-]{0,38}\/(?!\.\.?$)[\w.-]{1,100}$/i;
+const NAME_OF_A_FILE = /\.(?:md|markdown|txt|org|pdf|bib|docx?|html?|eml|mbox|jsonl?|[ct]sv|xlsx|png|jpe?g|ya?ml)$/i;
+const OVER_SSH = /^(?:ssh|git):\/\/\w|^\w[\w.-]*@\w[\w.-]*:[^\s]+$/;
+const FORGES = /^https:\/\/(?:gitlab\.com|codeberg\.org|bitbucket\.org)\/[\w.-]+\/[\w.-]+$/;
+
+export function isBareRepository(path: string): boolean {
+  return ["HEAD", "objects", "refs"].every((name) => existsSync(join(path, name)));
+}
+
+/** In a second working tree, and in a submodule, `.git` is a file that says where the repository is. */
+export function isLinkedWorktree(path: string): boolean {
+  try {
+    return readFileSync(join(path, ".git"), "utf8").startsWith("gitdir:");
+  } catch {
+    return false;
+  }
+}
+
+/** The address of a repository that is not on this machine, if that is what the user gave. */
+export function repositoryAddress(given: string, cwd: string, github: GitHub, isSaidToBe: boolean): string | undefined {
+  const address = given.replace(/\/+$/, "");
+  const isHere = (path: string) => existsSync(resolvePath(path, cwd));
+
+  // A mistyped path must not be sent to GitHub.
+  if (OWNER_AND_NAME.test(address))
+    return isHere(address) || (!isSaidToBe && (isHere(address.split("/")[0]!) || NAME_OF_A_FILE.test(address)))
+      ? undefined
+      : `${github.url}/${address.replace(/\.git$/, "")}`;
+  if (OVER_SSH.test(address)) return isHere(address) ? undefined : address;
+  if (!/^https?:\/\//.test(address)) return undefined;
+
+  const name = nameOnGitHub(address, github);
+  if (name) return `${github.url}/${name}`;
+  return isSaidToBe || address.endsWith(".git") || FORGES.test(address) ? address : undefined;
+}
+
+/** `owner/name`, for a repository that is there. */
+export function nameOnGitHub(address: string, { url }: GitHub): string | undefined {
+  const { hostname } = new URL(url);
+  const start = [`${url}/`, `git@${hostname}:`, `ssh://git@${hostname}/`].find((each) => address.startsWith(each));
+  const name = start && address.slice(start.length).replace(/\.git$/, "");
+  return name && OWNER_AND_NAME.test(name) ? name : undefined;
+}

@@ -1,0 +1,123 @@
+import { existsSync, statSync } from "node:fs";
+import { mkdir, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { ClewError } from "../../domain/errors.ts";
+import type { CallOptions } from "../../domain/progress.ts";
+import type { GitHub } from "./addresses.ts";
+import { type GitCall, GitFailure, git, gitLines } from "./run-git.ts";
+
+/** A lock that is older than this was left by a Git that was killed. */
+const STALE_LOCK_MS = 60_000;
+
+/** Clew's own copy of a repository, with one branch checked out. A link in it is checked out as a plain file. */
+export class Clone {
+  readonly #address: string;
+  readonly #path: string;
+  readonly #remote: GitCall["remote"];
+  #lastChanges: Promise<Map<string, number>> | undefined;
+
+  constructor(address: string, path: string, github: GitHub) {
+    this.#address = address.startsWith("file:") ? fileURLToPath(address) : address;
+    this.#path = path;
+
+    // In the environment, the token is neither written to the clone nor shown in a list of processes.
+    const count = Number(process.env.GIT_CONFIG_COUNT) || 0;
+    const signedIn = github.token !== undefined && {
+      GIT_CONFIG_COUNT: String(count + 1),
+      [`GIT_CONFIG_KEY_${count}`]: `http.${github.url}/.extraHeader`,
+      [`GIT_CONFIG_VALUE_${count}`]: `Authorization: Basic ${Buffer.from(`x-access-token:${github.token}`).toString("base64")}`,
+    };
+    this.#remote = { env: { GIT_HTTP_LOW_SPEED_LIMIT: "1", GIT_HTTP_LOW_SPEED_TIME: "60", ...signedIn } };
+  }
+
+  get isThere(): boolean {
+    return existsSync(join(this.#path, ".git", "HEAD"));
+  }
+
+  /** The branch that is wanted, or else the repository's own. Nothing, if it has no commit yet. */
+  async branchOf(wanted: string | undefined, signal?: AbortSignal): Promise<string | undefined> {
+    const lines = await this.#explained(
+      git(["ls-remote", "--symref", "--", this.#address, "HEAD", "refs/heads/*"], {
+        cwd: tmpdir(),
+        remote: this.#remote,
+        signal,
+      }),
+    );
+    const branches = lines.flatMap((line) => /^\w+\trefs\/heads\/(.+)/.exec(line)?.[1] ?? []);
+    const usual = lines.flatMap((line) => /^ref: refs\/heads\/(\S+)/.exec(line)?.[1] ?? []);
+
+    if (wanted === undefined || branches.includes(wanted))
+      return wanted ?? [...usual, "main", "master", ...branches].find((name) => branches.includes(name));
+    throw new ClewError(
+      "source-missing",
+      `${this.#address} has no branch ${wanted}.`,
+      `Choose from: ${branches.slice(0, 20).join(", ")}.`,
+    );
+  }
+
+  /** Fetches, and checks the branch out. It gives the branch's name. */
+  async update(wanted: string | undefined, { signal, onProgress }: CallOptions): Promise<string | undefined> {
+    const branch = await this.branchOf(wanted, signal);
+    const call = { cwd: this.#path, signal };
+    const onStderr = (text: string) => {
+      const [, done, total] = /Receiving objects: +\d+% \((\d+)\/(\d+)\)/.exec(text) ?? [];
+      if (total) onProgress?.({ stage: "fetch", subject: this.#address, done: Number(done), total: Number(total) });
+    };
+
+    await mkdir(this.#path, { recursive: true, mode: 0o700 });
+    for (const lock of ["index.lock", "HEAD.lock"].map((name) => join(this.#path, ".git", name)))
+      if (Date.now() - (statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now()) > STALE_LOCK_MS)
+        await rm(lock, { force: true });
+
+    if (!this.isThere) await this.#explained(git(["init", "--quiet", "--template="], call));
+    const fetch = [
+      "fetch",
+      "--progress",
+      "--prune",
+      "--no-tags",
+      "--no-recurse-submodules",
+      "--",
+      this.#address,
+      "+refs/heads/*:refs/remotes/origin/*",
+    ];
+    await this.#explained(git(fetch, { ...call, remote: this.#remote, onStderr }));
+
+    if (branch)
+      await this.#explained(git(["checkout", "--quiet", "--force", "--detach", `refs/remotes/origin/${branch}`], call));
+    await this.#explained(git(["clean", "--quiet", "-fdx"], call));
+    return branch;
+  }
+
+  /** When the last commit changed a file. The time of its checkout would differ from one clone to the next. */
+  async dateOf(key: string): Promise<number | undefined> {
+    this.#lastChanges ??= (async () => {
+      const dates = new Map<string, number>();
+      let date = 0;
+      for await (const line of gitLines(["log", "--format=%x00%at", "--name-only", "--no-renames"], {
+        cwd: this.#path,
+      })) {
+        if (line.startsWith("\0")) date = Number(line.slice(1)) * 1000;
+        else if (!dates.has(line)) dates.set(line, date);
+      }
+      return dates;
+    })();
+    return (await this.#lastChanges).get(key);
+  }
+
+  async #explained<Result>(work: Promise<Result>): Promise<Result> {
+    try {
+      return await work;
+    } catch (error) {
+      if (!(error instanceof GitFailure)) throw error;
+      const fix =
+        "Check the address, and that `git clone` of it asks for no password. If you meant a folder, start its path with ./";
+      throw new ClewError(
+        "source-missing",
+        `The repository ${this.#address} cannot be fetched: ${error.message}.`,
+        fix,
+      );
+    }
+  }
+}

@@ -1,0 +1,216 @@
+import type { Span } from "../../domain/document.ts";
+import type { SourceDocument } from "../../domain/source.ts";
+import type { StatedFact } from "../../domain/structure.ts";
+import { addressOf } from "../../text/addresses.ts";
+import { Draft } from "../draft.ts";
+import { labelOf } from "../formats/fields.ts";
+import type { GitHubIssue, GitHubRepository } from "./github-client.ts";
+import type { Commit } from "./history.ts";
+
+// The documents that a repository has besides its files.
+
+export interface Repository {
+  name: string;
+  uri: string;
+  access: "owned" | "read-only";
+}
+
+export interface Branch {
+  name: string;
+  /** Of its latest commit. */
+  day: string;
+  subject: string;
+}
+
+/** A document but for its address, which is its item's. */
+export type Entry = Omit<SourceDocument, "uri">;
+
+const MOST_LISTED = 40;
+const LONGEST_MESSAGE = 20_000;
+
+const listed = (names: readonly string[]): string =>
+  [
+    ...names.slice(0, MOST_LISTED),
+    ...(names.length > MOST_LISTED ? [`and ${names.length - MOST_LISTED} more`] : []),
+  ].join(", ");
+
+function keptIn({ name, uri }: Repository, span: Span, source = 0): StatedFact {
+  return { ...span, source, relation: "keptIn", target: { type: "Repository", name, identifiers: { url: uri } } };
+}
+
+function entityOf({ name, uri }: Repository) {
+  return { type: "Repository", name, aliases: name.split("/").slice(1), identifiers: { url: uri } };
+}
+
+export function overviewOf(repository: Repository, current: string | undefined, branches: readonly Branch[]): Entry {
+  const { name, access } = repository;
+  const draft = new Draft();
+  const { all } = draft.fields({ repository: name, access, branch: current });
+  const spans = branches.map((branch) =>
+    draft.add(`- branch ${branch.name}, last changed ${branch.day}: ${branch.subject}`, { kind: "item", depth: 0 }),
+  );
+
+  return {
+    key: "repository",
+    kind: "repository",
+    title: name,
+    ...draft,
+    line: 0,
+    entities: [
+      { ...entityOf(repository), attributes: { access }, ...all },
+      ...branches.map((branch, index) => ({
+        type: "Branch",
+        name: branch.name,
+        attributes: { updated: branch.day },
+        ...spans[index]!,
+      })),
+    ],
+    facts: spans.map((span, index) => keptIn(repository, span, index + 1)),
+    verbatim: [{ start: 0, end: draft.text.length }],
+  };
+}
+
+export function listingOf(
+  repository: Repository,
+  { description, stargazers_count: stars, language, topics = [] }: GitHubRepository,
+): Entry {
+  const draft = new Draft();
+  const { all } = draft.fields({ repository: repository.name, description, stars, language, topics: listed(topics) });
+  const attributes = { ...(typeof stars === "number" && { stars }), ...(language && { language }) };
+
+  const entities = [{ ...entityOf(repository), attributes, ...all }];
+  return {
+    key: "github",
+    kind: "repository",
+    title: `${repository.name} on GitHub`,
+    ...draft,
+    line: 0,
+    entities,
+    verbatim: [all],
+  };
+}
+
+/** `answer/shapes/history.ts` reads these fields back by their names. */
+export function commitOf(repository: Repository, commit: Commit): Entry {
+  const { hash, author, email, date, message, added, changed, removed } = commit;
+  const [short, day] = [hash.slice(0, 10), date.slice(0, 10)];
+  const title = labelOf(message.trim().split("\n")[0]) ?? short;
+
+  const draft = new Draft();
+  const subject = draft.add(title);
+  const spans = draft.fields({
+    commit: short,
+    date: day,
+    author: email ? `${author} <${email}>` : author,
+    repository: `${repository.name}${repository.access === "owned" ? "" : " (read-only)"}`,
+    added: listed(added),
+    changed: listed(changed),
+    removed: listed(removed),
+    defines: listed(commit.defines),
+    drops: listed(commit.drops),
+  });
+  draft.paragraphs(message.trim().replace(/^.*/, "").slice(0, LONGEST_MESSAGE));
+
+  const touched = (span: Span | undefined, paths: string[]) =>
+    paths.slice(0, MOST_LISTED).map((path) => ({
+      ...draft.narrowed(span!, path),
+      source: 0,
+      relation: "changed",
+      target: { type: "File", address: addressOf(`/${path}`) },
+    }));
+
+  return {
+    key: `commit/${short}`,
+    kind: "commit",
+    title,
+    ...draft,
+    line: 0,
+    date: Date.parse(date) || undefined,
+    identifiers: [hash, short, hash.slice(0, 7)],
+    entities: [
+      {
+        type: "Commit",
+        name: title,
+        aliases: [short, hash.slice(0, 7)],
+        identifiers: { hash },
+        attributes: { committed: day },
+        start: subject.start,
+        end: spans.date!.end,
+      },
+    ],
+    facts: [
+      ...(spans.author
+        ? [
+            {
+              ...spans.author,
+              source: 0,
+              relation: "committedBy",
+              target: { type: "Person", name: labelOf(author), identifiers: { email } },
+            },
+          ]
+        : []),
+      keptIn(repository, spans.repository!),
+      ...touched(spans.added, added),
+      ...touched(spans.changed, changed),
+    ],
+    verbatim: [spans.all],
+  };
+}
+
+export function issueOf(repository: Repository, issue: GitHubIssue): Entry {
+  const { number, state, body, user } = issue;
+  const title = labelOf(issue.title) ?? `#${number}`;
+  const labels = (issue.labels ?? []).flatMap((label) => labelOf(typeof label === "string" ? label : label.name) ?? []);
+  const [opened, closed] = [issue.created_at, issue.closed_at].map((time) => time?.slice(0, 10));
+
+  const draft = new Draft();
+  const spans = draft.fields({
+    issue: `#${number} ${title}`,
+    state,
+    opened,
+    closed,
+    author: user?.login,
+    labels: listed(labels),
+    repository: repository.name,
+  });
+  draft.paragraphs(body ?? "");
+
+  return {
+    key: `issues/${number}`,
+    kind: "issue",
+    title,
+    ...draft,
+    line: 0,
+    date: Date.parse(issue.created_at ?? "") || undefined,
+    identifiers: [`#${number}`, `${repository.name}#${number}`],
+    entities: [
+      {
+        type: "Issue",
+        name: title,
+        identifiers: { url: `${repository.uri}/issues/${number}` },
+        attributes: { number, state, ...(opened && { opened }) },
+        ...spans.all,
+      },
+    ],
+    facts: [
+      ...(spans.author
+        ? [
+            {
+              ...spans.author,
+              source: 0,
+              relation: "openedBy",
+              target: { type: "Person", name: user!.login, identifiers: { login: user!.login } },
+            },
+          ]
+        : []),
+      ...labels.map((name) => ({
+        ...spans.labels!,
+        source: 0,
+        relation: "filedUnder",
+        target: { type: "Topic", name },
+      })),
+      keptIn(repository, spans.repository!),
+    ],
+    verbatim: [spans.all],
+  };
+}

@@ -1,0 +1,203 @@
+import { basename, join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import type { CallOptions } from "../../domain/progress.ts";
+import type { Item, Listed, Read, ReadOptions, Source, SourceSetting } from "../../domain/source.ts";
+import { contentHash } from "../../text/hash.ts";
+import { problem } from "../problems.ts";
+import { FetchFailure } from "../web/http-cache.ts";
+import { type GitHub, isBareRepository, nameOnGitHub } from "./addresses.ts";
+import { Clone } from "./clone.ts";
+import { GitHubClient, MOST_ISSUES } from "./github-client.ts";
+import { History, MOST_COMMITS } from "./history.ts";
+import { type Branch, commitOf, type Entry, issueOf, listingOf, overviewOf, type Repository } from "./records.ts";
+import { GitFailure, git } from "./run-git.ts";
+import { WorkingTree } from "./working-tree.ts";
+
+const MOST_BRANCHES = 500;
+
+/** No file that is read has such a key, since what is hidden is not read. */
+const [OF_GIT, OF_GITHUB] = [".git", ".github-api"];
+
+/** A repository: its files, its commits, its branches, and what GitHub says of it. One on this machine is read where it is. */
+export class RepositorySource implements Source {
+  readonly version: string;
+  readonly find?: Source["find"];
+  readonly watchedFolders?: Source["watchedFolders"];
+  readonly #repository: Repository;
+  readonly #path: string;
+  readonly #files: WorkingTree;
+  readonly #history: History;
+  readonly #clone: Clone | undefined;
+  readonly #github: GitHubClient | undefined;
+  readonly #branch: string | undefined;
+  /** By the key of an item that is not a file. */
+  readonly #entries = new Map<string, (signal?: AbortSignal) => Entry | Promise<Entry>>();
+
+  constructor(uri: string, setting: SourceSetting, github: GitHub) {
+    const isHere = uri.startsWith("file:") && !isBareRepository(fileURLToPath(uri));
+    const onGitHub = nameOnGitHub(uri, github);
+    const { access = isHere ? "owned" : "read-only", branch } = setting.options;
+    const name = onGitHub ?? basename(uri.startsWith("file:") ? fileURLToPath(uri) : uri.replaceAll(":", "/"), ".git");
+
+    this.version = `git.1.${access}`;
+    this.#repository = { name, uri: onGitHub ? `${github.url}/${onGitHub}` : uri, access };
+    this.#path = isHere ? fileURLToPath(uri) : join(setting.folder, basename(name));
+    this.#files = new WorkingTree(pathToFileURL(this.#path).href, setting, { isOwned: access === "owned", isHere });
+    this.#history = new History(this.#path);
+    this.#clone = isHere ? undefined : new Clone(uri, this.#path, github);
+    this.#github = onGitHub ? new GitHubClient(github, onGitHub, join(setting.folder, ".api")) : undefined;
+    this.#branch = branch;
+
+    if (!isHere) return;
+    this.find = async (key) =>
+      key.startsWith(`${OF_GIT}/`) ? this.#itemOf(key, "", "", 0, Number.POSITIVE_INFINITY) : this.#files.find(key);
+    this.watchedFolders = () => [
+      ...this.#files.watchedFolders(),
+      ...["", "logs", "refs/heads"].map((part) => join(this.#path, ".git", part)),
+    ];
+  }
+
+  async identify(signal?: AbortSignal): Promise<string> {
+    if (!this.#clone) return this.#files.identify();
+    if (!this.#clone.isThere) await this.#clone.branchOf(this.#branch, signal);
+    return this.#repository.uri;
+  }
+
+  async *list(options: CallOptions): AsyncIterable<Listed> {
+    const branch = await this.#clone?.update(this.#branch, options);
+    for await (const found of this.#files.list()) yield await this.#published(found);
+
+    try {
+      yield* await this.#listHistory(branch, options.signal);
+    } catch (error) {
+      if (!(error instanceof GitFailure)) throw error;
+      yield {
+        ...problem(this.#repository.uri, "no-history", `Its commits cannot be read: ${error.message}. Its files are.`),
+        passing: true,
+        key: OF_GIT,
+      };
+    }
+
+    try {
+      if (this.#github) yield* this.#listGitHub(this.#github, options);
+    } catch (error) {
+      if (!(error instanceof FetchFailure)) throw error;
+      const fix = error.status === 401 || error.status === 404 ? "Check GITHUB_TOKEN." : "Sync again later.";
+      yield {
+        ...problem(
+          `${this.#repository.uri}/issues`,
+          error.code,
+          `GitHub ${error.message}. What it said before is kept. ${fix}`,
+        ),
+        passing: true,
+        key: OF_GITHUB,
+      };
+    }
+  }
+
+  async *read(item: Item, options: ReadOptions): AsyncIterable<Read> {
+    const entry = this.#entries.get(item.key);
+    if (entry) return yield { ...(await entry(options.signal)), uri: item.uri };
+
+    for await (const found of this.#files.read(item, options))
+      yield "text" in found && this.#clone
+        ? { ...found, date: found.date ?? (await this.#clone.dateOf(item.key)) }
+        : found;
+  }
+
+  /** A clone's file goes by its address in the repository. */
+  async #published(found: Listed): Promise<Listed> {
+    if (!this.#clone) return found;
+    const [local, remote] = [
+      pathToFileURL(this.#path).href,
+      this.#repository.uri + (this.#github ? `/blob/${this.#branch ?? "HEAD"}` : ""),
+    ];
+    const moved = (uri: string) => remote + uri.slice(local.length);
+
+    if ("failure" in found) return { ...found, failure: { ...found.failure, uri: moved(found.failure.uri) } };
+    return "skipped" in found
+      ? { ...found, uri: moved(found.uri) }
+      : { ...found, uri: moved(found.uri), origin: found.uri, stamp: `${found.stamp} ${this.#branch}` };
+  }
+
+  async #listHistory(checkedOut: string | undefined, signal?: AbortSignal): Promise<Listed[]> {
+    const [commits, branches] = await Promise.all([this.#history.list(signal), this.#branches(signal)]);
+    const overview = overviewOf(
+      this.#repository,
+      checkedOut ?? branches.find(({ isCurrent }) => isCurrent)?.name,
+      branches,
+    );
+    this.#entries.set(`${OF_GIT}/branches`, () => overview);
+
+    return [
+      ...(commits.length > 0
+        ? [this.#itemOf(`${OF_GIT}/branches`, "branches", contentHash(overview.text), commits[0]!.time)]
+        : []),
+      ...commits.slice(0, MOST_COMMITS).map(({ hash, time }) => {
+        this.#entries.set(`${OF_GIT}/${hash}`, async (stop) =>
+          commitOf(this.#repository, await this.#history.commit(hash, stop)),
+        );
+        return this.#itemOf(`${OF_GIT}/${hash}`, `commit/${hash.slice(0, 10)}`, "", time);
+      }),
+      ...commits.slice(MOST_COMMITS).map(() => ({
+        skipped: `history before the latest ${MOST_COMMITS.toLocaleString("en")} commits`,
+        uri: this.#repository.uri,
+      })),
+    ];
+  }
+
+  async #branches(signal?: AbortSignal): Promise<(Branch & { isCurrent: boolean })[]> {
+    const format = "--format=%(HEAD)%00%(refname)%00%(authordate:short)%00%(subject)";
+    const lines = await git(
+      ["for-each-ref", format, `--count=${MOST_BRANCHES}`, this.#clone ? "refs/remotes/origin" : "refs/heads"],
+      { cwd: this.#path, signal },
+    );
+    return lines
+      .map((line) => line.split("\0"))
+      .flatMap(([mark, ref, day, subject = ""]) =>
+        ref && day
+          ? [
+              {
+                name: ref.replace(/^refs\/(?:heads|remotes\/origin)\//, ""),
+                day,
+                subject: subject.slice(0, 200),
+                isCurrent: mark === "*",
+              },
+            ]
+          : [],
+      );
+  }
+
+  async *#listGitHub(github: GitHubClient, { signal, onProgress }: CallOptions): AsyncIterable<Listed> {
+    const itemOf = (entry: Entry, path: string, time: number) => {
+      this.#entries.set(`${OF_GITHUB}/${entry.key}`, () => entry);
+      return this.#itemOf(`${OF_GITHUB}/${entry.key}`, path, contentHash(entry.text).slice(0, 16), time || 0);
+    };
+
+    const listing = await github.repository(signal);
+    yield itemOf(listingOf(this.#repository, listing), "", Date.parse(listing.pushed_at ?? ""));
+
+    const { issues, isCut } = await github.issues(signal, (done, total) =>
+      onProgress?.({ stage: "fetch", subject: "issues", done, total }),
+    );
+    for (const entry of issues.map((issue) => issueOf(this.#repository, issue)))
+      yield itemOf(entry, entry.key, entry.date ?? 0);
+    if (isCut)
+      yield {
+        skipped: `all but the latest ${MOST_ISSUES.toLocaleString("en")} issues and pull requests`,
+        uri: `${this.#repository.uri}/issues`,
+      };
+  }
+
+  #itemOf(key: string, path: string, stamp: string, modifiedAt: number, size = 2000): Item {
+    const { uri } = this.#repository;
+    return {
+      key,
+      uri: path === "" ? uri : `${uri}${uri.startsWith("file:") ? "#" : "/"}${path}`,
+      origin: uri,
+      stamp: stamp || "fixed",
+      modifiedAt,
+      size,
+    };
+  }
+}

@@ -1,0 +1,98 @@
+import { spawn } from "node:child_process";
+import { devNull } from "node:os";
+import { dirname } from "node:path";
+import { createInterface } from "node:readline";
+import { codeOf } from "../../domain/errors.ts";
+
+export interface GitCall {
+  cwd: string;
+  signal?: AbortSignal;
+  input?: string;
+  /** Without it, Git may open no connection. */
+  remote?: { env: NodeJS.ProcessEnv };
+  onStderr?(text: string): void;
+}
+
+/** Git's last words, or that it is not installed. */
+export class GitFailure extends Error {}
+
+export const LONGEST_GIT_MINUTES = 15;
+
+/** A repository's own settings may name programs to run. These outrank them. */
+const SETTINGS = [
+  `core.hooksPath=${devNull}`,
+  "core.fsmonitor=false",
+  "core.symlinks=false",
+  "core.autocrlf=false",
+  "core.quotePath=false",
+  "core.bigFileThreshold=1m",
+  "log.showSignature=false",
+  "submodule.recurse=false",
+  "gc.auto=0",
+  "maintenance.auto=false",
+].flatMap((setting) => ["-c", setting]);
+
+/** What a Git command prints, a line at a time. */
+export async function* gitLines(
+  args: readonly string[],
+  { cwd, signal, input, remote, onStderr }: GitCall,
+): AsyncIterable<string> {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY)$/.test(name),
+  );
+  const env = {
+    ...Object.fromEntries(inherited),
+    GIT_ALLOW_PROTOCOL: remote ? "https:http:ssh:git:file" : "none",
+    GIT_CEILING_DIRECTORIES: dirname(cwd),
+    GIT_TERMINAL_PROMPT: "0",
+    GIT_OPTIONAL_LOCKS: "0",
+    GIT_LFS_SKIP_SMUDGE: "1",
+    LC_ALL: "C",
+    ...remote?.env,
+  };
+
+  const child = spawn("git", ["--no-pager", ...SETTINGS, ...args], {
+    cwd,
+    env,
+    signal,
+    timeout: LONGEST_GIT_MINUTES * 60_000,
+  });
+  let said = "";
+  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+    said = (said + text).slice(-2000);
+    onStderr?.(text);
+  });
+  child.stdin.on("error", () => undefined).end(input);
+
+  const lines = createInterface({ input: child.stdout, crlfDelay: Number.POSITIVE_INFINITY });
+  const ended = new Promise<Error | number | null>((resolve) => child.once("error", resolve).once("close", resolve));
+  child.once("error", () => lines.close());
+
+  try {
+    yield* lines;
+    const outcome = await ended;
+    signal?.throwIfAborted();
+    if (outcome === 0) return;
+
+    if (codeOf(outcome) === "ENOENT") throw new GitFailure("Git is not installed");
+    const cause =
+      /^(?:fatal|error): (.*)/m.exec(said)?.[1] ??
+      said
+        .trim()
+        .split(/[\r\n]/)
+        .at(-1);
+    throw new GitFailure(
+      outcome === null
+        ? `Git had not finished after ${LONGEST_GIT_MINUTES} minutes`
+        : cause?.slice(0, 300).replace(/\.$/, "") || "Git failed",
+    );
+  } finally {
+    child.kill();
+  }
+}
+
+export async function git(args: readonly string[], call: GitCall): Promise<string[]> {
+  const lines: string[] = [];
+  for await (const line of gitLines(args, call)) lines.push(line);
+  return lines;
+}

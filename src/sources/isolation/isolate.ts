@@ -1,0 +1,77 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { extname } from "node:path";
+import { fileURLToPath } from "node:url";
+import { LONGEST_CONVERSION_SECONDS, MOST_CONVERSION_BYTES } from "../limits.ts";
+import { BadFile } from "../problems.ts";
+import type { CONVERSIONS } from "./conversions.ts";
+
+type Conversions = typeof CONVERSIONS;
+type Reply = { result: unknown } | { code: string; message: string };
+
+const IDLE_FOR_AT_MOST_MS = 3000;
+
+let idle: { child: ChildProcess; timer: NodeJS.Timeout } | undefined;
+
+/**
+ * Runs a conversion in another process, which is ended if it takes too long or too much memory. A library that loops or
+ * swells on a hostile file then costs that file alone.
+ */
+export async function isolated<Name extends keyof Conversions>(
+  name: Name,
+  input: Parameters<Conversions[Name]>[0],
+  { signal, seconds = LONGEST_CONVERSION_SECONDS }: { signal?: AbortSignal; seconds?: number } = {},
+): Promise<Awaited<ReturnType<Conversions[Name]>>> {
+  signal?.throwIfAborted();
+  clearTimeout(idle?.timer);
+  const child = idle?.child.connected ? idle.child : start();
+  idle = undefined;
+
+  let isLate = false;
+  const kill = () => child.kill("SIGKILL");
+  const deadline = setTimeout(() => {
+    isLate = true;
+    kill();
+  }, seconds * 1000);
+  signal?.addEventListener("abort", kill);
+
+  const reply = await new Promise<Reply | undefined>((resolve) => {
+    child.once("message", (message) => resolve(message as Reply)).once("disconnect", () => resolve(undefined));
+    child.send({ name, input }, (error) => error && resolve(undefined));
+  });
+  clearTimeout(deadline);
+  signal?.removeEventListener("abort", kill);
+  child.removeAllListeners("disconnect");
+  if (reply) rest(child);
+
+  signal?.throwIfAborted();
+  if (reply && "result" in reply) return reply.result as Awaited<ReturnType<Conversions[Name]>>;
+  if (reply) throw new BadFile(reply.code, reply.message);
+
+  const cause = isLate
+    ? `takes over the limit of ${seconds} s`
+    : `needs over the limit of ${MOST_CONVERSION_BYTES / 1e9} GB of memory`;
+  throw new BadFile("too-large", `It ${cause} to read. Split it into smaller files.`);
+}
+
+function start(): ChildProcess {
+  const program = new URL(`./conversion-process${extname(fileURLToPath(import.meta.url))}`, import.meta.url);
+  const child = fork(program, {
+    execArgv: [],
+    serialization: "advanced",
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+  });
+  child.on("error", () => undefined).unref();
+  child.channel?.unref();
+  return child;
+}
+
+/** Keeps one process for the next file. */
+function rest(child: ChildProcess): void {
+  if (idle) return void child.kill("SIGKILL");
+
+  const timer = setTimeout(() => {
+    idle = undefined;
+    child.kill("SIGKILL");
+  }, IDLE_FOR_AT_MOST_MS).unref();
+  idle = { child, timer };
+}

@@ -1,0 +1,45 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { parseEDNString } from "edn-data";
+import { ClewError, codeOf } from "../../domain/errors.ts";
+import { decode } from "../../text/decode.ts";
+
+/** What `logseq/config.edn` says of how the graph's files are named and kept. */
+export interface GraphConfig {
+  /** Paths from the graph's root. */
+  hidden: string[];
+  journals: string;
+  journalFileFormat: string;
+  journalTitleFormat: string;
+  /** Graphs from before `:triple-lowbar` may write a namespace's slash as a dot. */
+  hasLegacyNames: boolean;
+}
+
+export async function readConfig(graph: string): Promise<GraphConfig> {
+  const file = join(graph, "logseq", "config.edn");
+  let written: Record<string, unknown> = {};
+  try {
+    const text = ((await decode(await readFile(file))) ?? "").replaceAll("\r", "");
+    const parsed =
+      text.trim() === "" ? {} : parseEDNString(text, { mapAs: "object", keywordAs: "string", setAs: "array" });
+    written = Object.fromEntries(Object.entries(parsed!));
+  } catch (error) {
+    // To go on would index what the user had hidden.
+    if (codeOf(error) !== "ENOENT")
+      throw new ClewError(
+        "source-unsupported",
+        `${file}, which lists the hidden paths, cannot be read.`,
+        "Mend it in Logseq's settings.",
+      );
+  }
+
+  const setting = (name: string, usual: string) => (typeof written[name] === "string" && written[name]) || usual;
+  const tidy = (path: unknown) => String(path).replace(/^\.?\/|\/$/g, "");
+  return {
+    hidden: Array.isArray(written.hidden) ? written.hidden.map(tidy).filter(Boolean) : [],
+    journals: tidy(setting("journals-directory", "journals")),
+    journalFileFormat: setting("journal/file-name-format", "yyyy_MM_dd"),
+    journalTitleFormat: setting("journal/page-title-format", setting("date-formatter", "MMM do, yyyy")),
+    hasLegacyNames: written["file/name-format"] !== "triple-lowbar",
+  };
+}

@@ -1,0 +1,79 @@
+import { readFileSync } from "node:fs";
+import { join, relative, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import { ClewError, codeOf } from "../../domain/errors.ts";
+import type { Listed, SourceDocument, SourceSetting } from "../../domain/source.ts";
+import { addressOf } from "../../text/addresses.ts";
+import { FileSource } from "../files/file-source.ts";
+import { listOf } from "../formats/fields.ts";
+import { nearestHolding } from "../source-uri.ts";
+
+/** An Obsidian vault, or a folder or a note of one. */
+export class VaultSource extends FileSource {
+  override readonly version = "obsidian.1";
+  readonly #vault: string;
+  /** From the vault to this source. */
+  readonly #prefix: string;
+  #excluded: ((path: string) => boolean)[] = [];
+
+  constructor(uri: string, setting: SourceSetting) {
+    super(uri, setting);
+    this.#vault = nearestHolding(this.path, ".obsidian") ?? this.path;
+    this.#prefix = relative(this.#vault, this.path).replaceAll(sep, "/").replace(/.$/, "$&/");
+  }
+
+  override async *list(): AsyncIterable<Listed> {
+    // A folder that is added by name is read even if the vault excludes it.
+    this.#excluded = exclusionsOf(this.#vault).filter((excludes) => !this.#prefix || !excludes(this.#prefix));
+    yield* super.list();
+  }
+
+  override watchedFolders(): string[] {
+    return [...super.watchedFolders(), join(this.#vault, ".obsidian")];
+  }
+
+  protected override whyLeftOut(key: string, isFolder: boolean): string | undefined {
+    const isExcluded = this.#excluded.some((excludes) => excludes(this.#prefix + key + (isFolder ? "/" : "")));
+    return isExcluded ? "excluded in Obsidian" : super.whyLeftOut(key, isFolder);
+  }
+
+  protected override amend(document: SourceDocument): SourceDocument {
+    const { uri, key, title, addresses = [], properties = [], noteName } = document;
+    if (uri.includes("#")) return document;
+
+    // Obsidian knows a note by its file and its aliases, and never by a title. A link may give the path from the vault.
+    const fromVault = this.#prefix && fileURLToPath(uri) !== this.path ? [addressOf(this.#prefix + key)] : [];
+    const aliases = properties
+      .filter(({ name }) => /^alias(?:es)?$/i.test(name))
+      .flatMap(({ values }) => listOf(values));
+    const isOnlyTitle = noteName !== undefined && ![noteName, ...aliases].map(addressOf).includes(addressOf(title));
+
+    return {
+      ...document,
+      addresses: [...addresses.filter((address) => !isOnlyTitle || address !== addressOf(title)), ...fromVault],
+      link: `obsidian://open?path=${encodeURIComponent(fileURLToPath(uri))}`,
+    };
+  }
+}
+
+/** "Excluded files" in Obsidian's settings: each is the start of a path, or a pattern between slashes. */
+function exclusionsOf(vault: string): ((path: string) => boolean)[] {
+  const file = join(vault, ".obsidian", "app.json");
+  try {
+    const filters: string[] =
+      JSON.parse(readFileSync(file, "utf8").replace(/^\ufeff/, "") || "{}").userIgnoreFilters ?? [];
+    return filters.filter(Boolean).map((filter) => {
+      const pattern = /^\/.+\/$/.test(filter) && new RegExp(filter.slice(1, -1), "i");
+      return (path) => (pattern ? pattern.test(path) : path.toLowerCase().startsWith(filter.toLowerCase()));
+    });
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return [];
+
+    // To go on would index what the user had excluded.
+    throw new ClewError(
+      "source-unsupported",
+      `${file}, which lists the excluded files, cannot be read.`,
+      "Mend it, or open the vault in Obsidian.",
+    );
+  }
+}

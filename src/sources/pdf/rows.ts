@@ -1,0 +1,69 @@
+import type { Run } from "./extract.ts";
+
+/** The runs on one baseline, from left to right. */
+export type Row = Run[];
+
+/** In multiples of the type size. */
+const SPACE = 0.15;
+export const WIDE_GAP = 1.5;
+
+const ACCENTS: Record<string, string> = {
+  "¨": "\u0308",
+  "´": "\u0301",
+  ˆ: "\u0302",
+  "˜": "\u0303",
+  ˇ: "\u030c",
+  "¸": "\u0327",
+  "˚": "\u030a",
+};
+
+export const rightOf = (run: Run): number => run.x + run.width;
+
+/** The run that says what the row's baseline, size and font are. */
+export const mainRun = (row: Row): Run => row.reduce((main, run) => (run.text.length > main.text.length ? run : main));
+
+/** From the top down. A superscript stays in its row. */
+export function rowsOf(runs: readonly Run[]): Row[] {
+  const rows: Row[] = [];
+  let main: Run | undefined;
+
+  for (const run of runs.toSorted((left, right) => left.y - right.y)) {
+    if (!main || run.y - main.y > 0.5 * Math.min(Math.max(run.size, main.size), 1.6 * Math.min(run.size, main.size))) {
+      rows.push([]);
+      main = run;
+    }
+    if (run.size > main.size || (run.size === main.size && run.text.length > main.text.length)) main = run;
+    rows.at(-1)!.push(run);
+  }
+  return rows.map((row) => row.sort((left, right) => left.x - right.x));
+}
+
+/** A row's parts between gaps that are wider than so many times the type size. */
+export function cellsOf(row: Row, gap = WIDE_GAP): Row[] {
+  const cells: Row[] = [];
+  for (const [index, run] of row.entries()) {
+    if (index === 0 || run.x - rightOf(row[index - 1]!) > gap * run.size) cells.push([]);
+    cells.at(-1)!.push(run);
+  }
+  return cells;
+}
+
+export function textOfRow(row: Row): string {
+  const pieces = row.map((run, index) => {
+    const before = row[index - 1];
+    if (!before) return run.text;
+
+    // Some programs make bold type by printing it twice. A raised mark must not run into its word.
+    if (before.text === run.text && run.x - before.x < 0.1 * run.size) return "";
+    const isRaised = before.y - run.y > 0.2 * before.size && run.size < before.size && /\p{L}{3}$/u.test(before.text);
+    return run.x - rightOf(before) > SPACE * run.size || isRaised ? ` ${run.text}` : run.text;
+  });
+
+  return pieces
+    .join("")
+    .replace(/([¨´ˆ˜ˇ¸˚]) ?([a-zı])/gi, (_, accent, letter) => letter.replace("ı", "i") + ACCENTS[accent])
+    .replace(/\u00ad(?!$)|[\u200b\0]/g, "")
+    .replace(/\s+/g, " ")
+    .normalize("NFC")
+    .trim();
+}

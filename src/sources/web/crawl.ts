@@ -1,0 +1,226 @@
+import type { CallOptions } from "../../domain/progress.ts";
+import type { Problem, Skipped } from "../../domain/source.ts";
+import { decodeHtml, elementsIn, parseHtml } from "../html/parse.ts";
+import { BadFile, problem } from "../problems.ts";
+import { type Fetched, FetchFailure } from "./http-cache.ts";
+import { addressOfPage, keyOf, pageUrl, patternOf, sectionOf } from "./site.ts";
+import { readSitemap } from "./sitemap.ts";
+import { NOT_ALLOWED, type Visitor } from "./visitor.ts";
+
+export interface Reach {
+  depth: number;
+  mostPages: number;
+  /** What was checked after this time, by a crawl that was stopped, is not asked for again. */
+  resumesFrom?: number;
+}
+
+export interface CrawledPage {
+  fetched: Fetched;
+  /** Every address that gave it. */
+  addresses: Set<string>;
+}
+
+/** How many pages of one numbered pattern are followed from pages of the same pattern. */
+const MOST_OF_A_SERIES = 50;
+const MOST_SITEMAPS = 20;
+const MOST_FAILURES_IN_A_ROW = 10;
+export const LONGEST_CRAWL_MINUTES = 60;
+
+const NOT_A_PAGE =
+  /\.(?:css|m?js|json|xml|rss|atom|ico|png|jpe?g|gif|svg|webp|avif|woff2?|ttf|mp[34]|webm|zip|t?gz|bz2|xz|tar|exe|dmg|deb|rpm|whl|jar|epub|wasm)$/i;
+
+/** One pass over a site, nearest pages first. */
+export class Crawl {
+  /** By key. */
+  readonly pages = new Map<string, CrawledPage>();
+  readonly others: (Problem | Skipped)[] = [];
+  readonly #visitor: Visitor;
+  readonly #reach: Reach;
+  readonly #call: CallOptions;
+  readonly #queue: { url: URL; depth: number }[] = [];
+  readonly #seen = new Set<string>();
+  readonly #series = new Map<string, number>();
+  #section = "/";
+  #failuresInARow = 0;
+
+  constructor(visitor: Visitor, reach: Reach, call: CallOptions) {
+    this.#visitor = visitor;
+    this.#reach = reach;
+    this.#call = call;
+  }
+
+  /** Whether something that was not reached may still be there. */
+  get isPartial(): boolean {
+    return this.others.some((other) => "failure" in other && other.key === "");
+  }
+
+  /** A `FetchFailure` of the first page or of robots.txt is thrown. */
+  async run(start: URL): Promise<void> {
+    const { depth, mostPages } = this.#reach;
+    const deadline = Date.now() + LONGEST_CRAWL_MINUTES * 60_000;
+    const sitemaps = depth > 0 ? await this.#visitor.obeyRobots(this.#call.signal) : [];
+
+    const first = await this.#fetch(start);
+    this.#section = sectionOf(new URL(first.url));
+    this.#seen.add(keyOf(start));
+    await this.#take(start, first, 0);
+    if (depth > 0) await this.#followSitemaps(sitemaps, start);
+
+    for (let done = 1; done <= this.#queue.length; done++) {
+      this.#call.onProgress?.({
+        stage: "fetch",
+        subject: start.href,
+        done,
+        total: Math.min(mostPages, this.#queue.length + 1),
+      });
+      const { url, depth: at } = this.#queue[done - 1]!;
+
+      if (done >= mostPages)
+        return void this.others.push(
+          problem(
+            start.href,
+            "too-many-pages",
+            `It has more pages than the limit of ${mostPages.toLocaleString("en")}. Add it again with a higher --max-pages, or add a part of it.`,
+          ),
+        );
+      if (Date.now() > deadline || this.#failuresInARow >= MOST_FAILURES_IN_A_ROW) {
+        const cause =
+          Date.now() > deadline
+            ? `after the limit of ${LONGEST_CRAWL_MINUTES} minutes`
+            : "since the server keeps failing";
+        return void this.others.push({
+          ...problem(start.href, "unfinished", `Reading stopped ${cause}. Sync again to carry on.`),
+          passing: true,
+          key: "",
+        });
+      }
+      await this.#visit(url, at);
+    }
+    this.#call.onProgress?.({ stage: "fetch", subject: start.href, done: 1, total: 1 });
+  }
+
+  async #fetch(url: URL): Promise<Fetched> {
+    const { resumesFrom } = this.#reach;
+    const kept = resumesFrom === undefined ? undefined : await this.#visitor.cache.kept(url.href);
+    return kept && kept.checkedAt >= resumesFrom! ? kept : this.#visitor.get(url.href, this.#call.signal);
+  }
+
+  async #visit(url: URL, depth: number): Promise<void> {
+    try {
+      await this.#take(url, await this.#fetch(url), depth);
+      this.#failuresInARow = 0;
+    } catch (error) {
+      if (!(error instanceof FetchFailure)) throw error;
+      if (error.code === "gone")
+        return void this.others.push({ skipped: "a link to a page that is not there", uri: url.href });
+      if (error.code === "refused")
+        return void this.others.push({ skipped: error.message.replace(/^.*, which is /, ""), uri: url.href });
+
+      // The copy from last time stands in, so that the pages behind it are still reached.
+      const kept = await this.#visitor.cache.kept(url.href);
+      const isLasting =
+        error.code === "too-large" || error.code === "redirect-loop" || error.status === 401 || error.status === 403;
+      const message = `It ${error.message}.${kept ? " What it said before is kept." : ""}${isLasting ? "" : " Sync again later."}`;
+      this.others.push({
+        ...problem(url.href, error.code, message),
+        passing: true,
+        key: kept || isLasting ? keyOf(url) : "",
+      });
+      this.#failuresInARow += Number(!isLasting);
+      if (kept) await this.#take(url, kept, depth);
+    }
+  }
+
+  async #take(asked: URL, fetched: Fetched, depth: number): Promise<void> {
+    const url = new URL(fetched.url);
+    if (!url.pathname.startsWith(this.#section)) return;
+    const same =
+      this.pages.get(keyOf(url)) ?? [...this.pages.values()].find((page) => page.fetched.hash === fetched.hash);
+    const page = same ?? { fetched, addresses: new Set<string>() };
+    page.addresses.add(addressOfPage(url)).add(addressOfPage(asked));
+    this.#seen.add(keyOf(url));
+    if (same) return;
+
+    const { links, robots } =
+      this.#reach.depth > 0 && /html/.test(fetched.type) ? await this.#linksOf(fetched) : { links: [], robots: "" };
+    if (/noindex|none/.test(robots)) this.others.push({ skipped: "marked noindex", uri: url.href });
+    else this.pages.set(keyOf(url), page);
+    for (const link of /nofollow|none/.test(robots) ? [] : links) this.#enqueue(link, depth + 1, url);
+  }
+
+  async #linksOf(fetched: Fetched): Promise<{ links: URL[]; robots: string }> {
+    try {
+      const elements = elementsIn(
+        parseHtml((await decodeHtml(await this.#visitor.cache.body(fetched), fetched.charset)) ?? ""),
+      );
+      const base = pageUrl(elements.find(({ name }) => name === "base")?.attribs.href ?? "", fetched.url)?.href;
+      const isLink = ({ name, attribs }: (typeof elements)[number]) =>
+        attribs.href !== undefined && (name === "a" ? !/nofollow/.test(attribs.rel ?? "") : attribs.rel === "next");
+      return {
+        links: elements.filter(isLink).flatMap(({ attribs }) => pageUrl(attribs.href!, base ?? fetched.url) ?? []),
+        robots:
+          elements
+            .find(({ name, attribs }) => name === "meta" && attribs.name?.toLowerCase() === "robots")
+            ?.attribs.content?.toLowerCase() ?? "",
+      };
+    } catch (error) {
+      // It is told when the page is read.
+      if (error instanceof BadFile) return { links: [], robots: "" };
+      throw error;
+    }
+  }
+
+  #enqueue(url: URL, depth: number, from?: URL): void {
+    const refusal = this.#visitor.whyNotFetched(url);
+    const isOutside =
+      (refusal && refusal !== NOT_ALLOWED) || !url.pathname.startsWith(this.#section) || NOT_A_PAGE.test(url.pathname);
+    if (isOutside || this.#seen.has(keyOf(url))) return;
+
+    const pattern = patternOf(url);
+    const inSeries =
+      pattern !== undefined && from && pattern === patternOf(from) ? (this.#series.get(pattern) ?? 0) + 1 : 0;
+    if (inSeries) this.#series.set(pattern!, inSeries);
+    if (inSeries === MOST_OF_A_SERIES + 1)
+      this.others.push(
+        problem(
+          url.href,
+          "endless",
+          `Pages like it lead to one another without end, as a calendar's do, so only the first ${MOST_OF_A_SERIES} were read. A sitemap can list more.`,
+        ),
+      );
+    if (inSeries > MOST_OF_A_SERIES) return;
+
+    this.#seen.add(keyOf(url));
+    if (refusal || depth > this.#reach.depth)
+      this.others.push({ skipped: refusal ?? `over ${this.#reach.depth} links from the first page`, uri: url.href });
+    else if (this.#queue.length <= this.#reach.mostPages) this.#queue.push({ url, depth });
+  }
+
+  /** A page that a sitemap lists is one link from the first. */
+  async #followSitemaps(named: readonly string[], start: URL): Promise<void> {
+    const usual = [...new Set([`${this.#section}sitemap.xml`, "/sitemap.xml"])];
+    const waiting = (named.length > 0 ? named : usual).flatMap((address) => pageUrl(address, start.href) ?? []);
+
+    for (let index = 0; index < Math.min(waiting.length, MOST_SITEMAPS); index++) {
+      const url = waiting[index]!;
+      try {
+        const { isIndex, addresses } = readSitemap(await this.#visitor.cache.body(await this.#fetch(url)));
+        for (const listed of addresses.flatMap((address) => pageUrl(address, url.href) ?? [])) {
+          if (isIndex) waiting.push(listed);
+          else this.#enqueue(listed, 1);
+        }
+      } catch (error) {
+        if (!(error instanceof FetchFailure)) throw error;
+        const mayPass = error.code === "unreachable" || (error.status ?? 0) >= 500 || error.status === 429;
+        if (mayPass)
+          this.others.push({
+            ...problem(url.href, error.code, `It ${error.message}, so no page is taken to be gone. Sync again later.`),
+            passing: true,
+            key: "",
+          });
+        else if (error.code === "too-large")
+          this.others.push(problem(url.href, error.code, `It ${error.message}, so only links were followed.`));
+      }
+    }
+  }
+}

@@ -1,0 +1,206 @@
+import { createHash, randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { codeOf, messageOf } from "../../domain/errors.ts";
+import { contentHash } from "../../text/hash.ts";
+
+export const USER_AGENT = "Clew";
+
+export const MOST_REDIRECTS = 10;
+export const LONGEST_REQUEST_SECONDS = 30;
+
+/** A reply as it is kept. */
+export interface Fetched {
+  /** After any redirects. */
+  url: string;
+  type: string;
+  charset?: string;
+  etag?: string;
+  lastModified?: string;
+  link?: string;
+  /** Of the body. */
+  hash: string;
+  size: number;
+  checkedAt: number;
+}
+
+/** Its message goes on from the server's name: "answered 503". */
+export class FetchFailure extends Error {
+  readonly code: "gone" | "refused" | "redirect-loop" | "too-large" | "server-error" | "unreachable" | "rate-limited";
+  readonly status: number | undefined;
+  readonly headers: Headers | undefined;
+
+  constructor(code: FetchFailure["code"], message: string, response?: Response) {
+    super(message);
+    this.code = code;
+    this.status = response?.status;
+    this.headers = response?.headers;
+  }
+
+  get retryAfterMs(): number | undefined {
+    const written = this.headers?.get("retry-after");
+    const wait = written
+      ? /^\d+$/.test(written)
+        ? Number(written) * 1000
+        : Date.parse(written) - Date.now()
+      : Number.NaN;
+    return Number.isNaN(wait) ? undefined : Math.max(0, wait);
+  }
+}
+
+export interface FetchRules {
+  headers?: Record<string, string>;
+  /** It is asked of every address, a redirect's too. */
+  whyNotFetched(url: URL): string | undefined;
+  /** The limit for a media type, in bytes once unpacked. 0 is for one that is not wanted. */
+  largestOf(type: string): number;
+  beforeRequest?(signal?: AbortSignal): Promise<void>;
+}
+
+/** GET, with the replies kept in a folder and asked for again only if they have changed. */
+export class HttpCache {
+  readonly #folder: string;
+  readonly #rules: FetchRules;
+  readonly #used = new Set<string>();
+
+  constructor(folder: string, rules: FetchRules) {
+    this.#folder = folder;
+    this.#rules = rules;
+  }
+
+  /** What an address gave last. */
+  async kept(url: string): Promise<Fetched | undefined> {
+    try {
+      const fetched: Fetched = JSON.parse(await readFile(this.#pathOf(url), "utf8"));
+      return existsSync(this.#bodyPath(fetched)) ? fetched : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  body(fetched: Fetched): Promise<Buffer> {
+    return readFile(this.#bodyPath(fetched));
+  }
+
+  /** It throws a `FetchFailure` for anything but a body. */
+  async get(start: string, signal?: AbortSignal): Promise<Fetched> {
+    const kept = await this.kept(start);
+    let url = new URL(start);
+
+    for (const seen = new Set<string>(); seen.size <= MOST_REDIRECTS && !seen.has(url.href); ) {
+      seen.add(url.href);
+      const refusal = this.#rules.whyNotFetched(url);
+      if (refusal) throw new FetchFailure("refused", `leads to ${url.origin}${url.pathname}, which is ${refusal}`);
+
+      await this.#rules.beforeRequest?.(signal);
+      const reply = await this.#request(url, kept?.url === url.href ? kept : undefined, signal);
+      if (!(reply instanceof URL)) return this.#keep(start, reply);
+      url = reply;
+    }
+    throw new FetchFailure("redirect-loop", `redirects in a loop, or over the limit of ${MOST_REDIRECTS} times`);
+  }
+
+  /** Deletes every reply that has not been asked for since this cache was opened. */
+  async prune(): Promise<void> {
+    for (const name of existsSync(this.#folder) ? await readdir(this.#folder) : [])
+      if (!this.#used.has(name.split(".")[0]!)) await rm(join(this.#folder, name), { force: true });
+  }
+
+  async #request(url: URL, kept: Fetched | undefined, stop?: AbortSignal): Promise<URL | Fetched> {
+    const headers = {
+      "user-agent": USER_AGENT,
+      ...this.#rules.headers,
+      ...(kept?.etag && { "if-none-match": kept.etag }),
+      ...(kept?.lastModified && { "if-modified-since": kept.lastModified }),
+    };
+    const ended = new AbortController();
+    const timer = setTimeout(
+      () => ended.abort(new FetchFailure("unreachable", `took over the limit of ${LONGEST_REQUEST_SECONDS} s`)),
+      LONGEST_REQUEST_SECONDS * 1000,
+    );
+
+    try {
+      const response = await fetch(url, {
+        headers,
+        redirect: "manual",
+        signal: AbortSignal.any([ended.signal, ...(stop ? [stop] : [])]),
+      });
+      const { status } = response;
+      const location = response.headers.get("location");
+
+      if (status === 304 && kept)
+        return { ...kept, link: response.headers.get("link") ?? kept.link, checkedAt: Date.now() };
+      if (status >= 300 && status < 400 && location) return Object.assign(new URL(location, url), { hash: "" });
+      if (status !== 200 && status !== 203)
+        throw new FetchFailure(
+          status === 404 || status === 410 ? "gone" : "server-error",
+          `answered ${status}`,
+          response,
+        );
+      return await this.#download(url, response);
+    } catch (error) {
+      stop?.throwIfAborted();
+      ended.signal.throwIfAborted();
+      if (error instanceof FetchFailure) throw error;
+      const cause = error instanceof Error && error.cause ? error.cause : error;
+      throw new FetchFailure("unreachable", `cannot be reached (${codeOf(cause) ?? messageOf(cause)})`);
+    } finally {
+      clearTimeout(timer);
+      ended.abort();
+    }
+  }
+
+  async #download(url: URL, response: Response): Promise<Fetched> {
+    const header = (name: string) => response.headers.get(name) ?? undefined;
+    const [type = ""] = (header("content-type") ?? "").toLowerCase().split(";");
+    const limit = this.#rules.largestOf(type.trim());
+    if (limit === 0) throw new FetchFailure("refused", `is ${type.slice(0, 60)}, which is not a format that is read`);
+
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    for await (const chunk of response.body ?? []) {
+      size += chunk.length;
+      if (size > limit) throw new FetchFailure("too-large", `is over the limit of ${limit / 1e6} MB`);
+      chunks.push(chunk);
+    }
+
+    const body = Buffer.concat(chunks);
+    const fetched = {
+      url: url.href,
+      type: type.trim(),
+      charset: /charset="?([\w-]+)/i.exec(header("content-type") ?? "")?.[1],
+      etag: header("etag"),
+      lastModified: header("last-modified"),
+      link: header("link"),
+      hash: createHash("sha256").update(body).digest("hex").slice(0, 24),
+      size,
+      checkedAt: Date.now(),
+    };
+    await this.#write(this.#bodyPath(fetched), body);
+    return fetched;
+  }
+
+  async #keep(start: string, fetched: Fetched): Promise<Fetched> {
+    await this.#write(this.#pathOf(start), JSON.stringify(fetched));
+    return fetched;
+  }
+
+  /** A kill leaves the old file or the new one. */
+  async #write(path: string, data: string | Buffer): Promise<void> {
+    const partial = `${path}.${randomUUID()}`;
+    await mkdir(this.#folder, { recursive: true, mode: 0o700 });
+    await writeFile(partial, data);
+    await rename(partial, path);
+  }
+
+  #pathOf(url: string): string {
+    const name = contentHash(url).slice(0, 24);
+    this.#used.add(name);
+    return join(this.#folder, `${name}.json`);
+  }
+
+  #bodyPath({ url }: Fetched): string {
+    return this.#pathOf(url).replace(/json$/, "body");
+  }
+}

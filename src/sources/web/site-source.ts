@@ -1,0 +1,138 @@
+import { statSync } from "node:fs";
+import { mkdir, rm, writeFile } from "node:fs/promises";
+import { join, posix } from "node:path";
+import { ClewError } from "../../domain/errors.ts";
+import type { CallOptions } from "../../domain/progress.ts";
+import type { Item, Listed, Read, ReadOptions, Source, SourceSetting } from "../../domain/source.ts";
+import { anchorOf } from "../../text/addresses.ts";
+import { decodePercent } from "../../text/decode.ts";
+import { contentHash } from "../../text/hash.ts";
+import { formatOf, readContent, type WholeFormat } from "../file-formats.ts";
+import { decodeHtml, parseHtml } from "../html/parse.ts";
+import { pageOf } from "../html/read-html.ts";
+import { BadFile, problem } from "../problems.ts";
+import { Crawl, type CrawledPage, type Reach } from "./crawl.ts";
+import { type Fetched, FetchFailure } from "./http-cache.ts";
+import { addressOfPage, isSameSite, pageUrl } from "./site.ts";
+import { Visitor } from "./visitor.ts";
+
+const USUAL_DEPTH = 20;
+const USUAL_MOST_PAGES = 1000;
+
+/** After this long, a crawl that was stopped starts afresh. */
+const RESUMABLE_FOR_MS = 86_400_000;
+
+const FORMATS: [type: RegExp, format: WholeFormat][] = [
+  [/html|^$/, "html"],
+  [/pdf$/, "pdf"],
+  [/markdown$/, "markdown"],
+  [/^text\/(?:plain|x-rst)$/, "text"],
+  [/wordprocessingml/, "word"],
+  [/^image\//, "image"],
+];
+
+/** One page of the web, or the pages of a site. What is fetched is kept in the source's folder, and read from there. */
+export class SiteSource implements Source {
+  readonly version = "web.1";
+  readonly #start: URL;
+  readonly #folder: string;
+  readonly #reach: Reach;
+  readonly #visitor: Visitor;
+  #pages = new Map<string, CrawledPage>();
+
+  constructor(uri: string, { folder, options }: SourceSetting) {
+    const { recursive, depth = recursive ? USUAL_DEPTH : 0, maxPages = USUAL_MOST_PAGES } = options;
+    this.#start = new URL(uri);
+    this.#folder = folder;
+    this.#reach = { depth, mostPages: maxPages };
+    this.#visitor = new Visitor(this.#start, join(folder, "pages"), (type) =>
+      FORMATS.some(([pattern]) => pattern.test(type)),
+    );
+  }
+
+  async *list(call: CallOptions): AsyncIterable<Listed> {
+    const marker = join(this.#folder, "unfinished");
+    const stoppedAt = statSync(marker, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    const resumesFrom = Date.now() - stoppedAt < RESUMABLE_FOR_MS ? Math.floor(stoppedAt) : undefined;
+    await mkdir(this.#folder, { recursive: true, mode: 0o700 });
+    if (resumesFrom === undefined) await writeFile(marker, "");
+
+    const crawl = new Crawl(this.#visitor, { ...this.#reach, resumesFrom }, call);
+    try {
+      await crawl.run(this.#start);
+    } catch (error) {
+      if (!(error instanceof FetchFailure)) throw error;
+      await rm(marker, { force: true });
+      const fix = error.message.endsWith("another site")
+        ? "Add that address if you want it."
+        : "Check the address, or sync again later.";
+      throw new ClewError("source-missing", `${this.#start.href} ${error.message}.`, fix);
+    }
+
+    if (!crawl.others.some((other) => "failure" in other && other.failure.code === "unfinished"))
+      await rm(marker, { force: true });
+    if (!crawl.isPartial) await this.#visitor.cache.prune();
+    this.#pages = crawl.pages;
+
+    for (const [key, { fetched, addresses }] of crawl.pages) {
+      const modifiedAt = Date.parse(fetched.lastModified ?? "") || fetched.checkedAt;
+      yield {
+        key,
+        uri: fetched.url,
+        stamp: contentHash(fetched.hash, fetched.url, [...addresses].sort()).slice(0, 24),
+        modifiedAt,
+        size: fetched.size,
+      };
+    }
+    yield* crawl.others;
+  }
+
+  async *read({ key, uri }: Item, options: ReadOptions): AsyncIterable<Read> {
+    const { fetched, addresses } = this.#pages.get(key)!;
+    const [bytes, format] = [await this.#visitor.cache.body(fetched), formatOfReply(fetched)];
+
+    if (format === "html") yield await this.#readPage(key, bytes, fetched, [...addresses]);
+    else if (!format) yield { skipped: "not a format that is read", uri };
+    else {
+      for await (const found of readContent(format, { key: decodePercent(key), uri, bytes }, options))
+        yield "text" in found
+          ? { ...found, addresses: [...addresses], links: undefined, noteName: undefined, tasks: undefined }
+          : found;
+    }
+  }
+
+  async #readPage(key: string, bytes: Buffer, { url, charset }: Fetched, addresses: string[]): Promise<Read> {
+    const targetOf = (href: string) => {
+      const target = pageUrl(href, url);
+      const anchor = anchorOf(decodePercent(href.split("#")[1] ?? ""));
+      return target && isSameSite(target, this.#start)
+        ? { address: addressOfPage(target), ...(anchor && { anchor }) }
+        : undefined;
+    };
+
+    try {
+      const page = pageOf(
+        parseHtml((await decodeHtml(bytes, charset)) ?? ""),
+        decodePercent(posix.basename(key)),
+        targetOf,
+      );
+      if (page) return { ...page, key, uri: url, kind: "web", addresses };
+      return this.#reach.depth > 0
+        ? { skipped: "a page with no text of its own", uri: url }
+        : problem(
+            url,
+            "empty",
+            "It has no text until its scripts run, and Clew runs none. Save it from a browser, and add the file.",
+          );
+    } catch (error) {
+      if (!(error instanceof BadFile)) throw error;
+      return problem(url, error.code, error.message);
+    }
+  }
+}
+
+/** A server may call any file plain text or mere bytes, and then its name tells more. */
+function formatOfReply({ type, url }: Fetched): WholeFormat | undefined {
+  const named = /^text\/plain$|octet-stream/.test(type) ? formatOf(new URL(url).pathname) : undefined;
+  return named && named !== "jsonl" && named !== "mbox" ? named : FORMATS.find(([pattern]) => pattern.test(type))?.[1];
+}

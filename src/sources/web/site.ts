@@ -1,0 +1,45 @@
+import { addressOf } from "../../text/addresses.ts";
+import { decodePercent } from "../../text/decode.ts";
+
+const TRACKING = /^(?:utm_\w+|fbclid|gclid|mc_[ce]id|(?:php|j)?sess(?:ion)?id)$/i;
+const INDEX = /\/index\.(?:html?|php)$/;
+
+/** An http(s) address without its fragment and its trackers. */
+export function pageUrl(written: string, base?: string): URL | undefined {
+  const url = URL.canParse(written, base) ? new URL(written, base) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.href.length > 1000)
+    return undefined;
+
+  for (const name of [...url.searchParams.keys()].filter((each) => TRACKING.test(each))) url.searchParams.delete(name);
+  url.hash = "";
+  return url;
+}
+
+/** A site may move a reader to https, or to or from `www.`. */
+export function isSameSite(left: URL, right: URL): boolean {
+  const nameOf = ({ hostname, port }: URL) => `${hostname.replace(/^www\./, "")}:${port}`;
+  return nameOf(left) === nameOf(right) && !left.username && !left.password && /^https?:$/.test(left.protocol);
+}
+
+/** The part of its site that is read from a first page: what is below it if it is a folder's own page, and else all. */
+export function sectionOf({ pathname }: URL): string {
+  const path = pathname.replace(INDEX, "/");
+  return path.endsWith("/") ? path : "/";
+}
+
+export const keyOf = ({ pathname, search }: URL): string => (pathname.replace(INDEX, "/").slice(1) || "index") + search;
+
+/** The form in which a link and its page compare equal. */
+export const addressOfPage = ({ pathname, search }: URL): string =>
+  addressOf(decodePercent(pathname.replace(INDEX, "/").replace(/\/$/, "") || "/index") + search);
+
+/** The same for all the pages of a calendar or a search. Nothing, for an address with no number and no query in it. */
+export function patternOf({ pathname, searchParams }: URL): string | undefined {
+  const pattern =
+    pathname.replace(/\d+/g, "#") +
+    [...new Set(searchParams.keys())]
+      .sort()
+      .map((name) => `?${name}`)
+      .join("");
+  return pattern === pathname ? undefined : pattern;
+}

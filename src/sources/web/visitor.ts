@@ -1,0 +1,88 @@
+import { createRequire } from "node:module";
+import { setTimeout } from "node:timers/promises";
+import type robotsParser from "robots-parser";
+import { LARGEST_CONTAINER_BYTES, LARGEST_DOCUMENT_BYTES } from "../limits.ts";
+import { type Fetched, FetchFailure, HttpCache, USER_AGENT } from "./http-cache.ts";
+import { isSameSite } from "./site.ts";
+import { LARGEST_SITEMAP_BYTES } from "./sitemap.ts";
+
+type ParseRobots = typeof robotsParser.default;
+
+/** The least time from one request to the next, unless robots.txt asks for more. */
+const GAP_MS = 250;
+const LONGEST_RETRY_WAIT_MS = 10_000;
+const LARGEST_ROBOTS = 500_000;
+
+export const NOT_ALLOWED = "not allowed by robots.txt";
+
+/** Fetches from one site, politely: a request at a time, at a slow rate, and only what its robots.txt allows. */
+export class Visitor {
+  readonly cache: HttpCache;
+  readonly #start: URL;
+  #robots: ReturnType<ParseRobots> | undefined;
+  #nextAt = 0;
+
+  constructor(start: URL, folder: string, isWanted: (type: string) => boolean) {
+    this.#start = start;
+    this.cache = new HttpCache(folder, {
+      whyNotFetched: (url) => this.whyNotFetched(url),
+      largestOf: (type) =>
+        /xml$|gzip|octet-stream/.test(type)
+          ? LARGEST_SITEMAP_BYTES
+          : !isWanted(type)
+            ? 0
+            : type.startsWith("text/")
+              ? LARGEST_DOCUMENT_BYTES
+              : LARGEST_CONTAINER_BYTES,
+      beforeRequest: async (signal) => {
+        await setTimeout(Math.max(0, this.#nextAt - Date.now()), undefined, { signal });
+        this.#nextAt =
+          Date.now() + Math.min(3_600_000, Math.max(GAP_MS, (this.#robots?.getCrawlDelay(USER_AGENT) ?? 0) * 1000));
+      },
+    });
+  }
+
+  whyNotFetched(url: URL): string | undefined {
+    if (!isSameSite(url, this.#start)) return "on another site";
+    const onOwnHost = new URL(url.pathname + url.search, this.#start.origin).href;
+    return this.#robots?.isDisallowed(onOwnHost, USER_AGENT) ? NOT_ALLOWED : undefined;
+  }
+
+  /** Gives the sitemaps that it names. As RFC 9309 has it, a robots.txt that is not there allows all, and a server error allows nothing. */
+  async obeyRobots(signal?: AbortSignal): Promise<string[]> {
+    const address = new URL("/robots.txt", this.#start).href;
+    try {
+      const text = (await this.cache.body(await this.get(address, signal))).toString("utf8", 0, LARGEST_ROBOTS);
+      this.#robots = (createRequire(import.meta.url)("robots-parser") as ParseRobots)(
+        address,
+        text.replace(/^\ufeff/, ""),
+      );
+      this.#nextAt = Math.max(
+        this.#nextAt,
+        Date.now() + Math.min(60, this.#robots.getCrawlDelay(USER_AGENT) ?? 0) * 1000,
+      );
+      return this.#robots.getSitemaps();
+    } catch (error) {
+      if (
+        error instanceof FetchFailure &&
+        error.code !== "unreachable" &&
+        (error.status ?? 400) < 500 &&
+        error.status !== 429
+      )
+        return [];
+      throw error;
+    }
+  }
+
+  /** A server that asks for a short wait gets it, once. */
+  async get(url: string, signal?: AbortSignal): Promise<Fetched> {
+    try {
+      return await this.cache.get(url, signal);
+    } catch (error) {
+      const waitMs = error instanceof FetchFailure ? error.retryAfterMs : undefined;
+      if (waitMs === undefined || waitMs > LONGEST_RETRY_WAIT_MS) throw error;
+      await setTimeout(waitMs, undefined, { signal });
+      return this.cache.get(url, signal);
+    }
+  }
+}

@@ -1,0 +1,40 @@
+import { strFromU8, unzipSync } from "fflate";
+import mammoth from "mammoth";
+import { LARGEST_CONTAINER_BYTES } from "../limits.ts";
+import { BadFile } from "../problems.ts";
+
+/** How a file of Word 97 opens, and so does a newer one that has a password. */
+const COMPOUND_FILE = Buffer.from("d0cf11e0", "hex");
+
+/** A Word file as HTML, with tracked changes accepted, and the XML of its properties. */
+export async function convertWord(bytes: Uint8Array): Promise<{ html: string; properties: string }> {
+  const buffer = Buffer.from(bytes);
+  if (buffer.subarray(0, 4).equals(COMPOUND_FILE))
+    throw new BadFile(
+      "encrypted",
+      "It has a password, or is in the old .doc format. Save a copy as .docx without a password.",
+    );
+
+  // Pictures are never unpacked. An archive that lies about its sizes meets the limit on memory.
+  let unpacked = 0;
+  const parts = unzipSync(bytes, {
+    filter({ name, originalSize }) {
+      unpacked += /\.(?:png|jpe?g|gif|emf|wmf|tiff?)$/i.test(name) ? Math.min(originalSize, 1) : originalSize;
+      if (unpacked > LARGEST_CONTAINER_BYTES)
+        throw new BadFile(
+          "too-large",
+          `It unpacks to over the limit of ${LARGEST_CONTAINER_BYTES / 1e6} MB. Split it into smaller files.`,
+        );
+      return name === "docProps/core.xml";
+    },
+  });
+
+  const options = {
+    styleMap: ["p[style-name='Title'] => h1:fresh"],
+    includeEmbeddedStyleMap: false,
+    externalFileAccess: false,
+    convertImage: mammoth.images.imgElement(async () => ({ src: "" })),
+  };
+  const { value } = await mammoth.convertToHtml({ buffer }, options);
+  return { html: value, properties: strFromU8(parts["docProps/core.xml"] ?? new Uint8Array()) };
+}

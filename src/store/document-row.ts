@@ -1,0 +1,23 @@
+import type { DocumentRef } from "../domain/document.ts";
+import type { SourceDocument } from "../domain/source.ts";
+
+/** What only some documents have. It is kept as JSON in one column. */
+export type Traits = Pick<SourceDocument, "link" | "derived" | "media" | "identifiers">;
+
+export interface DocumentRow extends Record<"key" | "title" | "uri", string> {
+  traits: string | null;
+}
+
+export const traitsOf = ({ traits }: Pick<DocumentRow, "traits">): Traits => (traits ? JSON.parse(traits) : {});
+
+export function documentRefOf(id: string, row: DocumentRow): DocumentRef {
+  const { link, derived } = traitsOf(row);
+  return { id, key: row.key, title: row.title, uri: row.uri, ...(link && { link }), ...(derived && { derived }) };
+}
+
+export const searchableName = (name: string): string =>
+  name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/\s+/g, " ").trim();
+
+/** All that a document is called, with a line end on both sides of each name. */
+export const namesColumn = (names: readonly string[]): string =>
+  `\n${[...new Set(names.map(searchableName))].join("\n")}\n`;
