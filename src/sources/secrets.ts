@@ -40,7 +40,9 @@ function secretsIn({ text, kind }: SourceDocument): string[] {
     const literal = groups!.quoted ?? groups!.bare ?? "";
     return groups!.inAddress ?? (/\d/.test(literal) && /[a-z]/i.test(literal) ? literal : "");
   });
-  return [...new Set([...tokens, ...assigned])].filter((secret) => secret.length >= 6 && secret !== "password");
+  return [...new Set([...tokens, ...assigned])].filter(
+    (secret) => secret.length >= 6 && !/^(?:password|secret)$/i.test(secret),
+  );
 }
 
 /** The document with each credential in it replaced by as many dots, so that every offset holds. */

@@ -5,6 +5,7 @@ import type { Identities } from "../../graph/identity/identities.ts";
 import { assemble } from "./assemble.ts";
 import { findClues, questionTokens, type Vocabulary } from "./clues.ts";
 import { Draft, type Item } from "./draft.ts";
+import { withoutIdiom } from "./idioms.ts";
 import { findNames, withShortForms } from "./names.ts";
 import { withoutPreamble } from "./preamble.ts";
 import { type Clue, has, type Sense, says } from "./senses.ts";
@@ -44,6 +45,10 @@ export interface Routing {
 
 /** Reads a question by the ontology's words and by the names and values in view. It uses no model. */
 export async function route(question: string, identities: Identities, known: Known): Promise<Routing> {
+  const plainer = withoutIdiom(question);
+  const plain = plainer ? await routeWhole(plainer, identities, known) : undefined;
+  if (plain?.plan && known.stock.types.has(plain.plan.of?.type ?? "Note")) return plain;
+
   const whole = await routeWhole(question, identities, known);
   if (whole.plan || whole.clues.length === 0) return whole;
 

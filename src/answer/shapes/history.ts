@@ -97,10 +97,10 @@ export async function answerFromHistory(
   };
 }
 
-/** The line that shows the change. An exact name in the diff goes before the words of a subject, and those before words in a name. */
+/** The line that shows the change. An exact name in the diff goes before the words of a subject, and those before the mere words. */
 function evidenceIn(
   unit: StoredUnit,
-  { said, fields }: HistoryQuestion["change"],
+  { said, fields, isFirst }: HistoryQuestion["change"],
   what: string,
   analyzer: Analyzer,
 ): { unit: StoredUnit; quote: Citation; strength: number } | undefined {
@@ -114,15 +114,16 @@ function evidenceIn(
     const isExact =
       names.some((name) => `/${name}`.toLowerCase().endsWith(`/${what.toLowerCase()}`)) &&
       /[A-Z_./]/.test(what.slice(1));
-    const isSubject = unit.start + line.start === 0 && saysIt.test(line.text) && holdsAll(line.text);
-    return {
-      line,
-      strength: isExact
-        ? 3
-        : isSubject
-          ? 2
-          : Number(names.some((name) => holdsAll(name.slice(name.lastIndexOf("/") + 1)))),
-    };
+    const isSubject = unit.start + line.start === 0 && holdsAll(line.text);
+    const isOtherChange = CHANGES.some(
+      (other) => other.said !== said && new RegExp(`^(?:${other.said})\\b`, "i").test(line.text),
+    );
+    const signs = [
+      names.some(holdsAll) || (isFirst && isSubject && !isOtherChange),
+      isSubject && saysIt.test(line.text),
+      isExact,
+    ];
+    return { line, strength: 1 + signs.lastIndexOf(true) };
   });
 
   const [best] = lines.sort((left, right) => right.strength - left.strength);

@@ -61,7 +61,7 @@ export function renderStatus(status: Status, screen: Screen): string[] {
   const isAll = status.embedded === status.units;
   const embedded = status.embedder ? `${isAll ? "all" : status.embedded.toLocaleString("en")} embedded` : "no embedder";
   const others = [
-    status.wordsOnly > 0 && `${counted(status.wordsOnly, "passage")} of code or of pictures searched by words alone`,
+    status.wordsOnly > 0 && `${counted(status.wordsOnly, "passage")}, such as code, searched by words alone`,
     status.pendingMedia > 0 && `${counted(status.pendingMedia, "picture")} pending`,
   ].filter((note) => note !== false);
   const problems =

@@ -81,7 +81,12 @@ relations:
     to: Person
     phrases: ["{from} was written by {to}", "{from} was authored by {to}", "{to} wrote {from}", "{to} is the author of {from}"]
   cites: { from: Paper, to: Paper, phrases: ["{from} cites {to}", "{to} is cited by {from}", "{to} is cited in {from}"] }
-  filedUnder: { from: [Paper, Issue], to: Topic, weight: 0.5, description: "A group, a keyword or a label." }
+  filedUnder:
+    from: [Paper, Issue]
+    to: Topic
+    weight: 0.5
+    description: A group, a keyword or a label.
+    phrases: ["{from} is filed under {to}"]
   defines: { from: File, to: Symbol }
   imports: { from: File, to: [File, Package], weight: 0.7 }
   changed: { from: Commit, to: File, weight: 0.7 }

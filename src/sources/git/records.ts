@@ -26,6 +26,8 @@ export interface Branch {
 export type Entry = Omit<SourceDocument, "uri">;
 
 const MOST_LISTED = 40;
+const MOST_OF_A_COMMIT = 200;
+const NAMES_A_LINE = 4;
 const LONGEST_MESSAGE = 20_000;
 
 const listed = (names: readonly string[]): string =>
@@ -92,7 +94,7 @@ export function listingOf(
 
 /** `answer/shapes/history.ts` reads these fields back by their names. */
 export function commitOf(repository: Repository, commit: Commit): Entry {
-  const { hash, author, email, date, message, added, changed, removed } = commit;
+  const { hash, author, email, date, message } = commit;
   const [short, day] = [hash.slice(0, 10), date.slice(0, 10)];
   const title = labelOf(message.trim().split("\n")[0]) ?? short;
 
@@ -103,21 +105,25 @@ export function commitOf(repository: Repository, commit: Commit): Entry {
     date: day,
     author: email ? `${author} <${email}>` : author,
     repository: `${repository.name}${repository.access === "owned" ? "" : " (read-only)"}`,
-    added: listed(added),
-    changed: listed(changed),
-    removed: listed(removed),
-    defines: listed(commit.defines),
-    drops: listed(commit.drops),
   });
   draft.paragraphs(message.trim().replace(/^.*/, "").slice(0, LONGEST_MESSAGE));
+  const listStart = draft.text.length;
 
-  const touched = (span: Span | undefined, paths: string[]) =>
-    paths.slice(0, MOST_LISTED).map((path) => ({
-      ...draft.narrowed(span!, path),
-      source: 0,
-      relation: "changed",
-      target: { type: "File", address: addressOf(`/${path}`) },
-    }));
+  // Each line says what it lists, since a long list is cut into units.
+  const facts: StatedFact[] = [];
+  for (const field of ["added", "defines", "removed", "drops", "changed"] as const) {
+    for (let from = 0; from < Math.min(MOST_OF_A_COMMIT, commit[field].length); from += NAMES_A_LINE) {
+      const names = commit[field].slice(from, from + NAMES_A_LINE);
+      const { all } = draft.fields({ [field]: names.join(", ") });
+      for (const path of field === "added" || field === "changed" ? names : [])
+        facts.push({
+          ...all,
+          source: 0,
+          relation: "changed",
+          target: { type: "File", address: addressOf(`/${path}`) },
+        });
+    }
+  }
 
   return {
     key: `commit/${short}`,
@@ -150,10 +156,9 @@ export function commitOf(repository: Repository, commit: Commit): Entry {
           ]
         : []),
       keptIn(repository, spans.repository!),
-      ...touched(spans.added, added),
-      ...touched(spans.changed, changed),
+      ...facts,
     ],
-    verbatim: [spans.all],
+    verbatim: [spans.all, { start: listStart, end: draft.text.length }],
   };
 }
 

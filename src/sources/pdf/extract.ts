@@ -83,7 +83,8 @@ export function extractScan(bytes: Uint8Array, number: number): Promise<Uint8Arr
     const image = largest && (await new Promise<Decoded>((resolve) => objects.get(largest.id, resolve)));
     if (!image?.data) return undefined;
 
-    const { width, height, kind = 1, data } = image;
+    const { width, height, kind = 1 } = image;
+    const data = new Uint8Array(image.data);
     if (kind === 1) return Buffer.concat([Buffer.from(`P4 ${width} ${height}\n`), data.map((byte) => ~byte)]);
     return Buffer.concat([
       Buffer.from(`P6 ${width} ${height} 255\n`),

@@ -55,9 +55,9 @@ export class Typesetting {
   paragraphs(): Paragraph[] {
     const paragraphs: Paragraph[] = [];
     let references: "numbered" | "hanging" | "spaced" | undefined;
+    let open: Paragraph | undefined;
 
     for (const [index, line] of this.#lines.entries()) {
-      const open = paragraphs.at(-1);
       const isHeading =
         this.#isHeading(line, references !== undefined) || (open?.role === "heading" && this.#endsHeading(open, line));
       if (isHeading)
@@ -70,8 +70,12 @@ export class Typesetting {
         open!.role === role &&
         (references && !isHeading ? this.#goesOnWithReference(last, line, references) : this.#goesOn(open!, line));
 
-      if (joins) open!.lines.push(line);
-      else if (role !== "body" || !this.#resume(paragraphs, line)) paragraphs.push({ role, lines: [line] });
+      if (!joins) open = role === "body" ? this.#interrupted(paragraphs, line) : undefined;
+      if (!open) {
+        open = { role, lines: [] };
+        paragraphs.push(open);
+      }
+      open.lines.push(line);
     }
     return paragraphs;
   }
@@ -133,7 +137,9 @@ export class Typesetting {
 
     const isIndented = line.indent - last.indent > 0.6 && !(lines.length === 1 && BULLET.test(last.text));
     const wouldHaveFitted = last.shortBy > 4 + 0.6 * line.text.split(" ")[0]!.length;
-    return !(SENTENCE_END.test(last.text) && (isIndented || wouldHaveFitted));
+    return !(SENTENCE_END.test(last.text)
+      ? isIndented || wouldHaveFitted
+      : wouldHaveFitted && last.shortBy > 15 && !/^\p{Ll}/u.test(line.text));
   }
 
   #goesOnWithReference(last: Line, line: Line, style: string): boolean {
@@ -143,10 +149,10 @@ export class Typesetting {
   }
 
   /**
-   * Gives a line to the paragraph whose sentence it finishes, at the top of a column or after a figure. What came between
-   * goes before that paragraph, unless the text would then turn back a page.
+   * The paragraph whose sentence a line finishes, at the top of a column or after a figure. Notes from the foot of the
+   * earlier page are moved before it, so that the text never turns back a page.
    */
-  #resume(paragraphs: Paragraph[], line: Line): boolean {
+  #interrupted(paragraphs: Paragraph[], line: Line): Paragraph | undefined {
     const from = Math.max(0, paragraphs.length - MOST_INTERRUPTIONS);
     const isOfSameText = ({ role, lines: [first] }: Paragraph) =>
       role === "body" && isSameSize(first!.size, line.size) && !CAPTION.test(first!.text);
@@ -154,7 +160,7 @@ export class Typesetting {
     const host = at >= from ? paragraphs[at] : undefined;
     const last = host?.lines.at(-1);
     if (!last || host!.role !== "body" || SENTENCE_END.test(last.text) || last.shortBy > 6 || line.page > last.page + 1)
-      return false;
+      return undefined;
 
     const between = paragraphs.slice(at + 1);
     const isAtTop =
@@ -162,12 +168,15 @@ export class Typesetting {
       (line.page > last.page || line.y < last.y) &&
       !BULLET.test(line.text) &&
       !CAPTION.test(line.text);
-    const crossesPages = between.some(({ lines }) => lines.some(({ page }) => page !== host!.lines[0]!.page));
-    if (!(isAtTop || /^\p{Ll}/u.test(line.text)) || crossesPages) return false;
+    const earlier = between.filter(({ lines }) => lines[0]!.page < line.page);
+    if (
+      !(isAtTop || /^\p{Ll}/u.test(line.text)) ||
+      earlier.some(({ lines }) => lines[0]!.page !== host!.lines[0]!.page)
+    )
+      return undefined;
 
-    paragraphs.push(...paragraphs.splice(at, 1));
-    host!.lines.push(line);
-    return true;
+    paragraphs.splice(at, 1 + earlier.length, ...earlier, host!);
+    return host;
   }
 }
 

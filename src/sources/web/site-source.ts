@@ -65,8 +65,14 @@ export class SiteSource implements Source {
       await rm(marker, { force: true });
       const fix = error.message.endsWith("another site")
         ? "Add that address if you want it."
-        : "Check the address, or sync again later.";
-      throw new ClewError("source-missing", `${this.#start.href} ${error.message}.`, fix);
+        : "Check the address, or try again later.";
+      if (["gone", "refused", "unreachable"].includes(error.code))
+        throw new ClewError("source-missing", `It ${error.message}.`, fix);
+      return yield {
+        ...problem(this.#start.href, error.code, `It ${error.message}. What it said before is kept. ${fix}`),
+        passing: true,
+        key: "",
+      };
     }
 
     if (!crawl.others.some((other) => "failure" in other && other.failure.code === "unfinished"))
