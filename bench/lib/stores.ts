@@ -3,6 +3,8 @@ import { Pacer } from "../../src/domain/pacer.ts";
 import { registerSources } from "../../src/ingest/register-sources.ts";
 import { syncSources } from "../../src/ingest/sync-sources.ts";
 import { ModelSet, type Role } from "../../src/models/model-set.ts";
+import { resolveSettings } from "../../src/settings/settings.ts";
+import { Registry } from "../../src/sources/registry.ts";
 import { Store } from "../../src/store/store.ts";
 import type { DataSet } from "./data-sets.ts";
 import { CACHE } from "./paths.ts";
@@ -28,7 +30,17 @@ export async function storeOf(set: DataSet, unitTokens?: number): Promise<Store>
   if (opened.has(location)) return opened.get(location)!;
 
   const store = await Store.open(location);
-  const context = { store, pacer: new Pacer(), models: modelSet(["embedder"]), cwd: CACHE, unitTokens };
+  const { sources } = await resolveSettings({ store: location }, {}, CACHE);
+  const registry = new Registry(sources);
+  const context = {
+    store,
+    pacer: new Pacer(),
+    models: modelSet(["embedder"]),
+    cwd: CACHE,
+    unitTokens,
+    registry,
+    lookers: async () => [],
+  };
   await registerSources([set.source], { collections: [], projects: [], restoresRemoved: false }, context);
   await syncSources({ embedAtMost: Number.POSITIVE_INFINITY }, context);
 

@@ -51,16 +51,17 @@ it("runs the manual's commands", async () => {
   expect(code, stderr.slice(-600)).toBe(0);
 });
 
-it.each(["README.md", "docs/library.md"].flatMap((page) => blocksOf(page, "js").map((code) => [page, code])))(
-  "runs an example in %s",
-  async (_, code) => {
-    const cwd = writeFiles(home(), { "example.mjs": code });
-    expect(await run(process.execPath, ["example.mjs"], { cwd })).toMatchObject({
-      code: 0,
-      stdout: expect.stringContaining(".md"),
-    });
-  },
-);
+it.each(
+  ["README.md", "docs/library.md", "docs/own-source.md"].flatMap((page) =>
+    blocksOf(page, "js").map((code) => [page, code]),
+  ),
+)("runs an example in %s", async (_, code) => {
+  const cwd = writeFiles(home(), { "example.mjs": code });
+  expect(await run(process.execPath, ["example.mjs"], { cwd })).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining(".md"),
+  });
+});
 
 it("npm start answers two questions of the demo, refuses the third, and prints what the README shows", async () => {
   const { code, stdout } = await run("npm", ["start"], { cwd: ROOT });

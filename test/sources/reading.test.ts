@@ -42,7 +42,7 @@ it("lists each bad file with its cause, and indexes the rest", async () => {
     "garbled.txt": "\ue001\ue002\ue003 \ue004\ue005 ".repeat(20),
     "matter.md": "---\ntitle: [unclosed\n---\nAnother boat.",
     "rows.jsonl": `${jsonl([{ id: "a", text: "A boat." }])}{broken\n${jsonl([{ id: "a", text: "Again." }, { id: "b" }, { id: "c", text: "A boat." }])}`,
-    "photo.png": "not read",
+    "song.mp3": "not read",
   });
   truncateSync(join(folder, "huge.md"), 10_000_001);
   symlinkSync(folder, join(folder, "loop"));
@@ -63,7 +63,7 @@ it("lists each bad file with its cause, and indexes the rest", async () => {
     "rows.jsonl repeated-id",
     "self.md symlink-loop",
   ]);
-  expect(report.skipped).toEqual({ ".png": 1 });
+  expect(report.skipped).toMatchObject([{ reason: "not a format that is read (.mp3)", count: 1 }]);
   expect(report.failures.find(({ code }) => code === "too-large").message).toContain("10 MB");
   expect(report.failures.find(({ code }) => code === "bad-json").message).toMatch(/^Line 2 /);
   expect(await keysIn(clew)).toEqual(["a", "c", "good.md", "matter.md"]);

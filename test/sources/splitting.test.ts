@@ -5,7 +5,7 @@ import { readMarkdown } from "../../src/sources/formats/notes.ts";
 import { noteText, seeded } from "../support/arbitraries.ts";
 
 async function unitsOf(text, key = "folder/Note.md") {
-  for await (const found of readMarkdown({ key, uri: `file:///${key}` }, text)) {
+  for await (const found of readMarkdown({ key, uri: `file:///${key}`, bytes: Buffer.from(text) })) {
     if ("text" in found)
       return splitDocument(found).units.map((unit) => ({ ...unit, text: text.slice(unit.start, unit.end) }));
   }

@@ -81,12 +81,12 @@ it("does not open a restricted folder by adding it again, a part of it, or its p
   await expect(clew.add("finance", { readers: "" })).rejects.toMatchObject({ code: "bad-usage" });
 });
 
-it("restricts a file through every source that holds it, by a parent folder or by a link", async () => {
+it("restricts a file through every source that holds it, and follows no link out of a source", async () => {
   const root = folderOf({ "company/hr/pay.md": "A boat.", "company/menu.md": "A boat.", "open/note.md": "A boat." });
   symlinkSync(join(root, "company", "hr"), join(root, "open", "linked"));
   const clew = await open({ cwd: root });
   await clew.add(["company", "open"]);
-  expect(await readBy(clew, "bob")).toHaveLength(4);
+  expect(await readBy(clew, "bob")).toHaveLength(3);
 
   await clew.add(join("company", "hr"), { readers: "alice" });
   expect(await readBy(clew, "bob")).toEqual(["menu.md", "note.md"]);

@@ -46,7 +46,13 @@ export async function everythingRead(
       await record(`ask ${question}`, clew.ask(question, scope));
     for (const file of files) await record(`correlate ${file}`, clew.correlate(file, scope));
 
-    for (const document of documents) await record(`show ${document}`, clew.show(document, scope));
+    for (const document of documents) {
+      await record(`show ${document}`, clew.show(document, scope));
+      await record(`links ${document}`, clew.links(document, scope));
+    }
+    await record("code", clew.code("fetchTides", scope));
+    await record("list", clew.list("", scope));
+    await record("unresolved", clew.links(undefined, scope));
     for (const project of projects) await record(`project ${project}`, clew.projects.show(project, scope));
     for (const [index, entity] of entities.entries()) {
       const walk = { anchor_ids: [entity], max_depth: 3, scope, include_evidence: true };

@@ -5,6 +5,7 @@ import type { Identities } from "../../graph/identity/identities.ts";
 import { assemble } from "./assemble.ts";
 import { findClues, questionTokens, type Vocabulary } from "./clues.ts";
 import { Draft, type Item } from "./draft.ts";
+import { EVERYDAY } from "./everyday.ts";
 import { withoutIdiom } from "./idioms.ts";
 import { findNames, withShortForms } from "./names.ts";
 import { withoutPreamble } from "./preamble.ts";
@@ -50,6 +51,8 @@ export async function route(question: string, identities: Identities, known: Kno
   if (plain?.plan && known.stock.types.has(plain.plan.of?.type ?? "Note")) return plain;
 
   const whole = await routeWhole(question, identities, known);
+  const withoutValues = await routeWithoutStrayValues(question, whole, identities, known);
+  if (withoutValues?.plan) return withoutValues;
   if (whole.plan || whole.clues.length === 0) return whole;
 
   const shorter = await withoutPreamble(
@@ -58,6 +61,23 @@ export async function route(question: string, identities: Identities, known: Kno
   );
   const routing = shorter ? await routeWhole(shorter, identities, known) : undefined;
   return routing?.plan ? routing : whole;
+}
+
+/** "Open" is a value of an issue, and in "open tasks" it is the everyday word. */
+async function routeWithoutStrayValues(
+  question: string,
+  { clues }: Routing,
+  identities: Identities,
+  known: Known,
+): Promise<Routing | undefined> {
+  const types = clues.flatMap(typesOf);
+  const isStray = (sense: Sense) => sense.is === "value" && !sense.types.some((type) => types.includes(type));
+  const words = clues
+    .filter(({ word, senses }) => types.length > 0 && EVERYDAY.has(word) && senses.length > 0 && senses.every(isStray))
+    .map(({ word }) => word);
+  return words.length > 0
+    ? routeWhole(question, identities, { ...known, stock: known.stock.without(words) })
+    : undefined;
 }
 
 const speaksOfGraph = (clues: readonly Clue[]) =>

@@ -70,6 +70,14 @@ export class Stock {
     return found.sort((left, right) => compareTexts(`${left.field} ${left.types}`, `${right.field} ${right.types}`));
   }
 
+  /** The same, as if no field had these values. */
+  without(words: readonly string[]): Stock {
+    const copy = Object.assign(new Stock(this.#ontology, [], []), this);
+    for (const [key, senses] of this.#values) if (!words.includes(key)) copy.#values.set(key, senses);
+    for (const [key, months] of this.#months) copy.#months.set(key, months);
+    return copy;
+  }
+
   valuesOf(type: string, field: string): Value[] {
     const own = [...this.#values.values()].flat().filter((each) => each.field === field && each.types.includes(type));
     return own.map(({ value }) => value).sort();
