@@ -62,3 +62,12 @@ export function run(program, args, { cwd = folderOf(), env = {} } = {}) {
 
 /** Runs the built command, with no models unless `env` is given. */
 export const cli = (args, options = {}) => run(process.execPath, [CLI, ...args], { env: NO_MODELS, ...options });
+
+/** Each failure as `name code`, sorted. */
+export const problemsOf = ({ failures }) =>
+  failures.map(({ uri, code }) => `${decodeURIComponent(uri.slice(uri.lastIndexOf("/") + 1))} ${code}`).sort();
+
+export const keysIn = async (clew, scope) =>
+  (await clew.list("", { ...scope, limit: 1000 })).documents.map(({ key }) => key).sort();
+
+export const reasonsOf = ({ skipped }) => Object.fromEntries(skipped.map(({ reason, count }) => [reason, count]));

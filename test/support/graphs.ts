@@ -24,3 +24,9 @@ export const factsOf = async (clew, scope) => sentencesOf(await clew.graph.expor
 export const rowsOf = async (clew, type, where) =>
   (await clew.graph.select({ type, where })).rows.map((row) => row.entity);
 export const namesOf = async (clew, type, where) => (await rowsOf(clew, type, where)).map((entity) => entity.name);
+
+/** The edges of one relation, as `source → target`. */
+export async function pairsOf(clew, relation) {
+  const facts = (await factsOf(clew)).filter((fact) => fact.includes(` ${relation} `));
+  return facts.map((fact) => fact.replace(` ${relation} `, " → "));
+}

@@ -10,6 +10,7 @@ const IDIOMS: [RegExp, string][] = [
   [/^(?:what are |show |list )?(?:the )?backlinks (?:of|to|for) (.+)/i, "what links to $1"],
   [/\b(?:e-?mails|mails?|messages)( are there)? from\b/i, "messages$1 sent by"],
   [/\b(?:e-?mails|mails?|messages)( are there| were)? (?:sent )?to\b/i, "messages$1 received by"],
+  [/\b(?:in (?:the )?group|with the (?:label|keyword)|labell?ed)\b/i, "filed under"],
   [/\b(how many|which|what) e-?mails\b/i, "$1 messages"],
 ];
 

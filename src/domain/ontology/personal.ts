@@ -49,7 +49,7 @@ entities:
   Package: { knownOnly: true, description: What code imports from outside its own source. }
   Branch: { knownOnly: true, identity: [ref], attributes: { updated: date } }
   Commit: { knownOnly: true, identity: [hash], attributes: { committed: date } }
-  Issue: { knownOnly: true, identity: [url], attributes: { number: number, state: [open, closed], opened: date } }
+  Issue: { knownOnly: true, identity: [url], attributes: { number: number, state: [open, closed], reported: date } }
   Page: { knownOnly: true, identity: [url], description: A web page or an HTML file. }
   Message: { knownOnly: true, identity: [messageId], attributes: { date: date } }
   Thread: { knownOnly: true, identity: [firstMessage] }
@@ -91,7 +91,7 @@ relations:
   imports: { from: File, to: [File, Package], weight: 0.7 }
   changed: { from: Commit, to: File, weight: 0.7 }
   committedBy: { from: Commit, to: Person }
-  openedBy: { from: Issue, to: Person }
+  reportedBy: { from: Issue, to: Person }
   keptIn: { from: [Commit, Branch, Issue], to: Repository, weight: 0.5 }
   sentBy: { from: Message, to: Person }
   receivedBy: { from: Message, to: Person }
@@ -134,7 +134,8 @@ tags:
   "#*": mentions
 
 words:
-  topic: [tag, group, label]
+  topic: [tag]
+  reported: [opened]
   message: [mail]
   repository: [repo]
   in-progress: [started, ongoing, under way, underway]

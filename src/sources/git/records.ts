@@ -193,7 +193,7 @@ export function issueOf(repository: Repository, issue: GitHubIssue): Entry {
         type: "Issue",
         name: title,
         identifiers: { url: `${repository.uri}/issues/${number}` },
-        attributes: { number, state, ...(opened && { opened }) },
+        attributes: { number, state, ...(opened && { reported: opened }) },
         ...spans.all,
       },
     ],
@@ -203,7 +203,7 @@ export function issueOf(repository: Repository, issue: GitHubIssue): Entry {
             {
               ...spans.author,
               source: 0,
-              relation: "openedBy",
+              relation: "reportedBy",
               target: { type: "Person", name: user!.login, identifiers: { login: user!.login } },
             },
           ]
