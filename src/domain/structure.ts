@@ -60,6 +60,8 @@ export interface StatedFact extends Span {
   source: number | NamedReference | KnownReference;
   relation: string;
   target: number | NamedReference | KnownReference;
+  /** When it happened: `2024`, `2024-03` or `2024-03-05`. */
+  when?: string;
 }
 
 /** A definition in code. Its span is its signature. */

@@ -4,7 +4,7 @@ import { codeOf } from "../domain/errors.ts";
 import type { Notice } from "../domain/progress.ts";
 
 /** The store's own files, and what editors and Git keep while they work. */
-const NOISE = /^clew\.(?:db|sqlite)|^workspace.*\.json$|^(?:index|FETCH_HEAD)$|\.(?:lock|sw[a-p])$/;
+const NOISE = /^clew\.(?:db|sqlite)|^workspace.*\.json$|\.(?:lock|sw[a-p])$/;
 
 /** How often the source is synced where the system allows no more watches. */
 const FALLBACK_MS = 5000;
@@ -44,7 +44,7 @@ export class FolderWatch {
 
       const watcher = watch(folder, (_, name) => {
         if (name === basename(folder)) this.#close(folder);
-        if (!NOISE.test(name ?? "")) this.#changed();
+        if (!NOISE.test(name ?? "") && !(name === "index" && basename(folder) === ".git")) this.#changed();
       });
       this.#watchers.set(folder, { inode, watcher: watcher.on("error", () => this.#close(folder)) });
       return true;

@@ -149,11 +149,9 @@ export class ItemReader {
   ): Promise<boolean> {
     const { key, title, uri, kind, collection, readers, line, text, pictures, link, derived, media, identifiers } =
       document;
-    const [origin, embeds, traits] = [
-      item.origin ?? item.uri,
-      !document.skipsEmbedding,
-      { link, derived, media, identifiers },
-    ];
+    const origin = item.origin ?? item.uri;
+    const embeds = !document.skipsEmbedding;
+    const traits = { link, derived, media, identifiers };
     const structure = structureOf(document);
     const hash = contentHash(
       this.#versions,

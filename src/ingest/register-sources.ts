@@ -43,7 +43,7 @@ export async function registerSources(
       ids.push(await register(located, (await source.identify?.(context.signal)) ?? "", placement, context));
     } catch (error) {
       if (!(error instanceof ClewError && error.code.startsWith("source-"))) throw error;
-      errors.set(sourceUri(name.replace(/\/\/.*@/s, "//"), context.cwd), error);
+      errors.set(sourceUri(name.replace(/\/\/.*@/s, "//").replace(/(?<=:\/\/.*)\?.*/s, ""), context.cwd), error);
     }
   }
 
@@ -80,7 +80,7 @@ function locate(
     if (idle.length > 0)
       onNotice?.({
         code: "idle-option",
-        message: `${idle.join(" and ")} ${idle.length > 1 ? "do" : "does"} not apply to ${pathOf(located.uri)}.`,
+        message: `${idle.map((name) => `--${name.replace("P", "-p")}`).join(" and ")} ${idle.length > 1 ? "do" : "does"} not apply to ${pathOf(located.uri)}.`,
       });
   }
   return located;

@@ -80,7 +80,11 @@ export async function syncSource(
     });
   }
 
-  const news = listing.problems.filter((problem) => problem.passing || !before.has(label(problem.failure)));
+  // A fault that lasts is told again only while it keeps stored documents from being checked.
+  const holdsUp = ({ passing, key = "" }: Problem) =>
+    passing &&
+    (key === "" || stored.stamps.has(key) || [...stored.stamps.keys()].some((each) => each.startsWith(`${key}/`)));
+  const news = listing.problems.filter((problem) => holdsUp(problem) || !before.has(label(problem.failure)));
   return {
     ...reader.tally,
     failures: [...news.map((problem) => problem.failure), ...reader.tally.failures],

@@ -1,6 +1,7 @@
 import { ClewError, messageOf } from "../domain/errors.ts";
 import type { Failure, Image, Picture, Transcript } from "../domain/source.ts";
 import type { Looker } from "../models/lookers.ts";
+import { withoutTokens } from "../sources/secrets.ts";
 import { type PictureReading, readPictureReadings, savePictureReading } from "../store/repositories/pictures.ts";
 import type { IngestContext } from "./context.ts";
 
@@ -70,6 +71,7 @@ export class Transcriber {
         });
       }
     }
-    await store.write((sql) => savePictureReading(sql, picture.hash, looker.method, reading), { signal });
+    const kept = { ...reading, text: reading.text && withoutTokens(reading.text) };
+    await store.write((sql) => savePictureReading(sql, picture.hash, looker.method, kept), { signal });
   }
 }

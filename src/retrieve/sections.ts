@@ -1,3 +1,4 @@
+import { compareTexts } from "../algorithms/groups.ts";
 import { IN_TITLE, Key } from "../store/index/keys.ts";
 import { readUnitsOf } from "../store/repositories/copies.ts";
 import type { StoredUnit, ViewReader } from "../store/view-reader.ts";
@@ -28,9 +29,14 @@ export async function findSection(text: string, reader: ViewReader): Promise<Sto
   if (!match) return [];
   const number = match[1] ?? String(Number.parseInt(match[2]!, 10) || ORDINALS.indexOf(match[2]!.toLowerCase()) + 1);
 
-  const document = await titled(text.replace(match[0], " ").replace(ASKING, " "), reader);
-  if (!document) return [];
+  for (const document of await titled(text.replace(match[0], " ").replace(ASKING, " "), reader)) {
+    const units = await sectionOf(document, number, reader);
+    if (units.length > 0) return units;
+  }
+  return [];
+}
 
+async function sectionOf(document: string, number: string, reader: ViewReader): Promise<StoredUnit[]> {
   const units = await readUnitsOf(reader, document, MOST_UNITS);
   const numbered = units.filter(({ headings }) => headings.some((heading) => OWN_NUMBER.exec(heading)?.[1] === number));
   if (numbered.length > 0) return numbered;
@@ -55,8 +61,8 @@ export async function findSection(text: string, reader: ViewReader): Promise<Sto
   return page ? readUnitsOf(reader, page, MOST_UNITS) : [];
 }
 
-/** The one document with the shortest title that holds all these words. */
-async function titled(words: string, reader: ViewReader): Promise<string | undefined> {
+/** The documents with the shortest title that holds all these words. Two may share it, as a book's contents and its body do. */
+async function titled(words: string, reader: ViewReader): Promise<string[]> {
   const analyzer = await analyzerFor(reader.state.language);
   const holders = [...(await reader.holders([...new Set(analyzer.terms(words))].map(Key.term))).values()];
   const inTitles = holders.map(({ units, values }) => new Set(units.filter((_, index) => values[index]! >= IN_TITLE)));
@@ -64,10 +70,11 @@ async function titled(words: string, reader: ViewReader): Promise<string | undef
   const units = [...(inTitles[0] ?? [])].filter((unit) => inTitles.every((each) => each.has(unit)));
   const oneOfEach = [...new Map(units.map((unit) => [reader.catalog.documentOf(unit), unit])).values()];
   const found = (await reader.units(oneOfEach)).map(({ document }) => ({
-    id: document.id,
+    ...document,
     length: analyzer.terms(document.title).length,
   }));
 
-  const [best, next] = found.sort((left, right) => left.length - right.length);
-  return best && best.length !== next?.length ? best.id : undefined;
+  found.sort((left, right) => left.length - right.length || compareTexts(left.uri, right.uri));
+  const best = found.filter(({ length }) => length === found[0]!.length);
+  return best.length <= 2 && best.every(({ title }) => title === best[0]!.title) ? best.map(({ id }) => id) : [];
 }

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import type { Read, ReadOptions } from "../domain/source.ts";
 import { languageOf } from "./code/languages.ts";
 import type { Content, FormatReader } from "./formats/format.ts";
@@ -67,7 +68,8 @@ export async function* readContent(
 
   async function* readInner(inner: Content): AsyncIterable<Read> {
     const held = formatOf(inner.key);
-    const isRead = held && held !== "jsonl" && held !== "mbox" && held !== "bibtex" && !isSecretFile(inner.key);
+    const isRead =
+      held && held !== "jsonl" && held !== "mbox" && held !== "bibtex" && !isSecretFile(posix.basename(inner.key));
     if (isRead && depth < DEEPEST_ATTACHMENT)
       yield* readContent(held, inner, { ...options, onShare: undefined }, depth + 1);
   }

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -6,6 +6,7 @@ import { ClewError } from "../domain/errors.ts";
 import type { Source, SourceOptions, SourceSetting, SourceType } from "../domain/source.ts";
 import { contentHash } from "../text/hash.ts";
 import { type GitHub, isBareRepository, isLinkedWorktree, repositoryAddress } from "./git/addresses.ts";
+import { withoutTokens } from "./secrets.ts";
 import { isRemote, nearestHolding, sourceUri } from "./source-uri.ts";
 
 export interface RegistrySettings {
@@ -25,6 +26,19 @@ interface BuiltIn {
 
 const holds = (path: string, name: string) => existsSync(join(path, name));
 
+/** A folder of notes may have folders called `cur` and `new` too. */
+function holdsDocuments(path: string): boolean {
+  const namesIn = (folder: string) => (holds(path, folder) ? readdirSync(join(path, folder)).slice(0, 100) : []);
+  try {
+    const names = [...namesIn("."), ...namesIn("cur"), ...namesIn("new")];
+    return namesIn("cur").length + namesIn("new").length === 0
+      ? namesIn(".").some((name) => !/^(?:\..*|cur|new|tmp)$/.test(name))
+      : names.some((name) => /\.(?:md|txt|org|pdf|docx)$/i.test(name));
+  } catch {
+    return true;
+  }
+}
+
 /** Each type of source, loaded on first use. A path is of the first that takes it. */
 const BUILT_IN: Record<string, BuiltIn> = {
   logseq: {
@@ -41,7 +55,7 @@ const BUILT_IN: Record<string, BuiltIn> = {
     open: async (...given) => new (await import("./git/repository-source.ts")).RepositorySource(...given),
   },
   maildir: {
-    isAt: (path) => holds(path, "cur") && (holds(path, "new") || holds(path, "tmp")),
+    isAt: (path) => holds(path, "cur") && (holds(path, "new") || holds(path, "tmp")) && !holdsDocuments(path),
     open: async (uri) => new (await import("./mail/maildir-source.ts")).MaildirSource(uri),
   },
   files: {
@@ -79,7 +93,7 @@ export class Registry {
       const uri = own.locate(given);
       if (uri !== undefined) return { kind: own.name, uri };
     }
-    if (/^https?:\/\/[^/]*@|^\w+:\/\/[^/]*:[^/]*@/i.test(given))
+    if (/^https?:\/\/[^/]*@|^\w+:\/\/[^/]*:[^/]*@/i.test(given) || (isRemote(given) && withoutTokens(given) !== given))
       throw new ClewError(
         "source-unsupported",
         "The address holds a password or a token, which would be stored.",

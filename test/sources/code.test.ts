@@ -82,6 +82,37 @@ it("lists a file that does not parse, and keeps its words", async () => {
   expect((await clew.code("good")).definitions).toHaveLength(1);
 });
 
+it.each([
+  [{ "a.ts": 'import "../b";', "b.ts": "let b;" }, []],
+  [{ "__init__.py": "import logging", "logging.py": "a = 1" }, ["__init__.py → logging"]],
+  [
+    { "backend/app/a.py": "from app.db import f", "backend/app/db.py": "f = 1", "backend/app/__init__.py": "a = 1" },
+    ["backend/app/a.py → backend/app/db.py"],
+  ],
+  [
+    {
+      "src/lib.rs": "fn f() {}",
+      "src/a.rs": "use crate::{b::B, c};",
+      "src/b.rs": "struct B;",
+      "src/c.rs": "struct C;",
+    },
+    ["src/a.rs → src/b.rs", "src/a.rs → src/c.rs"],
+  ],
+])("reads the imports of %j", async (files, pairs) => {
+  const clew = await open();
+  await clew.add(folderOf(files));
+  expect(await pairsOf(clew, "imports")).toEqual(pairs);
+});
+
+it("masks a password only where it is one, and makes no entity of what is local", async () => {
+  const clew = await open();
+  await clew.add(
+    folderOf({ "pg.ts": 'export const postgres = "pg://me:postgres@db";\nrun(() => { function inner() {} });' }),
+  );
+  expect((await clew.code("postgres")).definitions[0].quote).toBe('export const postgres = "pg://me:••••••••@db";');
+  expect(await pairsOf(clew, "defines")).toEqual(["pg.ts → postgres"]);
+});
+
 it("stores no token and no file of secrets", async () => {
   const token = `ghp_${"a1B2".repeat(9)}`;
   const folder = folderOf({

@@ -76,6 +76,18 @@ it("keeps a Maildir's message as one document when it is marked as read", async 
   expect(await clew.sync()).toMatchObject({ added: 0, removed: 0, embedded: 0 });
 });
 
+it("keeps all of a message that is no reply, and takes no folder of notes for a Maildir", async () => {
+  const body = "From: London\nDate: 3 May\nTo: Leeds\n\nFrom Monday we meet at 10:30.";
+  const clew = await open();
+  await clew.add(
+    folderOf({ "in.mbox": mbox(`Subject: Booking\n\n${body}`), "cur/a.md": "A note.", "new/b.md": "Another." }),
+  );
+  expect([(await clew.status()).documents, (await clew.show("Booking")).text]).toEqual([
+    3,
+    `Subject: Booking\n\n${body}`,
+  ]);
+});
+
 it.each([
   ["Yes.\n\nOn 5 Mar 2024, Dana Wu\n<dana@example.org> wrote:\n> Sign?", "Yes."],
   ["> Sign?\nYes.\n> When?\nMonday.", "Yes. Monday."],

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { pathsIn } from "../../src/sources/bibtex/jabref.ts";
@@ -131,7 +131,7 @@ describe("a library", () => {
   it("reads each entry that parses, and the PDFs that it names", async () => {
     const { clew, report } = await library();
     expect(report.failures).toMatchObject([
-      { code: "bad-entry", message: expect.stringContaining("broken on line 6") },
+      { code: "bad-entry", message: expect.stringContaining('"broken" on line 6') },
     ]);
     expect(await keysIn(clew)).toEqual(["../pdfs/t.pdf", "conf", "fenn", "moor", "wu"]);
     expect(await rowsOf(clew, "Paper", { year: 2019 })).toMatchObject([
@@ -175,6 +175,11 @@ describe("a library", () => {
     writeFiles(root, { "bib/lib.bib": LIBRARY.replace("Tides of the Upper Estuary", "Upper Tides") });
     await clew.sync();
     expect(await namesOf(clew, "Paper", { year: 2021 })).toEqual(["Upper Tides"]);
+
+    renameSync(join(root, "pdfs"), join(root, "unplugged"));
+    expect(await clew.sync()).toMatchObject({ removed: 0, failures: [{ code: "missing-pdf" }] });
+    renameSync(join(root, "unplugged"), join(root, "pdfs"));
+    await clew.sync();
 
     rmSync(join(root, "pdfs/t.pdf"));
     expect(problemsOf(await clew.sync())).toEqual(["lib.bib#wu missing-pdf"]);

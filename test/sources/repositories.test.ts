@@ -48,6 +48,13 @@ describe("a repository on this machine", () => {
     expect(await namesOf(clew, "Commit")).toEqual(["Add dark mode", "Start"]);
   });
 
+  it("leaves a question about the world to the notes", async () => {
+    const [clew, { folder, commit }] = [await open({ embedder: false }), repository()];
+    commit("2024-01-10", "Add the lighthouse", { "a.md": "The lighthouse was built in 1874." });
+    await clew.add(folder);
+    expect((await clew.ask("When was the lighthouse built?")).answer).not.toBe("2024-01-10");
+  });
+
   it("runs nothing that its settings name", async () => {
     const { folder, git, commit } = project();
     commit("2024-05-01", "Attributes", { ".gitattributes": "* diff=own filter=own" });

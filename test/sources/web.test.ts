@@ -89,6 +89,10 @@ describe.concurrent("the web", () => {
     expect(await clew.sync()).toMatchObject({ added: 0, updated: 0, removed: 0 });
     expect(requests.filter(({ status }) => status === 304)).toHaveLength(4);
 
+    routes["/b"] = (response) => response.writeHead(302, { location: "/" }).end();
+    expect(await clew.sync()).toMatchObject({ documents: 4, failures: [{ code: "server-error" }] });
+    routes["/b"] = page("B", "");
+
     for (const path of ["/a", "/", "/robots.txt"]) {
       routes[path] = (response) => response.writeHead(503).end();
       expect(await clew.sync()).toMatchObject({ documents: 4, failures: [{ code: "server-error" }] });

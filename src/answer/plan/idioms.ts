@@ -11,6 +11,10 @@ const IDIOMS: [RegExp, string][] = [
   [/\b(?:e-?mails|mails?|messages)( are there)? from\b/i, "messages$1 sent by"],
   [/\b(?:e-?mails|mails?|messages)( are there| were)? (?:sent )?to\b/i, "messages$1 received by"],
   [/\b(?:in (?:the )?group|with the (?:label|keyword)|labell?ed)\b/i, "filed under"],
+  [/^what(?: page)? (?:comes|is) (?:next )?after (.+?)\??$/i, "what does $1 precede"],
+  [/^who (?:replied|responded) to (.+?)\??$/i, "who sent the messages that reply to $1"],
+  [/^what did (.+) send to (.+)/i, "messages sent by $1 received by $2"],
+  [/\b(?:that )?(?:are |is )?tagged(?: with| as)? #?/i, "that mention the topic "],
   [/\b(how many|which|what) e-?mails\b/i, "$1 messages"],
 ];
 

@@ -43,7 +43,7 @@ async function quoteSymbol(text: string, reader: ViewReader): Promise<Finding | 
   // "What is a store?" is not about a class of that name.
   const isOfCode =
     name.split(/\.|::/).some(isCodeName) ||
-    /[`(]|\b(?:function|method|class)\b/.test(text) ||
+    /[`(]|\b(?:function|method|class|calls)\b/.test(text) ||
     (where && /^(?:defined|declared)$/i.test(verb));
   const { definitions, usages, usageCount } = isOfCode
     ? await findSymbol(name, MOST_QUOTES, reader)

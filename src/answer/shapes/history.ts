@@ -31,6 +31,13 @@ const FORMS = [
 const FILLER = /\b(?:support for|the|function|method|class|file|feature|module|code|bug)\b/gi;
 
 const MOST_CANDIDATES = 500;
+const MOST_UNITS_OF_A_COMMIT = 10;
+
+/** The strength of a name that is in the diff just as it was asked for. */
+const EXACT = 3;
+
+/** A commit's line that lists a file which is not a note or a picture. */
+const NOT_PROSE = /^(?:added|changed|removed): .*\.(?!(?:md|markdown|txt|org|rst|pdf|png|jpe?g)\b)\w+(?:, |$)/m;
 
 export interface HistoryQuestion {
   change: (typeof CHANGES)[number];
@@ -38,6 +45,8 @@ export interface HistoryQuestion {
   asked: "date" | "author" | "commit";
   /** It says "we", so others' repositories are not meant. */
   isOurs: boolean;
+  /** It speaks of a commit, or says that "we added". Any other question may be about the world, and not about a repository. */
+  isOfHistory: boolean;
 }
 
 /** "When did we add X?", "Who removed X?", "Which commit fixed X?" */
@@ -49,17 +58,19 @@ export function historyQuestion(text: string): HistoryQuestion | undefined {
   const { asked, who, verb, what } = FORMS.map((form) => form.exec(plain)?.groups).find(Boolean) ?? {};
   if (!asked) return undefined;
 
+  const isOurs = /^(?:we|i)$/i.test(who ?? "");
   return {
     change: CHANGES.find(({ said }) => new RegExp(`^(?:${said})$`, "i").test(verb!))!,
     what: what!.replace(FILLER, " ").trim() || what!,
     asked: /^when/i.test(asked) ? "date" : /^who/i.test(asked) ? "author" : "commit",
-    isOurs: /^(?:we|i)$/i.test(who ?? ""),
+    isOurs,
+    isOfHistory: /commit/i.test(asked) || (isOurs && /^add/i.test(verb!)),
   };
 }
 
 /** The commit that says, or whose diff shows, that it made the change. `reader` has only commits in scope. */
 export async function answerFromHistory(
-  { change, what, asked, isOurs }: HistoryQuestion,
+  { change, what, asked, isOurs, isOfHistory }: HistoryQuestion,
   reader: ViewReader,
 ): Promise<Finding | undefined> {
   const analyzer = await analyzerFor(reader.state.language);
@@ -77,8 +88,12 @@ export async function answerFromHistory(
     .sort((left, right) => right.strength - left.strength || order(left.unit.id, right.unit.id));
 
   let best: { quote: Citation; unit: StoredUnit; head: StoredUnit } | undefined;
-  for (const { quote, unit } of showing) {
-    const head = (await readUnitsOf(reader, unit.document.id, 2)).find(({ text }) => /^date: /m.test(text));
+  for (const { quote, unit, strength } of showing) {
+    const whole = await readUnitsOf(reader, unit.document.id, MOST_UNITS_OF_A_COMMIT);
+    const isOfCode = whole.some(({ text }) => NOT_PROSE.test(text));
+    if (!isOfHistory && strength < EXACT && !(isOfCode && (isOurs || strength > 1))) continue;
+
+    const head = whole.find(({ text }) => /^date: /m.test(text));
     const isOthers = /^repository: .*\(read-only\)$/m.test(head?.text ?? "");
     if (head && (!best || !isOthers)) best = { quote, unit, head };
     if (head && !(isOurs && isOthers)) break;

@@ -11,7 +11,7 @@ const LONGEST_TITLE = 50;
 const MOST_LINES_OF_A_DOC = 12;
 
 export function renderList({ documents, count, nextOffset }: DocumentList, screen: Screen): string[] {
-  if (count === 0) return ["No document is called that. `clew search` looks in their text too."];
+  if (count === 0) return ["No document was found. `clew search` looks in their text too, and `clew add` adds some."];
 
   const rows = documents.map(({ title, key, kind, date, media, ...document }) => [
     date.slice(0, 10),
@@ -73,7 +73,7 @@ export function renderLinks(
     screen.bold(`${counted(unresolved.length, "link")} unresolved`),
     ...byDocument(unresolved, named, screen),
   ];
-  if (document === undefined) return lost;
+  if (document === undefined) return [lost[0]!, ...byTarget(unresolved, named, screen)];
   return [
     screen.bold(counted(outgoing.length, "link")),
     ...byDocument(outgoing, named, screen),
@@ -82,6 +82,20 @@ export function renderLinks(
     ...byDocument(backlinks, ({ quote }) => safeLine(quote), screen),
     ...(unresolved.length > 0 ? ["", ...lost] : []),
   ];
+}
+
+/** The commonest first, each with the first place that it is in. */
+function byTarget(links: readonly FollowedLink[], describe: (link: FollowedLink) => string, screen: Screen): string[] {
+  const groups = [...groupBy(links, (link) => describe(link).toLowerCase()).values()].sort(
+    (left, right) => right.length - left.length,
+  );
+  return table(
+    groups.map(({ 0: first, length }) => [
+      String(length).padStart(5),
+      shorten(describe(first!), LONGEST_TITLE),
+      linkedLocation(first!, screen),
+    ]),
+  );
 }
 
 function byDocument<Each extends Citation>(

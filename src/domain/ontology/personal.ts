@@ -92,7 +92,7 @@ relations:
   changed: { from: Commit, to: File, weight: 0.7 }
   committedBy: { from: Commit, to: Person }
   reportedBy: { from: Issue, to: Person }
-  keptIn: { from: [Commit, Branch, Issue], to: Repository, weight: 0.5 }
+  keptIn: { from: [Commit, Branch, Issue], to: Repository, weight: 0.5, phrases: ["{from} is kept in {to}"] }
   sentBy: { from: Message, to: Person }
   receivedBy: { from: Message, to: Person }
   repliesTo: { from: Message, to: Message }
@@ -141,6 +141,8 @@ words:
   in-progress: [started, ongoing, under way, underway]
   needs-action: [not started, not yet started, unstarted]
   urgency 5: [urgent]
+  urgency at least 4: [high priority, high-priority]
+  urgency at most 2: [low priority, low-priority]
   highest urgency: [most urgent]
   lowest urgency: [least urgent]
   not done scheduled before today: [overdue, late, past due]

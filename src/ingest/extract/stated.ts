@@ -2,6 +2,7 @@ import { linkKey, nameKey, type Referent } from "../../domain/graph/referent.ts"
 import { folderOf } from "../../domain/links.ts";
 import type { EntityType } from "../../domain/ontology/ontology.ts";
 import type { StatedEntity, StatedFact } from "../../domain/structure.ts";
+import { parsePeriod } from "../../text/dates.ts";
 import { around } from "./around.ts";
 import type { Reading } from "./reading.ts";
 import { allowedAttributes } from "./records.ts";
@@ -19,7 +20,7 @@ export function readStated(reading: Reading): void {
 
     const relation = reading.ontology.relations.get(fact.relation);
     if (relation?.from.includes(source.types[0]!) && relation.to.includes(target.types[0]!))
-      reading.state(source, relation.name, target, fact, "link");
+      reading.state(source, relation.name, target, fact, "link", parsePeriod(fact.when ?? ""));
     else
       reading.findings.unmapped.push({
         start: fact.start,

@@ -1,8 +1,8 @@
-import { realpathSync, type Stats, statSync } from "node:fs";
+import { existsSync, realpathSync, type Stats, statSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, relative, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import type { Item, Listed } from "../../domain/source.ts";
+import type { Item, Listed, Problem } from "../../domain/source.ts";
 import { decode } from "../../text/decode.ts";
 import { contentHash } from "../../text/hash.ts";
 import { itemOf, liesWithin } from "../files/walk.ts";
@@ -58,14 +58,7 @@ export async function withLinkedPdfs(
         if (!isPdf(found?.path ?? written)) others.push({ skipped: "named by a library, and not a PDF", uri });
         else if (!mayReachOut && !isInside)
           others.push({ skipped: "named by a library, and not in the repository", uri });
-        else if (!found)
-          others.push(
-            problem(
-              uri,
-              "missing-pdf",
-              `Its file ${written} is not there. Correct the entry's \`file\`, or plug in its disk.`,
-            ),
-          );
+        else if (!found) others.push(missing(uri, written, places[0]!, base));
         else if (!entries.has(key!) && (listed.has(key!) || !(isInside && isFolder))) {
           const item = itemOf(key!, pathToFileURL(found.path).href, found.state);
           entries.set(key!, libraryEntryOf(entry));
@@ -76,6 +69,19 @@ export async function withLinkedPdfs(
     }
   }
   return { listed: [...listed.values(), ...others], entries, folders: [...folders] };
+}
+
+/** Where its whole folder has gone, it may be on a disk that is not plugged in, and what was read of it is kept. */
+function missing(uri: string, written: string, place: string, base: string): Problem {
+  const path = resolve(place, written.replaceAll("\\", "/"));
+  const failure = problem(
+    uri,
+    "missing-pdf",
+    `Its file ${written} is not there. Correct the entry's \`file\`, or plug in its disk.`,
+  );
+  return existsSync(dirname(path))
+    ? failure
+    : { ...failure, passing: true, key: relative(base, path).replaceAll(sep, "/") };
 }
 
 const isPdf = (path: string): boolean => /\.pdf$/i.test(path);

@@ -24,7 +24,7 @@ export async function* readLibrary(content: Content, { onShare }: ReadOptions): 
     );
 
   for (const { line, key, cause } of faults.slice(0, MOST_LISTED_FAULTS))
-    yield problem(uri, "bad-entry", `The entry ${key ? `${key} ` : ""}on line ${line} ${cause}. Mend it, then sync.`);
+    yield problem(uri, "bad-entry", `The entry ${key ? `"${key}" ` : ""}on line ${line} ${cause}. Mend it, then sync.`);
   if (faults.length > MOST_LISTED_FAULTS)
     yield problem(uri, "bad-entry", `${faults.length - MOST_LISTED_FAULTS} more entries are broken.`);
 
@@ -87,8 +87,16 @@ function documentOf(entry: RawEntry, library: string, groups: string[]): SourceD
     relation: string,
     names: string[],
     targetOf: (name: string) => StatedFact["target"],
-  ) => names.map((name) => ({ ...draft.narrowed(span!, name), source: 0, relation, target: targetOf(name) }));
+  ) =>
+    names.map((name) => ({
+      ...draft.narrowed(span!, name),
+      source: 0,
+      relation,
+      target: targetOf(name),
+      when: relation === "filedUnder" ? undefined : year?.toString(),
+    }));
   const paper = paperOf(known);
+  const surname = authors[0]?.split(" ").at(-1);
 
   return {
     key,
@@ -100,7 +108,13 @@ function documentOf(entry: RawEntry, library: string, groups: string[]): SourceD
     date,
     identifiers: Object.values(paper.identifiers!),
     addresses: [addressOf(`@${key}`)],
-    entities: [{ ...paper, ...draft.narrowed(spans.all, title) }],
+    entities: [
+      {
+        ...paper,
+        aliases: surname && year ? [`${surname} ${year}`, `${surname} et al. ${year}`] : [],
+        ...draft.narrowed(spans.all, title),
+      },
+    ],
     facts: [
       ...stated(spans.authors, "authoredBy", authors, (name) => ({ type: "Person", name })),
       ...stated(spans.groups, "filedUnder", groups, (name) => ({ type: "Topic", name })),

@@ -22,7 +22,10 @@ const OPENING = /(?<=^[ \t]{0,40}|[})][ \t]{0,40})@[ \t]{0,10}([a-z]{1,40})\s{0,
 
 class Fault extends Error {}
 
-/** No entry runs past the next that opens a line, so one that is broken costs only itself. */
+/**
+ * No entry runs past the next that opens a line, so one that is broken costs only itself. `@retorquere/bibtex-parser` takes
+ * about 2 ms an entry, which a watched library would pay at each save, and it cuts an abstract short at a bare `%`.
+ */
 export function parseLibrary(text: string): RawLibrary {
   const library: RawLibrary = { entries: [], comments: [], faults: [] };
   const strings = new Map(MONTHS.map((month, index) => [month, String(index + 1)]));

@@ -69,9 +69,11 @@ const FUNCTION_VALUE = /^(?:arrow_function|function_expression|function|generato
 /** What stands round a definition and is written as a part of it. */
 const WRAPPER =
   /^(?:export_statement|ambient_declaration|expression_statement|(?:lexical|variable|field|constant|type|const|var)_declaration)$/;
-const HOLDS_MEMBERS =
-  /^(?:program|module|source_file|class_body|interface_body|enum_body_declarations|declaration_list|(?:const|var)_declaration|var_spec_list)$/;
+const LOCAL_SCOPE =
+  /^(?:(?:generator_)?function_(?:declaration|definition|expression|item)|method_(?:declaration|definition)|constructor_declaration|arrow_function|func_literal|lambda_expression|closure_expression|arguments|static_initializer)$/;
 
+/** Each step back through a file's nodes costs as much as there are before it. */
+const MOST_LINES_OF_A_PREAMBLE = 100;
 const LONGEST_SIGNATURE = 400;
 
 export interface Found extends Definition {
@@ -100,58 +102,30 @@ export function definitionsIn(root: Node, grammar: Grammar, text: string): Found
 }
 
 function definitionOf(node: Node, declared: string, holder: Found | undefined, text: string): Found | undefined {
-  const field = (...names: string[]) => names.map((name) => node.childForFieldName(name)).find(Boolean) ?? undefined;
-  const value = /^(?:variable|field|assigned)$/.test(declared) ? field("value", "right") : undefined;
-  const isFunction = FUNCTION_VALUE.test(value?.type ?? "");
+  const value = /^(?:variable|field|assigned)$/.test(declared) ? fieldOf(node, "value", "right") : undefined;
+  const isFunction = declared === "function" || FUNCTION_VALUE.test(value?.type ?? "");
   if (declared === "assigned" && !isFunction) return undefined;
 
-  let outer = node;
-  while (
-    outer.parent &&
-    WRAPPER.test(outer.parent.type) &&
-    !/^\w+ \(/.test(text.slice(outer.parent.startIndex, outer.startIndex))
-  )
-    outer = outer.parent;
-  const isMember = HOLDS_MEMBERS.test(outer.parent?.type ?? "") || outer.parent?.parent?.type === "class_definition";
-  const isLocal = holder !== undefined && (holder.isLocal || /^(?:function|method|constructor)$/.test(holder.kind));
-  if (
-    declared === "variable" &&
-    !isFunction &&
-    (!isMember ||
-      isLocal ||
-      /^(?:await )?(?:require|import)\(/.test(text.slice(value?.startIndex, (value?.startIndex ?? 0) + 20)))
-  )
+  const outer = outerOf(node, text);
+  const isLocal = isWithinFunction(node);
+  const isImport =
+    value !== undefined && /^(?:await )?(?:require|import)\(/.test(text.slice(value.startIndex, value.startIndex + 20));
+  if (declared === "variable" && !isFunction && (isLocal || isImport || outer.parent?.type.startsWith("for")))
     return undefined;
 
-  const written = declared === "scope" ? field("type") : field("name", "property", "left");
-  const named =
-    written?.childForFieldName("property") ??
-    (declared === "scope" ? written?.childForFieldName("type") : undefined) ??
-    written;
-  if (!named || !/identifier$/.test(named.type)) return undefined;
+  const named = nameOf(node, declared, value);
+  if (!named) return undefined;
 
-  // Go names a method's type in its receiver, and older JavaScript in what it assigns to.
-  const owner =
-    field("receiver")?.descendantsOfType("type_identifier")[0]?.text ??
-    /^(\w+)\.prototype\./.exec(declared === "assigned" ? written!.text : "")?.[1];
-  const name =
-    named.text === "exports" && declared === "assigned" ? value!.childForFieldName("name")?.text : named.text;
-  if (!name) return undefined;
-
-  const path = [...(owner ? [owner] : (holder?.path ?? [])), name];
+  const owner = ownerOf(node);
+  const path = [...(owner ? [owner] : (holder?.path ?? [])), named.text];
   const isOfType = owner !== undefined || /^(?:class|scope|trait|interface)$/.test(holder?.kind ?? "");
-  const body = (isFunction ? value! : node).childForFieldName("body") ?? undefined;
+  const body = fieldOf(value && isFunction ? value : node, "body");
   const { start, doc } = preamble(outer.parent?.type === "decorated_definition" ? outer.parent : outer);
 
   return {
-    name,
+    name: named.text,
     qualifiedName: path.join("."),
-    kind:
-      isFunction || declared === "function"
-        ? isOfType
-          ? "method"
-          : "function"
-        : kindOf(declared, isOfType, field("type")?.type),
+    kind: isFunction ? (isOfType ? "method" : "function") : kindOf(declared, isOfType, fieldOf(node, "type")?.type),
     ...signatureOf(outer, body, text),
     doc: docstringOf(body) ?? doc,
     whole: { start, end: outer.endIndex },
@@ -159,6 +133,40 @@ function definitionOf(node: Node, declared: string, holder: Found | undefined, t
     path,
     isLocal,
   };
+}
+
+const fieldOf = (node: Node, ...names: string[]): Node | undefined =>
+  names.map((name) => node.childForFieldName(name)).find(Boolean) ?? undefined;
+
+/** With `export`, `const` and the like, but not with the rest of a group such as Go's `const ( … )`. */
+function outerOf(node: Node, text: string): Node {
+  const { parent } = node;
+  const isWrapped =
+    parent && WRAPPER.test(parent.type) && !/^\w+ \(/.test(text.slice(parent.startIndex, parent.startIndex + 20));
+  return isWrapped ? outerOf(parent, text) : node;
+}
+
+function isWithinFunction({ parent }: Node): boolean {
+  return parent !== null && (LOCAL_SCOPE.test(parent.type) || isWithinFunction(parent));
+}
+
+/** The last part of what is written: the `b` of `a.b = …`, and the `B` of `impl a::B<T>`. `module.exports` is no name. */
+function nameOf(node: Node, declared: string, value: Node | undefined): Node | undefined {
+  let name = declared === "scope" ? fieldOf(node, "type") : fieldOf(node, "name", "property", "left");
+  while (name && /^(?:member_expression|generic_type|scoped_type_identifier)$/.test(name.type))
+    name = fieldOf(name, "property", "name", "type");
+
+  if (declared === "assigned" && name?.text === "exports") return fieldOf(value!, "name");
+  return name?.type.endsWith("identifier") ? name : undefined;
+}
+
+/** Go names a method's type in its receiver, and older JavaScript in what it assigns to. */
+function ownerOf(node: Node): string | undefined {
+  const assigned = node.type === "assignment_expression" ? fieldOf(node, "left")!.text : "";
+  return (
+    fieldOf(node, "receiver")?.descendantsOfType("type_identifier")[0]?.text ??
+    /^(\w+)\.prototype\./.exec(assigned)?.[1]
+  );
 }
 
 function kindOf(declared: string, isOfType: boolean, type = ""): string {
@@ -179,6 +187,7 @@ function signatureOf(outer: Node, body: Node | undefined, text: string): Span {
 /** The comments and attributes that stand right above a definition. */
 function preamble(outer: Node): { start: number; doc?: Span } {
   let first = outer;
+  let count = 0;
   let doc: Span | undefined;
 
   for (
@@ -188,7 +197,12 @@ function preamble(outer: Node): { start: number; doc?: Span } {
   ) {
     const before = node.previousNamedSibling;
     const endsOn = ({ endPosition }: Node) => endPosition.row - Number(endPosition.column === 0);
-    if (endsOn(node) < first.startPosition.row - 1 || (before && endsOn(before) === node.startPosition.row)) break;
+    if (
+      ++count > MOST_LINES_OF_A_PREAMBLE ||
+      endsOn(node) < first.startPosition.row - 1 ||
+      (before && endsOn(before) === node.startPosition.row)
+    )
+      break;
 
     first = node;
     if (node.type.endsWith("comment"))

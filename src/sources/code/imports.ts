@@ -28,7 +28,7 @@ const SCRIPT_EXTENSION = /\.[cm]?[jt]sx?$/;
 
 const SCRIPT: Modules = {
   namesOf: (key) => [`/${key.replace(SCRIPT_EXTENSION, "")}`],
-  nodes: ["import_statement", "export_statement", "call_expression"],
+  nodes: ["import_statement", "import_require_clause", "export_statement", "call_expression"],
   targetsOf(node, key) {
     const callee = node.type === "call_expression" ? node.firstChild : undefined;
     const isLoader = callee?.type === "import" || (callee?.type === "identifier" && callee.text === "require");
@@ -42,8 +42,8 @@ const SCRIPT: Modules = {
 
     if (!written.startsWith("."))
       return (/^(?:@[\w.-]+\/)?\w[\w.-]*/.exec(written.replace(/^node:/, "")) ?? []).map((name) => outside(name));
-    const path = posix.resolve("/", posix.dirname(key), written).replace(SCRIPT_EXTENSION, "");
-    return [file(path, posix.join(path, "index"))];
+    const path = posix.join(posix.dirname(key), written).replace(SCRIPT_EXTENSION, "");
+    return path.startsWith("..") ? [] : [file(posix.join("/", path), posix.join("/", path, "index"))];
   },
 };
 
@@ -55,11 +55,14 @@ const pythonParts = (key: string): string[] =>
 
 const PYTHON: Modules = {
   namesOf(key, _, top) {
-    const parts = key.endsWith(".pyi") ? [] : pythonParts(key).filter((part) => part !== "__init__");
-    // The source may be a package's own folder.
-    return key.endsWith(".pyi")
-      ? []
-      : [`.${parts.join(".")}`, ...(parts.length > 0 ? [parts.join(".")] : []), [top, ...parts].join(".")];
+    if (key.endsWith(".pyi")) return [];
+    const parts = pythonParts(key).filter((part) => part !== "__init__");
+
+    // An import starts at the outermost package, which may be the source's own folder, or below a folder such as `backend`.
+    const tails = parts
+      .map((_, index) => parts.slice(index).join("."))
+      .filter((tail, index) => (index === 0 ? !top : tail.includes(".") || key.endsWith("__init__.py")));
+    return [`.${parts.join(".")}`, ...(top ? [[top, ...parts].join(".")] : tails.slice(0, 2))];
   },
   nodes: ["import_statement", "import_from_statement"],
   targetsOf(node, key) {
@@ -96,16 +99,33 @@ const RUST: Modules = {
     if (node.type === "mod_item")
       return node.childForFieldName("body") ? [] : [file(nameOf([...path, node.childForFieldName("name")!.text]))];
 
-    const [first = "", ...rest] = /^[\w:]*/
-      .exec(node.childForFieldName("argument")?.text ?? "")![0]
-      .split("::")
-      .filter(Boolean);
+    // Within `mod tests { … }`, `super` is the file itself.
     const isNested = node.parent?.type !== "source_file";
-    const base = { crate: [], self: path, super: isNested ? path : path.slice(0, -1) }[first];
-    if (Array.isArray(base)) return [file(nameOf([...base, ...rest]), nameOf([...base, ...rest.slice(0, -1)]))];
-    return /^[a-z]/.test(first) ? [file(nameOf([...path, first])), outside(first, nameOf([...path, first]))] : [];
+    const bases = new Map([
+      ["crate", []],
+      ["self", path],
+      ["super", isNested ? path : path.slice(0, -1)],
+    ]);
+
+    return usedPaths(node.childForFieldName("argument")).flatMap(([first = "", ...rest]) => {
+      const base = bases.get(first);
+      if (base) return [file(nameOf([...base, ...rest]), nameOf([...base, ...rest.slice(0, -1)]))];
+      return /^[a-z]/.test(first) ? [file(nameOf([...path, first])), outside(first, nameOf([...path, first]))] : [];
+    });
   },
 };
+
+/** `a::{b, c::D}` is `a::b` and `a::c::D`. */
+function usedPaths(node: Node | null): string[][] {
+  const partsOf = (path: Node | null) =>
+    /^[\w:]*/
+      .exec(path?.text ?? "")![0]
+      .split("::")
+      .filter(Boolean);
+  if (node?.type === "use_list") return node.namedChildren.flatMap(usedPaths);
+  if (node?.type !== "scoped_use_list") return [partsOf(node)];
+  return usedPaths(node.childForFieldName("list")).map((path) => [...partsOf(node.childForFieldName("path")), ...path]);
+}
 
 const JAVA: Modules = {
   namesOf(key, root) {
@@ -139,7 +159,7 @@ const MODULES: Record<Grammar, Modules> = {
 
 const LONGEST_QUOTE = 1000;
 
-/** What a file imports, and the addresses by which others import it. `top` is the name of its source's folder. */
+/** What a file imports, and the addresses by which others import it. `top` is the name of its source's folder, if that is a Python package. */
 export function importsIn(
   root: Node,
   grammar: Grammar,

@@ -4,7 +4,7 @@ import { append } from "../../algorithms/groups.ts";
 import type { Read } from "../../domain/source.ts";
 import type { Block } from "../../domain/structure.ts";
 import { addressesOf } from "../../text/addresses.ts";
-import { decode, decodePercent } from "../../text/decode.ts";
+import { decode } from "../../text/decode.ts";
 import { trimSpan } from "../../text/sentences.ts";
 import { type Content, fileEntity } from "../formats/format.ts";
 import { problem } from "../problems.ts";
@@ -28,7 +28,7 @@ const MOST_UNPARSED = 0.05;
 const LEAST_LINES_OF_ITS_OWN = 3;
 
 /** A file of code is searched by its words, and never embedded. Nothing in it is run. */
-export async function* readCode({ key, uri, bytes }: Content): AsyncIterable<Read> {
+export async function* readCode({ key, uri, bytes, rootPackage = "" }: Content): AsyncIterable<Read> {
   const text = await decode(bytes);
   if (text === undefined) return yield { skipped: "not text, though named as code", uri };
   if (!/[\p{L}\p{N}]/u.test(text)) return yield { skipped: "empty code", uri };
@@ -40,8 +40,8 @@ export async function* readCode({ key, uri, bytes }: Content): AsyncIterable<Rea
 
   const language = languageOf(posix.extname(key).slice(1).toLowerCase());
   const { grammar } = language ?? {};
-  const top = decodePercent(uri.split("/").at(-key.split("/").length - 1) ?? "");
-  const parsed = grammar && (await withTree(grammar, text, (root) => analyse(root, grammar, { key, text, top })));
+  const parsed =
+    grammar && (await withTree(grammar, text, (root) => analyse(root, grammar, { key, text, top: rootPackage })));
 
   if (grammar && !parsed)
     yield problem(

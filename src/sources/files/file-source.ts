@@ -24,12 +24,14 @@ export class FileSource implements Source {
   /** Whether a library in it may name PDFs that lie outside it. */
   protected readonly mayReachOut: boolean = true;
   readonly #store: string | undefined;
+  readonly #rootPackage: string | undefined;
   #folders: string[] = [];
   /** By the key of a PDF: the entry of a library that names it. */
   #entries = new Map<string, LibraryEntry>();
 
   constructor(uri: string, setting?: SourceSetting) {
     this.path = fileURLToPath(uri);
+    this.#rootPackage = existsSync(resolve(this.path, "__init__.py")) ? basename(this.path) : undefined;
     this.#store = setting && dirname(dirname(setting.folder));
   }
 
@@ -50,8 +52,9 @@ export class FileSource implements Source {
   async *list(): AsyncIterable<Listed> {
     const papers: Item[] = [];
     for (const found of this.#files()) {
-      if ("stamp" in found && /\.(?:pdf|bib|bibtex)$/i.test(found.key)) papers.push(found);
-      else yield found;
+      if (!("stamp" in found)) yield found;
+      else if (/\.(?:pdf|bib|bibtex)$/i.test(found.key)) papers.push(found);
+      else yield this.#rootPackage ? { ...found, stamp: `${found.stamp} ${this.#rootPackage}` } : found;
     }
     if (!papers.some(({ key }) => formatOf(key) === "bibtex")) return yield* papers;
 
@@ -119,7 +122,9 @@ export class FileSource implements Source {
   }
 
   #files(): Iterable<Listed> {
-    const [state, uri, name] = [statSync(this.path), pathToFileURL(this.path).href, basename(this.path)];
+    const state = statSync(this.path);
+    const uri = pathToFileURL(this.path).href;
+    const name = basename(this.path);
     this.#folders = state.isDirectory() ? [] : [dirname(this.path)];
 
     if (!state.isDirectory())
@@ -157,7 +162,11 @@ export class FileSource implements Source {
 
     const entry = this.#entries.get(key);
     const caveat = /\.[ct]sv$/i.test(key) ? `It was read as plain text. ${AS_A_REGISTER}` : undefined;
-    for await (const found of readContent(format, { key, uri, bytes: await readUpTo(path, limit + 1), entry }, options))
+    for await (const found of readContent(
+      format,
+      { key, uri, bytes: await readUpTo(path, limit + 1), entry, rootPackage: this.#rootPackage },
+      options,
+    ))
       yield caveat && "text" in found ? { ...found, caveat } : found;
   }
 }

@@ -12,6 +12,8 @@ export interface Content {
   bytes: Buffer;
   /** For a PDF: the entry of the library that names it. */
   entry?: LibraryEntry;
+  /** For code: the name of the source's folder, if that is itself a Python package. */
+  rootPackage?: string;
 }
 
 export interface FormatOptions extends ReadOptions {

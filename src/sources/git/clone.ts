@@ -111,8 +111,9 @@ export class Clone {
       return await work;
     } catch (error) {
       if (!(error instanceof GitFailure)) throw error;
-      const fix =
-        "Check the address, and that `git clone` of it asks for no password. If you meant a folder, start its path with ./";
+      const fix = this.isThere
+        ? "Sync again later."
+        : "Check the address, and that `git clone` of it asks for no password. If you meant a folder, start its path with ./";
       throw new ClewError(
         "source-missing",
         `The repository ${this.#address} cannot be fetched: ${error.message}.`,

@@ -120,6 +120,7 @@ export function commitOf(repository: Repository, commit: Commit): Entry {
           ...all,
           source: 0,
           relation: "changed",
+          when: day,
           target: { type: "File", address: addressOf(`/${path}`) },
         });
     }
@@ -151,6 +152,7 @@ export function commitOf(repository: Repository, commit: Commit): Entry {
               ...spans.author,
               source: 0,
               relation: "committedBy",
+              when: day,
               target: { type: "Person", name: labelOf(author), identifiers: { email } },
             },
           ]
@@ -204,6 +206,7 @@ export function issueOf(repository: Repository, issue: GitHubIssue): Entry {
               ...spans.author,
               source: 0,
               relation: "reportedBy",
+              when: opened,
               target: { type: "Person", name: user!.login, identifiers: { login: user!.login } },
             },
           ]

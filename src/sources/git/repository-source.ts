@@ -97,12 +97,7 @@ export class RepositorySource implements Source {
 
   async *read(item: Item, options: ReadOptions): AsyncIterable<Read> {
     const entry = this.#entries.get(item.key);
-    if (entry) return yield { ...(await entry(options.signal)), uri: item.uri };
-
-    for await (const found of this.#files.read(item, options))
-      yield "text" in found && this.#clone
-        ? { ...found, date: found.date ?? (await this.#clone.dateOf(item.key)) }
-        : found;
+    yield* entry ? [{ ...(await entry(options.signal)), uri: item.uri }] : this.#files.read(item, options);
   }
 
   /** A clone's file goes by its address in the repository. */
@@ -115,9 +110,16 @@ export class RepositorySource implements Source {
     const moved = (uri: string) => remote + uri.slice(local.length);
 
     if ("failure" in found) return { ...found, failure: { ...found.failure, uri: moved(found.failure.uri) } };
-    return "skipped" in found
-      ? { ...found, uri: moved(found.uri) }
-      : { ...found, uri: moved(found.uri), origin: found.uri, stamp: `${found.stamp} ${this.#branch}` };
+    if ("skipped" in found) return { ...found, uri: moved(found.uri) };
+
+    const modifiedAt = (await this.#clone.dateOf(found.key)) ?? found.modifiedAt;
+    return {
+      ...found,
+      uri: moved(found.uri),
+      origin: found.uri,
+      modifiedAt,
+      stamp: `${found.stamp} ${modifiedAt} ${this.#branch}`,
+    };
   }
 
   async #listHistory(checkedOut: string | undefined, signal?: AbortSignal): Promise<Listed[]> {

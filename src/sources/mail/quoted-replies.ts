@@ -4,7 +4,7 @@ const ATTRIBUTION = /(?:wrote|writes|said|schrieb.*|a écrit|escribió|ha scritt
 const ATTRIBUTION_START = /^(?:On|Am|Le|El|Il|Op|Den) .*\d/;
 const ORIGINAL = /^-{2,} ?(?:Original Message|Ursprüngliche Nachricht|Message d'origine|Mensaje original) ?-{2,}$/i;
 const HEADER_OF_ORIGINAL =
-  /^(?:_{10,}\n+)?\*?(?:From|Von|De) ?:.*\n\*?(?:Sent|Date|Gesendet|Envoyé|Enviado(?: el)?) ?:/;
+  /^(?:_{10,}\n+)?\*?(?:From|Von|De) ?:.*\n\*?(?:Sent|Date|Gesendet|Envoyé|Enviado(?: el)?) ?:.*\n\*?(?:To|Subject|An|À|Para) ?:/;
 
 export const isForward = (subject: string): boolean => /^\s*(?:fwd?|wg|tr|rv)\s*:/i.test(subject);
 
@@ -15,7 +15,7 @@ export function withoutQuotes(body: string): string {
     .split("\n")
     .map((line) => line.trimEnd());
   const original = lines.findIndex(
-    (line, index) => ORIGINAL.test(line.trim()) || HEADER_OF_ORIGINAL.test(lines.slice(index, index + 4).join("\n")),
+    (line, index) => ORIGINAL.test(line.trim()) || HEADER_OF_ORIGINAL.test(lines.slice(index, index + 5).join("\n")),
   );
   const kept: string[] = [];
 

@@ -5,8 +5,9 @@ import { readContent } from "../file-formats.ts";
 import { LARGEST_CONTAINER_BYTES } from "../limits.ts";
 import { empty, problem, tooLarge } from "../problems.ts";
 
-/** A line of the body may start with "From" too, in a file that was written carelessly, but it has no time in it. */
-const SEPARATOR = /^(?:\xef\xbb\xbf)?From (?:\S+ .{0,80}\d:\d\d.{0,80}|- ?)\r?$/;
+/** A line of the body may start with "From" too, in a file that was written carelessly, but it has no date and time in it. */
+const SEPARATOR =
+  /^(?:\xef\xbb\xbf)?From (?:\S+ (?=.{0,80}\b\d{4}\b).{0,80}\b[A-Z][a-z]{2}\b.{0,12}\d:\d\d.{0,40}|- ?)\r?$/;
 
 /** Each message of a mailbox of any size, one at a time. It is known by its Message-ID, so it keeps its key as others go. */
 export async function* readMbox(
@@ -21,7 +22,9 @@ export async function* readMbox(
   for await (const { text, size } of messagesIn(path, onBytes)) {
     isEmpty = false;
     const head = text.slice(0, Math.max(0, text.search(/\r?\n\r?\n/)) || undefined);
-    const key = /^message-id:\s*<?([!-;=?-~]{1,250})/im.exec(head)?.[1] ?? contentHash(text.trimEnd()).slice(0, 16);
+    const key =
+      /^message-id:(?:\r?\n(?=[ \t]))?[ \t]*<?([!-;=?-~]{1,250})/im.exec(head)?.[1] ??
+      contentHash(text.trimEnd()).slice(0, 16);
     const uri = `${item.uri}#${encodeURIComponent(key)}`;
 
     if (seen.has(key)) yield { skipped: "a second copy of a message", uri };

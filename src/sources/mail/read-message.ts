@@ -78,10 +78,11 @@ function documentOf(email: Email, { key, uri, bytes }: Content, attachments: str
     Date: date && dayOf(date),
     Attachments: attachments.join(", "),
   });
+  const isReply = !isForward(subject) && (REPLY_MARKS.test(subject) || Boolean(email.inReplyTo ?? email.references));
   draft.paragraphs(
-    isForward(subject)
-      ? bodyOf(email, isUnseen).replace(/^> ?/gm, "")
-      : withoutQuotes(bodyOf(email, (element) => isUnseen(element) || isQuote(element))),
+    isReply
+      ? withoutQuotes(bodyOf(email, (element) => isUnseen(element) || isQuote(element)))
+      : bodyOf(email, isUnseen),
   );
 
   const id = idsIn(email.messageId)[0] ?? contentHash(bytes.toString("latin1")).slice(0, 16);
@@ -93,9 +94,10 @@ function documentOf(email: Email, { key, uri, bytes }: Content, attachments: str
     target,
   });
   const withPeople = (relation: string, people: Person[], span?: Span) =>
-    people.map(({ name, email: address, written }) =>
-      about(relation, { type: "Person", name, identifiers: { email: address } }, draft.narrowed(span!, written)),
-    );
+    people.map(({ name, email: address, written }) => ({
+      ...about(relation, { type: "Person", name, identifiers: { email: address } }, draft.narrowed(span!, written)),
+      when: date === undefined ? undefined : dayOf(date),
+    }));
 
   return {
     key,

@@ -86,7 +86,7 @@ export class Typesetting {
       text.length > 110 ||
       !/\p{L}{3}|\p{sc=Han}/u.test(text) ||
       cellsOf(row, 2.5).length > 1 ||
-      /[.,;]$|@/.test(text)
+      /[.,;]$|@|(?:\. ?){4}/.test(text)
     )
       return false;
 

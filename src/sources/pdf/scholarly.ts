@@ -62,9 +62,7 @@ export function frontOf(
 
   const margin = `${first!.sideways}\n${printed}`;
   const arxiv = margin.match(ARXIV)?.[0];
-  const year =
-    YEAR.exec(printed)?.[1] ??
-    (arxiv && /^\d/.test(arxiv) ? `20${arxiv.slice(0, 2)}` : /^D:(\d{4})/.exec(info.created ?? "")?.[1]);
+  const year = YEAR.exec(printed)?.[1] ?? (arxiv && /^\d/.test(arxiv) ? `20${arxiv.slice(0, 2)}` : undefined);
   const authors = authorsIn(after.slice(titleLines.length));
 
   return {

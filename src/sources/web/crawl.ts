@@ -113,8 +113,7 @@ export class Crawl {
       if (!(error instanceof FetchFailure)) throw error;
       if (error.code === "gone")
         return void this.others.push({ skipped: "a link to a page that is not there", uri: url.href });
-      if (error.code === "refused")
-        return void this.others.push({ skipped: error.message.replace(/^.*, which is /, ""), uri: url.href });
+      if (error.code === "refused") return void this.others.push({ skipped: error.reason!, uri: url.href });
 
       // The copy from last time stands in, so that the pages behind it are still reached.
       const kept = await this.#visitor.cache.kept(url.href);
@@ -156,8 +155,12 @@ export class Crawl {
       const base = pageUrl(elements.find(({ name }) => name === "base")?.attribs.href ?? "", fetched.url)?.href;
       const isLink = ({ name, attribs }: (typeof elements)[number]) =>
         attribs.href !== undefined && (name === "a" ? !/nofollow/.test(attribs.rel ?? "") : attribs.rel === "next");
+      const hrefs = elements.filter(isLink).map(({ attribs }) => attribs.href!);
+
+      // A table of contents may stand in a frame.
+      const frames = elements.flatMap(({ name, attribs }) => (/^i?frame$/.test(name) && attribs.src) || []);
       return {
-        links: elements.filter(isLink).flatMap(({ attribs }) => pageUrl(attribs.href!, base ?? fetched.url) ?? []),
+        links: [...frames, ...hrefs].flatMap((href) => pageUrl(href, base ?? fetched.url) ?? []),
         robots:
           elements
             .find(({ name, attribs }) => name === "meta" && attribs.name?.toLowerCase() === "robots")
@@ -192,7 +195,7 @@ export class Crawl {
 
     this.#seen.add(keyOf(url));
     if (refusal || depth > this.#reach.depth)
-      this.others.push({ skipped: refusal ?? `over ${this.#reach.depth} links from the first page`, uri: url.href });
+      this.others.push({ skipped: refusal ?? `deeper than the limit of ${this.#reach.depth}`, uri: url.href });
     else if (this.#queue.length <= this.#reach.mostPages) this.#queue.push({ url, depth });
   }
 
@@ -211,7 +214,8 @@ export class Crawl {
         }
       } catch (error) {
         if (!(error instanceof FetchFailure)) throw error;
-        const mayPass = error.code === "unreachable" || (error.status ?? 0) >= 500 || error.status === 429;
+        const wasThere = error.code !== "gone" && (await this.#visitor.cache.kept(url.href)) !== undefined;
+        const mayPass = wasThere || error.code === "unreachable" || (error.status ?? 0) >= 500 || error.status === 429;
         if (mayPass)
           this.others.push({
             ...problem(url.href, error.code, `It ${error.message}, so no page is taken to be gone. Sync again later.`),

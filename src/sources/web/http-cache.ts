@@ -30,12 +30,18 @@ export class FetchFailure extends Error {
   readonly code: "gone" | "refused" | "redirect-loop" | "too-large" | "server-error" | "unreachable" | "rate-limited";
   readonly status: number | undefined;
   readonly headers: Headers | undefined;
+  /** For one that is `refused`: why, in a few words. */
+  reason?: string;
 
   constructor(code: FetchFailure["code"], message: string, response?: Response) {
     super(message);
     this.code = code;
     this.status = response?.status;
     this.headers = response?.headers;
+  }
+
+  static refused(what: string, reason: string): FetchFailure {
+    return Object.assign(new FetchFailure("refused", `${what}, which is ${reason}`), { reason });
   }
 
   get retryAfterMs(): number | undefined {
@@ -91,7 +97,7 @@ export class HttpCache {
     for (const seen = new Set<string>(); seen.size <= MOST_REDIRECTS && !seen.has(url.href); ) {
       seen.add(url.href);
       const refusal = this.#rules.whyNotFetched(url);
-      if (refusal) throw new FetchFailure("refused", `leads to ${url.origin}${url.pathname}, which is ${refusal}`);
+      if (refusal) throw FetchFailure.refused(`leads to ${url.origin}${url.pathname}`, refusal);
 
       await this.#rules.beforeRequest?.(signal);
       const reply = await this.#request(url, kept?.url === url.href ? kept : undefined, signal);
@@ -131,6 +137,10 @@ export class HttpCache {
 
       if (status === 304 && kept)
         return { ...kept, link: response.headers.get("link") ?? kept.link, checkedAt: Date.now() };
+
+      // A page that was there, and now leads to a login or a notice of works, has not moved.
+      if (kept && location && [302, 303, 307].includes(status))
+        throw new FetchFailure("server-error", `redirects for now (${status})`, response);
       if (status >= 300 && status < 400 && location) return Object.assign(new URL(location, url), { hash: "" });
       if (status !== 200 && status !== 203)
         throw new FetchFailure(
@@ -155,7 +165,7 @@ export class HttpCache {
     const header = (name: string) => response.headers.get(name) ?? undefined;
     const [type = ""] = (header("content-type") ?? "").toLowerCase().split(";");
     const limit = this.#rules.largestOf(type.trim());
-    if (limit === 0) throw new FetchFailure("refused", `is ${type.slice(0, 60)}, which is not a format that is read`);
+    if (limit === 0) throw FetchFailure.refused(`is ${type.slice(0, 60)}`, "not a format that is read");
 
     const chunks: Uint8Array[] = [];
     let size = 0;

@@ -14,9 +14,9 @@ import { BadFile, problem } from "../problems.ts";
 import { Crawl, type CrawledPage, type Reach } from "./crawl.ts";
 import { type Fetched, FetchFailure } from "./http-cache.ts";
 import { addressOfPage, isSameSite, pageUrl } from "./site.ts";
-import { Visitor } from "./visitor.ts";
+import { ELSEWHERE, Visitor } from "./visitor.ts";
 
-const USUAL_DEPTH = 20;
+const USUAL_DEPTH = 100;
 const USUAL_MOST_PAGES = 1000;
 
 /** After this long, a crawl that was stopped starts afresh. */
@@ -63,9 +63,8 @@ export class SiteSource implements Source {
     } catch (error) {
       if (!(error instanceof FetchFailure)) throw error;
       await rm(marker, { force: true });
-      const fix = error.message.endsWith("another site")
-        ? "Add that address if you want it."
-        : "Check the address, or try again later.";
+      const fix =
+        error.reason === ELSEWHERE ? "Add that address if you want it." : "Check the address, or try again later.";
       if (["gone", "refused", "unreachable"].includes(error.code))
         throw new ClewError("source-missing", `It ${error.message}.`, fix);
       return yield {

@@ -13,6 +13,7 @@ const GAP_MS = 250;
 const LONGEST_RETRY_WAIT_MS = 10_000;
 const LARGEST_ROBOTS = 500_000;
 
+export const ELSEWHERE = "on another site";
 export const NOT_ALLOWED = "not allowed by robots.txt";
 
 /** Fetches from one site, politely: a request at a time, at a slow rate, and only what its robots.txt allows. */
@@ -43,7 +44,7 @@ export class Visitor {
   }
 
   whyNotFetched(url: URL): string | undefined {
-    if (!isSameSite(url, this.#start)) return "on another site";
+    if (!isSameSite(url, this.#start)) return ELSEWHERE;
     const onOwnHost = new URL(url.pathname + url.search, this.#start.origin).href;
     return this.#robots?.isDisallowed(onOwnHost, USER_AGENT) ? NOT_ALLOWED : undefined;
   }
