@@ -14,7 +14,10 @@ export interface Run {
   output: string;
 }
 
-export function runNode(args: readonly string[], options: { watchMemory?: boolean } = {}): Promise<Run> {
+export function runNode(
+  args: readonly string[],
+  options: { watchMemory?: boolean; mayFail?: boolean } = {},
+): Promise<Run> {
   const started = performance.now();
   const child = spawn(process.execPath, args, { env: PLAIN_ENV, stdio: ["ignore", "pipe", "pipe"] });
   let [output, errors, peakMb] = ["", "", 0];
@@ -34,7 +37,8 @@ export function runNode(args: readonly string[], options: { watchMemory?: boolea
   return new Promise((resolve, reject) => {
     child.on("close", (code) => {
       clearInterval(sampler);
-      if (code === 0) resolve({ seconds: (performance.now() - started) / 1000, peakMb, output });
+      if (code === 0 || (code === 1 && options.mayFail))
+        resolve({ seconds: (performance.now() - started) / 1000, peakMb, output });
       else reject(new Error(`node ${args.join(" ")} failed:\n${errors}`));
     });
   });

@@ -14,7 +14,7 @@ const IDIOMS: [RegExp, string][] = [
   [/^what(?: page)? (?:comes|is) (?:next )?after (.+?)\??$/i, "what does $1 precede"],
   [/^who (?:replied|responded) to (.+?)\??$/i, "who sent the messages that reply to $1"],
   [/^what did (.+) send to (.+)/i, "messages sent by $1 received by $2"],
-  [/\b(?:that )?(?:are |is )?tagged(?: with| as)? #?/i, "that mention the topic "],
+  [/\b(?:that )?(?:are |is )?tagged(?: with| as)? #?/i, "that mention "],
   [/\b(how many|which|what) e-?mails\b/i, "$1 messages"],
 ];
 

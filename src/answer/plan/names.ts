@@ -1,6 +1,6 @@
 import { nameKey } from "../../domain/graph/referent.ts";
 import { holdersOfWords, withoutTheirFiles } from "../../graph/identity/anchors.ts";
-import { byName, type Entity } from "../../graph/identity/entity.ts";
+import { byName, type Entity, identifiersOf } from "../../graph/identity/entity.ts";
 import type { Identities } from "../../graph/identity/identities.ts";
 import { ENGLISH } from "../../text/language.ts";
 import { LEGAL_FORMS } from "../../text/legal-forms.ts";
@@ -61,7 +61,17 @@ export async function withShortForms(
   const unknown = clues.filter((clue) => clue.senses.length === 0);
   if (unknown.length > MOST_SHORT_FORMS) return result;
 
-  for (const clue of unknown) {
+  // A paper's citation key may be its author's surname.
+  const isKey = ({ text, senses }: Clue) =>
+    /^\p{L}+$/u.test(text) &&
+    senses.length > 0 &&
+    senses.every(
+      (sense) =>
+        sense.is === "entity" &&
+        sense.entities.every((entity) => nameKey(identifiersOf(entity).citeKey ?? "") === nameKey(text)),
+    );
+
+  for (const clue of [...unknown, ...clues.filter(isKey)]) {
     const at = result.indexOf(clue);
     const before = result[at - 1]?.senses.find((sense) => sense.is === "type");
     const key = nameKey(clue.text)
@@ -77,7 +87,7 @@ export async function withShortForms(
       return !/\d/.test(whole) && (`${whole} `.startsWith(`${key} `) || (mayEndIt && whole.endsWith(` ${key}`)));
     };
     const entities = (await holdersOfWords(identities, key)).filter(fits);
-    if (entities.length > 0) result[at] = { ...clue, senses: sensesOf(entities) };
+    if (entities.length > 0) result[at] = { ...clue, senses: [...clue.senses, ...sensesOf(entities)] };
   }
   return result;
 }

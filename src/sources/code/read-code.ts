@@ -49,7 +49,8 @@ export async function* readCode({ key, uri, bytes, rootPackage = "" }: Content):
       "bad-code",
       `It takes over the limit of ${LONGEST_PARSE_SECONDS} s to parse. Its words are indexed, and not its symbols.`,
     );
-  if (parsed?.faultLine)
+  // Declarations are written by a compiler, in forms that the grammar lacks.
+  if (parsed?.faultLine && !/\.d\.[cm]?ts$/.test(key))
     yield problem(
       uri,
       "bad-code",
