@@ -8,7 +8,11 @@ export default defineConfig({
     include: process.env.CLEW_TEST_LLAMA
       ? ["test/llama/*.test.ts"]
       : onPostgres
-        ? ["test/{store,promises,postgres,graph}/*.test.ts", "test/questions/{shapes,personal,evaluation}.test.ts"]
+        ? [
+            "test/{store,promises,postgres,graph}/*.test.ts",
+            "test/questions/{shapes,personal,evaluation}.test.ts",
+            "test/sources/{pictures,code}.test.ts",
+          ]
         : ["test/**/*.test.ts", "!test/{postgres,llama}/*"],
     // Tests run real databases, models and processes, so the limit is only there to end a hang.
     testTimeout: 240_000,

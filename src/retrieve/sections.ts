@@ -1,9 +1,11 @@
 import { compareTexts } from "../algorithms/groups.ts";
+import type { DocumentRef } from "../domain/document.ts";
 import { IN_TITLE, Key } from "../store/index/keys.ts";
 import { readUnitsOf } from "../store/repositories/copies.ts";
+import { listDocuments } from "../store/repositories/finding.ts";
 import type { StoredUnit, ViewReader } from "../store/view-reader.ts";
 import { analyzerFor } from "../text/analyzer.ts";
-import { LinkFollower } from "./links.ts";
+import { type FollowedLink, LinkFollower } from "./links.ts";
 
 const ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split(" ");
 const PART = "(?:section|chapter|part|lesson|step)";
@@ -16,7 +18,10 @@ const OWN_NUMBER = new RegExp(String.raw`^(?:${PART} )?(\d{1,2}(?:\.\d{1,2})*)(?
 /** These ask for the section, and are no part of a title. */
 const ASKING = /\b(?:shows?|reads?|says?|covers?|tell|give|open|go|summari[sz]e|about|contents?|what's)\b/gi;
 
+const NUMBERED_ADDRESS = new RegExp(String.raw`^(?:(?:ch|${PART})[-_]?)?0?(\d{1,2})(?!\d)`, "i");
+
 const MOST_UNITS = 5000;
+const MOST_PAGES = 2000;
 
 export const namesSection = (text: string): boolean => NAMED_SECTION.test(text);
 
@@ -38,27 +43,53 @@ export async function findSection(text: string, reader: ViewReader): Promise<Sto
 
 async function sectionOf(document: string, number: string, reader: ViewReader): Promise<StoredUnit[]> {
   const units = await readUnitsOf(reader, document, MOST_UNITS);
-  const numbered = units.filter(({ headings }) => headings.some((heading) => OWN_NUMBER.exec(heading)?.[1] === number));
+  const numbered = units.filter(({ headings }) => headings.some((heading) => numberOf(heading) === number));
   if (numbered.length > 0) return numbered;
 
-  const links = (await new LinkFollower(reader).follow([document])).filter(
-    ({ target }) => target && target.id !== document,
-  );
-  const numberedPage = links.find(({ quote, target }) =>
-    [quote, target!.title].some((name) => OWN_NUMBER.exec(name)?.[1] === number),
-  );
-  if (numberedPage) return readUnitsOf(reader, numberedPage.target!.id, MOST_UNITS);
+  const contents = await contentsOf(units, reader);
+  const page =
+    contents.find(({ quote, target }) => [quote, target!.title].some((name) => numberOf(name) === number))?.target ??
+    (await numberedBelow(units[0]!, number, reader));
+  if (page) return readUnitsOf(reader, page.id, MOST_UNITS);
 
+  // Where there are numbers and this is not among them, there is no such section.
   const headings = [...new Set(units.flatMap(({ headings: [top] }) => top ?? []))];
-  const pages = [...new Set(links.map(({ target }) => target!.id))];
-  if (number.includes(".") || headings.filter((heading) => OWN_NUMBER.test(heading)).length > 1) return [];
-  if (headings.length > 1)
+  const names = [...headings, ...contents.map(({ quote }) => quote)];
+  if (number.includes(".") || names.filter(numberOf).length > 1) return [];
+  if (contents.length <= headings.length)
     return units.filter(({ headings: [top] }) => top !== undefined && top === headings[Number(number) - 1]);
 
-  // A page with no sections of its own, most of whose lines are links, is a table of contents.
-  const lines = units.reduce((sum, unit) => sum + unit.text.split(/\n+/).length, 0);
-  const page = links.length * 2 >= lines ? pages[Number(number) - 1] : undefined;
-  return page ? readUnitsOf(reader, page, MOST_UNITS) : [];
+  const listed = [...new Set(contents.map(({ target }) => target!.id))][Number(number) - 1];
+  return listed ? readUnitsOf(reader, listed, MOST_UNITS) : [];
+}
+
+const numberOf = (name: string): string | undefined => OWN_NUMBER.exec(name)?.[1];
+
+/** A document's links to others that each stand alone on a line. One in a sentence may name a chapter of anything. */
+async function contentsOf(units: readonly StoredUnit[], reader: ViewReader): Promise<FollowedLink[]> {
+  const { id } = units[0]!.document;
+  const lines = new Set(
+    units
+      .flatMap(({ text }) => text.split(/[\r\n]+/).map((line) => line.replace(/^\s*(?:[-*+] )?/, "").trim()))
+      .flatMap((line) => [line, line.replace(/^\d+\. /, "")]),
+  );
+  return (await new LinkFollower(reader).follow([id])).filter(
+    ({ quote, target }) => target && target.id !== id && lines.has(quote),
+  );
+}
+
+/** Below a folder's own page, the first page whose title or address has the number, as `ch03-intro.html` has. */
+async function numberedBelow(
+  { document, source }: StoredUnit,
+  number: string,
+  reader: ViewReader,
+): Promise<DocumentRef | undefined> {
+  const folder = /^(.*\/)(?:index\.html?)?$/.exec(document.uri)?.[1];
+  const { documents } = folder
+    ? await listDocuments(reader, "", { offset: 0, limit: MOST_PAGES }, folder)
+    : { documents: [] };
+  const inAddress = (uri: string) => NUMBERED_ADDRESS.exec(uri.slice(folder!.length))?.[1];
+  return documents.find((each) => each.source === source && (numberOf(each.title) ?? inAddress(each.uri)) === number);
 }
 
 /** The documents with the shortest title that holds all these words. Two may share it, as a book's contents and its body do. */

@@ -86,6 +86,33 @@ describe("a PDF", () => {
     ]);
   });
 
+  it("has a table read across, and short columns read down", async () => {
+    const rows = (...cells) =>
+      cells.flatMap(([left, right], row) => [
+        [72, 200 + 14 * row, left],
+        [320, 200 + 14 * row, right],
+      ]);
+    const table = rows(
+      ["Rent", "Ninety pounds for each quarter"],
+      ["Term", "Seven years from Lady Day"],
+      ["Repairs to the roof and the walls", "Landlord"],
+    );
+    const clew = await open({ embedder: false });
+    await clew.add(
+      folderOf({
+        "a.pdf": pdfOf([table]),
+        "b.pdf": pdfOf([
+          rows(["the tide comes in", "and the boats lift"], ["over the grey mud", "off their old legs"]),
+        ]),
+      }),
+    );
+
+    expect((await clew.show("a.pdf")).text).toMatch(/Rent\W+Ninety.*Term\W+Seven/s);
+    expect((await clew.show("b.pdf")).text).toBe(
+      "the tide comes in over the grey mud and the boats lift off their old legs",
+    );
+  });
+
   it("that is encrypted, cut off or something else costs only itself", async () => {
     const lock = `/ID [<00> <00>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <${"ab".repeat(32)}> /U <${"cd".repeat(32)}> >>`;
     const clew = await open({ embedder: false });

@@ -73,6 +73,18 @@ describe.concurrent("the web", () => {
     expect((await clew.search("second section of the tutorial")).results[0].headings).toEqual(["Wire"]);
   });
 
+  it.each([
+    ["a table of contents", `<ol><li><a href="a">Wiring</a><li><a href="b">Mounting</a></ol>`, "b"],
+    ["its addresses", `<p>See <a href="ch01">chapter 2</a> of it, or <a href="ch02">this</a>.</p>`, "ch02"],
+  ])("finds a chapter of a site by %s", async (_, body, key) => {
+    const { clew, url } = await site({
+      "/": page("Handbook", body),
+      "*": (response, { url: path }) => response.writeHead(path.includes(".") ? 404 : 200).end(page("Part", path)),
+    });
+    await clew.add(url, { depth: 1 });
+    expect((await clew.ask("chapter 2 of the handbook")).claims[0].citations[0].document.key).toBe(key);
+  });
+
   it("refreshes by ETag and Last-Modified, and takes only a 404 for gone", async () => {
     const modified = "Tue, 05 Mar 2024 10:00:00 GMT";
     const { clew, url, routes, requests } = await site({

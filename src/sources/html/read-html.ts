@@ -42,7 +42,9 @@ export function pageOf(
 
   // The window's title mostly adds the site's name to the page's.
   const heading = draft.blocks.find(({ kind }) => kind === "heading");
-  const isTitle = heading?.label && (named ? named.includes(heading.label) : heading.level === 1);
+  const isTitle =
+    heading?.label &&
+    (named ? named.includes(heading.label) || (heading.start === 0 && / [-|–—·] /.test(named)) : heading.level === 1);
   const title = isTitle ? heading.label! : (named ?? usualTitle);
 
   const href = all.find(({ attribs }) => attribs.href && /\bnext\b/.test(attribs.rel ?? ""))?.attribs.href;

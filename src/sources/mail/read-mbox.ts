@@ -60,7 +60,7 @@ async function* messagesIn(
 
   for await (const chunk of createReadStream(path, { encoding: "latin1", highWaterMark: 1 << 20 })) {
     read += chunk.length;
-    const lines = (rest + chunk).split("\n");
+    const lines = (rest + chunk).split(/\n|\r(?=[^\n])/);
     rest = lines.pop()!.slice(0, LARGEST_CONTAINER_BYTES + 1);
 
     for (const line of lines) {

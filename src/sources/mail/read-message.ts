@@ -3,6 +3,7 @@ import type { Span } from "../../domain/document.ts";
 import { messageOf } from "../../domain/errors.ts";
 import type { Read, SourceDocument } from "../../domain/source.ts";
 import type { StatedFact } from "../../domain/structure.ts";
+import { wideEncodingOf } from "../../text/decode.ts";
 import { contentHash } from "../../text/hash.ts";
 import { dayOf } from "../../text/periods.ts";
 import { Draft } from "../draft.ts";
@@ -30,12 +31,11 @@ export async function* readMessage(content: Content, options: FormatOptions): As
   const { key, uri, bytes } = content;
   if (bytes.length === 0) return yield empty(uri);
 
-  const email = await PostalMime.parse(bytes.subarray(bytes.toString("utf8", 0, 3) === "\ufeff" ? 3 : 0), {
-    rfc822Attachments: true,
-    forceRfc822Attachments: true,
-  }).catch((error: unknown) => {
-    throw new BadFile("damaged", `It cannot be read as mail (${messageOf(error).slice(0, 80)}). Export it again.`);
-  });
+  const email = await PostalMime.parse(asSent(bytes), { rfc822Attachments: true, forceRfc822Attachments: true }).catch(
+    (error: unknown) => {
+      throw new BadFile("damaged", `It cannot be read as mail (${messageOf(error).slice(0, 80)}). Export it again.`);
+    },
+  );
   if (!email.from && !email.subject && !email.messageId && !email.to)
     throw new BadFile("damaged", "It has no From, To or Subject line, so it is not mail. Export it again.");
 
@@ -57,6 +57,17 @@ export async function* readMessage(content: Content, options: FormatOptions): As
         ? attached(found, name, message)
         : found;
   }
+}
+
+/** Without what an editor or an old Mac did to it on saving: a byte-order mark, UTF-16, or lines that end in CR alone. */
+function asSent(bytes: Buffer): Buffer {
+  const wide = wideEncodingOf(bytes);
+  const narrow = wide
+    ? Buffer.from(new TextDecoder(wide).decode(bytes))
+    : bytes.subarray(bytes.toString("utf8", 0, 3) === "\ufeff" ? 3 : 0);
+  return narrow.subarray(0, -2).includes("\n")
+    ? narrow
+    : Buffer.from(narrow.toString("latin1").replaceAll("\r", "\n"), "latin1");
 }
 
 function documentOf(email: Email, { key, uri, bytes }: Content, attachments: string[]): SourceDocument {

@@ -154,8 +154,9 @@ export class Typesetting {
    */
   #interrupted(paragraphs: Paragraph[], line: Line): Paragraph | undefined {
     const from = Math.max(0, paragraphs.length - MOST_INTERRUPTIONS);
-    const isOfSameText = ({ role, lines: [first] }: Paragraph) =>
-      role === "body" && isSameSize(first!.size, line.size) && !CAPTION.test(first!.text);
+    const isLabel = ([first, second]: Line[]) => !second && (first!.indent > 3 || cellsOf(first!.row, 0.9).length > 2);
+    const isOfSameText = ({ role, lines }: Paragraph) =>
+      role === "body" && isSameSize(lines[0]!.size, line.size) && !CAPTION.test(lines[0]!.text) && !isLabel(lines);
     const at = from + paragraphs.slice(from).findLastIndex((each) => each.role === "heading" || isOfSameText(each));
     const host = at >= from ? paragraphs[at] : undefined;
     const last = host?.lines.at(-1);

@@ -52,9 +52,9 @@ function columnsOf(runs: readonly Run[], most: number): Row[][] {
   const columns: Row[][] = [];
   let across: Row[] = [];
   for (const { isSplit, rows: band } of bands) {
-    const sides = [band.flat().filter(({ x }) => x < gutter), band.flat().filter(({ x }) => x >= gutter)];
-    const proseLines = sides.map((side) => rowsOf(side).filter((row) => cellsOf(row).some(isProse)).length);
-    if (isSplit && Math.min(...proseLines) >= 1 && Math.max(...proseLines) >= 2) {
+    const within = new Set(isSplit ? band.flat() : []);
+    const sides = [true, false].map((isLeft) => runs.filter((run) => within.has(run) && run.x < gutter === isLeft));
+    if (isSplit && areColumns(sides as [Run[], Run[]], runs)) {
       columns.push(across, ...sides.flatMap((side) => columnsOf(side, most - 1)));
       across = [];
     } else across = across.concat(band);
@@ -62,7 +62,22 @@ function columnsOf(runs: readonly Run[], most: number): Row[][] {
   return [...columns, across].filter((column) => column.length > 0);
 }
 
-const isProse = (cell: Row): boolean => rightOf(cell.at(-1)!) - cell[0]!.x >= NARROWEST_COLUMN * mainRun(cell).size;
+/** Two columns of text, and not two of a table. Where a figure leaves that unclear, a table is what was painted a row at a time. */
+function areColumns(sides: [Run[], Run[]], painted: readonly Run[]): boolean {
+  const rows = sides.map(rowsOf);
+  const prose = rows.map((side) => side.filter((row) => cellsOf(row).some(isProse)).length);
+  if (Math.min(...prose) < 1 || Math.max(...prose) < 2) return false;
+  if (prose.every((count, side) => count * 2 > rows[side]!.length)) return true;
+
+  const [left, right] = sides.map((side) => new Set(side));
+  const crossings = painted.filter((run, index) => right!.has(run) && left!.has(painted[index - 1]!)).length;
+  return crossings * 2 <= Math.min(...rows.map(({ length }) => length)) + 1;
+}
+
+function isProse(cell: Row): boolean {
+  const width = (rightOf(cell.at(-1)!) - cell[0]!.x) / mainRun(cell).size;
+  return width >= NARROWEST_COLUMN || (width >= NARROWEST_COLUMN * 0.6 && textOfRow(cell).split(" ").length >= 3);
+}
 
 /** Just left of where the most lines of prose start that have a column's width of something else before them. */
 function gutterOf(rows: readonly Row[]): number | undefined {

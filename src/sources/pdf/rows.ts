@@ -64,6 +64,7 @@ export function textOfRow(row: Row): string {
     .replace(/([¨´ˆ˜ˇ¸˚]) ?([a-zı])/gi, (_, accent, letter) => letter.replace("ı", "i") + ACCENTS[accent])
     .replace(/\u00ad(?!$)|[\u200b\0]/g, "")
     .replace(/\s+/g, " ")
+    .replace(/(?: ?\.){6,}/g, " ....")
     .normalize("NFC")
     .trim();
 }

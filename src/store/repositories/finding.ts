@@ -42,13 +42,17 @@ export async function findDocuments(reader: ViewReader, name: string, uri: strin
   return [];
 }
 
-/** One page of the documents in view whose names hold all these words, by address. */
+/** One page of the documents in view whose names hold all these words, by address. `below` is how that must start. */
 export async function listDocuments(
   reader: ViewReader,
   words: string,
   { offset, limit }: { offset: number; limit: number },
+  below?: string,
 ): Promise<{ documents: FoundDocument[]; count: number }> {
-  const condition = allOf(...bare(words).split(" ").filter(Boolean).slice(0, 50).map(holds));
+  const condition = allOf(
+    ...bare(words).split(" ").filter(Boolean).slice(0, 50).map(holds),
+    below !== undefined && ["substr(uri, 1, cast(? as integer)) = ?", below.length, below],
+  );
   const [where, ...parameters] = condition;
   const [row] = await reader.sql.all<{ count: number }>(
     `select count(*) as count from documents where ${where} and ${IN_VIEW}`,
