@@ -104,6 +104,19 @@ it.each([
   expect(await pairsOf(clew, "imports")).toEqual(pairs);
 });
 
+it("takes no everyday word of a question for a symbol", async () => {
+  const clew = await open();
+  await clew.add(
+    folderOf({
+      "a.py": "def open():\n    pass\nclass Shelf:\n    pass",
+      "todo.md": "- [ ] Oil it\n\nA shelf holds the oars.",
+    }),
+  );
+  expect((await clew.ask("open tasks")).count).toBe(1);
+  expect((await clew.ask("What is a shelf?")).shape).toBe("unit");
+  expect((await clew.ask("Which file defines Shelf?")).rows).toMatchObject([{ entity: { name: "a.py" } }]);
+});
+
 it("masks a password only where it is one, and makes no entity of what is local", async () => {
   const clew = await open();
   await clew.add(

@@ -1,3 +1,4 @@
+import { groupBy } from "../../algorithms/groups.ts";
 import { nameKey } from "../../domain/graph/referent.ts";
 import { holdersOfWords, withoutTheirFiles } from "../../graph/identity/anchors.ts";
 import { byName, type Entity, identifiersOf } from "../../graph/identity/entity.ts";
@@ -29,12 +30,31 @@ export async function findNames(
   const runs = tokens.flatMap((_, first) =>
     Array.from({ length: longest }, (_, more) => tokens.slice(first, first + more + 1)),
   );
-  const keys = [...new Set(runs.filter(mayBeName).map(keyOf))];
+  const written = groupBy(runs.filter(mayBeName), keyOf);
+  const keys = [...written.keys()];
   const found = await identities.called(keys);
+
   return new Map(
-    keys.flatMap((key, index) =>
-      found[index]!.length > 0 ? [[key, withoutTheirFiles(found[index]!).sort(byName)]] : [],
-    ),
+    keys.flatMap((key, index) => {
+      const meant = found[index]!.filter((entity) => written.get(key)!.some((run) => isMeant(entity, run, tokens)));
+      return meant.length > 0 ? [[key, withoutTheirFiles(meant).sort(byName)]] : [];
+    }),
+  );
+}
+
+/** Code and mail are full of things that are called by an everyday word, such as `open` or "Status". */
+const CALLED_BY_ANY_WORD = new Set(["Symbol", "Commit", "Message", "Thread", "Issue"]);
+
+/** Such a thing is meant only by what does not read as an everyday word. */
+function isMeant({ type }: Entity, run: readonly Token[], question: readonly Token[]): boolean {
+  if (!CALLED_BY_ANY_WORD.has(type)) return true;
+
+  const text = run.map((token) => token.text).join("");
+  const isMarked = /[^\p{Ll}]/u.test(run[0] === question[0] ? text.slice(1) : text);
+  return (
+    isMarked ||
+    (type !== "Symbol" && run.length > 1) ||
+    question[question.indexOf(run[0]!) - 1]?.word === type.toLowerCase()
   );
 }
 
@@ -82,6 +102,7 @@ export async function withShortForms(
 
     const fits = ({ name, type }: Entity) => {
       const whole = nameKey(name);
+      if (CALLED_BY_ANY_WORD.has(type) && before?.type !== type) return false;
       if (/\d/.test(key)) return /^\d+$/.test(key) && before?.type === type && whole.replace(/^\D+/, "") === key;
       const mayEndIt = isPerson(type) || /^\p{Lu}/u.test(clue.text);
       return !/\d/.test(whole) && (`${whole} `.startsWith(`${key} `) || (mayEndIt && whole.endsWith(` ${key}`)));

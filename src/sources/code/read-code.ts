@@ -6,6 +6,7 @@ import type { Block } from "../../domain/structure.ts";
 import { addressesOf } from "../../text/addresses.ts";
 import { decode } from "../../text/decode.ts";
 import { trimSpan } from "../../text/sentences.ts";
+import { wordSet } from "../../text/tokens.ts";
 import { type Content, fileEntity } from "../formats/format.ts";
 import { problem } from "../problems.ts";
 import { definitionsIn, type Found } from "./definitions.ts";
@@ -13,10 +14,8 @@ import { importsIn } from "./imports.ts";
 import { type Grammar, languageOf } from "./languages.ts";
 import { LONGEST_PARSE_SECONDS, withTree } from "./parser.ts";
 
-const NAMES =
-  "identifier type_identifier field_identifier property_identifier private_property_identifier shorthand_property_identifier shorthand_property_identifier_pattern".split(
-    " ",
-  );
+const NAMES = wordSet(`identifier type_identifier field_identifier property_identifier private_property_identifier
+  shorthand_property_identifier shorthand_property_identifier_pattern`);
 
 /** People's lines are shorter than this on average. */
 const LONGEST_USUAL_LINE = 400;
@@ -98,7 +97,7 @@ function analyse(root: Node, grammar: Grammar, { key, text, top }: Record<"key" 
   const defining = new Set(definitions.map(({ nameAt }) => nameAt));
 
   const uses = new Map<string, number[]>();
-  for (const { startIndex, endIndex } of root.descendantsOfType(NAMES))
+  for (const { startIndex, endIndex } of root.descendantsOfType([...NAMES]))
     if (!defining.has(startIndex) && endIndex - startIndex > 1)
       append(uses, text.slice(startIndex, endIndex), startIndex);
 

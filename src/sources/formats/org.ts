@@ -10,8 +10,15 @@ import { pathFrom } from "./markdown-links.ts";
 import { tasksOf } from "./tasks.ts";
 
 const KEYWORD = /^#\+(\w+):\s*(.*)$|^:(?!PROPERTIES:|END:)([\w-]+):\s+(.*)$/i;
-const LINK =
-  /\[\[(?<target>[^[\]\n]{1,300})\](?:\[[^[\]\n]{0,300}\])?\]|\(\((?<block>[\da-f-]{36})\)\)|(?<=\s)#(?<tag>\p{L}[\p{L}\p{N}_/-]{0,60})|(?<=\s)([~=])\S[^\n]{0,300}?\4/gu;
+const LINK = new RegExp(
+  [
+    String.raw`\[\[(?<target>[^[\]\n]{1,300})\](?:\[[^[\]\n]{0,300}\])?\]`,
+    String.raw`\(\((?<block>[\da-f-]{36})\)\)`,
+    String.raw`(?<=\s)#(?<tag>\p{L}[\p{L}\p{N}_/-]{0,60})`,
+    String.raw`(?<=\s)(?<mark>[~=])\S[^\n]{0,300}?\k<mark>`, // code, in which nothing is a link
+  ].join("|"),
+  "gu",
+);
 
 /** An Org file. Its headlines are the items of an outline, which is how Logseq writes them. */
 export async function* readOrg(content: Content): AsyncIterable<Read> {

@@ -6,8 +6,14 @@ const NEVER_TEXT = new Set(
 );
 const CHROME_TAGS = new Set(["nav", "aside", "footer", "header"]);
 const CHROME_ROLES = /^(?:navigation|banner|contentinfo|complementary|search|dialog|alertdialog)$/;
-const CHROME_NAMES =
-  /^(?:(?:site|page|main|top|global|side|docs?)[-_]?)?(?:nav|navbar|navigation|menu|sidebar|footer|header|breadcrumbs?|pagination|pager)$|^(?:cookies?|consent)(?:[-_]|$)|^(?:ads?|advert\w*|share|social|skip-link|sphinxsidebar|navheader|navfooter)$/i;
+const CHROME_NAMES = new RegExp(
+  [
+    "^(?:(?:site|page|main|top|global|side|docs?)[-_]?)?(?:nav|navbar|navigation|menu|sidebar|footer|header|breadcrumbs?|pagination|pager)$",
+    "^(?:cookies?|consent)(?:[-_]|$)",
+    "^(?:ads?|advert[a-z]*|share|social|skip-link|sphinxsidebar|navheader|navfooter)$",
+  ].join("|"),
+  "i",
+);
 const ORNAMENTS = /^(?:headerlink|hash-link|sr-only|visually-hidden|mw-editsection|linenos)$/;
 const CONTENT_NAMES = /^(?:(?:main|page|post|entry|article|md)[-_]?)?content$|^(?:main|markdown-body|document)$/i;
 

@@ -1,6 +1,7 @@
 import { type AnyNode, type Element, isTag, isText } from "domhandler";
 import type { Link, Span } from "../../domain/document.ts";
 import { anchorOf } from "../../text/addresses.ts";
+import { wordSet } from "../../text/tokens.ts";
 import type { Draft } from "../draft.ts";
 import { isUnseen, textIn } from "./main-content.ts";
 import { elementsIn } from "./parse.ts";
@@ -11,11 +12,9 @@ export interface HtmlOptions {
   targetOf?(href: string): Omit<Link, keyof Span> | undefined;
 }
 
-const BLOCKS = new Set(
-  "p div section article main header footer aside blockquote figure figcaption details summary dl dt dd address hr form fieldset center caption table tr td th body".split(
-    " ",
-  ),
-);
+const BLOCKS =
+  wordSet(`p div section article main header footer aside blockquote figure figcaption details summary dl dt dd address
+  hr form fieldset center caption table tr td th body`);
 const MOST_ANCHORS = 50;
 
 /** Writes what a browser would show of some HTML as headings, paragraphs, items, tables and code. Gives its links. */
