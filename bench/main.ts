@@ -7,7 +7,7 @@ import { faultsSuite } from "./suites/faults.ts";
 import { identitySuite } from "./suites/identity.ts";
 import { questionsSuite } from "./suites/questions.ts";
 import { halfEmbeddedSuite, recallSuite, rerankSuite } from "./suites/recall.ts";
-import { sourcesSuite } from "./suites/sources.ts";
+import { besideCodeSuite, sourcesSuite } from "./suites/sources.ts";
 import { memorySuite, speedSuite } from "./suites/speed.ts";
 import { teamSuite } from "./suites/team.ts";
 import { unitSizeSuite } from "./suites/unit-size.ts";
@@ -23,6 +23,7 @@ const SUITES: Record<string, (data: string) => Promise<void>> = {
   speed: speedSuite,
   memory: memorySuite,
   sources: sourcesSuite,
+  "beside-code": besideCodeSuite,
   team: teamSuite,
   faults: faultsSuite,
   prose: proseSuite,

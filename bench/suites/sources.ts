@@ -12,8 +12,12 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { type Labelled, noteSets } from "../lib/data-sets.ts";
+import { percent, recall } from "../lib/metrics.ts";
 import { CLI, runNode } from "../lib/processes.ts";
+import { clewSearcher, type Searcher } from "../lib/recall.ts";
 import { startTable } from "../lib/report.ts";
+import { storeOf } from "../lib/stores.ts";
 import { Clew } from "../lib/timing.ts";
 
 const NOTES = 10_000;
@@ -153,6 +157,62 @@ async function timeVault(data: string, scratch: string): Promise<void> {
     Math.max(...waits).toFixed(0),
     embedded / TURNS,
   );
+}
+
+/** The manuals' questions, in a store of the manual alone and in one of its whole package, whose code may crowd it out. */
+export async function besideCodeSuite(): Promise<void> {
+  const row = startTable("Recall@5 on a manual beside its code", [
+    "",
+    "Questions",
+    "Manual alone",
+    "Whole package",
+    "Results that are code",
+    "A function, by the words of its name",
+  ]);
+
+  for (const set of noteSets().filter(({ source }) => source.includes("package"))) {
+    const [root, folder] = set.source.split(/(?<=\/package)\//) as [string, string];
+    const [alone, whole] = [await storeOf(set), await storeOf({ ...set, name: `${set.name}-whole`, source: root })];
+    const questions = set.questions.filter(({ gold }) => gold.length > 0);
+    const figures: number[][] = [[], [], []];
+
+    for (const question of questions) {
+      const found = await clewSearcher(whole, "chain", ["embedder"])(question);
+      figures[0]!.push(recall(await clewSearcher(alone, "chain", ["embedder"])(question), question.gold));
+      figures[1]!.push(
+        recall(
+          found,
+          question.gold.map((gold) => ({ ...gold, key: `${folder}/${gold.key}` })),
+        ),
+      );
+      figures[2]!.push(found.slice(0, 5).filter(({ key }) => /\.[cm]?[jt]s$/.test(key)).length / 5);
+    }
+    row(
+      set.name,
+      questions.length,
+      ...figures.map(percent),
+      await recallOfFunctions(root, clewSearcher(whole, "chain", ["embedder"])),
+    );
+  }
+}
+
+/** Asks "parse user agent" for `parseUserAgent`, of up to 60 functions with names of three words or more. */
+async function recallOfFunctions(root: string, search: Searcher): Promise<string> {
+  const functions = filesIn(root, /^lib\/.*\.js$/)
+    .sort()
+    .flatMap((key) =>
+      Array.from(
+        readFileSync(join(root, key), "utf8").matchAll(
+          /^ {0,2}(?:async )?(?:function |const )?([a-z]+(?:[A-Z][a-z]+){2,})(?: \(.*\{| = .*=>.*)$/gm,
+        ),
+        ([line, name]) => ({ key, name: name!, needle: line.trim() }),
+      ),
+    );
+
+  const recalls: number[] = [];
+  for (const { name, ...gold } of functions.slice(0, 60))
+    recalls.push(recall(await search({ question: name.replace(/[A-Z]/g, " $&").toLowerCase() } as Labelled), [gold]));
+  return percent(recalls);
 }
 
 /** With the default models. */

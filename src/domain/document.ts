@@ -39,8 +39,8 @@ export interface Citation extends Span {
   external?: true;
 }
 
-/** How much of a unit reads as language. `low` units are ranked down; garbled text is not indexed at all. */
-export type QualityBand = "high" | "medium" | "low";
+/** How much of a unit reads as language. `low` units and `code` are ranked down; garbled text is not indexed at all. */
+export type QualityBand = "high" | "medium" | "low" | "code";
 
 /** A link as its author wrote it. Whether the target exists is decided at query time, within the view. */
 export interface Link extends Span {

@@ -1,7 +1,5 @@
 import { type Answer, type AskRequest, citationsOf, type Page } from "../answer/answer.ts";
-import { ask as answer } from "../answer/ask.ts";
 import type { Briefing } from "../answer/brief.ts";
-import { catchUpWith } from "../answer/catch-up.ts";
 import type { Correlation } from "../answer/correlation/correlate.ts";
 import { findChanges } from "../answer/freshness.ts";
 import { USUAL_BUDGET } from "../answer/material.ts";
@@ -52,13 +50,17 @@ export async function ask(
   const { from, onClaim, llm = true } = options;
   const request = requestOf(caller, question, options);
   if (from !== undefined) {
-    const source = await caller.asOwner("add sources", options, (context) =>
-      catchUpWith([from].flat(), question, { ...context, llm: llm ? context.llm : undefined }),
+    const source = await caller.asOwner("add sources", options, async (context) =>
+      (await import("../answer/catch-up.ts")).catchUpWith([from].flat(), question, {
+        ...context,
+        llm: llm ? context.llm : undefined,
+      }),
     );
     request.view = caller.viewOf({ ...options, source });
   }
 
   return connection.question(options, async (context) => {
+    const { ask: answer } = await import("../answer/ask.ts");
     const work = (watched: typeof context) =>
       answer({ ...request, onClaim }, llm ? watched : { ...watched, llmFor: undefined });
     const { result, isHit } = isAfresh

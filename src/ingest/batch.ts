@@ -32,8 +32,9 @@ export interface BatchContext {
 export class Batch {
   readonly #source: string;
   readonly #context: BatchContext;
-  /** The stamps as this sync last read or wrote them. */
-  readonly #stamps: Map<string, string>;
+  /** The stamps as this sync read them, and those that it has written since. */
+  readonly #read: ReadonlyMap<string, string>;
+  readonly #written = new Map<string, string | undefined>();
   readonly #contested = new Set<string>();
   #changes: DocumentChanges = { put: [], restamp: [], remove: [] };
   #items: ItemOutcome[] = [];
@@ -41,7 +42,7 @@ export class Batch {
   #since = 0;
 
   constructor(source: string, stamps: ReadonlyMap<string, string>, context: BatchContext) {
-    this.#stamps = new Map(stamps);
+    this.#read = stamps;
     this.#source = source;
     this.#context = context;
   }
@@ -106,12 +107,13 @@ export class Batch {
 
     return latest.map((item) => {
       const found = stored.get(item.key);
-      const agrees = found === this.#stamps.get(item.key) || (item.stamp !== "" && found === (item.stamp ?? undefined));
+      const agrees =
+        found === (this.#written.has(item.key) ? this.#written : this.#read).get(item.key) ||
+        (item.stamp !== "" && found === (item.stamp ?? undefined));
       if (!agrees) this.#contested.add(item.key);
 
       const stamp = this.#contested.has(item.key) ? "" : item.stamp;
-      if (stamp === null) this.#stamps.delete(item.key);
-      else this.#stamps.set(item.key, stamp);
+      this.#written.set(item.key, stamp ?? undefined);
       return { ...item, stamp };
     });
   }

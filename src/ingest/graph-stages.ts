@@ -1,10 +1,16 @@
 import type { Failure } from "../domain/source.ts";
+import { countUnextracted } from "../store/graph/findings.ts";
+import { readOntologyText } from "../store/graph/ontologies.ts";
 import type { IngestContext } from "./context.ts";
+import { extractionVersion } from "./extract/version.ts";
 
 // The extractors load on first use, so that a question never waits for them.
 
 export async function extractStage(context: IngestContext): Promise<number> {
-  return (await import("./extract/extract-documents.ts")).extractDocuments(context);
+  const waiting = await context.store.read(async (sql) =>
+    countUnextracted(sql, extractionVersion(await readOntologyText(sql))),
+  );
+  return waiting === 0 ? 0 : (await import("./extract/extract-documents.ts")).extractDocuments(context);
 }
 
 /** With no LLM it does nothing. Replies become findings even if the stage ends early. */

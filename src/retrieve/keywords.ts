@@ -7,8 +7,8 @@ import type { Question } from "./question.ts";
 const K1 = 1.2;
 const B = 0.6;
 
-/** What a unit's score is multiplied by in the high, medium and low quality bands. */
-const QUALITY_FACTORS = [1, 0.9, 0.6];
+/** What a unit's score is multiplied by in the high, medium and low quality bands, and for code, which would crowd out its own docs. */
+const QUALITY_FACTORS = [1, 0.9, 0.6, 0.8];
 
 /** How one unit matches the question's words. */
 export interface Match {

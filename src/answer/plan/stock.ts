@@ -3,6 +3,7 @@ import { nameKey } from "../../domain/graph/referent.ts";
 import type { Attribute, Ontology, Value } from "../../domain/ontology/ontology.ts";
 import { extractionVersion } from "../../ingest/extract/version.ts";
 import { readRelationsInUse } from "../../store/graph/evidence.ts";
+import { readOntologyText } from "../../store/graph/ontologies.ts";
 import { readDetails, readTypesInUse } from "../../store/graph/referents.ts";
 import { countUnread } from "../../store/repositories/copies.ts";
 import type { View } from "../../store/view.ts";
@@ -58,7 +59,7 @@ export class Stock {
     ))
       for (const [field, value] of Object.entries(attributes)) stock.#note(type, field, value);
 
-    stock.unread = await countUnread(reader, extractionVersion(ontology));
+    stock.unread = await countUnread(reader, extractionVersion(await readOntologyText(reader.sql)));
     stocks.set(reader.view, { version, stock });
     return stock;
   }

@@ -65,7 +65,7 @@ export interface Thresholds {
 export interface Ontology {
   name: string;
   namespace: string;
-  /** Of all the rest. Each extraction records it. */
+  /** Of all the rest. */
   hash: string;
   entities: Map<string, EntityType>;
   relations: Map<string, RelationType>;

@@ -6,6 +6,7 @@ import type { IngestContext } from "../context.ts";
 import { Extractor } from "./extractor.ts";
 import { askingVersion } from "./llm/prompt.ts";
 import { settle, verdictsOf } from "./settle.ts";
+import { extractionVersion } from "./version.ts";
 
 const UNITS_A_BATCH = 1500;
 
@@ -17,15 +18,16 @@ export async function extractDocuments(
   context: Pick<IngestContext, "store" | "pacer" | "signal" | "onProgress">,
 ): Promise<number> {
   const { store, pacer, signal } = context;
-  const { ontology, version } = await store.read(readOntology);
+  const { ontology, version, text } = await store.read(readOntology);
+  const extraction = extractionVersion(text);
   const extractor = new Extractor(ontology);
-  const total = await store.read((sql) => countUnextracted(sql, extractor.version));
+  const total = await store.read((sql) => countUnextracted(sql, extraction));
   const giveWay = () => pacer.giveWay();
   let [done, after] = [0, ""];
 
   while (total > 0) {
     context.onProgress?.({ stage: "extract", subject: "entities and edges", done, total: Math.max(total, done) });
-    const documents = await store.read((sql) => nextUnextracted(sql, extractor.version, after, UNITS_A_BATCH));
+    const documents = await store.read((sql) => nextUnextracted(sql, extraction, after, UNITS_A_BATCH));
     if (documents.length === 0) break;
 
     const hashes = documents.flatMap((document) => document.units.map((unit) => unit.hash));
@@ -50,7 +52,7 @@ export async function extractDocuments(
           await giveWay();
           graphs.push(settle(document, found.get(document.id)!, ontology.thresholds, verdicts));
         }
-        await saveFindings(sql, graphs, extractor.version);
+        await saveFindings(sql, graphs, extraction);
         return true;
       },
       { signal, giveWay },

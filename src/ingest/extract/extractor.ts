@@ -11,18 +11,15 @@ import { Reading } from "./reading.ts";
 import { readRecord } from "./records.ts";
 import { readStated } from "./stated.ts";
 import { readNames, readTasks } from "./tasks.ts";
-import { extractionVersion } from "./version.ts";
 
 /** Runs the three extractors over a document: its structure, the ontology's phrases, and what an LLM replied. */
 export class Extractor {
-  readonly version: string;
   readonly #ontology: Ontology;
   readonly #known: KnownNames;
   readonly #matcher: PhraseMatcher;
   readonly #finder: IdentifierFinder;
 
   constructor(ontology: Ontology) {
-    this.version = extractionVersion(ontology);
     this.#ontology = ontology;
     this.#known = new KnownNames(ontology);
     this.#matcher = new PhraseMatcher(ontology, this.#known);

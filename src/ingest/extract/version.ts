@@ -1,7 +1,14 @@
-import type { Ontology } from "../../domain/ontology/ontology.ts";
+import { BUILT_IN } from "../../domain/ontology/built-in.ts";
+import { contentHash } from "../../text/hash.ts";
 
 /** Raised whenever the same document would give other findings, so that a sync extracts it again. */
 const EXTRACTOR_VERSION = 1;
 
-/** What each document records of the extraction that read it. */
-export const extractionVersion = ({ hash }: Ontology): string => `${hash}.${EXTRACTOR_VERSION}`;
+/**
+ * What each document records of the extraction that read it. It goes by the ontology's text and by any that it may
+ * extend, so that a sync can see that there is nothing to do without parsing one.
+ */
+export function extractionVersion(text: string): string {
+  const extended = [...BUILT_IN].filter(([name]) => text.includes("extends") && text.includes(name));
+  return `${contentHash(text, extended).slice(0, 12)}.${EXTRACTOR_VERSION}`;
+}

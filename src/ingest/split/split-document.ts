@@ -50,7 +50,7 @@ export function splitDocument(document: SourceDocument, target: number = UNIT_TO
       headings: passage.headings.filter((heading) => heading !== document.title),
       anchors: [...new Set(passage.anchors)].filter(Boolean),
       links: links.slice(firstLink, lastLink),
-      quality,
+      quality: document.kind === "code" ? "code" : quality,
     });
   }
 

@@ -20,6 +20,12 @@ export async function latestVersion(sql: Sql): Promise<number> {
   return row!.version ?? 0;
 }
 
+/** The text of the ontology in force, which is quicker to have than what it says. */
+export async function readOntologyText(sql: Sql): Promise<string> {
+  const [row] = await sql.all<{ text: string }>("select text from ontologies order by version desc limit 1");
+  return row?.text ?? PERSONAL;
+}
+
 /** The ontology in force, or an earlier version. */
 export async function readOntology(sql: Sql, wanted?: number): Promise<LockedOntology> {
   const version = wanted ?? (await latestVersion(sql));

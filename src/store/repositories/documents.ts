@@ -62,7 +62,7 @@ export interface DocumentChanges {
 
 type Row = Record<string, Value>;
 
-const QUALITY: Record<QualityBand, number> = { high: 0, medium: 1, low: 2 };
+const QUALITY: Record<QualityBand, number> = { high: 0, medium: 1, low: 2, code: 3 };
 
 /** Applies changes to one source's documents, and to everything derived from them. */
 export async function writeDocuments(

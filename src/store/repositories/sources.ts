@@ -128,6 +128,8 @@ export async function saveListingFailures(sql: Sql, source: string, failures: re
 export async function readFailures(sql: Sql, sources: readonly string[]): Promise<Failure[]> {
   const statement = "select uri, code, message from failures where source_id in ? and code <> ?";
   const failures = await sql.all<Failure>(statement, sources, SKIPPED);
+  if (failures.length < 2) return failures;
+
   const order = new Intl.Collator("en", { numeric: true });
   return failures.sort(
     (left, right) => order.compare(left.uri, right.uri) || order.compare(left.message, right.message),
