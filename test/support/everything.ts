@@ -51,7 +51,7 @@ export async function everythingRead(
       await record(`links ${document}`, clew.links(document, scope));
     }
     await record("code", clew.code("fetchTides", scope));
-    await record("list", clew.list("", scope));
+    await record("list", clew.list("e", scope));
     await record("unresolved", clew.links(undefined, scope));
     for (const project of projects) await record(`project ${project}`, clew.projects.show(project, scope));
     for (const [index, entity] of entities.entries()) {

@@ -19,7 +19,7 @@ export interface Asking {
 /** A register's rows and people's own statements have nothing more to give. */
 const UNREAD = `
   from units join documents on documents.id = document_id join shelves on shelves.id = shelf_id
-  where shelves.kind not in ('record', 'statement', 'commit', 'repository') and embeds = 1 and documents.source_id in ?
+  where shelves.kind not in ('record', 'statement', 'commit', 'repository', 'image') and embeds = 1 and documents.source_id in ?
     and not exists (select 1 from replies where replies.hash = units.hash and version = ? and model = ?)`;
 
 export async function measureUnread(

@@ -92,7 +92,7 @@ export async function firstFormat(sql: Sql): Promise<void> {
       unit_count ${integer} not null,
       extracted text not null,
       embeds ${integer} not null,
-      names text not null,
+      called text not null,
       traits text,
       profile text
     );

@@ -173,7 +173,7 @@ async function insertDocuments(
       unit_count: document.units.length,
       extracted: "",
       embeds: Number(document.embeds),
-      names: namesColumn([title, key, ...(document.structure.aliases ?? []), ...(document.traits.identifiers ?? [])]),
+      called: namesColumn([title, key, ...(document.structure.aliases ?? []), ...(document.traits.identifiers ?? [])]),
       traits: Object.values(document.traits).some(Boolean) ? JSON.stringify(document.traits) : null,
     });
     textRows.push({ id, posting_keys: [...keys].join("\n"), structure: JSON.stringify(document.structure), text });

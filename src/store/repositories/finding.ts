@@ -19,7 +19,7 @@ type Row = DocumentRow & Record<"id" | "source_id", string> & Record<"shelf_id" 
 
 const MOST_OF_ONE_NAME = 20;
 
-const holds = (text: string): Condition => ["names like ? escape '!'", `%${text.replace(/[!%_]/g, "!$&")}%`];
+const holds = (text: string): Condition => ["called like ? escape '!'", `%${text.replace(/[!%_]/g, "!$&")}%`];
 
 /** A DOI or an arXiv id may be given as an address, or with its prefix. */
 const bare = (name: string): string =>

@@ -53,5 +53,6 @@ export const TABLES: Record<string, string[]> = {
   evaluations: [],
 };
 
+/** In whatever table, so no column of text may have one of these names. */
 export const BYTE_COLUMNS = new Set(["data", "names"]);
 export const VECTOR_COLUMN = "embedding";
