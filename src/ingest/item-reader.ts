@@ -7,6 +7,7 @@ import { problem, tooLarge } from "../sources/problems.ts";
 import { withoutSecrets } from "../sources/secrets.ts";
 import { pathOf } from "../sources/source-uri.ts";
 import type { SourceRecord } from "../store/directory.ts";
+import type { HeldPicture } from "../store/repositories/pictures.ts";
 import { type KnownDocument, SKIPPED } from "../store/repositories/sources.ts";
 import type { Analyzer } from "../text/analyzer.ts";
 import { storable } from "../text/decode.ts";
@@ -143,7 +144,7 @@ export class ItemReader {
   async #take(
     id: string,
     item: Item,
-    document: SourceDocument & { pictures: string[] },
+    document: SourceDocument & { pictures: HeldPicture[] },
     known: KnownDocument | undefined,
     failures: Failure[],
   ): Promise<boolean> {

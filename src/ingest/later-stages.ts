@@ -55,13 +55,8 @@ async function pictureStage(
   const looking = new Set((await store.read(hasPictures)) ? await context.lookers() : []);
   const result = { read: 0, failures: [] as Failure[] };
 
-  for (const { record, source, items } of opened) {
-    const awaiting = new Set<string>();
-    for (const { method, takesScans } of looking)
-      for (const key of await store.read((sql) =>
-        itemsAwaiting(sql, record.id, method, takesScans ? ["image", "scan"] : ["image"]),
-      ))
-        awaiting.add(key);
+  for (const { record, source, items } of looking.size > 0 ? opened : []) {
+    const awaiting = await store.read((sql) => itemsAwaiting(sql, record.id, [...looking]));
     if (awaiting.size === 0) continue;
 
     const { updated, failures } = await readPictures(

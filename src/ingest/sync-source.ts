@@ -56,7 +56,8 @@ export async function syncSource(
   }
 
   // Removals come last, so that a file that was only moved finds its vectors still there.
-  for (const key of goneFrom(listing, stored.stamps.keys())) {
+  const isAsItWas = changed.length === 0 && listing.items.length === stored.stamps.size;
+  for (const key of isAsItWas ? [] : goneFrom(listing, stored.stamps.keys())) {
     await reader.drop(key, await documentsOf(key));
     batch.record({ key, stamp: null });
   }

@@ -1,8 +1,13 @@
 import { ClewError, messageOf } from "../domain/errors.ts";
-import type { Failure, Image, Picture, Transcript } from "../domain/source.ts";
+import type { Failure, Picture, Transcript } from "../domain/source.ts";
 import type { Looker } from "../models/lookers.ts";
 import { withoutTokens } from "../sources/secrets.ts";
-import { type PictureReading, readPictureReadings, savePictureReading } from "../store/repositories/pictures.ts";
+import {
+  type HeldPicture,
+  type PictureReading,
+  readPictureReadings,
+  savePictureReading,
+} from "../store/repositories/pictures.ts";
 import type { IngestContext } from "./context.ts";
 
 export interface TranscriberContext extends Pick<IngestContext, "store" | "signal" | "lookers" | "onNotice"> {
@@ -13,8 +18,8 @@ export interface TranscriberContext extends Pick<IngestContext, "store" | "signa
 /** Answers one item's calls for the words of its pictures. */
 export class Transcriber {
   readonly #context: TranscriberContext;
-  #pictures: string[] = [];
-  #faults = new Map<string, string>();
+  readonly #pictures = new Map<string, string[]>();
+  readonly #faults = new Map<string, string>();
 
   constructor(context: TranscriberContext) {
     this.#context = context;
@@ -23,7 +28,6 @@ export class Transcriber {
   readonly transcribe = async (picture: Picture): Promise<Transcript | undefined> => {
     const { store, looking, lookers } = this.#context;
     const readings = await store.read((sql) => readPictureReadings(sql, picture.hash));
-    this.#pictures.push(picture.hash);
 
     const due = [...(looking ?? [])].filter(
       ({ method, takesScans }) => !readings.has(method) && (takesScans || !picture.isScan),
@@ -31,6 +35,7 @@ export class Transcriber {
     for (const looker of due) await this.#look(looker, picture);
 
     const latest = due.length > 0 ? await store.read((sql) => readPictureReadings(sql, picture.hash)) : readings;
+    this.#pictures.set(picture.hash, [...latest.keys()]);
     for (const { fault } of latest.values()) if (fault) this.#faults.set("bad-picture", fault);
 
     const texts = [...latest].flatMap(([method, { text }]) =>
@@ -42,13 +47,12 @@ export class Transcriber {
   };
 
   /** The pictures that were asked about since the last document, and what went wrong with them. */
-  take(uri: string): { pictures: string[]; faults: Failure[] } {
-    const taken = {
-      pictures: [...new Set(this.#pictures)],
-      faults: [...this.#faults].map(([code, message]) => ({ uri, code, message })),
-    };
-    [this.#pictures, this.#faults] = [[], new Map()];
-    return taken;
+  take(uri: string): { pictures: HeldPicture[]; faults: Failure[] } {
+    const pictures = [...this.#pictures].map(([hash, methods]) => ({ hash, methods }));
+    const faults = [...this.#faults].map(([code, message]) => ({ uri, code, message }));
+    this.#pictures.clear();
+    this.#faults.clear();
+    return { pictures, faults };
   }
 
   /** A looker that is down is not asked again in this run, and its pictures stay pending. */
@@ -56,7 +60,7 @@ export class Transcriber {
     const { store, signal, looking, onNotice } = this.#context;
     let reading: PictureReading;
     try {
-      const image: Image | undefined = await picture.load();
+      const image = await picture.load();
       reading = image
         ? await looker.look(image, signal)
         : { fault: "The picture of a scanned page cannot be decoded. Run the file through OCRmyPDF." };

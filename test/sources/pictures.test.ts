@@ -72,6 +72,23 @@ it("takes a caption from a vision model, and leaves the image pending while that
   });
 });
 
+it("fills in every copy of a picture from one reading, after an interruption too", async () => {
+  const stop = new AbortController();
+  const { url, requests } = await llmServer((_, response) =>
+    response.end(JSON.stringify({ choices: [{ message: { content: "A quay." } }] })),
+  );
+  const clew = await open({ ocr: false, llm: { url, model: "text", visionModel: "eyes", models: { extract: false } } });
+  const folders = [
+    folderOf({ "a.png": HARBOUR_PNG, "b.png": HARBOUR_PNG }),
+    folderOf({ "a.png": HARBOUR_PNG, "b.png": HARBOUR_PNG }),
+  ];
+
+  const onProgress = ({ stage }) => stage === "look" && stop.abort();
+  await expect(clew.add(folders, { signal: stop.signal, onProgress })).rejects.toThrow();
+  await clew.sync();
+  expect([(await clew.status()).pendingMedia, requests.length]).toEqual([0, 1]);
+});
+
 it("gives images vectors of their own, which only their readers search", async () => {
   const imageEmbedder = {
     model: "first-byte",

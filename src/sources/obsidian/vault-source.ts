@@ -22,10 +22,10 @@ export class VaultSource extends FileSource {
     this.#prefix = relative(this.#vault, this.path).replaceAll(sep, "/").replace(/.$/, "$&/");
   }
 
-  override async *list(): AsyncIterable<Listed> {
+  override list(): AsyncIterable<Listed> {
     // A folder that is added by name is read even if the vault excludes it.
     this.#excluded = exclusionsOf(this.#vault).filter((excludes) => !this.#prefix || !excludes(this.#prefix));
-    yield* super.list();
+    return super.list();
   }
 
   override watchedFolders(): string[] {

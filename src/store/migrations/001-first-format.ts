@@ -114,7 +114,13 @@ export async function firstFormat(sql: Sql): Promise<void> {
       links text not null,
       text text not null
     );
-    create table pictures (document_id ${key} not null, hash ${key} not null, modality text not null, primary key (document_id, hash));
+    create table pictures (
+      document_id ${key} not null,
+      hash ${key} not null,
+      modality text not null,
+      methods text not null,
+      primary key (document_id, hash)
+    );
     create table picture_readings (hash ${key} not null, method ${key} not null, reading text not null, primary key (hash, method));
     create table unit_blocks (block ${integer} primary key, version ${integer} not null, data ${bytes} not null, names ${bytes} not null);
     create table postings (block ${integer} not null, key ${key} not null, data ${bytes} not null, primary key (block, key));

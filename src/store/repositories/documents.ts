@@ -7,6 +7,7 @@ import { deleteFindings } from "../graph/findings.ts";
 import { CatalogWriter } from "../index/catalog-writer.ts";
 import { PostingWriter } from "../index/postings.ts";
 import { logChanges, take } from "../state.ts";
+import type { HeldPicture } from "./pictures.ts";
 import { shelve } from "./shelves.ts";
 import { insertVectors, readVectors } from "./vectors.ts";
 
@@ -38,8 +39,7 @@ export interface IndexedDocument {
   line?: number;
   embeds: boolean;
   traits: Traits;
-  /** The hashes of the pictures that its text is to be made from. */
-  pictures: string[];
+  pictures: HeldPicture[];
   /** Of everything from which its units are derived. */
   hash: string;
   text: string;
@@ -193,7 +193,12 @@ async function insertDocuments(
   await sql.insert(
     "pictures",
     documents.flatMap(({ id, pictures, traits }) =>
-      pictures.map((hash) => ({ document_id: id, hash, modality: traits.media?.modality ?? "image" })),
+      pictures.map(({ hash, methods }) => ({
+        document_id: id,
+        hash,
+        methods: JSON.stringify(methods),
+        modality: traits.media?.modality ?? "image",
+      })),
     ),
   );
   await sql.insert(

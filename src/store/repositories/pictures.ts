@@ -1,5 +1,4 @@
 import type { Sql } from "../database.ts";
-import { take } from "../state.ts";
 import type { ViewReader } from "../view-reader.ts";
 import { IN_VIEW, viewParameters } from "./overview.ts";
 
@@ -26,24 +25,33 @@ export async function savePictureReading(
 ): Promise<void> {
   await sql.run("delete from picture_readings where hash = ? and method like ?", hash, `${method.split(":")[0]}:%`);
   await sql.insert("picture_readings", [{ hash, method, reading: JSON.stringify(reading) }]);
-  if (reading.vector) await take(sql, "last_vector");
 }
 
-/** The keys of a source's items that hold a picture which a method has not looked at. */
+/** A picture of a document, with the methods whose readings of it the document was made from. */
+export interface HeldPicture {
+  hash: string;
+  methods: string[];
+}
+
+/**
+ * The keys of a source's items with a picture that one of these methods has still to be applied to. It goes by what each
+ * document was made from, since a reading may have been saved just before a kill, or for another copy of the picture.
+ */
 export async function itemsAwaiting(
   sql: Sql,
   source: string,
-  method: string,
-  modalities: readonly string[],
-): Promise<string[]> {
-  const rows = await sql.all<{ key: string }>(
-    `select distinct (select item_key from documents where id = document_id and source_id = ?) as key from pictures
-     where modality in ? and not exists (select 1 from picture_readings where picture_readings.hash = pictures.hash and method = ?)`,
+  lookers: readonly { method: string; takesScans?: boolean }[],
+): Promise<Set<string>> {
+  const rows = await sql.all<Record<"key" | "modality" | "methods", string>>(
+    "select item_key as key, modality, methods from pictures join documents on id = document_id where source_id || '' = ?",
     source,
-    modalities,
-    method,
   );
-  return rows.flatMap((row) => row.key ?? []);
+  const awaiting = rows.filter(({ modality, methods }) =>
+    lookers.some(
+      ({ method, takesScans }) => (takesScans || modality !== "scan") && !JSON.parse(methods).includes(method),
+    ),
+  );
+  return new Set(awaiting.map(({ key }) => key));
 }
 
 export async function hasPictures(sql: Sql): Promise<boolean> {
