@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { Pacer } from "../../src/domain/pacer.ts";
+import type { IngestContext } from "../../src/ingest/context.ts";
 import { registerSources } from "../../src/ingest/register-sources.ts";
 import { syncSources } from "../../src/ingest/sync-sources.ts";
 import { ModelSet, type Role } from "../../src/models/model-set.ts";
@@ -22,6 +23,18 @@ export function modelSet(roles: readonly Role[]): ModelSet {
   return new ModelSet(choices, { cacheDir: "", endpoint: "", offline: true, threads: 1 });
 }
 
+export async function ingestContext(store: Store): Promise<IngestContext> {
+  const { sources } = await resolveSettings({ store: store.database.location }, {}, CACHE);
+  return {
+    store,
+    pacer: new Pacer(),
+    models: modelSet(["embedder"]),
+    cwd: CACHE,
+    registry: new Registry(sources),
+    lookers: async () => [],
+  };
+}
+
 const opened = new Map<string, Store>();
 
 /** A store of a data set, kept between runs and brought up to date. */
@@ -30,17 +43,7 @@ export async function storeOf(set: DataSet, unitTokens?: number): Promise<Store>
   if (opened.has(location)) return opened.get(location)!;
 
   const store = await Store.open(location);
-  const { sources } = await resolveSettings({ store: location }, {}, CACHE);
-  const registry = new Registry(sources);
-  const context = {
-    store,
-    pacer: new Pacer(),
-    models: modelSet(["embedder"]),
-    cwd: CACHE,
-    unitTokens,
-    registry,
-    lookers: async () => [],
-  };
+  const context = { ...(await ingestContext(store)), unitTokens };
   await registerSources([set.source], { collections: [], projects: [], restoresRemoved: false }, context);
   await syncSources({ embedAtMost: Number.POSITIVE_INFINITY }, context);
 

@@ -1,7 +1,6 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { catchUpWith } from "../../src/answer/catch-up.ts";
-import { Pacer } from "../../src/domain/pacer.ts";
 import { Store } from "../../src/store/store.ts";
 import { type DataSet, inLowerCase, type Labelled, logseqSet, publicSet, withoutTitles } from "../lib/data-sets.ts";
 import { percent, recall } from "../lib/metrics.ts";
@@ -9,7 +8,7 @@ import { CACHE } from "../lib/paths.ts";
 import { peerSearcher } from "../lib/peers.ts";
 import { clewSearcher, heldOut, type Searcher } from "../lib/recall.ts";
 import { startTable } from "../lib/report.ts";
-import { modelSet, storeOf } from "../lib/stores.ts";
+import { ingestContext, storeOf } from "../lib/stores.ts";
 
 /** Reranking takes half a second a question. */
 const RERANKED = 100;
@@ -106,12 +105,7 @@ export async function halfEmbeddedSuite(data: string): Promise<void> {
     const afresh: Searcher = async (labelled) => {
       const store = await Store.open(location);
       await store.write((sql) => sql.run("delete from vectors"));
-      await catchUpWith([set.source], labelled.question, {
-        store,
-        pacer: new Pacer(),
-        models: modelSet(["embedder"]),
-        cwd: CACHE,
-      });
+      await catchUpWith([set.source], labelled.question, await ingestContext(store));
       return clewSearcher(store, "chain", ["embedder"])(labelled).finally(() => store.close());
     };
 
