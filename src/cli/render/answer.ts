@@ -122,7 +122,7 @@ function refusalOf({ passages, notes, telemetry }: Answer, screen: Screen): stri
     .flatMap((passage, index) => [
       "",
       ...heading(index + 1, passage, screen),
-      ...excerpt(passage.quote, telemetry.terms ?? [], screen),
+      ...excerpt(passage, telemetry.terms ?? [], screen),
     ]);
   return [
     ...(reasons.length > 0 ? [verdict, ...reasons, "", "These came nearest:"] : [`${verdict} These came nearest:`]),

@@ -1,4 +1,6 @@
+import { extname } from "node:path";
 import type { Citation } from "../../domain/document.ts";
+import { languageOf } from "../../sources/code/languages.ts";
 import { Analyzer } from "../../text/analyzer.ts";
 import { ENGLISH } from "../../text/language.ts";
 import { plainText } from "../../text/markup.ts";
@@ -51,14 +53,16 @@ export function quoted(quote: string, screen: Screen, emphasis?: string | null):
 }
 
 /** A few lines of a passage without its markup, from the sentence that holds the most of the terms. */
-export function excerpt(quote: string, terms: readonly string[], screen: Screen): string[] {
+export function excerpt({ quote, document }: Citation, terms: readonly string[], screen: Screen): string[] {
   const wanted = new Set(terms);
+  if (languageOf(extname(document.key).slice(1))) return excerptOfCode(quote, wanted, screen);
+
   const sentences = sentenceSpans(quote).map(({ start, end }) => quote.slice(start, end));
   const body = sentences.filter((sentence) => !/^(?:- )?#{1,6} /.test(sentence));
   const texts = (body.length > 0 ? body : sentences).map(plainText).filter(Boolean);
 
   const room = screen.width - INDENT.length - 2;
-  const matches = texts.map((text) => new Set(analyzer.terms(text).filter((term) => wanted.has(term))).size);
+  const matches = texts.map((text) => countHeld(text, wanted));
   let from = Math.max(0, matches.indexOf(Math.max(...matches)));
   while (from > 0 && widthOf(texts.slice(from - 1).join(" ")) < room * (EXCERPT_LINES - 0.3)) from--;
 
@@ -71,6 +75,22 @@ export function excerpt(quote: string, terms: readonly string[], screen: Screen)
         highlighted(shorten(line, room), wanted, screen) +
         (index === EXCERPT_LINES - 1 && lines.length > EXCERPT_LINES ? " …" : ""),
     );
+}
+
+const countHeld = (text: string, terms: ReadonlySet<string>): number =>
+  new Set(analyzer.terms(text).filter((term) => terms.has(term))).size;
+
+/** Code is shown a line to a line, as it is written. */
+function excerptOfCode(quote: string, terms: ReadonlySet<string>, screen: Screen): string[] {
+  const lines = quote
+    .split(/[\r\n]+/)
+    .map(safeLine)
+    .filter(Boolean);
+  const matches = lines.map((line) => countHeld(line, terms));
+  const from = Math.max(0, Math.min(matches.indexOf(Math.max(...matches)), lines.length - EXCERPT_LINES));
+  return lines
+    .slice(from, from + EXCERPT_LINES)
+    .map((line) => INDENT + highlighted(shorten(line, screen.width - INDENT.length), terms, screen));
 }
 
 function highlighted(line: string, terms: ReadonlySet<string>, screen: Screen): string {

@@ -18,7 +18,7 @@ export function renderSearch(
 
   const found = results.flatMap((result, index) => [
     ...heading(index + 1, result, screen),
-    ...excerpt(result.quote, telemetry.terms, screen),
+    ...excerpt(result, telemetry.terms, screen),
     "",
   ]);
   const lines = [...correctionsOf(telemetry, screen), ...found.slice(0, -1)];
