@@ -1,9 +1,8 @@
-import { ClewError, messageOf } from "../domain/errors.ts";
 import type { Notice } from "../domain/progress.ts";
 import type { Failure, Item, Read, ReadOptions, Source, SourceDocument } from "../domain/source.ts";
 import type { Structure } from "../domain/structure.ts";
 import { LARGEST_DOCUMENT_BYTES } from "../sources/limits.ts";
-import { problem, tooLarge } from "../sources/problems.ts";
+import { problemFrom, tooLarge } from "../sources/problems.ts";
 import { withoutSecrets } from "../sources/secrets.ts";
 import { pathOf } from "../sources/source-uri.ts";
 import type { SourceRecord } from "../store/directory.ts";
@@ -109,16 +108,7 @@ export class ItemReader {
           ? tooLarge(read.uri, read.text.length, LARGEST_DOCUMENT_BYTES)
           : read;
     } catch (error) {
-      options.signal?.throwIfAborted();
-      if (error instanceof ClewError && error.code.startsWith("store-")) throw error;
-      yield {
-        ...problem(
-          item.uri,
-          "unreadable",
-          `It cannot be read (${messageOf(error).slice(0, 200)}). The next sync tries again.`,
-        ),
-        passing: true,
-      };
+      yield problemFrom(error, item.uri, options.signal);
     }
   }
 

@@ -4,7 +4,7 @@ import { languageOf } from "./code/languages.ts";
 import type { Content, FormatReader } from "./formats/format.ts";
 import { IMAGE_TYPES } from "./images/image-types.ts";
 import { LARGEST_CODE_BYTES, LARGEST_CONTAINER_BYTES, LARGEST_DOCUMENT_BYTES } from "./limits.ts";
-import { BadFile, problem, tooLarge } from "./problems.ts";
+import { problemFrom, tooLarge } from "./problems.ts";
 import { isSecretFile } from "./secrets.ts";
 
 /** Each format that is read whole, with its limit in bytes. Its reader loads on first use. */
@@ -77,7 +77,6 @@ export async function* readContent(
   try {
     yield* (await load())(content, { ...options, readInner });
   } catch (error) {
-    if (!(error instanceof BadFile)) throw error;
-    yield problem(content.uri, error.code, error.message);
+    yield problemFrom(error, content.uri, options.signal);
   }
 }

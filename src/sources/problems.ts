@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from "../domain/errors.ts";
+import { ClewError, codeOf, messageOf } from "../domain/errors.ts";
 import type { Problem } from "../domain/source.ts";
 
 export function problem(uri: string, code: string, message: string): Problem {
@@ -35,4 +35,15 @@ export class BadFile extends Error {
     super(message);
     this.code = code;
   }
+}
+
+/** What was thrown while one thing was read, as that thing's failure. An interruption and a fault of the store are thrown on. */
+export function problemFrom(error: unknown, uri: string, signal?: AbortSignal): Problem {
+  signal?.throwIfAborted();
+  if (error instanceof ClewError && error.code.startsWith("store-")) throw error;
+  if (error instanceof BadFile) return problem(uri, error.code, error.message);
+  return {
+    ...problem(uri, "unreadable", `It cannot be read (${messageOf(error).slice(0, 200)}). The next sync tries again.`),
+    passing: true,
+  };
 }

@@ -5,7 +5,7 @@ const SECRET_FILE = new RegExp(
     String.raw`^\.env(?:\..*|rc)?$|\.env$|^env\.(?:local|production|development)$`,
     String.raw`\.(?:pem|p12|pfx|jks|keystore|tfvars)$|^id_(?:rsa|dsa|ecdsa|ed25519)$`,
     String.raw`^\.(?:netrc|npmrc|pypirc|pgpass|git-credentials)$`,
-    String.raw`(?:^|[._-])(?:secrets?|credentials|token)(?:\.(?:json|ya?ml|toml|ini))?$|(?:^|[._-])(?:token|credentials)\.txt$`,
+    String.raw`(?:^|[._-])(?:secrets?|credentials|token)(?:\.(?:json|ya?ml|toml|ini))?$|(?:^|[._-])(?:token|credentials|secrets)\.txt$`,
   ].join("|"),
   "i",
 );
@@ -15,7 +15,7 @@ const TOKEN = new RegExp(
   [
     String.raw`\b(?:gh[pousr]_[A-Za-z0-9]{20,255}|github_pat_\w{22,255}|glpat-[\w-]{20,255})`,
     String.raw`\b(?:(?:AKIA|ASIA)[A-Z0-9]{16}\b|AIza[\w-]{35}|xox[abeprs]-[\w-]{10,255})`,
-    String.raw`\b(?:sk-(?=[\w-]{0,60}\d)[\w-]{32,255}|[sr]k_(?:live|test)_[A-Za-z0-9]{16,255}|(?:npm|hf)_[A-Za-z0-9]{30,255})`,
+    String.raw`\b(?:sk-(?=[\w-]{0,60}?[A-Za-z\d]{20})[\w-]{32,255}|[sr]k_(?:live|test)_[A-Za-z0-9]{16,255}|(?:npm|hf)_[A-Za-z0-9]{30,255})`,
     String.raw`(?<![\w-])eyJ[\w-]{10,2000}\.eyJ[\w-]{10,8000}\.[\w-]{20,2000}`,
     String.raw`PRIVATE KEY(?: BLOCK)?-----(?<key>[\w\s+/=\\:,"'-]{40,10000}?)(?=-----END)`,
   ].join("|"),
@@ -26,7 +26,7 @@ const TOKEN = new RegExp(
 const ASSIGNED = new RegExp(
   [
     String.raw`(?<lead>:\/\/[\w.%-]{1,60}:)(?<inAddress>[^\s@/"'$<{\\]{1,200})(?=@)`,
-    String.raw`(?<name>(?:token|secret|passw(?:or)?d|(?:api|access|secret|private)[_-]?key)["']?[ \t]{0,20}(?::?=|:)[ \t]{0,20}["']?)` +
+    String.raw`(?<name>(?:token|secret|passw(?:or)?d|(?:api|access|secret|private)[_-]?key(?:_base)?)["']?[ \t]{0,20}(?::?=|:)[ \t]{0,20}["']?)` +
       String.raw`(?<literal>(?<=["'])[^\s"'{}<>]{8,500}(?=["'])|(?<!["'])[A-Za-z\d+/=@!_-]{8,500}(?=[ \t]*(?:#|$)))`,
   ].join("|"),
   "gim",

@@ -107,7 +107,7 @@ describe("a Word or an HTML file", () => {
       folderOf({
         "lease.docx": docxOf(
           `<w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr>${run("Lease")}</w:p>
-           <w:p><w:del>${run("Ten")}</w:del><w:ins>${run("Ninety")}</w:ins></w:p><w:tbl><w:tr>${cell("Rent")}${cell("90")}</w:tr></w:tbl>`,
+           <w:p><w:del>${run("Ten")}</w:del><w:ins>${run("Nine")}</w:ins><w:fldSimple w:instr="x">${run("ty")}</w:fldSimple></w:p><w:tbl><w:tr>${cell("Rent")}${cell("90")}</w:tr></w:tbl>`,
         ),
         "a.html": Buffer.from(
           '<meta charset="windows-1252"><title>Café</title><script>no()</script><p>See <a href="b.html#x">this</a>.',
@@ -122,6 +122,20 @@ describe("a Word or an HTML file", () => {
     });
     expect((await clew.show("Café")).text).toBe("See this.");
     expect(await pairsOf(clew, "linksTo")).toEqual(["Café → Quay"]);
+  });
+
+  it.each([
+    ["<p>A long account of the tides.</p><article>Nice.</article>", "A long account of the tides.\n\nNice."],
+    ['<table><tr class="header"><th>Port<tr><td>10<sup>6</sup><td hidden>No</table>', "Port\n10^6"],
+    [
+      "<main><h2><button>Why?</button></h2><aside>The moon.</aside><div class=pager>Next</div></main>",
+      "## Why?\n\nThe moon.",
+    ],
+    ["<pre><div>a</div><div>b</div></pre>", "```\na\nb\n```"],
+  ])("reads %s", async (html, text) => {
+    const clew = await open({ embedder: false });
+    await clew.add(folderOf({ "a.html": html }));
+    expect((await clew.show("a.html")).text.replace(/ +\n/g, "\n")).toBe(text);
   });
 
   it("costs only itself if it is damaged, unpacks past the limit or is nested without end", async () => {

@@ -25,6 +25,8 @@ describe("an Obsidian vault", () => {
     "[planks](Hull.md)",
     "[planks](boat/Hull.md#Oak)",
     "- item\n\n    [[Hull]]",
+    "1. ```\n   code\n   ```\n\n[[Hull]]",
+    "[![a](https://example.org/a.png)](Hull.md 'Planks')",
   ])("makes an edge of %j", async (text) => {
     const { clew } = await vault({
       "boat/Hull.md": "---\naliases: [Planking]\n---\n## Oak\n\nLarch. ^a1",
@@ -41,6 +43,8 @@ describe("an Obsidian vault", () => {
     "> ```\n> [[Hull]]\n> ```",
     "Code:\n\n    [[Hull]] #tag",
     "\\[[Hull]]",
+    "Larch[^1]\n\n[^1]: Hull says so",
+    '<b style="color: #ff0000">Red</b>',
   ])("makes nothing of %j", async (text) => {
     const { clew } = await vault({ "Hull.md": "Larch.", "Day.md": `Text.\n\n${text}` });
     expect((await clew.graph.export("json")).edges).toEqual([]);

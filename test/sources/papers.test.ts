@@ -113,6 +113,25 @@ describe("a PDF", () => {
     );
   });
 
+  it("keeps its slides' titles and its totals, and is no paper for naming one", async () => {
+    const slide = (title) => [
+      [72, 60, title, 24],
+      ...pageOf("We extend arXiv:1706.03762 a little,", "and see doi:10.5555/other for more."),
+      [72, 740, "4200"],
+    ];
+    const clew = await open({ embedder: false });
+    await clew.add(
+      folderOf({
+        "deck.pdf": pdfOf(["Safety", "Safety", "Safety", "Budget"].map(slide)),
+        "one.pdf": pdfOf([slide("Bill")]),
+      }),
+    );
+
+    expect((await clew.show("deck.pdf")).text.match(/Safety|Budget/g)).toHaveLength(4);
+    expect((await clew.show("one.pdf")).text).toContain("4200");
+    expect((await clew.show("one.pdf")).document).not.toHaveProperty("identifiers");
+  });
+
   it("that is encrypted, cut off or something else costs only itself", async () => {
     const lock = `/ID [<00> <00>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <${"ab".repeat(32)}> /U <${"cd".repeat(32)}> >>`;
     const clew = await open({ embedder: false });

@@ -4,7 +4,7 @@ import type { Line } from "../../text/lines.ts";
 import { plainText } from "../../text/markup.ts";
 import { labelOf } from "./fields.ts";
 
-const FENCE = /^\s*(?:[-*+] +)?(`{3,}(?!.*`)|~{3,})/;
+const FENCE = /^\s*(?:(?:[-*+]|\d{1,3}[.)]) +)?(`{3,}(?!.*`)|~{3,})/;
 const HEADING = /^(?: {0,3}|\s*- +)(#{1,6})\s+(\S.*)$/;
 const UNDERLINE = /^(?:={3,}|-{3,})\s*$/;
 const ITEM = /^(\s*)(?:(?:> ?){1,5}(?=[-*+] \[.\] ))?(?:[-*+]|\d{1,3}[.)])(?:\s|$)/;
@@ -45,10 +45,11 @@ export function markdownBlocks(lines: readonly Line[]): Block[] {
     }
 
     fence = FENCE.exec(text)?.[1];
-    fenceIndent = fence ? text.indexOf(fence) : 0;
     const heading = HEADING.exec(text);
     const item = ITEM.exec(text);
     isInList = item !== null || (isInList && (open !== undefined || !/^\S/.test(text)) && !heading);
+
+    fenceIndent = fence && isInList ? text.indexOf(fence) : 0;
 
     if (line.text.trim() === "") {
       open = undefined;

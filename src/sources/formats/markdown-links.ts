@@ -8,12 +8,13 @@ const LINK = new RegExp(
   [
     String.raw`(?<!\\)(?:(?<=^|\s)#)?\[\[(?<wiki>[^[\]\n]{1,300})\]\]`,
     String.raw`\(\((?<block>[0-9a-f-]{36})\)\)`,
-    String.raw`(?<!\\)\[[^[\]]{0,300}\]\((?:<(?<spaced>[^<>\n]{1,500})>|(?<target>(?:[^\s()[\]]|\([^\s()[\]]{0,60}\)){1,500}))(?: "[^"\n]{0,200}")?\)`,
-    String.raw`\[(?<reference>[^[\]\n]{1,100})\](?![(:[])`,
+    String.raw`(?<!\\)\[(?:[^[\]]|\[[^[\]]{0,300}\]){0,300}\]\((?:<(?<spaced>[^<>\n]{1,500})>|(?<target>(?:[^\s()[\]]|\([^\s()[\]]{0,60}\)){1,500}))(?: ["'][^\n]{0,200}?["'])?\)`,
+    String.raw`\[(?<reference>[^[\]\n^][^[\]\n]{0,100})\](?![(:]|\[(?!\]))`,
     String.raw`(?<=^|\s)#(?<tag>[\p{N}_/-]{0,20}\p{L}[\p{L}\p{M}\p{N}_/-]{0,60})`,
     // Code, in which nothing is a link: a span, or a fenced block within a quote.
-    String.raw`(?<ticks>\x60{1,2})[^\x60\n](?:[^\n]{0,1000}?)(?<!\x60)\k<ticks>(?!\x60)`,
+    String.raw`(?<ticks>\x60{1,2})[^\x60\n][^\n]{0,1000}?(?:\n[^\n\x60]{1,200}?)??(?<!\x60)\k<ticks>(?!\x60)`,
     String.raw`(?<fence>\x60{3,8}|~~~)[^]{0,10000}?\k<fence>`,
+    String.raw`\bstyle="[^"\n]{0,500}"`, // where #fff is a colour
   ].join("|"),
   "gu",
 );
@@ -23,12 +24,18 @@ export const ELSEWHERE = /^(?:[a-z][a-z0-9+.-]*:|\/\/)/i;
 
 /** Wikilinks, relative Markdown links, block references and tags, as written in the note at `key`. */
 export function markdownLinks(text: string, blocks: readonly Block[], key: string): Link[] {
-  const definitions = new Map([...text.matchAll(DEFINITION)].map((match) => [match[1]!.toLowerCase(), match[2]!]));
+  const prose = blocks.filter(({ kind }) => kind !== "code");
+  const definitions = new Map(
+    (text.includes("]: ") ? prose : []).flatMap(({ start, end }) =>
+      Array.from(
+        text.slice(start, end).matchAll(DEFINITION),
+        ([, label, path]) => [label!.toLowerCase(), path!] as const,
+      ),
+    ),
+  );
   const links: Link[] = [];
 
-  for (const block of blocks) {
-    if (block.kind === "code") continue;
-
+  for (const block of prose) {
     for (const match of text.slice(block.start, block.end).matchAll(LINK)) {
       const { wiki, block: id, spaced, target, reference, tag } = match.groups!;
       const path = spaced ?? target ?? definitions.get(reference?.toLowerCase() ?? "");

@@ -14,6 +14,14 @@ const CHROME_NAMES = new RegExp(
   ].join("|"),
   "i",
 );
+const WAYS_OUT =
+  /^(?:nav|navbar|navigation|breadcrumbs?|pagination|pager|share|skip-link|sphinxsidebar|ads?|cookie-(?:banner|consent))$/i;
+const OF_TEXT = /^(?:h\d|section|body|html|a|span|code|dt|t[rdh]|thead|tbody)$/;
+
+/** How much of a page's text, less its chrome, an element must hold to be taken for all of it. */
+const LEAST_SHARE = 0.75;
+const MOST_CANDIDATES = 10;
+
 const ORNAMENTS = /^(?:headerlink|hash-link|sr-only|visually-hidden|mw-editsection|linenos)$/;
 const CONTENT_NAMES = /^(?:(?:main|page|post|entry|article|md)[-_]?)?content$|^(?:main|markdown-body|document)$/i;
 
@@ -21,58 +29,68 @@ const namesOf = ({ attribs }: Element): string[] => `${attribs.id ?? ""} ${attri
 
 /** Whether a browser shows none of it as text. */
 export function isUnseen(element: Element): boolean {
-  const { name, attribs } = element;
+  const { name, attribs, parent, children } = element;
+
+  // A tab and a folded answer are a click away, a question may be a heading's button, and a formula its picture's description.
+  const isOnRequest = attribs.role === "tabpanel" || attribs.hidden === "until-found";
+  if (
+    (name === "button" && parent && isTag(parent) && /^h\d$/.test(parent.name)) ||
+    (name === "img" && /math/.test(attribs.class ?? ""))
+  )
+    return false;
+
   const isHidden =
-    ("hidden" in attribs && attribs.role !== "tabpanel") ||
+    ("hidden" in attribs && !isOnRequest) ||
     attribs["aria-hidden"] === "true" ||
     /display:\s*none/.test(attribs.style ?? "");
-  return (
-    isHidden ||
-    (NEVER_TEXT.has(name) && !element.children.some((child) => isTag(child) && child.name === "body")) ||
-    namesOf(element).some((each) => ORNAMENTS.test(each))
-  );
+  const isUnclosedHead =
+    name === "head" && children.some((child) => isTag(child) && /^(?:body|p|div|h1)$/.test(child.name));
+  return isHidden || (NEVER_TEXT.has(name) && !isUnclosedHead) || namesOf(element).some((each) => ORNAMENTS.test(each));
 }
 
 export function textIn(node: AnyNode, isSkipped: (element: Element) => boolean = isUnseen): string {
   if (isText(node)) return node.data;
   if (isTag(node) && node.name === "br") return "\n";
-  return "children" in node
-    ? node.children.map((child) => (isTag(child) && isSkipped(child) ? "" : textIn(child, isSkipped))).join("")
-    : "";
+  if (!("children" in node)) return "";
+
+  const text = node.children
+    .map((child) => (isTag(child) && isSkipped(child) ? "" : textIn(child, isSkipped)))
+    .join("");
+  return isTag(node) && node.name === "div" && !text.endsWith("\n") ? `${text}\n` : text;
 }
 
 /** The part of a page that is its own, and which elements within that belong to the site. */
 export function mainContent(page: Document): { root: AnyNode; isSkipped(element: Element): boolean } {
   const all = elementsIn(page, isUnseen);
-  const sizeOf = (node: AnyNode) => textIn(node).replace(/\s+/g, "").length;
-  const articles = all.filter(({ name }) => name === "article");
+  const titles = all.filter(({ name }) => name === "h1");
+  const skipping = (isInContent: boolean) => (element: Element) =>
+    isUnseen(element) || (isChrome(element, isInContent) && !(titles.length === 1 && titles[0]!.parent === element));
+  const sizeOf = (node: AnyNode) => textIn(node, skipping(node !== page)).replace(/\s+/g, "").length;
 
-  const marked =
-    all.find(({ name, attribs }) => name === "main" || attribs.role === "main") ??
-    (articles.length === 1 ? articles[0] : undefined);
-  const named = all.find(
-    (element) => !/^h\d$|^a$/.test(element.name) && namesOf(element).some((name) => CONTENT_NAMES.test(name)),
-  );
-  const root = marked && sizeOf(marked) > 0 ? marked : named && sizeOf(named) > sizeOf(page) * 0.3 ? named : page;
+  const main = all.find(({ name, attribs }) => name === "main" || attribs.role === "main");
+  if (main && sizeOf(main) > 0) return { root: main, isSkipped: skipping(true) };
 
-  const opening = elementsIn(root, (element) => isUnseen(element) || element.name === "nav").filter(
-    ({ name }) => name === "h1",
-  );
-  const isChrome = (element: Element) => {
-    const { name, attribs, children } = element;
-    const isWithinContent =
-      root !== page &&
-      (name === "header" ||
-        (name === "aside" && /note|admonition|callout|tip|warning/i.test(`${attribs.class} ${attribs.role}`)));
+  // An article may be one comment, and what is called "content" one box of several.
+  const least = sizeOf(page) * LEAST_SHARE;
+  const isNamed = (element: Element) =>
+    element.name === "article" || namesOf(element).some((name) => CONTENT_NAMES.test(name));
+  const root = all
+    .filter(isNamed)
+    .slice(0, MOST_CANDIDATES)
+    .find((element) => sizeOf(element) > least);
+  return { root: root ?? page, isSkipped: skipping(root !== undefined) };
+}
 
-    // A section of a manual may well be called "navigation".
-    const isSection =
-      name === "section" || /^(?:h\d|body|html|a|span|code|dt)$/.test(name) || /\bsection\b/.test(attribs.class ?? "");
-    const isNamed = !isSection && namesOf(element).some((each) => CHROME_NAMES.test(each));
-    const holdsTitle = opening.length === 1 && children.includes(opening[0]!);
-    return (
-      !isWithinContent && !holdsTitle && (CHROME_TAGS.has(name) || CHROME_ROLES.test(attribs.role ?? "") || isNamed)
-    );
-  };
-  return { root, isSkipped: (element) => isUnseen(element) || isChrome(element) };
+/** Within what is known to be the content, only what leads elsewhere is the site's. */
+function isChrome(element: Element, isInContent: boolean): boolean {
+  const { name, attribs, parent } = element;
+  if (name === "nav" || CHROME_ROLES.test(attribs.role ?? "")) return true;
+
+  // A section of a manual may well be called "navigation", and a table's first row "header".
+  const isOfText =
+    OF_TEXT.test(name) || /\b(?:section|footnotes?)\b/.test(attribs.class ?? "") || attribs.role?.startsWith("doc-");
+  if (isOfText || (parent && isTag(parent) && /^(?:blockquote|figure)$/.test(parent.name))) return false;
+
+  if (isInContent) return name === "footer" || namesOf(element).some((each) => WAYS_OUT.test(each));
+  return CHROME_TAGS.has(name) || namesOf(element).some((each) => CHROME_NAMES.test(each));
 }

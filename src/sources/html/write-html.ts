@@ -92,6 +92,9 @@ class HtmlWriter {
     const id = attribs.id ?? (name === "a" ? attribs.name : undefined);
     if (id && this.#open.anchors.length < MOST_ANCHORS) this.#open.anchors.push(anchorOf(id));
 
+    // Ten to the sixth is not 106, and a note's mark is no part of the number before it.
+    if (name === "sup" && /^[-−+]?\d/.test(textIn(element))) this.#say("^");
+
     if (name === "a") this.#link(element);
     else if (name === "img") this.#say(attribs.alt ? ` ${attribs.alt} ` : "");
     else if (name === "br") this.#break();
@@ -156,7 +159,8 @@ class HtmlWriter {
 
   #rows(table: Element): void {
     for (const row of elementsIn(table, this.#isSkipped).filter(({ name }) => name === "tr" || name === "caption")) {
-      const cells = row.name === "caption" ? [row] : row.children.filter(isTag);
+      const cells =
+        row.name === "caption" ? [row] : row.children.filter(isTag).filter((cell) => !this.#isSkipped(cell));
       for (const [index, cell] of cells.entries()) {
         if (index > 0) this.#say(" | ");
         this.children(cell);

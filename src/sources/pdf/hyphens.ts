@@ -1,3 +1,5 @@
+import { ENGLISH } from "../../text/language.ts";
+
 const WORD = /\p{L}+(?:-\p{L}+)*/gu;
 const BROKEN_ADDRESS = /(?:https?:|www\.|\b10\.\d{4})\S*$/;
 
@@ -19,7 +21,9 @@ export class LineJoiner {
     if (end.endsWith("\u00ad")) return { dropped: 1, gap: "" };
     if (
       BROKEN_ADDRESS.test(end) &&
-      (/[-_:/]$/.test(end) ? /^[^A-Z([]/.test(start) : end.endsWith(".") && /^[a-z\d].*[/\d.]/.test(start))
+      (/[-_:/]$/.test(end)
+        ? /^[^A-Z([]/.test(start) && !ENGLISH.stopWords.has(start)
+        : end.endsWith(".") && /^[a-z\d].*[/\d.]/.test(start))
     )
       return { dropped: 0, gap: "" };
     if (/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]$/u.test(end)) return { dropped: 0, gap: "" };
@@ -35,7 +39,9 @@ export class LineJoiner {
     if (joined !== hyphenated) return joined > hyphenated;
 
     const areWords =
-      [left, right].every((part) => part.length > 3 && count(part) > 0) || /^(?:well|self|non)$/i.test(left);
+      [left, right].every((part) => part.length > 3 && count(part) > 0) ||
+      /^(?:well|self|non)$/i.test(left) ||
+      /^(?:term|up|based|scale|specific|related|driven)$/.test(right);
     return /^\p{Ll}/u.test(right) && /\p{Ll}$/u.test(left) && !areWords;
   }
 }

@@ -4,21 +4,23 @@ import type { LineJoiner } from "./hyphens.ts";
 import type { Paragraph } from "./paragraphs.ts";
 import { cellsOf, textOfRow } from "./rows.ts";
 
-/** Writes paragraphs, and the scanned pages among them, with a form feed for each page that is turned. */
+/** Writes paragraphs, and the scans and asides among them, with a form feed for each page that is turned. */
 export class PageWriter {
   readonly draft = new Draft();
   readonly references: Span[] = [];
   readonly #joiner: LineJoiner;
-  readonly #scans: [page: number, text: string][];
+  readonly #others: [page: number, text: string][];
   #page = 1;
 
-  constructor(joiner: LineJoiner, scans: ReadonlyMap<number, string | undefined>) {
+  /** `others` has for each page whatever text is not in its lines, such as a scan's. */
+  constructor(joiner: LineJoiner, others: readonly string[]) {
     this.#joiner = joiner;
-    this.#scans = [...scans].flatMap(([page, text]) => (text ? [[page, text]] : []));
+    this.#others = others.flatMap((text, index) => (text ? [[index + 1, text]] : []));
   }
 
   write({ role, lines }: Paragraph): void {
-    this.#writeScansBefore(lines[0]!.page);
+    // A paragraph that runs on to the next page comes after them, so that they keep their own.
+    this.#writeOthersBefore(lines.at(-1)!.page);
     this.draft.text += this.#turnTo(lines[0]!.page);
 
     if (role === "table") {
@@ -34,12 +36,12 @@ export class PageWriter {
   }
 
   finish(): void {
-    this.#writeScansBefore(Number.POSITIVE_INFINITY);
+    this.#writeOthersBefore(Number.POSITIVE_INFINITY);
   }
 
-  #writeScansBefore(next: number): void {
-    while (this.#scans.length > 0 && this.#scans[0]![0] < next) {
-      const [page, text] = this.#scans.shift()!;
+  #writeOthersBefore(next: number): void {
+    while (this.#others.length > 0 && this.#others[0]![0] < next) {
+      const [page, text] = this.#others.shift()!;
       this.draft.text += this.#turnTo(page);
       this.draft.paragraphs(text);
     }

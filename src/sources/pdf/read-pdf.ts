@@ -9,12 +9,11 @@ import { labelOf } from "../formats/fields.ts";
 import { type Content, fileEntity, openingOf } from "../formats/format.ts";
 import { isolated } from "../isolation/isolate.ts";
 import { BadFile, empty, problem } from "../problems.ts";
-import type { PdfText } from "./extract.ts";
+import type { Page, PdfText } from "./extract.ts";
 import { LineJoiner } from "./hyphens.ts";
 import { PageWriter } from "./page-writer.ts";
 import { Typesetting } from "./paragraphs.ts";
 import { linesInOrder } from "./reading-order.ts";
-import { rowsOf, textOfRow } from "./rows.ts";
 import { withoutRunningHeads } from "./running-heads.ts";
 import { ARXIV, DOI, type Front, frontOf, readingsOf } from "./scholarly.ts";
 
@@ -34,7 +33,10 @@ export async function* readPdf(content: Content, options: ReadOptions): AsyncIte
   const lines = pages.flat().filter(({ text }) => text !== "");
 
   const typesetting = new Typesetting(lines);
-  const writer = new PageWriter(new LineJoiner(lines.map(({ text }) => text)), scans);
+  const writer = new PageWriter(
+    new LineJoiner(lines.map(({ text }) => text)),
+    pdf.pages.map((page, index) => scans.get(index + 1) || asideOn(page, pdf)),
+  );
   for (const paragraph of typesetting.paragraphs()) writer.write(paragraph);
   writer.finish();
 
@@ -46,15 +48,9 @@ export async function* readPdf(content: Content, options: ReadOptions): AsyncIte
     return yield problem(uri, "no-text", "No text can be found in it. If it is a scan, run it through OCRmyPDF.");
   if (isEmpty) draft.fields({ scan: posix.basename(key) });
 
-  // With the running heads, where a DOI often stands, and without the references, where others' do.
-  const printed = rowsOf(pdf.pages[0]!.runs).map(textOfRow).join("\n");
-  const body = draft.text.slice(0, references[0]?.start).split("\f")[0];
-  const front = frontOf(
-    pdf,
-    lines,
-    typesetting.bodySize,
-    `${body}\n${references.length > 0 && pdf.pages.length === 1 ? "" : printed}`,
-  );
+  const firstPage = draft.text.slice(0, references[0]?.start).split("\f")[0]!;
+  const cited = references.map(({ start, end }) => draft.text.slice(start, end)).join(" ");
+  const front = frontOf(pdf, lines, typesetting.bodySize, firstPage, cited);
   const title = labelOf(entry?.title ?? front.title) ?? posix.basename(key).replace(/\.pdf$/i, "");
 
   yield {
@@ -70,6 +66,15 @@ export async function* readPdf(content: Content, options: ReadOptions): AsyncIte
     derived: [...scans.values()].some(Boolean) ? ["ocr"] : undefined,
     ...graphOf(content, { ...front, title }, writer),
   };
+}
+
+/** What is printed sideways on a page, unless it is a preprint's stamp or a watermark. */
+function asideOn(page: Page, { pages }: PdfText): string {
+  const isOwn =
+    /\p{L}{3}/u.test(page.sideways) &&
+    !page.sideways.match(ARXIV) &&
+    !pages.some((other) => other !== page && other.sideways === page.sideways);
+  return isOwn ? page.sideways : "";
 }
 
 /** By page: what was read from each scan, or nothing if it has not been looked at yet. */

@@ -67,11 +67,18 @@ function areColumns(sides: [Run[], Run[]], painted: readonly Run[]): boolean {
   const rows = sides.map(rowsOf);
   const prose = rows.map((side) => side.filter((row) => cellsOf(row).some(isProse)).length);
   if (Math.min(...prose) < 1 || Math.max(...prose) < 2) return false;
-  if (prose.every((count, side) => count * 2 > rows[side]!.length)) return true;
+
+  // A few lines of fields or amounts, none of which goes on from the last, may be as wide as prose.
+  const texts = rows.flat().map(textOfRow);
+  const isOfFields =
+    texts.length < 16 &&
+    !texts.some((text) => /^\p{Ll}/u.test(text)) &&
+    texts.some((text) => /: |\p{Sc}|\d[.,]\d\d\b/u.test(text));
+  if (!isOfFields && prose.every((count, side) => count * 2 > rows[side]!.length)) return true;
 
   const [left, right] = sides.map((side) => new Set(side));
   const crossings = painted.filter((run, index) => right!.has(run) && left!.has(painted[index - 1]!)).length;
-  return crossings * 2 <= Math.min(...rows.map(({ length }) => length)) + 1;
+  return crossings <= Math.max(1, Math.min(...rows.map(({ length }) => length)) / 2);
 }
 
 function isProse(cell: Row): boolean {
@@ -100,8 +107,9 @@ function gutterOf(rows: readonly Row[]): number | undefined {
     .flatMap((row) => cellsOf(row, NARROWEST_GUTTER))
     .map((cell) => cell[0]!.x)
     .filter((each) => each <= x && each > x - 2.5 * size);
-  const shared = near.filter((each) => near.filter((other) => Math.abs(other - each) < 1).length > 1);
-  return Math.min(x, ...shared) - (NARROWEST_GUTTER / 2) * size;
+  const sorted = near.sort((one, other) => one - other);
+  const shared = sorted.find((each, index) => (sorted[index + 1] ?? Number.POSITIVE_INFINITY) - each < 1);
+  return (shared ?? x) - (NARROWEST_GUTTER / 2) * size;
 }
 
 /** Whether text crosses the gutter, or the row is one of a table that lies on both sides of it. */

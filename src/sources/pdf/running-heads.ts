@@ -17,11 +17,18 @@ interface Candidate {
 
 /** Each page's runs, less its page number and whatever is repeated in the margins of other pages. */
 export function withoutRunningHeads(pages: readonly Page[]): Run[][] {
+  // What is larger than most of the text is a title, however often it is repeated.
+  const sizes = pages.flatMap(({ runs }) => runs.map(({ size }) => size)).sort((left, right) => left - right);
+  const largest = 1.15 * (sizes[sizes.length >> 1] ?? 0);
+  const isPageNumber = ({ text }: Candidate) => PAGE_NUMBER.test(text) && !(Number(text) > pages.length + 1);
+
   const candidates = pages.flatMap((page, index) =>
-    marginRows(page).map((row): Candidate => {
-      const { y, size } = mainRun(row);
-      return { page: index, row, text: textOfRow(row), slot: `${Math.round(y / 3)} ${Math.round(size)}` };
-    }),
+    marginRows(page)
+      .filter((row) => mainRun(row).size <= largest)
+      .map((row): Candidate => {
+        const { y, size } = mainRun(row);
+        return { page: index, row, text: textOfRow(row), slot: `${Math.round(y / 3)} ${Math.round(size)}` };
+      }),
   );
 
   // A number is the page's if it keeps step with the pages.
@@ -38,10 +45,7 @@ export function withoutRunningHeads(pages: readonly Page[]): Run[][] {
   const repeated = [...groupBy(keyed, ({ key }) => key).values()].filter(
     (same) => same.length >= (pages.length > 6 ? 3 : 2),
   );
-  const dropped = new Set([
-    ...repeated.flat().map(({ candidate }) => candidate),
-    ...candidates.filter(({ text }) => PAGE_NUMBER.test(text)),
-  ]);
+  const dropped = new Set([...repeated.flat().map(({ candidate }) => candidate), ...candidates.filter(isPageNumber)]);
 
   // The head of a chapter of one page is repeated nowhere, but stands where the others do.
   for (const slot of groupBy(candidates, (candidate) => candidate.slot).values())

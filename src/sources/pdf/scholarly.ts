@@ -1,6 +1,6 @@
-import type { PdfText } from "./extract.ts";
+import type { Page, PdfText } from "./extract.ts";
 import type { Line } from "./reading-order.ts";
-import { cellsOf, mainRun, textOfRow } from "./rows.ts";
+import { cellsOf, mainRun, rowsOf, textOfRow } from "./rows.ts";
 
 /** What a paper says of itself on its first page. */
 export interface Front {
@@ -15,6 +15,7 @@ export const DOI = /\b10\.\d{4,9}\/[\w.;/:()<>-]{0,200}\w/g;
 export const ARXIV =
   /(?<=arXiv: ?|arxiv\.org\/(?:abs|pdf)\/|abs\/)(?:\d{4}\.\d{4,5}|[a-z-]{2,16}(?:\.[A-Z]{2})?\/\d{7})/gi;
 
+const OPENS_WITH_AN_IDENTIFIER = /^(?:doi\b|digital object identifier|arxiv:|https?:\/\/(?:dx\.)?doi\.org|10\.\d{4})/i;
 const YEAR = /(?:©|\(c\)|copyright|published(?: online)?:?)[^\n]{0,40}?\b((?:19|20)\d\d)\b/i;
 const NAME_PART = /^(?:\p{Lu}[\p{L}.'’-]*|van|von|de[rnl]?|d[aiu]|l[ae])$/u;
 const INSTITUTION =
@@ -30,6 +31,7 @@ export function frontOf(
   lines: readonly Line[],
   bodySize: number,
   printed: string,
+  references: string,
 ): Front {
   const opening = lines.filter(({ page, y, text }) => page === 1 && y < first!.height * 0.6 && /\p{L}{2}/u.test(text));
   const largest = Math.max(...opening.map(({ size }) => size));
@@ -60,18 +62,35 @@ export function frontOf(
     letters(recorded).length > 20 &&
     letters(printed).includes(letters(recorded));
 
-  const margin = `${first!.sideways}\n${printed}`;
-  const arxiv = margin.match(ARXIV)?.[0];
+  const stamps = [first!.sideways, ...stampsOn(first!, bodySize)].join("\n");
+  const cited = references.replace(/\s/g, "");
+  const own = (pattern: RegExp) => stamps.match(pattern)?.find((id) => !cited.includes(id));
+  const arxiv = own(ARXIV);
   const year = YEAR.exec(printed)?.[1] ?? (arxiv && /^\d/.test(arxiv) ? `20${arxiv.slice(0, 2)}` : undefined);
   const authors = authorsIn(after.slice(titleLines.length));
 
   return {
     title: isPrinted ? recorded : (shown ?? recorded),
     authors: authors.length > 0 ? authors : namesIn(info.author ?? "").filter((name) => printed.includes(name)),
-    doi: `${info.doi ?? ""} ${info.subject ?? ""} ${margin}`.match(DOI)?.[0],
+    doi: `${info.doi ?? ""} ${info.subject ?? ""}`.match(DOI)?.[0] ?? own(DOI),
     arxiv,
     year: year ? Number(year) : undefined,
   };
+}
+
+/** Where a paper gives its own identifiers: in a margin, in small print, or at the start of a line. In a sentence they are others'. */
+function stampsOn({ runs, height }: Page, bodySize: number): string[] {
+  return rowsOf(runs)
+    .flatMap((row) => cellsOf(row))
+    .filter((cell) => {
+      const { y, size } = mainRun(cell);
+      return (
+        Math.min(y, height - y) < height * 0.1 ||
+        size < bodySize * 0.95 ||
+        OPENS_WITH_AN_IDENTIFIER.test(textOfRow(cell))
+      );
+    })
+    .map(textOfRow);
 }
 
 /** The names below the title that are set in the same type as the first of them. */

@@ -10,7 +10,7 @@ import { contentHash } from "../../text/hash.ts";
 import { formatOf, readContent, type WholeFormat } from "../file-formats.ts";
 import { decodeHtml, parseHtml } from "../html/parse.ts";
 import { pageOf } from "../html/read-html.ts";
-import { BadFile, problem } from "../problems.ts";
+import { problem, problemFrom } from "../problems.ts";
 import { Crawl, type CrawledPage, type Reach } from "./crawl.ts";
 import { type Fetched, FetchFailure } from "./http-cache.ts";
 import { addressOfPage, isSameSite, pageUrl } from "./site.ts";
@@ -130,8 +130,7 @@ export class SiteSource implements Source {
             "It has no text until its scripts run, and Clew runs none. Save it from a browser, and add the file.",
           );
     } catch (error) {
-      if (!(error instanceof BadFile)) throw error;
-      return problem(url, error.code, error.message);
+      return problemFrom(error, url);
     }
   }
 }

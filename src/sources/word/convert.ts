@@ -1,4 +1,4 @@
-import { strFromU8, unzipSync } from "fflate";
+import { strFromU8, strToU8, type Unzipped, unzipSync, zipSync } from "fflate";
 import mammoth from "mammoth";
 import { LARGEST_CONTAINER_BYTES } from "../limits.ts";
 import { BadFile } from "../problems.ts";
@@ -25,7 +25,7 @@ export async function convertWord(bytes: Uint8Array): Promise<{ html: string; pr
           "too-large",
           `It unpacks to over the limit of ${LARGEST_CONTAINER_BYTES / 1e6} MB. Split it into smaller files.`,
         );
-      return name === "docProps/core.xml";
+      return name.endsWith(".xml") || name.endsWith(".rels");
     },
   });
 
@@ -35,6 +35,21 @@ export async function convertWord(bytes: Uint8Array): Promise<{ html: string; pr
     externalFileAccess: false,
     convertImage: mammoth.images.imgElement(async () => ({ src: "" })),
   };
-  const { value } = await mammoth.convertToHtml({ buffer }, options);
+  const { value } = await mammoth.convertToHtml({ buffer: withPlainFields(parts) ?? buffer }, options);
   return { html: value, properties: strFromU8(parts["docProps/core.xml"] ?? new Uint8Array()) };
+}
+
+/** The converter passes over simple fields and equations, so they are made plain text. Nothing, if there are none. */
+function withPlainFields(parts: Unzipped): Buffer | undefined {
+  const written = strFromU8(parts["word/document.xml"] ?? new Uint8Array());
+  const plain = written
+    .replace(/<\/?(?:w:fldSimple|m:oMathPara)\b[^>]*>/g, "")
+    .replace(
+      /<m:oMath\b.*?<\/m:oMath>/gs,
+      (equation) =>
+        `<w:r><w:t>${Array.from(equation.matchAll(/<m:t\b[^>]*>([^<]*)/g), ([, text]) => text).join(" ")}</w:t></w:r>`,
+    );
+  return plain === written
+    ? undefined
+    : Buffer.from(zipSync({ ...parts, "word/document.xml": strToU8(plain) }, { level: 0 }));
 }
