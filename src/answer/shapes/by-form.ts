@@ -6,8 +6,15 @@ import { plainText } from "../../text/markup.ts";
 import type { AnswerContext, AskRequest, Finding } from "../answer.ts";
 import { answerFromHistory, historyQuestion } from "./history.ts";
 
-const OF_A_SYMBOL =
-  /^(?:(?<where>where)(?:'s| is| are| do we define)|what(?:'s| is| does)|who calls|what calls) (?:the )?(?:(?:function|method|class|type) )?`?(?<name>[\w$.:]+?)(?:\(\))?`?(?: (?:function|method|class|type))?(?: (?<verb>defined|declared|implemented|used|called|do))?\??$/i;
+const KIND = "(?:function|method|class|type)";
+const OF_A_SYMBOL = new RegExp(
+  [
+    "^(?:(?<where>where)(?:'s| is| are| do we define)|what(?:'s| is| does)|who calls|what calls) ",
+    String.raw`(?:the )?(?:${KIND} )?\x60?(?<name>[\w$.:]+?)(?:\(\))?\x60?(?: ${KIND})?`,
+    String.raw`(?: (?<verb>defined|declared|implemented|used|called|do))?\??$`,
+  ].join(""),
+  "i",
+);
 
 const QUOTED_UNITS = 2;
 const MOST_QUOTES = 8;

@@ -118,10 +118,10 @@ function detailsOf({ type, kinds, skipped = [], failed }: SourceSummary, screen:
   const indexed = Object.entries(kinds).map(([kind, count]) => `${count.toLocaleString("en")} ${kind}`);
   return [
     `${type}: ${indexed.join(", ") || "nothing indexed"}${failed ? `; ${counted(failed, "problem")}` : ""}`,
-    ...skipped.map(
-      ({ reason, count, examples }) =>
-        `skipped ${count.toLocaleString("en")}, ${reason}: ${examples.map((uri) => basename(placeOf(uri))).join(", ")}${count > examples.length ? ", …" : ""}`,
-    ),
+    ...skipped.map(({ reason, count, examples }) => {
+      const names = [...examples.map((uri) => basename(placeOf(uri))), ...(count > examples.length ? ["…"] : [])];
+      return `skipped ${count.toLocaleString("en")}, ${reason}: ${names.join(", ")}`;
+    }),
   ].map((line) => `  ${screen.dim(shorten(safeLine(line), screen.width - 2))}`);
 }
 

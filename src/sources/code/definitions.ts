@@ -70,7 +70,7 @@ const FUNCTION_VALUE = /^(?:arrow_function|function_expression|function|generato
 const WRAPPER =
   /^(?:export_statement|ambient_declaration|expression_statement|(?:lexical|variable|field|constant|type|const|var)_declaration)$/;
 const LOCAL_SCOPE =
-  /^(?:(?:generator_)?function_(?:declaration|definition|expression|item)|method_(?:declaration|definition)|constructor_declaration|arrow_function|func_literal|lambda_expression|closure_expression|arguments|static_initializer)$/;
+  /(?:function|method|constructor)_(?:declaration|definition|expression|item)$|^(?:arrow_function|func_literal|(?:lambda|closure)_expression|arguments)$/;
 
 /** Each step back through a file's nodes costs as much as there are before it. */
 const MOST_LINES_OF_A_PREAMBLE = 100;
