@@ -24,3 +24,8 @@ export function nearestTo<Each>(
 export function folderOf(path = ""): string | undefined {
   return path.lastIndexOf("/") > 0 && path.startsWith("/") ? path.slice(0, path.lastIndexOf("/") + 1) : undefined;
 }
+
+/** Whether a link, as its note writes it, is a plain `#tag`. `#[[Two words]]` is not. */
+export function isPlainTag(written: string): boolean {
+  return /^#(?!\[\[)/.test(written);
+}

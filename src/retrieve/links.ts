@@ -1,5 +1,5 @@
 import type { Citation, DocumentRef, Link } from "../domain/document.ts";
-import { folderOf, nearestTo } from "../domain/links.ts";
+import { folderOf, isPlainTag, nearestTo } from "../domain/links.ts";
 import { citer } from "../store/citation.ts";
 import { Key } from "../store/index/keys.ts";
 import {
@@ -80,7 +80,7 @@ export class LinkFollower {
         const cite = citer(stored);
         for (const link of stored.structure.links ?? []) {
           const [citation, targets] = [cite(link), this.#targetsOf(link, stored)];
-          const isTag = stored.structure.noteName !== undefined && /^#(?!\[\[)/.test(citation.quote);
+          const isTag = stored.structure.noteName !== undefined && isPlainTag(citation.quote);
           if (isTag && !(stored.structure.outline && targets.length > 0)) continue;
           followed.push({
             ...citation,
@@ -108,18 +108,17 @@ export class LinkFollower {
   async #load(keys: readonly string[]): Promise<void> {
     const reader = this.#reader;
     const holders = await reader.holders([...new Set(keys)].filter((key) => !this.#holders.has(key)));
-    const firstOfEach = (units: number[]) => [
-      ...new Map(units.map((unit) => [reader.catalog.documentOf(unit), unit])).values(),
-    ];
+    const { catalog } = reader;
 
     const units = new Map(
-      (await reader.units([...new Set([...holders.values()].flatMap((each) => firstOfEach(each.units)))])).map(
-        (unit) => [unit.id, unit],
-      ),
+      (
+        await reader.units([...new Set([...holders.values()].flatMap((each) => catalog.onePerDocument(each.units)))])
+      ).map((unit) => [unit.id, unit]),
     );
     for (const [key, each] of holders) {
-      const documents = firstOfEach(each.units)
-        .sort(reader.catalog.compare)
+      const documents = catalog
+        .onePerDocument(each.units)
+        .sort(catalog.compare)
         .map((unit) => units.get(unit)!.document);
       this.#holders.set(
         key,

@@ -99,8 +99,7 @@ async function titled(words: string, reader: ViewReader): Promise<string[]> {
   const inTitles = holders.map(({ units, values }) => new Set(units.filter((_, index) => values[index]! >= IN_TITLE)));
 
   const units = [...(inTitles[0] ?? [])].filter((unit) => inTitles.every((each) => each.has(unit)));
-  const oneOfEach = [...new Map(units.map((unit) => [reader.catalog.documentOf(unit), unit])).values()];
-  const found = (await reader.units(oneOfEach)).map(({ document }) => ({
+  const found = (await reader.units(reader.catalog.onePerDocument(units))).map(({ document }) => ({
     ...document,
     length: analyzer.terms(document.title).length,
   }));

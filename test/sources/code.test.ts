@@ -6,7 +6,8 @@ const FILES = {
   "web/tides.ts":
     "/** Reads é gauge. */\nexport class Gauge {\n  /** In metres. */\n  level(at: Date): number {\n    return 1;\n  }\n}\n",
   "web/index.js":
-    'import { Gauge } from "./tides.js";\nconst pad = require("left-pad");\n\n// Draws.\nexport const drawChart = (gauge = new Gauge()) => {\n  return pad("Gauge");\n};\n',
+    'import { Gauge } from "./tides.js";\nconst pad = require("left-pad");\n\n' +
+    '// Draws.\nexport const drawChart = (gauge = new Gauge()) => {\n  return pad("Gauge");\n};\n',
   "tides/__init__.py": "",
   "tides/moon.py":
     'class Moon:\n    @staticmethod\n    def phase_of(day: int) -> float:\n        """From 0 to 1."""\n        return 0\n',

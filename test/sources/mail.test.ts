@@ -107,7 +107,8 @@ describe("a Word or an HTML file", () => {
       folderOf({
         "lease.docx": docxOf(
           `<w:p><w:pPr><w:pStyle w:val="Heading1"/></w:pPr>${run("Lease")}</w:p>
-           <w:p><w:del>${run("Ten")}</w:del><w:ins>${run("Nine")}</w:ins><w:fldSimple w:instr="x">${run("ty")}</w:fldSimple></w:p><w:tbl><w:tr>${cell("Rent")}${cell("90")}</w:tr></w:tbl>`,
+           <w:p><w:del>${run("Ten")}</w:del><w:ins>${run("Nine")}</w:ins><w:fldSimple w:instr="x">${run("ty")}</w:fldSimple></w:p>
+           <w:tbl><w:tr>${cell("Rent")}${cell("90")}</w:tr></w:tbl>`,
         ),
         "a.html": Buffer.from(
           '<meta charset="windows-1252"><title>Café</title><script>no()</script><p>See <a href="b.html#x">this</a>.',

@@ -131,7 +131,9 @@ describe("a Logseq graph", () => {
       "days/06-03-2024.md": "-",
       "days/05-03-2024.md": `- Saw the #petrel\n- {{embed ((${ID}))}}\n- LATER [#A] Order oak\n  SCHEDULED: <2024-03-07 Thu>\n  DEADLINE: <2024-03-20 Wed>`,
       "pages/Boat.md": "alias:: Petrel\n\n- Bought on [[Tuesday, March 5th 2024]]",
-      "pages/Boat___Hull.md": `- Planking\n\t- Larch on oak\n\t  id:: ${ID}\n${"\t- More of the same long story about boards.\n".repeat(30)}\t- Riveted with copper`,
+      "pages/Boat___Hull.md":
+        `- Planking\n\t- Larch on oak\n\t  id:: ${ID}\n` +
+        `${"\t- More of the same long story about boards.\n".repeat(30)}\t- Riveted with copper`,
       "pages/rig.org":
         "#+TITLE: Rigging\n\n* On the [[Boat]], see [[https://example.org][this]]\n** DONE Splice the halyard\n#+BEGIN_SRC\n[[Boat/Hull]]\n#+END_SRC",
     });

@@ -1,6 +1,6 @@
 import type { Link, Span } from "../../domain/document.ts";
 import { linkKey, type Referent } from "../../domain/graph/referent.ts";
-import { folderOf } from "../../domain/links.ts";
+import { folderOf, isPlainTag } from "../../domain/links.ts";
 import { type EntityType, labelKey, named } from "../../domain/ontology/ontology.ts";
 import type { Property } from "../../domain/structure.ts";
 import { addressOf } from "../../text/addresses.ts";
@@ -110,7 +110,7 @@ function readLink(reading: Reading, link: Link, file: Referent): void {
     document.structure.properties?.find(({ start, end }) => start <= link.start && link.end <= end) ??
     around(document.text, link);
 
-  const isTag = /^#(?!\[\[)/.test(written);
+  const isTag = isPlainTag(written);
   if (isTag) applyTag(reading, written, file, evidence);
   if (isTag && !outline) return;
 

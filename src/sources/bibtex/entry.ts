@@ -1,5 +1,6 @@
 import type { Span } from "../../domain/document.ts";
 import type { StatedEntity } from "../../domain/structure.ts";
+import { MONTHS } from "../../text/dates.ts";
 import { labelOf } from "../formats/fields.ts";
 import { fromLatex } from "./latex.ts";
 import type { RawEntry } from "./syntax.ts";
@@ -29,7 +30,6 @@ const NOT_INHERITED = new Set([
   "url",
   "pages",
 ]);
-const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
 
 /** Each entry with the fields that it lacks taken from the one that its `crossref` names, whose title is its `booktitle`. */
 export function withCrossrefs(entries: readonly RawEntry[]): RawEntry[] {

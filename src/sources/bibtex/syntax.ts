@@ -1,3 +1,4 @@
+import { MONTHS } from "../../text/dates.ts";
 import { countLineEnds } from "../../text/lines.ts";
 
 /** An entry as it is written, with its `@string`s put in. Field names are in lower case. */
@@ -17,7 +18,6 @@ export interface RawLibrary {
 /** Strings that are made of strings could otherwise double at each step. */
 const LONGEST_VALUE = 100_000;
 
-const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
 const OPENING = /(?<=^[ \t]{0,40}|[})][ \t]{0,40})@[ \t]{0,10}([a-z]{1,40})\s{0,40}([{(])/gim;
 
 class Fault extends Error {}

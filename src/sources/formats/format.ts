@@ -48,3 +48,10 @@ export function openingOf(text: string, [first]: readonly Block[]): { start: num
   const [line = ""] = text.slice(start, Math.min(end, start + LONGEST_OPENING)).split(/[\r\n]/);
   return { start, end: start + line.replace(/\p{Cs}$/u, "").trimEnd().length };
 }
+
+/** The spans of a note that are not prose: its code and its properties. */
+export function verbatimOf(blocks: readonly Block[]): { start: number; end: number }[] {
+  return blocks
+    .filter(({ kind }) => kind === "code" || kind === "properties")
+    .map(({ start, end }) => ({ start, end }));
+}

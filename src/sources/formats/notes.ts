@@ -5,7 +5,7 @@ import { parseDate } from "../../text/dates.ts";
 import { linesOf } from "../../text/lines.ts";
 import { problem } from "../problems.ts";
 import { dateOf, labelOf, listOf, readersOf } from "./fields.ts";
-import { type Content, textOf } from "./format.ts";
+import { type Content, textOf, verbatimOf } from "./format.ts";
 import { markdownBlocks } from "./markdown-blocks.ts";
 import { markdownLinks } from "./markdown-links.ts";
 import { placedProperties, readProperties } from "./properties.ts";
@@ -55,9 +55,7 @@ export async function* readMarkdown(item: Content): AsyncIterable<Read> {
     noteName: name,
     properties: placedProperties(fields, lines.slice(0, lineCount)),
     tasks: tasksOf(text, body),
-    verbatim: blocks
-      .filter(({ kind }) => kind === "code" || kind === "properties")
-      .map(({ start, end }) => ({ start, end })),
+    verbatim: verbatimOf(blocks),
     date: parseDate(name),
     ...dateOf(fields),
     readers: access.readers,

@@ -5,7 +5,7 @@ import { addressesOf, addressOf, anchorOf, noteNameOf } from "../../text/address
 import { parseDate } from "../../text/dates.ts";
 import { type Line, linesOf } from "../../text/lines.ts";
 import { dateOf, labelOf, listOf, readersOf, valuesOf } from "./fields.ts";
-import { type Content, textOf } from "./format.ts";
+import { type Content, textOf, verbatimOf } from "./format.ts";
 import { pathFrom } from "./markdown-links.ts";
 import { tasksOf } from "./tasks.ts";
 
@@ -58,9 +58,7 @@ export async function* readOrg(content: Content): AsyncIterable<Read> {
     addresses: addressesOf(key, [title, ...aliases]),
     links: blocks.flatMap((block) => (block.kind === "code" ? [] : linksIn(text, block, key))),
     tasks: tasksOf(text, blocks),
-    verbatim: blocks
-      .filter(({ kind }) => kind === "code" || kind === "properties")
-      .map(({ start, end }) => ({ start, end })),
+    verbatim: verbatimOf(blocks),
     date: parseDate(noteName),
     ...dateOf(fields),
     readers: access.readers,

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import type { Read, ReadOptions } from "../../domain/source.ts";
 import { addressesOf } from "../../text/addresses.ts";
+import { bytesHash } from "../../text/hash.ts";
 import { Draft } from "../draft.ts";
 import { type Content, fileEntity } from "../formats/format.ts";
 import { empty } from "../problems.ts";
@@ -13,7 +13,7 @@ export async function* readImage({ key, uri, bytes }: Content, { transcribe }: R
 
   const image = { bytes, type: IMAGE_TYPES[posix.extname(key).slice(1).toLowerCase()] ?? "image/png" };
   const transcript = await transcribe?.({
-    hash: createHash("sha256").update(bytes).digest("hex"),
+    hash: bytesHash(bytes),
     load: async () => image,
   });
   const derived = (["caption", "ocr"] as const).filter((method) => transcript?.[method]);

@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import type { Span } from "../../domain/document.ts";
 import type { Read, ReadOptions, SourceDocument } from "../../domain/source.ts";
 import type { StatedFact } from "../../domain/structure.ts";
 import { addressesOf } from "../../text/addresses.ts";
+import { bytesHash } from "../../text/hash.ts";
 import { paperOf } from "../bibtex/entry.ts";
 import { labelOf } from "../formats/fields.ts";
 import { type Content, fileEntity, openingOf } from "../formats/format.ts";
@@ -85,7 +85,7 @@ async function readScans(
 ): Promise<Map<number, string | undefined>> {
   const scans = new Map<number, string | undefined>();
   const numbers = pages.flatMap(({ isScan }, index) => (isScan ? [index + 1] : []));
-  const hash = numbers.length > 0 ? createHash("sha256").update(bytes).digest("hex") : "";
+  const hash = numbers.length > 0 ? bytesHash(bytes) : "";
 
   for (const page of numbers) {
     const load = async () => {

@@ -1,9 +1,9 @@
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { codeOf, messageOf } from "../../domain/errors.ts";
-import { contentHash } from "../../text/hash.ts";
+import { bytesHash, contentHash } from "../../text/hash.ts";
 
 export const USER_AGENT = "Clew";
 
@@ -183,7 +183,7 @@ export class HttpCache {
       etag: header("etag"),
       lastModified: header("last-modified"),
       link: header("link"),
-      hash: createHash("sha256").update(body).digest("hex").slice(0, 24),
+      hash: bytesHash(body).slice(0, 24),
       size,
       checkedAt: Date.now(),
     };

@@ -65,6 +65,11 @@ export class Catalog {
     return unit - this.ordinal(unit);
   }
 
+  /** One of these units for each document that has any. */
+  onePerDocument(units: readonly number[]): number[] {
+    return [...new Map(units.map((unit) => [this.documentOf(unit), unit])).values()];
+  }
+
   /** An order that depends on content alone. Ids would not do: they depend on a store's history. */
   readonly compare = (left: number, right: number): number => {
     const [one, other] = [this.#blockOf(left), this.#blockOf(right)];
