@@ -1,6 +1,9 @@
 /** From the top down. A folder imports only from the floors below its own. */
 const FLOORS = [
   ["cli"],
+  ["web"],
+  ["http"],
+  ["mcp"],
   ["operations"],
   ["clew\\.ts", "index\\.ts", "facade", "settings"],
   ["answer"],
@@ -32,6 +35,12 @@ module.exports = {
       severity: "error",
       from: { path: "^src/", pathNot: within(FLOORS.flat()) },
       to: {},
+    },
+    {
+      name: "the-web-app-talks-only-to-http",
+      severity: "error",
+      from: { path: "^src/web/" },
+      to: { path: "^src/", pathNot: "^src/(web/|http/api\\.ts$)" },
     },
     {
       name: "no-cycles",

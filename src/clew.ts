@@ -10,6 +10,7 @@ import { filePath, labels, periodOf, readersFrom, wholeNumber } from "./facade/a
 import { Caller } from "./facade/caller.ts";
 import { type Checkup, checkUp } from "./facade/checkup.ts";
 import { Connection, type Context } from "./facade/connection.ts";
+import { type Excerpt, original, type ReadOptions, read } from "./facade/excerpts.ts";
 import { Graph } from "./facade/graph.ts";
 import { sourceOptions } from "./facade/graph-arguments.ts";
 import { Collections, Projects } from "./facade/groupings.ts";
@@ -32,6 +33,8 @@ import * as questions from "./facade/questions.ts";
 import { readDocument, readStatus, type ShownDocument, type Status } from "./facade/reads.ts";
 import type { Report } from "./facade/report.ts";
 import { Review } from "./facade/review.ts";
+import { Tokens } from "./facade/tokens.ts";
+import { Uploads } from "./facade/uploads.ts";
 import { addSources } from "./ingest/add-sources.ts";
 import type { Stages } from "./ingest/later-stages.ts";
 import { rebuild } from "./ingest/rebuild.ts";
@@ -41,10 +44,12 @@ import { type SyncReport, syncSources } from "./ingest/sync-sources.ts";
 import type { Links } from "./retrieve/links.ts";
 import type { SearchResult } from "./retrieve/search.ts";
 import type { SymbolResult } from "./retrieve/symbols.ts";
+import type { ServerSettings } from "./settings/server-settings.ts";
 import type { ClewOptions } from "./settings/settings.ts";
 import type { AuditEntry } from "./store/audit-log.ts";
 import { readSources } from "./store/directory.ts";
 import { saveSource } from "./store/repositories/sources.ts";
+import { readState } from "./store/state.ts";
 import { backUp } from "./store/upkeep/backup.ts";
 import type { BackupSummary } from "./store/upkeep/backup-format.ts";
 import { restore } from "./store/upkeep/restore.ts";
@@ -66,6 +71,9 @@ export class Clew {
   readonly graph: Graph;
   readonly ontology: Ontologies;
   readonly review: Review;
+  readonly tokens: Tokens;
+  /** @internal */
+  readonly uploads: Uploads;
   readonly #caller: Caller;
 
   private constructor(caller: Caller) {
@@ -77,6 +85,8 @@ export class Clew {
     this.graph = new Graph(caller);
     this.ontology = new Ontologies(caller);
     this.review = new Review(caller);
+    this.tokens = new Tokens(caller);
+    this.uploads = new Uploads(caller);
   }
 
   /** Opens a store, making it if it is not there. No model is loaded until one is needed. */
@@ -193,6 +203,16 @@ export class Clew {
     }
   }
 
+  /** A span of a document with what surrounds it, or a page of a PDF. */
+  read(document: string, options: ReadOptions = {}): Promise<Excerpt> {
+    return read(this.#caller, document, options);
+  }
+
+  /** @internal */
+  original(document: string): Promise<{ bytes: Buffer; type: string }> {
+    return original(this.#caller, document);
+  }
+
   /** Who may read each source. `null` is every caller, and an empty list is the owner alone. */
   readers(): Promise<{ uri: string; readers: string[] | null }[]> {
     return this.#caller.asOwner("list readers", {}, async ({ store }) =>
@@ -258,6 +278,16 @@ export class Clew {
     return this.#caller.asOwner("check the store", options, (context) =>
       checkUp(this.#caller.connection.settings, options.download ?? false, context),
     );
+  }
+
+  /** @internal */
+  serverSettings(flags: Partial<ServerSettings>): ServerSettings {
+    return this.#caller.connection.settings.server(flags);
+  }
+
+  /** @internal Fails if the store cannot be read. */
+  async ping(): Promise<void> {
+    await this.#caller.connection.run({}, ({ store }) => store.read(readState));
   }
 
   /** Stops work in progress, which a later `sync` finishes. It also closes every Clew that `as` made from this one. */

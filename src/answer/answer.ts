@@ -61,6 +61,8 @@ export interface Answer extends Partial<Figures> {
   /** How the question was read: as data, and in a line. */
   plan: Plan;
   reading: string;
+  /** For a follow-up: the whole question that it was taken for. */
+  takenAs?: string;
   /** The words that kept a count or a list from being worked out. */
   notUnderstood: string[];
   /** What else bears on the answer, such as what was left out, or why there is none. */

@@ -8,6 +8,8 @@ export interface CommandSpec<Input extends z.ZodObject = z.ZodObject, Output = u
   operation: Operation<Input, Output>;
   /** The fields that are given without a flag, in order. */
   positionals?: (keyof z.output<Input> & string)[];
+  /** Its input is typed as one argument of JSON, beside the scope flags. `shorthand` reads what is not JSON. */
+  json?: { example: string; shorthand?(typed: string): object | undefined };
   /** Its one positional is free text, and `--batch` reads many from a file. */
   isQuestion?: boolean;
   /** It runs at low priority, so that other processes' questions go first. */

@@ -9,7 +9,7 @@ import { GRAPH_COMMANDS } from "./graph-commands.ts";
 import { renderAnswer, renderWrittenClaim } from "./render/answer.ts";
 import { renderCorrelation } from "./render/correlation.ts";
 import { renderEvaluation } from "./render/evaluation.ts";
-import { renderLinks, renderList, renderSymbol } from "./render/lookups.ts";
+import { renderExcerpt, renderLinks, renderList, renderSymbol } from "./render/lookups.ts";
 import { renderReport } from "./render/report.ts";
 import { renderSearch } from "./render/search.ts";
 import { renderCheckup, renderDocument, renderRemoval, renderStatus, renderSync } from "./render/store.ts";
@@ -36,6 +36,7 @@ export const NOUNS: Record<string, string> = {
   readers: "Say who may read a source",
   person: "Manage people",
   group: "Manage groups of people",
+  token: "Let people sign in to the server",
 };
 
 /** By the heading under which help lists them. */
@@ -119,6 +120,11 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
       examples: ["~/notes/boat.md"],
       render: renderDocument,
     }),
+    command(documents.read, {
+      positionals: ["document"],
+      examples: ["boat.md --start 120 --end 180", "paper.pdf --page 3"],
+      render: renderExcerpt,
+    }),
     command(groupings.projectCreate, { positionals: ["name"], examples: ["thesis"], render: team.renderProjects }),
     command(groupings.projectAdd, {
       positionals: ["name", "sources"],
@@ -176,6 +182,13 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
       render: team.renderGroups,
     }),
     command(access.groupDelete, { positionals: ["group"], examples: ["finance"], render: team.renderGroups }),
+    command(access.tokenCreate, {
+      positionals: ["person"],
+      examples: ["alice --label laptop --days 90", "--owner"],
+      render: team.renderNewToken,
+    }),
+    command(access.tokenList, { examples: [""], render: team.renderTokens }),
+    command(access.tokenRevoke, { positionals: ["id"], examples: ["3f9a61c2"], render: team.renderTokens }),
     command(upkeep.audit, {
       examples: ["--person alice --since 2025-06", "--keep-days 365"],
       render: team.renderAudit,

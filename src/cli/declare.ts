@@ -1,6 +1,9 @@
 import { type Command, Option } from "commander";
 import { z } from "zod";
 import { ClewError } from "../domain/errors.ts";
+import { checkInput, unwrapped } from "../operations/input.ts";
+import { SCOPE } from "../operations/operation.ts";
+import { jsonOf } from "../text/json.ts";
 import type { CommandSpec } from "./command-spec.ts";
 
 interface Field {
@@ -8,15 +11,15 @@ interface Field {
   type: z.ZodType;
   isOptional: boolean;
   value?: string;
+  off?: string;
   description: string;
 }
 
-function fieldsOf({ operation }: CommandSpec): Field[] {
-  return Object.entries<z.ZodType>(operation.input.shape).map(([name, declared]) => {
-    const isOptional = declared instanceof z.ZodOptional || declared instanceof z.ZodDefault;
-    const type = isOptional ? (declared.unwrap() as z.ZodType) : declared;
-    const { value, description = "" } = { ...type.meta(), ...declared.meta() };
-    return { name, type, isOptional, value: value as string | undefined, description };
+function fieldsOf({ operation, json }: CommandSpec): Field[] {
+  return Object.entries<z.ZodType>(json ? SCOPE : operation.input.shape).map(([name, declared]) => {
+    const type = unwrapped(declared);
+    const { value, off, description = "" } = { ...type.meta(), ...declared.meta() } as Partial<Record<string, string>>;
+    return { name, type, isOptional: type !== declared, value, off, description };
   });
 }
 
@@ -34,11 +37,18 @@ export function declare(command: Command, spec: CommandSpec): void {
     command.argument(isOptional || spec.isQuestion ? `[${value}${many}]` : `<${value}${many}>`, description);
   }
 
-  for (const { name, type, value, description } of fields.filter((field) => !spec.positionals?.includes(field.name))) {
-    const isOnByDefault = spec.operation.input.shape[name] instanceof z.ZodDefault;
+  if (spec.json) {
+    const own = Object.entries<z.ZodType>(spec.operation.input.shape).filter(([name]) => !(name in SCOPE));
+    const names = own.map(([name, field]) => (field instanceof z.ZodOptional ? `${name}?` : name));
+    command.argument("<JSON>", `{ ${names.join(", ")} }${spec.json.shorthand ? `, or its ${names[0]} alone` : ""}`);
+  }
+
+  for (const { name, type, value, off, description } of fields.filter(
+    (field) => !spec.positionals?.includes(field.name),
+  )) {
     const option = new Option(
-      value ? `${flagOf(name)} <${value}>` : isOnByDefault ? `--no-${name}` : flagOf(name),
-      description,
+      value ? `${flagOf(name)} <${value}>` : off ? `--no-${name}` : flagOf(name),
+      off ?? description,
     );
 
     if (type instanceof z.ZodArray) option.argParser((given, earlier: string[] = []) => [...earlier, given]);
@@ -59,6 +69,8 @@ export function declare(command: Command, spec: CommandSpec): void {
 /** The operation's input, from what was typed. With `--batch`, its question is left empty. */
 export function inputOf(command: Command, spec: CommandSpec): Record<string, unknown> {
   const { batch, ...given } = command.opts();
+  if (spec.json) return inputFromJson(command.processedArgs[0], given, spec);
+
   spec.positionals?.forEach((name, index) => {
     given[name] = spec.isQuestion ? questionFrom(command, batch !== undefined, name) : command.processedArgs[index];
   });
@@ -74,6 +86,15 @@ export function inputOf(command: Command, spec: CommandSpec): Record<string, unk
     `${spec.positionals?.includes(field) ? `The ${field}` : flagOf(field)} cannot take that value.`,
     fix,
   );
+}
+
+/** A flag overrides the same field of the JSON's scope. */
+function inputFromJson(typed: string, flags: object, { operation, json }: CommandSpec): Record<string, unknown> {
+  const given = json!.shorthand?.(typed) ?? jsonOf(typed);
+  const input = checkInput(operation.input, given, `Write, for example, '${json!.example}'.`);
+  return "scope" in operation.input.shape
+    ? { ...input, scope: { ...(input.scope as object), ...flags } }
+    : { ...input, ...flags };
 }
 
 function questionFrom(command: Command, isBatch: boolean, name: string): string {

@@ -3,6 +3,7 @@ import * as graph from "../operations/graph.ts";
 import * as ontology from "../operations/ontology.ts";
 import * as review from "../operations/review.ts";
 import { type CommandSpec, command } from "./command-spec.ts";
+import { renderDossier } from "./render/dossier.ts";
 import { renderCandidates, renderGraphStatus, renderPath, renderSelection, renderWalk } from "./render/graph.ts";
 import { renderChanges, renderDecided, renderLock, renderLog, renderQueue } from "./render/review.ts";
 import { counted, safe, safeJson } from "./terminal/text.ts";
@@ -16,13 +17,17 @@ export const GRAPH_COMMANDS: CommandSpec[] = [
     examples: ['"Acme Freight" --depth 3', "JWT --relation uses"],
     render: renderWalk,
   }),
+  command(graph.entity, { positionals: ["name"], examples: ['"Acme Freight"', "INV-7 --json"], render: renderDossier }),
   command(graph.path, {
     positionals: ["from", "to"],
     examples: ['"Acme Freight" PAY-12', "Acme Globex --best --weight supplies=0.2"],
     render: renderPath,
   }),
   command(graph.select, {
-    positionals: ["select"],
+    json: {
+      example: '{"type": "Invoice", "where": {"amount": {"gte": 5000}}}',
+      shorthand: (typed) => (/^[\p{L}\p{N}_]+$/u.test(typed) ? { type: typed } : undefined),
+    },
     examples: [
       "Task",
       `'{"type": "Invoice", "where": {"amount": {"gte": 5000}}, "sum": "amount", "groupBy": "issued:month"}'`,
@@ -30,7 +35,7 @@ export const GRAPH_COMMANDS: CommandSpec[] = [
     render: renderSelection,
   }),
   command(graph.query, {
-    positionals: ["query"],
+    json: { example: '{"anchor_ids": ["Acme"], "max_depth": 3}' },
     examples: [`'{"anchor_ids": ["CT-7"], "max_depth": 2, "include_evidence": true}' --json`],
     render: renderWalk,
   }),

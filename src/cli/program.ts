@@ -1,11 +1,9 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { Argument, Command } from "commander";
 import { initFolder } from "../settings/init.ts";
 import { COMMANDS, NOUNS } from "./commands.ts";
 import { declare, inputOf } from "./declare.ts";
 import { runDemo } from "./demo.ts";
-import { packageRoot } from "./package-root.ts";
+import { packageVersion } from "./package-root.ts";
 import { EXIT, type Invocation, print, runBatch, runCommand, withClew } from "./run.ts";
 import { safe, safeLine } from "./terminal/text.ts";
 
@@ -19,7 +17,7 @@ Examples:
 export function buildProgram(shared: Pick<Invocation, "reporter" | "signal">): Command {
   const program = new Command("clew")
     .description("Ask questions that span your documents, and get the exact words back.")
-    .version(JSON.parse(readFileSync(join(packageRoot(), "package.json"), "utf8")).version)
+    .version(packageVersion())
     .option("--store <PLACE>", "a folder or a postgres:// address (default: the nearest .clew/, else your data folder)")
     .option("--as <NAME>", "read as this person (default: the store's owner, who reads everything)")
     .option("--json", "print the result alone, as JSON")
@@ -52,6 +50,8 @@ export function buildProgram(shared: Pick<Invocation, "reporter" | "signal">): C
     }
   }
 
+  const serve = program.command("serve").option("--port <N>", "", Number);
+  act(serve, async (invocation) => (await import("./serve.ts")).runServer(serve.opts(), invocation));
   program.commandsGroup("Getting started:");
   const simple = (name: string, summary: string) =>
     program.command(name).description(summary).addHelpText("after", `\nExamples:\n  clew ${name}`);

@@ -22,10 +22,10 @@ export interface Invocation {
   signal: AbortSignal;
 }
 
-export function print(invocation: Invocation, result: unknown, lines: () => string[]): void {
+export function print(invocation: Invocation & { isOneLine?: boolean }, result: unknown, lines: () => string[]): void {
   invocation.reporter.clear();
   process.stdout.write(
-    `${invocation.json ? safeJson(result, process.stdout.isTTY ? 2 : undefined) : lines().join("\n")}\n`,
+    `${invocation.json ? safeJson(result, process.stdout.isTTY && !invocation.isOneLine ? 2 : undefined) : lines().join("\n")}\n`,
   );
 }
 
@@ -43,9 +43,16 @@ export function reportError(error: unknown): number {
 export async function withClew<Result>(
   invocation: Invocation,
   work: (clew: Clew, call: CallOptions) => Promise<Result>,
+  { isServing = false } = {},
 ): Promise<Result> {
   const { store, as, reporter, signal } = invocation;
-  const clew = await Clew.open({ store, as, background: false, onNotice: reporter.onNotice });
+  const clew = await Clew.open({
+    store,
+    as,
+    background: false,
+    modelProcesses: isServing,
+    onNotice: reporter.onNotice,
+  });
   try {
     return await work(clew, { signal, onProgress: reporter.onProgress });
   } finally {

@@ -13,7 +13,7 @@ import type { Context } from "./connection.ts";
 export const DIRECTIONS = ["out", "in", "both"] as const;
 
 export const WALK_CAPS = { depth: 2, fanOut: 100, limit: 300 };
-const MOST_EDGES = 100_000;
+export const MOST_EDGES = 100_000;
 const MOST_ANCHORS = 100;
 
 /** Each end is a year, a month, a day or an ISO time, and is inclusive. */

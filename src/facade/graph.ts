@@ -2,6 +2,7 @@ import { ClewError } from "../domain/errors.ts";
 import type { Candidate } from "../domain/graph/graph.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import type { Scope } from "../domain/scope.ts";
+import { type Dossier, dossierOf } from "../graph/dossier.ts";
 import { asGraphml, asTurtle } from "../graph/formats.ts";
 import type { Direction } from "../graph/hop.ts";
 import { requireAnchor } from "../graph/identity/anchors.ts";
@@ -16,7 +17,16 @@ import { type Estimate, estimate } from "../ingest/extract/llm/estimate.ts";
 import { readSources } from "../store/directory.ts";
 import { oneOf, wholeNumber } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
-import { type Dates, DIRECTIONS, filterOf, type GraphQuery, requireNamed, walkOf } from "./graph-arguments.ts";
+import {
+  type Dates,
+  DIRECTIONS,
+  filterOf,
+  type GraphQuery,
+  MOST_EDGES,
+  requireNamed,
+  WALK_CAPS,
+  walkOf,
+} from "./graph-arguments.ts";
 
 export const EXPORT_FORMATS = ["json", "turtle", "graphml"] as const;
 
@@ -79,6 +89,17 @@ export class Graph {
       return findPath(identities, { from, to, weights, ...request }, signal);
     });
     return this.#recorded(`${from} to ${to}`, result);
+  }
+
+  /** An entity's fields, facts, mentions and timeline. `limit` is the most facts, by default 100. */
+  async entity(name: string, options: Scope & CallOptions & { limit?: number } = {}): Promise<Dossier> {
+    const limit = wholeNumber("limit", options.limit ?? WALK_CAPS.fanOut, MOST_EDGES);
+    const dossier = await this.#caller.readGraph(options, (identities, { ontology }) =>
+      dossierOf(name, limit, identities, ontology),
+    );
+    const cited = [...dossier.mentions, ...dossier.edges.flatMap((edge) => edge.evidence ?? [])];
+    this.#caller.record("graph", name, dossier.entity ? "found" : "nothing", cited);
+    return dossier;
   }
 
   /** Sets, counts and sums. */

@@ -54,6 +54,8 @@ interface QuestionOptions extends Scope, CallOptions {
 export interface AskOptions extends QuestionOptions {
   /** Adds or syncs these sources first, and asks only them. Embedding that would take long is left to `sync`. */
   from?: string | readonly string[];
+  /** The earlier questions of a conversation, oldest first. A follow-up such as "and who paid it?" is read in their light. */
+  after?: readonly string[];
   /** Answers in this shape or refuses. By default the question decides. */
   shape?: Shape;
   /** These page the rows of a set or a count. The default is the first 1,000. */

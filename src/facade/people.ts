@@ -28,7 +28,7 @@ export class People {
     );
   }
 
-  /** Takes a person out of every group and off every source's readers. */
+  /** Takes a person out of every group and off every source's readers, and revokes their tokens. */
   remove(name: string): Promise<void> {
     return this.#caller.write(ACTION, async (sql) => {
       await repository.deletePerson(sql, parseName(name, "person"));

@@ -8,5 +8,7 @@ export interface ModelOptions {
   /** Use only what is in the cache. */
   offline: boolean;
   threads: number;
+  /** Each model is converted and run in a process of its own. */
+  isApart?: boolean;
   onNotice?: (notice: Notice) => void;
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Clew } from "../clew.ts";
-import { operation, text, texts } from "./operation.ts";
+import { ClewError } from "../domain/errors.ts";
+import { count, flag, operation, text, texts } from "./operation.ts";
 
 const source = text("SOURCE", "a source's path");
 const group = text("GROUP", "the group's name");
@@ -24,6 +25,7 @@ async function readers(clew: Clew, change?: Promise<void>) {
 export const personList = operation({
   name: "person list",
   summary: "List the people, with their groups",
+  access: "inspect",
   input: z.object({}),
   run: (clew) => people(clew),
 });
@@ -48,6 +50,7 @@ export const personRemove = operation({
 export const groupList = operation({
   name: "group list",
   summary: "List the groups, with their members",
+  access: "inspect",
   input: z.object({}),
   run: (clew) => groups(clew),
 });
@@ -76,6 +79,7 @@ export const groupDelete = operation({
 export const readersList = operation({
   name: "readers list",
   summary: "List who may read each source",
+  access: "inspect",
   input: z.object({}),
   run: (clew) => readers(clew),
 });
@@ -99,4 +103,38 @@ export const readersClose = operation({
   summary: "Let no one but the owner read a source",
   input: z.object({ source }),
   run: (clew, input) => readers(clew, clew.setReaders(input.source, [])),
+});
+
+export const tokenCreate = operation({
+  name: "token create",
+  summary: "Make a token with which a person signs in to `clew serve`",
+  input: z.object({
+    person: text("PERSON", "whose view it gives").optional(),
+    owner: flag("in place of a person: it reads everything, and can change the store"),
+    label: text("TEXT", "what it is for").optional(),
+    days: count("how long it lasts (default: until it is revoked)").optional(),
+  }),
+  run(clew, { person, owner = false, ...options }) {
+    if (owner !== (person === undefined))
+      throw new ClewError("bad-usage", "A token is either a person's or the owner's.", "Give a name, or --owner.");
+    return clew.tokens.create(person ?? null, options);
+  },
+});
+
+export const tokenList = operation({
+  name: "token list",
+  summary: "List the tokens, without their secrets",
+  access: "inspect",
+  input: z.object({}),
+  run: async (clew) => ({ tokens: await clew.tokens.list() }),
+});
+
+export const tokenRevoke = operation({
+  name: "token revoke",
+  summary: "Have every server refuse a token from now on",
+  input: z.object({ id: text("ID", "as `clew token list` gives it") }),
+  async run(clew, { id }) {
+    await clew.tokens.revoke(id);
+    return { tokens: await clew.tokens.list() };
+  },
 });

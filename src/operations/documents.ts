@@ -1,14 +1,8 @@
 import { z } from "zod";
-import { choice, count, flag, operation, SCOPE, text, texts } from "./operation.ts";
+import { choice, count, flag, operation, SCOPE, text, texts, toggle } from "./operation.ts";
 
-const embed = z
-  .boolean()
-  .default(true)
-  .meta({ description: "leave embeddings, and the reading of pictures, for a later sync" });
-const llm = z
-  .boolean()
-  .default(true)
-  .meta({ description: "leave the LLM's reading, if there is one, for a later sync" });
+const embed = toggle("leave embeddings, and the reading of pictures, for a later sync");
+const llm = toggle("leave the LLM's reading, if there is one, for a later sync");
 
 export const add = operation({
   name: "add",
@@ -46,8 +40,10 @@ export const sync = operation({
     source: texts("SOURCE", "only these sources").optional(),
     embed,
     llm,
-    watch: flag("keep following files as they are saved, until interrupted"),
-    pollSeconds: count("with --watch, how often sites and cloned repositories are asked (default 900)").optional(),
+    watch: flag("keep following files as they are saved, until interrupted").meta({ terminalOnly: true }),
+    pollSeconds: count("with --watch, how often sites and cloned repositories are asked (default 900)")
+      .optional()
+      .meta({ terminalOnly: true }),
   }),
   async run(clew, { watch, ...options }, { onUpdate, ...call }) {
     if (!watch) return clew.sync({ ...options, ...call });
@@ -66,6 +62,7 @@ export const remove = operation({
 export const status = operation({
   name: "status",
   summary: "Show what the store holds, and what could not be read",
+  access: "read",
   input: z.object(SCOPE),
   run: (clew, scope) => clew.status(scope),
 });
@@ -73,13 +70,30 @@ export const status = operation({
 export const show = operation({
   name: "show",
   summary: "Print a document's text as it was read",
+  access: "read",
   input: z.object({ document: text("DOCUMENT", "its id, path, title or DOI"), ...SCOPE }),
   run: (clew, { document, ...scope }) => clew.show(document, scope),
+});
+
+export const read = operation({
+  name: "read",
+  summary: "Print a span of a document with what surrounds it, or a page of a PDF",
+  access: "read",
+  input: z.object({
+    document: text("DOCUMENT", "its id, path, title or DOI"),
+    start: count("where the span starts, as a citation gives it (default 0)").optional(),
+    end: count("where it ends (default: where it starts)").optional(),
+    around: count("how many more characters to give on each side (default 1,000)").optional(),
+    page: count("in place of a span, this whole page of a PDF").optional(),
+    ...SCOPE,
+  }),
+  run: (clew, { document, ...options }) => clew.read(document, options),
 });
 
 export const list = operation({
   name: "list",
   summary: "List documents, or find them by title, path or DOI",
+  access: "read",
   input: z.object({
     words: texts("WORDS", "all must be in its title, path, aliases or identifiers").optional(),
     limit: count("how many (default 100)").optional(),
@@ -92,6 +106,7 @@ export const list = operation({
 export const links = operation({
   name: "links",
   summary: "Show a document's links and backlinks, or every link that leads nowhere",
+  access: "read",
   input: z.object({ document: text("DOCUMENT", "its id, path or title").optional(), ...SCOPE }),
   run: (clew, { document, ...scope }) => clew.links(document, scope),
 });
@@ -99,6 +114,7 @@ export const links = operation({
 export const code = operation({
   name: "code",
   summary: "Show where a name in code is defined and used",
+  access: "read",
   input: z.object({
     symbol: text("SYMBOL", "a name, alone or after its type's: open, or Store.open"),
     limit: count("how many usages (default 100)").optional(),

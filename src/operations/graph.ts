@@ -1,80 +1,10 @@
 import { z } from "zod";
-import { ClewError } from "../domain/errors.ts";
 import { EXPORT_FORMATS } from "../facade/graph.ts";
 import { DIRECTIONS } from "../facade/graph-arguments.ts";
 import { choice, count, flag, operation, SCOPE, text, texts } from "./operation.ts";
 
-const dates = z.strictObject({ from: z.string(), to: z.string() }).partial();
-const oneOrMore = z.union([z.string(), z.array(z.string())]);
-const scope = z
-  .strictObject({
-    collection: oneOrMore,
-    project: oneOrMore,
-    source: oneOrMore,
-    kind: oneOrMore,
-    since: z.string(),
-    until: z.string(),
-  })
-  .partial();
-
-const graphQuery = z.strictObject({
-  anchor_ids: z.array(z.string()),
-  ...z
-    .object({
-      anchor_type: z.string(),
-      edge_types: z.array(z.string()),
-      max_depth: z.number(),
-      direction: z.enum(DIRECTIONS),
-      period: dates,
-      recorded: dates,
-      min_confidence: z.number(),
-      max_fan_out: z.number(),
-      limit: z.number(),
-      scope,
-      include_evidence: z.boolean(),
-    })
-    .partial().shape,
-});
-
-const selection = z.strictObject({
-  type: z.string(),
-  ...z
-    .object({
-      where: z.record(z.string(), z.unknown()),
-      sum: z.string(),
-      groupBy: z.string(),
-      orderBy: z.string(),
-      limit: z.number(),
-      offset: z.number(),
-    })
-    .partial().shape,
-});
-
-/** A null field is an absent one, as many programs write it. */
-function parsed<Schema extends z.ZodObject>(schema: Schema, json: string, example: string): z.output<Schema> {
-  const refusal = (cause: string) =>
-    new ClewError(
-      "bad-usage",
-      `${cause}.`,
-      `Write, for example, '${example}'. Its fields are ${Object.keys(schema.shape).join(", ")}.`,
-    );
-
-  let given: unknown;
-  try {
-    given = Object.fromEntries(Object.entries(JSON.parse(json)).filter(([, value]) => value !== null));
-  } catch {
-    throw refusal("That is not a JSON object");
-  }
-
-  const result = schema.safeParse(given);
-  if (result.success) return result.data;
-  const { path, message } = result.error.issues[0]!;
-  throw refusal(path.length > 0 ? `${path.join(".")}: ${message}` : message);
-}
-
-/** A flag overrides the same field of the JSON's scope. */
-const given = <Fields extends object>(fields: Fields): Partial<Fields> =>
-  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<Fields>;
+const dates = (description: string) =>
+  z.strictObject({ from: z.string(), to: z.string() }).partial().meta({ description }).optional();
 
 const WALKING = {
   direction: choice("WAY", DIRECTIONS, "out, in or both (the default)"),
@@ -85,22 +15,40 @@ const WALKING = {
 export const query = operation({
   name: "graph query",
   summary: "Walk fact edges from some entities; this is query_knowledge_graph",
+  access: "read",
+  input: z.strictObject({
+    anchor_ids: texts("NAME", "where to start: each is an entity's id, an identifier or a name"),
+    anchor_type: text("TYPE", "the anchors' type, where several entities have a name").optional(),
+    edge_types: texts("RELATION", "follow only these relations").optional(),
+    max_depth: count("how many hops, at most 5 (default 2)").optional(),
+    direction: WALKING.direction,
+    period: dates("only edges that hold at some time within these dates"),
+    recorded: dates("only evidence from documents that were first seen within these dates"),
+    min_confidence: z.number().meta({ description: "only edges that are this sure, from 0 to 1" }).optional(),
+    max_fan_out: count("the most edges to follow from one node (default 100)").optional(),
+    limit: count("the most edges to give (default 300)").optional(),
+    scope: z.strictObject(SCOPE).meta({ description: "only evidence from these documents" }).optional(),
+    include_evidence: flag("give the quotes behind each edge"),
+  }),
+  run: (clew, input, call) => clew.graph.query(input, call),
+});
+
+export const entity = operation({
+  name: "graph entity",
+  summary: "Show all that is known of an entity: its fields, facts, mentions and timeline",
+  access: "read",
   input: z.object({
-    query: text(
-      "JSON",
-      "{ anchor_ids, anchor_type?, edge_types?, max_depth?, direction?, period?, limit?, include_evidence?, … }",
-    ),
+    name: text("NAME", "its name, identifier or id, or the id of the note or paper that it is"),
+    limit: count("the most facts to give (default 100)").optional(),
     ...SCOPE,
   }),
-  run: (clew, { query: json, ...flags }, call) => {
-    const asked = parsed(graphQuery, json, '{"anchor_ids": ["Acme"], "max_depth": 3}');
-    return clew.graph.query({ ...asked, scope: { ...asked.scope, ...given(flags) } }, call);
-  },
+  run: (clew, { name, ...options }, call) => clew.graph.entity(name, { ...options, ...call }),
 });
 
 export const trace = operation({
   name: "graph trace",
   summary: "Show what an entity is connected to, with the quotes",
+  access: "read",
   input: z.object({
     name: text("NAME", "its name, identifier or id"),
     depth: count("how many hops, at most 5 (default 2)").optional(),
@@ -129,6 +77,7 @@ export const trace = operation({
 export const path = operation({
   name: "graph path",
   summary: "Show how two entities are connected, with the quotes",
+  access: "read",
   input: z.object({
     from: text("FROM", "a name, an identifier or an id"),
     to: text("TO", "another"),
@@ -156,22 +105,32 @@ export const path = operation({
 export const select = operation({
   name: "graph select",
   summary: "List, count and sum the entities of a type",
-  input: z.object({
-    select: text("JSON", "{ type, where?, sum?, groupBy?, orderBy?, limit?, offset? }, or a type's name alone"),
+  access: "read",
+  input: z.strictObject({
+    type: text("TYPE", "the entity type, as the ontology names it"),
+    where: z
+      .record(z.string(), z.unknown())
+      .meta({
+        description:
+          "by field (name, an identifier, an attribute or a relation): a value, a list of which any will do, " +
+          "null for none, or { gte, lte, gt, lt, not, contains }",
+      })
+      .optional(),
+    sum: text("FIELD", "a number to add up").optional(),
+    groupBy: text("FIELD", "a field, or a part of a date, as in issued:month").optional(),
+    orderBy: text("FIELD", "a field, with - before it for the highest first").optional(),
+    limit: count("how many rows to give; the count and the sum are always of all").optional(),
+    offset: count("how many rows to skip").optional(),
     ...SCOPE,
   }),
-  run: (clew, { select: json, ...scope }, call) =>
-    clew.graph.select(
-      /^[\p{L}\p{N}_]+$/u.test(json)
-        ? { type: json }
-        : parsed(selection, json, '{"type": "Invoice", "where": {"amount": {"gte": 5000}}}'),
-      { ...scope, ...call },
-    ),
+  run: (clew, { type, where, sum, groupBy, orderBy, limit, offset, ...scope }, call) =>
+    clew.graph.select({ type, where, sum, groupBy, orderBy, limit, offset }, { ...scope, ...call }),
 });
 
 export const status = operation({
   name: "graph status",
   summary: "Count entities and edges by type, and show the best connected",
+  access: "read",
   input: z.object(SCOPE),
   run: (clew, scope, call) => clew.graph.status({ ...scope, ...call }),
 });
@@ -179,6 +138,7 @@ export const status = operation({
 export const exportAll = operation({
   name: "graph export",
   summary: "Print every entity, and every fact edge with its evidence",
+  access: "read",
   input: z.object({ format: choice("FORMAT", EXPORT_FORMATS, "json (the default), turtle or graphml"), ...SCOPE }),
   run: (clew, { format, ...scope }, call) => clew.graph.export(format, { ...scope, ...call }),
 });
@@ -186,6 +146,7 @@ export const exportAll = operation({
 export const candidates = operation({
   name: "graph candidates",
   summary: "List the entities that may be the same as one",
+  access: "inspect",
   input: z.object({
     name: text("NAME", "its name, identifier or id"),
     limit: count("how many (default 5)").optional(),
@@ -196,6 +157,7 @@ export const candidates = operation({
 export const estimate = operation({
   name: "graph estimate",
   summary: "Say how many tokens the LLM's next reading will take",
+  access: "inspect",
   input: z.object({}),
   run: (clew) => clew.graph.estimate(),
 });

@@ -47,6 +47,7 @@ export const projectDelete = operation({
 export const projectList = operation({
   name: "project list",
   summary: "List the projects",
+  access: "read",
   input: z.object(SCOPE),
   run: async (clew, scope) => ({ projects: await clew.projects.list(scope) }),
 });
@@ -54,6 +55,7 @@ export const projectList = operation({
 export const projectShow = operation({
   name: "project show",
   summary: "Show a project's sources",
+  access: "read",
   input: z.object({ name, ...SCOPE }),
   run: (clew, { name: project, ...scope }) => clew.projects.show(project, scope),
 });
@@ -75,6 +77,7 @@ export const collectionRemove = operation({
 export const collectionList = operation({
   name: "collection list",
   summary: "List the collections",
+  access: "read",
   input: z.object(SCOPE),
   run: async (clew, scope) => ({ collections: await clew.collections.list(scope) }),
 });

@@ -11,6 +11,7 @@ export const lock = operation({
 export const show = operation({
   name: "ontology show",
   summary: "Print the ontology in force",
+  access: "read",
   input: z.object({ number: count("an earlier version's number").optional() }),
   run: (clew, { number }) => clew.ontology.show(number),
 });
@@ -18,6 +19,7 @@ export const show = operation({
 export const diff = operation({
   name: "ontology diff",
   summary: "Show what a file would change, or what the last lock did",
+  access: "inspect",
   input: z.object({
     file: text("FILE", "a file, or a version's number").optional(),
     against: text("FILE", "compare with this in place of the ontology in force").optional(),
@@ -28,6 +30,7 @@ export const diff = operation({
 export const suggest = operation({
   name: "ontology suggest",
   summary: "Draft the next ontology from questions, registers, front matter and unmapped findings",
+  access: "inspect",
   input: z.object({
     questions: texts("QUESTION", "what you will want to ask").optional(),
     records: texts("FILE", "a register whose columns it should take").optional(),
@@ -38,6 +41,7 @@ export const suggest = operation({
 export const learn = operation({
   name: "ontology learn",
   summary: "Propose phrases from example triples",
+  access: "inspect",
   input: z.object({ examples: text("FILE", "one { text, triples: [[source, relation, target]] } a line") }),
   run: (clew, { examples }, call) => clew.ontology.learn(examples, call),
 });

@@ -3,30 +3,42 @@ import type { Clew } from "../clew.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import type { AskOptions } from "../facade/options.ts";
 
-type Call = CallOptions & Pick<AskOptions, "onClaim"> & { onUpdate?(output: unknown): void };
+export type Call = CallOptions & Pick<AskOptions, "onClaim"> & { onUpdate?(output: unknown): void };
 
-/** One thing that Clew does, described once for every front end. A field's `value` is what help calls its value. */
-export interface Operation<Input extends z.ZodObject = z.ZodObject, Output = unknown> {
+/**
+ * One thing that Clew does, described once for every front end. In a field's metadata, `value` is what help calls its
+ * value, and `terminalOnly` keeps it from servers.
+ */
+export interface Operation<Input extends z.ZodObject = z.ZodObject, Output = unknown, Name extends string = string> {
   /** One word, or a noun and a verb: `project add`. */
-  name: string;
+  name: Name;
   summary: string;
+  /** A server lets any caller `read`. It keeps the rest to the owner: to `inspect` changes nothing, and the default may. */
+  access?: "read" | "inspect";
   input: Input;
   /** One that goes on until it is stopped gives each result to `onUpdate`, and returns none. */
   run(clew: Clew, input: z.output<Input>, call: Call): Promise<Output | undefined>;
 }
 
-export function operation<Input extends z.ZodObject, Output>(
-  definition: Operation<Input, Output>,
-): Operation<Input, Output> {
+export function operation<Input extends z.ZodObject, Output, const Name extends string>(
+  definition: Operation<Input, Output, Name>,
+): Operation<Input, Output, Name> {
   return definition;
 }
 
 export const text = (value: string, description: string) => z.string().meta({ value, description });
 export const texts = (value: string, description: string) => z.array(z.string()).meta({ value, description });
-export const count = (description: string) => z.number().meta({ value: "N", description });
+export const count = (description: string) => z.int().meta({ value: "N", description });
 export const choice = <const Values extends readonly string[]>(value: string, values: Values, description: string) =>
   z.enum(values).meta({ value, description }).optional();
 export const flag = (description: string) => z.boolean().meta({ description }).optional();
+
+/** On unless it is switched off. `off` is the help of its `--no-` flag. */
+export const toggle = (off: string) =>
+  z
+    .boolean()
+    .default(true)
+    .meta({ description: `if false, ${off}`, off });
 
 export const SCOPE = {
   collection: texts("NAME", "only this collection").optional(),

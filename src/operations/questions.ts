@@ -3,14 +3,15 @@ import { LLM_ROLES } from "../domain/models.ts";
 import { SHAPES } from "../domain/plan.ts";
 import { PROMPTS } from "../domain/prompts.ts";
 import { MODES } from "../retrieve/rank.ts";
-import { choice, count, flag, operation, SCOPE, text, texts } from "./operation.ts";
+import { choice, count, flag, operation, SCOPE, text, texts, toggle } from "./operation.ts";
 
 const TODAY = text("DATE", 'the day from which "last week" is counted').optional();
-const LLM = z.boolean().default(true).meta({ description: "do without the LLM, if one is configured" });
+const LLM = toggle("do without the LLM, if one is configured");
 
 export const search = operation({
   name: "search",
   summary: "Find the passages that match a query, across documents",
+  access: "read",
   input: z.object({
     query: text("QUERY", "words or a question"),
     k: count("how many results (default 10)").optional(),
@@ -28,9 +29,11 @@ export const search = operation({
 export const ask = operation({
   name: "ask",
   summary: "Answer with quotes, a path, a set, a count or a summary, or refuse",
+  access: "read",
   input: z.object({
     question: text("QUESTION", "what you want to know"),
     from: texts("SOURCE", "add or sync this file or folder first, and ask only it").optional(),
+    after: texts("QUESTION", "an earlier question that this one may follow up, oldest first").optional(),
     shape: choice("SHAPE", SHAPES, "answer only as unit, path, set, count or synthesis"),
     limit: count("how many rows of a set to give (default 1,000, of which 50 are shown)").optional(),
     offset: count("how many rows to skip").optional(),
@@ -44,6 +47,7 @@ export const ask = operation({
 export const context = operation({
   name: "context",
   summary: "Give the cited facts and passages for a question, as text for your own model",
+  access: "read",
   input: z.object({
     question: text("QUESTION", "what your model is to answer"),
     budget: count("the most tokens to give (default 2,000)").optional(),
@@ -56,6 +60,7 @@ export const context = operation({
 export const correlate = operation({
   name: "correlate",
   summary: "Say how a new file relates to the store, without adding it",
+  access: "inspect",
   input: z.object({
     file: text("FILE", "the file to compare"),
     records: text("TYPE", "it is a register, and each row is an entity of this type").optional(),
@@ -88,6 +93,7 @@ export const evaluate = operation({
 export const report = operation({
   name: "report",
   summary: "Write the page that a reviewer signs off, in Markdown",
+  access: "inspect",
   input: z.object({}),
   run: (clew, _, call) => clew.report(call),
 });
@@ -95,6 +101,7 @@ export const report = operation({
 export const prompt = operation({
   name: "prompt",
   summary: "Print the built-in template of an LLM's role, to start your own from",
+  access: "read",
   input: z.object({ role: z.enum(LLM_ROLES).meta({ value: "ROLE", description: LLM_ROLES.join(", ") }) }),
   run: async (_, { role }) => ({ role, template: PROMPTS[role] }),
 });

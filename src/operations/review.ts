@@ -10,6 +10,7 @@ const entity = (value: string) => text(value, "a name, an identifier or an id");
 export const list = operation({
   name: "review list",
   summary: "List what waits for a decision, with the quotes",
+  access: "inspect",
   input: z.object({ only: choice("KIND", REVIEW_KINDS, `all of one kind: ${REVIEW_KINDS.join(", ")}`), ...SCOPE }),
   run: async (clew, options, call) => ({ items: await clew.review.list({ ...options, ...call }) }),
 });
@@ -34,6 +35,7 @@ export const reject = operation({
 export const log = operation({
   name: "review log",
   summary: "List every decision",
+  access: "inspect",
   input: z.object({}),
   run: (clew) => asResult(clew.review.log()),
 });

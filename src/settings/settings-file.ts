@@ -40,6 +40,19 @@ const schema = z.strictObject({
     })
     .partial()
     .nullish(),
+  server: z
+    .strictObject({
+      host: z.string(),
+      port: z.int(),
+      origins: z.array(z.string()),
+      requestsAMinute: z.int().positive(),
+      requestsAtOnce: z.int().positive(),
+      timeoutSeconds: z.number().positive().max(86_400),
+      uploadMegabytes: z.number().nonnegative(),
+      quotaMegabytes: z.number().nonnegative(),
+    })
+    .partial()
+    .nullish(),
 });
 
 export type SettingsFile = z.infer<typeof schema>;

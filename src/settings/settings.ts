@@ -14,6 +14,7 @@ import { nearestHolding, resolvePath } from "../sources/source-uri.ts";
 import { isAddress } from "../store/open-database.ts";
 import { contentHash } from "../text/hash.ts";
 import { LANGUAGES, type LanguageName } from "../text/language.ts";
+import { type ServerSettings, serverFrom } from "./server-settings.ts";
 import type { SettingsFile } from "./settings-file.ts";
 import { githubFrom, typesFrom } from "./source-settings.ts";
 
@@ -51,6 +52,11 @@ export interface ClewOptions {
   offline?: boolean;
   /** Whether a search that meets another embedder's vectors starts to re-embed the store. The default is true. */
   background?: boolean;
+  /**
+   * Runs the local models in processes of their own, so that one question's model work holds up no other request.
+   * It suits a server, and costs about 50 MB a model.
+   */
+  modelProcesses?: boolean;
   /** Told of what is worth knowing and is no failure, such as a download or a missing model. */
   onNotice?: (notice: Notice) => void;
 }
@@ -65,6 +71,10 @@ export interface Settings {
   llm?: LlmSettings;
   cache: boolean;
   sources: RegistrySettings;
+  /** Where a server keeps the files that it is sent. They are the only copies, so it is never a cache. */
+  uploads: string;
+  /** Worked out only when a server starts, so that a bad one stops nothing else. */
+  server(flags: Partial<ServerSettings>): ServerSettings;
   ocr: string | false;
   imageEmbedder?: ImageEmbedder;
 }
@@ -90,11 +100,13 @@ export async function resolveSettings(options: ClewOptions, env: NodeJS.ProcessE
   const store = choose(options.store, env.CLEW_STORE, written.store);
   const cache = choose(undefined, env.CLEW_MODEL_CACHE, written.models?.cache);
 
-  const location = store.value === undefined ? defaultStore(cwd, env) : storeAt(store.value, store.base);
+  const location =
+    store.value === undefined ? (nearest(cwd, STORE_FOLDER) ?? dataFolder(env)) : storeAt(store.value, store.base);
   const cacheDir = userCacheDir(env, process.platform, homedir());
-  const ownFolder = isAddress(location)
-    ? join(dirname(cacheDir), "stores", contentHash(location.replace(/\/\/.*@/, "//")).slice(0, 12))
-    : location;
+  const ownFolderIn = (parent: string) =>
+    isAddress(location)
+      ? join(parent, "stores", contentHash(location.replace(/\/\/.*@/, "//")).slice(0, 12))
+      : location;
 
   return {
     cwd,
@@ -102,10 +114,12 @@ export async function resolveSettings(options: ClewOptions, env: NodeJS.ProcessE
     store: location,
     sources: {
       cwd,
-      folder: join(ownFolder, ".sources"),
+      folder: join(ownFolderIn(dirname(cacheDir)), ".sources"),
       github: githubFrom(env),
       types: options.sourceTypes ?? (await typesFrom(env.CLEW_SOURCE_TYPES, cwd)),
     },
+    uploads: join(ownFolderIn(dataFolder(env)), ".uploads"),
+    server: (flags) => serverFrom(flags, env, written.server ?? {}),
     ocr: ocrFrom(choose(options.ocr, env.CLEW_OCR, written.ocr).value ?? "eng"),
     imageEmbedder: options.imageEmbedder,
     language: languageNamed(options.language ?? (env.CLEW_LANGUAGE || written.language)),
@@ -121,6 +135,7 @@ export async function resolveSettings(options: ClewOptions, env: NodeJS.ProcessE
         wholeNumber("CLEW_THREADS", env.CLEW_THREADS, 1, 64) ??
         written.models?.threads ??
         Math.min(availableParallelism(), MOST_THREADS_BY_DEFAULT),
+      isApart: options.modelProcesses ?? false,
       onNotice: options.onNotice,
     },
   };
@@ -181,11 +196,11 @@ function storeAt(given: string, base: string): string {
   );
 }
 
-function defaultStore(cwd: string, env: NodeJS.ProcessEnv): string {
+function dataFolder(env: NodeJS.ProcessEnv): string {
   const usual = { win32: env.LOCALAPPDATA, darwin: join(homedir(), "Library", "Application Support") }[
     process.platform as string
   ];
-  return nearest(cwd, STORE_FOLDER) ?? join(env.XDG_DATA_HOME || usual || join(homedir(), ".local", "share"), "clew");
+  return join(env.XDG_DATA_HOME || usual || join(homedir(), ".local", "share"), "clew");
 }
 
 function modelNamed(name: string, base: string): string | false {

@@ -62,6 +62,10 @@ const BUILT_IN: Record<string, BuiltIn> = {
     isAt: () => true,
     open: async (uri, setting) => new (await import("./files/file-source.ts")).FileSource(uri, setting),
   },
+  uploads: {
+    isAt: () => false,
+    open: async (uri) => new (await import("./files/uploads-source.ts")).UploadsSource(uri),
+  },
   web: { open: async (uri, setting) => new (await import("./web/site-source.ts")).SiteSource(uri, setting) },
 };
 

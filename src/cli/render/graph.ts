@@ -19,7 +19,7 @@ const CUTS: Record<string, string> = {
   limit: "There is more than the limit allows. Narrow it by relation or depth, or raise the limit.",
 };
 
-const nameOf = (node: Node, screen: Screen) => `${screen.bold(safeLine(node.name))} ${screen.dim(node.type)}`;
+export const nameOf = (node: Node, screen: Screen) => `${screen.bold(safeLine(node.name))} ${screen.dim(node.type)}`;
 
 /** A quote on a line or two, and its place. */
 export function briefQuote(citation: Citation, margin: string, screen: Screen, suffix = ""): string[] {
@@ -37,13 +37,13 @@ export function briefQuote(citation: Citation, margin: string, screen: Screen, s
   ].map((line) => screen.dim(margin) + line);
 }
 
-function evidenceOf({ evidence = [] }: Edge, margin: string, screen: Screen): string[] {
+export function evidenceOf({ evidence = [] }: Edge, margin: string, screen: Screen): string[] {
   return evidence[0]
     ? briefQuote(evidence[0], margin, screen, evidence.length > 1 ? `  and ${evidence.length - 1} more` : "")
     : [];
 }
 
-function arrowOf(edge: Edge, from: string, screen: Screen): string {
+export function arrowOf(edge: Edge, from: string, screen: Screen): string {
   const whenOf = ({ period }: Evidence) =>
     period ? [period.from === period.to ? period.from! : `${period.from ?? "…"} to ${period.to ?? "…"}`] : [];
   const periods = [...new Set(edge.evidence?.flatMap(whenOf))].sort().slice(0, 3).join(", ");
@@ -110,17 +110,25 @@ export function pathLines(path: Path, nodes: readonly Node[], edges: readonly Ed
 
 function remarksOn({ unresolved = [], candidates = [], telemetry }: GraphResult, screen: Screen): string[] {
   const cut = CUTS[telemetry.cut_reason ?? ""];
-  const unclear = unresolved.flatMap((anchor) => {
-    const [name, own] = [safeLine(anchor), candidates.filter((each) => each.anchor === anchor)];
-    if (own.length === 0) return [`No entity is called ${name}.`];
-    return [
-      own[1]?.score === 1
-        ? `Several entities are called ${name}. Give an identifier or an id:`
-        : `No entity is called ${name}. These are nearest:`,
-      ...renderCandidates(own, screen),
-    ];
-  });
+  const unclear = unresolved.flatMap((anchor) =>
+    renderUnclear(
+      anchor,
+      candidates.filter((each) => each.anchor === anchor),
+      screen,
+    ),
+  );
   return [...unclear, ...(cut ? ["", ...wrap(cut, screen.width).map(screen.dim)] : [])];
+}
+
+export function renderUnclear(written: string, candidates: readonly Candidate[], screen: Screen): string[] {
+  const name = safeLine(written);
+  if (candidates.length === 0) return [`No entity is called ${name}.`];
+  return [
+    candidates[1]?.score === 1
+      ? `Several entities are called ${name}. Give an identifier or an id:`
+      : `No entity is called ${name}. These are nearest:`,
+    ...renderCandidates(candidates, screen),
+  ];
 }
 
 export function renderCandidates(candidates: readonly Candidate[], screen: Screen): string[] {

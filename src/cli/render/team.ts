@@ -1,6 +1,7 @@
 import type { CollectionSummary, Project, ProjectSummary } from "../../facade/groupings.ts";
 import type { AuditEntry } from "../../store/audit-log.ts";
 import type { Group, Person } from "../../store/repositories/people.ts";
+import type { Token } from "../../store/repositories/tokens.ts";
 import type { Screen } from "../terminal/screen.ts";
 import { counted, placeOf, safeLine, shorten, table } from "../terminal/text.ts";
 import { sourcesOf } from "./store.ts";
@@ -29,6 +30,22 @@ export function renderReaders({ sources }: { sources: { uri: string; readers: st
     readers === null ? "every caller" : readers.join(", ") || "the owner alone",
   ]);
   return listing(rows, "There are no sources.");
+}
+
+export function renderNewToken({ token, id, person }: Token & { token: string }, screen: Screen): string[] {
+  const holder = person === null ? "the owner" : safeLine(person);
+  return [token, screen.dim(`It signs in as ${holder}, and is not shown again. \`clew token revoke ${id}\` ends it.`)];
+}
+
+export function renderTokens({ tokens }: { tokens: Token[] }): string[] {
+  const rows = tokens.map(({ id, person, label, createdAt, expiresAt }) => [
+    id,
+    person ?? "(owner)",
+    `made ${createdAt.slice(0, 10)}`,
+    expiresAt ? `${Date.parse(expiresAt) > Date.now() ? "ends" : "ended"} ${expiresAt.slice(0, 10)}` : "",
+    label,
+  ]);
+  return listing(rows, "There are no tokens. Make one with `clew token create PERSON`.");
 }
 
 export function renderProjects({ projects }: { projects: ProjectSummary[] }): string[] {

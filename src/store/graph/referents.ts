@@ -81,6 +81,16 @@ export async function refsInScope(reader: ViewReader): Promise<Set<string>> {
   );
 }
 
+/** The refs that one document mentions, in its order, if it is in scope. */
+export async function refsMentionedIn(reader: ViewReader, document: string): Promise<string[]> {
+  const [where, ...parameters] = allOf(["document_id = ?", document], isInScope(reader));
+  const rows = await reader.sql.all<{ ref: string }>(
+    `select ref from mentions where ${where} order by ordinal`,
+    ...parameters,
+  );
+  return [...new Set(rows.map((row) => row.ref))];
+}
+
 /** The mentions in scope of some referents, in an order that depends on content alone. */
 export async function readMentions(reader: ViewReader, refs: readonly string[]): Promise<StoredMention[]> {
   const [where, ...parameters] = allOf(["ref in ?", refs], isInScope(reader));

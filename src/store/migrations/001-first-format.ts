@@ -46,6 +46,14 @@ export async function firstFormat(sql: Sql): Promise<void> {
     create table people (name ${key} primary key);
     create table reader_groups (name ${key} primary key);
     create table members (group_name ${key} not null, person ${key} not null, primary key (group_name, person));
+    create table tokens (
+      hash ${key} primary key,
+      id ${key} not null,
+      person ${key},
+      label text not null,
+      created_at ${integer} not null,
+      expires_at ${integer}
+    );
     create table exclusions (document_id ${key} primary key, source_id ${key} not null, item_key ${key} not null);
     create table first_seen (document_id ${key} primary key, source_id ${key} not null, at ${integer} not null);
     create table audit (

@@ -70,6 +70,7 @@ export async function deletePerson(sql: Sql, name: string): Promise<void> {
   if (removed.length === 0)
     throw new ClewError("not-found", `There is no person called ${name}.`, "See `clew person list`.");
   await sql.run("delete from members where person = ?", name);
+  await sql.run("delete from tokens where person = ?", name);
   await accessChanged(sql);
 }
 

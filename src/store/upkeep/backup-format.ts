@@ -27,6 +27,7 @@ export const TABLES: Record<string, string[]> = {
   people: [],
   reader_groups: [],
   members: [],
+  tokens: [],
   exclusions: ["document_id"],
   first_seen: ["document_id"],
   audit: ["id"],

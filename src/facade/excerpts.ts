@@ -1,0 +1,79 @@
+import { readFile, realpath } from "node:fs/promises";
+import { extname } from "node:path";
+import { findChanges } from "../answer/freshness.ts";
+import type { Citation, Span } from "../domain/document.ts";
+import { ClewError } from "../domain/errors.ts";
+import type { Scope } from "../domain/scope.ts";
+import { IMAGE_TYPES } from "../sources/images/image-types.ts";
+import { pathOf } from "../sources/source-uri.ts";
+import { citer } from "../store/citation.ts";
+import { type DocumentSummary, readStructured } from "../store/repositories/finding.ts";
+import { pageSpans, widened } from "../text/surroundings.ts";
+import { wholeNumber } from "./arguments.ts";
+import type { Caller } from "./caller.ts";
+import { requireDocument } from "./reads.ts";
+
+const USUAL_AROUND = 1000;
+const MOST_AROUND = 50_000;
+
+export interface ReadOptions extends Scope, Partial<Span> {
+  /** How many characters to add on each side. The default is 1,000. */
+  around?: number;
+  /** In place of a span: a whole page of a PDF, from 1. */
+  page?: number;
+}
+
+/** A part of a document, which can be cited as it is. */
+export interface Excerpt extends Citation {
+  document: DocumentSummary;
+  /** Of the whole text. */
+  length: number;
+  pages?: number;
+}
+
+export async function read(caller: Caller, name: string, options: ReadOptions): Promise<Excerpt> {
+  const excerpt = await caller.read(options, async (reader, { cwd }) => {
+    const document = await requireDocument(name, reader, cwd);
+    const stored = (await readStructured(reader, [document.id]))[0]!;
+    const pages = stored.structure.isPaged ? pageSpans(stored.text) : undefined;
+
+    const span = options.page === undefined ? around(stored.text, options) : pageOf(pages, options.page);
+    return { ...citer(stored)(span), document, length: stored.text.length, ...(pages && { pages: pages.length }) };
+  });
+
+  caller.record("show", name, "found", [excerpt]);
+  return excerpt;
+}
+
+function around(text: string, { start = 0, end = start, around: reach = USUAL_AROUND }: ReadOptions): Span {
+  if (!(Number.isInteger(start) && Number.isInteger(end) && start >= 0 && start <= end && end <= text.length))
+    throw new ClewError(
+      "bad-usage",
+      `${start} to ${end} is not a span of that document.`,
+      `Give a start and an end from 0 to ${text.length}. If they are a citation's, the document has changed: ask again.`,
+    );
+  return widened(text, { start, end }, reach && wholeNumber("around", reach, MOST_AROUND));
+}
+
+function pageOf(pages: Span[] | undefined, page: number): Span {
+  if (pages) return pages[wholeNumber("The page", page, pages.length) - 1]!;
+  throw new ClewError("bad-usage", "That document has no pages.", "Give a start and an end.");
+}
+
+/** The file of a PDF or an image, for as long as it is the one that was read. */
+export async function original(caller: Caller, name: string): Promise<{ bytes: Buffer; type: string }> {
+  const document = await caller.read({}, (reader, { cwd }) => requireDocument(name, reader, cwd));
+  const path = pathOf(document.uri);
+  const type = { pdf: "application/pdf", image: IMAGE_TYPES[extname(path).slice(1).toLowerCase()] }[document.kind];
+
+  // A link that has since been put in the file's place may lead to what the caller may not read.
+  const isThere = type && document.uri.startsWith("file:") && (await realpath(path).catch(() => undefined)) === path;
+  const findsChanges = () =>
+    caller.connection.run({}, (context) => findChanges([document.id], caller.viewOf({}), context));
+  const bytes = isThere && (await findsChanges()).length === 0 && (await readFile(path).catch(() => undefined));
+  if (!bytes)
+    throw new ClewError("not-found", "That document has no file to show, or it has changed.", "Read its stored text.");
+
+  caller.record("show", name, "found", [{ document }]);
+  return { bytes, type };
+}

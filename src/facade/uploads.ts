@@ -1,0 +1,114 @@
+import { randomUUID } from "node:crypto";
+import { createWriteStream, existsSync } from "node:fs";
+import { mkdir, readdir, rename, rm, stat } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { ClewError, codeOf } from "../domain/errors.ts";
+import type { CallOptions } from "../domain/progress.ts";
+import { addSources } from "../ingest/add-sources.ts";
+import type { SyncReport } from "../ingest/sync-sources.ts";
+import { formatOf } from "../sources/file-formats.ts";
+import { isSecretFile } from "../sources/secrets.ts";
+import { sourceUri } from "../sources/source-uri.ts";
+import { readSources } from "../store/directory.ts";
+import { contentHash } from "../text/hash.ts";
+import type { Caller } from "./caller.ts";
+
+export interface Upload {
+  name: string;
+  bytes: number;
+  /** An ISO time. */
+  modifiedAt: string;
+}
+
+/** What every system can keep as a file of that very name, and no source leaves out as hidden. */
+const FILE_NAME = /^(?!(?:con|prn|aux|nul|com\d|lpt\d)\.|[. ])[^\\/:*?"<>|\p{Cc}\p{Cs}]+$/iu;
+const LONGEST_NAME_BYTES = 200;
+
+/** Files that a caller sends to a server. Each caller's are one source, which at first they alone may read. */
+export class Uploads {
+  readonly #caller: Caller;
+
+  constructor(caller: Caller) {
+    this.#caller = caller;
+  }
+
+  get #folder(): string {
+    const { name, connection } = this.#caller;
+    const readable = name?.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 40);
+    const own = name === undefined ? "uploads" : `uploads-${readable}-${contentHash(name).slice(0, 12)}`;
+    return join(connection.settings.uploads, own);
+  }
+
+  async list(): Promise<Upload[]> {
+    const uploads: Upload[] = [];
+    for (const name of existsSync(this.#folder) ? (await readdir(this.#folder)).sort() : []) {
+      const state = await stat(join(this.#folder, name)).catch(() => undefined);
+      if (state) uploads.push({ name, bytes: state.size, modifiedAt: state.mtime.toISOString() });
+    }
+    return uploads;
+  }
+
+  /** Keeps a file, in place of any of that name, once all of it has come. `index` then reads it. */
+  async save(name: string, content: AsyncIterable<Uint8Array>, { signal }: CallOptions = {}): Promise<void> {
+    const path = join(this.#folder, checked(name));
+    const partial = join(dirname(this.#folder), `.partial-${randomUUID()}`);
+
+    try {
+      await mkdir(this.#folder, { recursive: true, mode: 0o700 });
+      await pipeline(content, createWriteStream(partial), { signal });
+      await rename(partial, path);
+    } catch (error) {
+      if (codeOf(error) !== "ENOSPC") throw error;
+      throw new ClewError("store-full", `The server's disk has no room for ${name}.`, "Tell its owner.");
+    } finally {
+      await rm(partial, { force: true });
+    }
+  }
+
+  async remove(name: string, call: CallOptions = {}): Promise<SyncReport> {
+    if (!(await this.list()).some((upload) => upload.name === name))
+      throw new ClewError("not-found", "You have uploaded no file of that name.", "List your uploads.");
+
+    await rm(join(this.#folder, name), { force: true });
+    return this.index({ ...call, signal: undefined });
+  }
+
+  /** Brings the store into step with the caller's files. */
+  index(call: CallOptions = {}): Promise<SyncReport> {
+    const { name, connection } = this.#caller;
+    return connection.run(call, async (context) => {
+      const uri = sourceUri(this.#folder, context.cwd);
+      const known = (await context.store.read(readSources)).find((source) => source.uri === uri);
+      const own = name === undefined ? [] : [name];
+      const readers = known?.readers === null ? undefined : [...new Set([...(known?.readers ?? []), ...own])].sort();
+
+      const placement = {
+        collections: [],
+        projects: [],
+        readers,
+        restoresRemoved: false,
+        options: { type: "uploads" },
+      };
+      const stages = { embedAtMost: Number.POSITIVE_INFINITY, usesLlm: true, readsPictures: true };
+      return addSources([this.#folder], placement, stages, context);
+    });
+  }
+}
+
+function checked(name: string): string {
+  if (!FILE_NAME.test(name) || Buffer.byteLength(name) > LONGEST_NAME_BYTES)
+    throw new ClewError(
+      "bad-usage",
+      `${JSON.stringify(name.slice(0, 80))} cannot be a file's name.`,
+      `Use up to ${LONGEST_NAME_BYTES} bytes, with no dot first and none of \\ / : * ? " < > |.`,
+    );
+
+  const format = formatOf(name);
+  if (format && (format === "markdown" || !isSecretFile(name))) return name;
+  throw new ClewError(
+    "source-unsupported",
+    `${name} ${format ? "may hold secrets, so it is not read" : "is not in a format that Clew reads"}.`,
+    "Upload Markdown, text, PDF, Word, HTML, BibTeX, mail, JSONL, code or an image.",
+  );
+}

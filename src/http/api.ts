@@ -1,0 +1,32 @@
+/** The types of what goes over HTTP. The web app is checked against them, and the API description is made from them. */
+import type { z } from "zod";
+import type { OPERATIONS } from "../operations/all.ts";
+import type { RefusalCode } from "./errors.ts";
+
+export type { Citation } from "../domain/document.ts";
+export type { Progress } from "../domain/progress.ts";
+export type { Upload } from "../facade/uploads.ts";
+
+/** By operation. */
+export type Api = {
+  [Each in (typeof OPERATIONS)[number] as Each["name"]]: {
+    input: z.input<Each["input"]>;
+    output: NonNullable<Awaited<ReturnType<Each["run"]>>>;
+  };
+};
+
+export interface Me {
+  /** Null is the owner. */
+  name: string | null;
+  isOwner: boolean;
+  version: string;
+  /** The largest file that may be uploaded. */
+  uploadBytes: number;
+}
+
+export interface ApiError {
+  code: RefusalCode;
+  /** The cause. */
+  message: string;
+  fix: string;
+}

@@ -1,0 +1,86 @@
+import { Hono } from "hono";
+import { cors } from "hono/cors";
+import type { Clew } from "../clew.ts";
+import { ClewError } from "../domain/errors.ts";
+import { checkAddresses } from "./addresses.ts";
+import type { App, ServerOptions } from "./context.ts";
+import { Refusal } from "./errors.ts";
+import { addFiles } from "./file-routes.ts";
+import { limitRate } from "./limits.ts";
+import { measure } from "./metrics.ts";
+import { addOperations } from "./operation-routes.ts";
+import { explainTo } from "./reply.ts";
+import { signIn } from "./sign-in.ts";
+import { addWebApp } from "./web-app.ts";
+
+const POLICY = [
+  "default-src 'self'",
+  "script-src 'self' 'wasm-unsafe-eval'",
+  "img-src 'self' blob: data:",
+  "font-src 'self' data:",
+  "worker-src 'self' blob:",
+  "object-src 'none'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+];
+
+const HEADERS = {
+  "content-security-policy": POLICY.join("; "),
+  "x-content-type-options": "nosniff",
+  "referrer-policy": "no-referrer",
+  "cache-control": "no-store",
+};
+
+/** Every route, behind its guards. */
+export function buildApp(owner: Clew, ownSecret: string, options: ServerOptions): App {
+  const app: App = new Hono();
+  const metrics = measure();
+
+  app.use(metrics.count, (exchange, next) => {
+    exchange.set("options", options);
+    for (const [name, value] of Object.entries(HEADERS)) exchange.header(name, value);
+    return next();
+  });
+  app.use(checkAddresses(options));
+  if (options.origins.length > 0) app.use(cors({ origin: options.origins, exposeHeaders: ["retry-after"] }));
+
+  const guards = [signIn(owner, ownSecret), limitRate(options)];
+  for (const path of ["/api/*", "/v1/*", "/mcp/*", "/metrics/*"]) app.use(path, ...guards);
+
+  app.get("/health", async (exchange) => {
+    await owner.ping();
+    return exchange.json({ status: "ok" });
+  });
+  app.get("/metrics", async ({ body }) =>
+    body(await metrics.registry.metrics(), 200, { "content-type": metrics.registry.contentType }),
+  );
+
+  if (!options.isMcpOnly) {
+    addOperations(app);
+    addFiles(app);
+    addWebApp(app, options);
+  }
+
+  app.notFound(({ req }) => {
+    throw missing(app, req.path);
+  });
+  app.onError((thrown, exchange) => {
+    const { status, headers, error } = explainTo(exchange, thrown);
+    return exchange.json({ error }, status, headers);
+  });
+  return app;
+}
+
+function missing({ routes }: App, asked: string): Error {
+  const fits = (path: string) => new RegExp(`^${path.replace(/:\w+/g, "[^/]+")}$`).test(asked);
+  const methods = [
+    ...new Set(routes.filter(({ method, path }) => method !== "ALL" && fits(path)).map(({ method }) => method)),
+  ];
+
+  return methods.length > 0
+    ? new Refusal("wrong-method", "That route does not take this method.", `Use ${methods.join(" or ")}.`, {
+        allow: methods.join(", "),
+      })
+    : new ClewError("not-found", "There is no such route.", "/openapi.json lists the routes.");
+}

@@ -1,0 +1,79 @@
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { ClewError, type ErrorCode, messageOf } from "../domain/errors.ts";
+import type { ApiError } from "./api.ts";
+
+const OF_CLEW = {
+  "bad-usage": 400,
+  "owner-only": 403,
+  "not-found": 404,
+  ambiguous: 409,
+  "source-missing": 422,
+  "source-unsupported": 422,
+  "bad-backup": 422,
+  "bad-ontology": 422,
+  "bad-settings": 422,
+  "model-unavailable": 503,
+  "model-invalid": 503,
+  "llm-unavailable": 503,
+  "store-newer": 503,
+  "store-damaged": 503,
+  "store-unavailable": 503,
+  "store-busy": 503,
+  "store-closed": 503,
+  "store-full": 507,
+} as const satisfies Record<ErrorCode, number>;
+
+const OF_THE_SERVER = {
+  "hung-up": 400,
+  "signed-out": 401,
+  "foreign-host": 403,
+  "foreign-origin": 403,
+  "wrong-method": 405,
+  "too-large": 413,
+  "too-many": 429,
+  fault: 500,
+  "too-slow": 503,
+} as const;
+
+const STATUSES = { ...OF_CLEW, ...OF_THE_SERVER };
+
+export type RefusalCode = keyof typeof STATUSES;
+
+/** A request that the server itself turns down. */
+export class Refusal extends Error {
+  readonly code: keyof typeof OF_THE_SERVER;
+  readonly fix: string;
+  readonly headers: Record<string, string>;
+
+  constructor(code: Refusal["code"], message: string, fix: string, headers: Record<string, string> = {}) {
+    super(message);
+    this.code = code;
+    this.fix = fix;
+    this.headers = headers;
+  }
+}
+
+export interface Explained {
+  status: ContentfulStatusCode;
+  headers: Record<string, string>;
+  error: ApiError;
+}
+
+/** What a caller is told of an error. Trouble with the store or a model names the server's places, so it goes to `log`. */
+export function explain(thrown: unknown, isOwner: boolean, log: (error: unknown) => void): Explained {
+  if (thrown instanceof Refusal) {
+    const { code, message, fix, headers } = thrown;
+    return { status: STATUSES[code], headers, error: { code, message, fix } };
+  }
+
+  const { code, fix } =
+    thrown instanceof ClewError ? thrown : { code: "fault" as const, fix: "This is a fault in Clew." };
+  const status = STATUSES[code];
+  if (status >= 500) log(thrown);
+
+  const error =
+    status < 500 || isOwner
+      ? { code, message: messageOf(thrown), fix }
+      : { code, message: "The server cannot do that now.", fix: "Try again later. Its owner can see why in its log." };
+  return { status, headers: {}, error };
+}

@@ -1,0 +1,35 @@
+import { ClewError } from "../domain/errors.ts";
+import { OPERATIONS } from "../operations/all.ts";
+import { checkInput, servedInput } from "../operations/input.ts";
+import type { Operation } from "../operations/operation.ts";
+import type { Me } from "./api.ts";
+import type { App } from "./context.ts";
+import { jsonBodyOf } from "./limits.ts";
+import { reply } from "./reply.ts";
+
+export const routeOf = ({ name }: Operation): string => `/api/${name.replace(" ", "/")}`;
+
+/** Every operation, at a route of its own. */
+export function addOperations(app: App): void {
+  app.get("/api/me", ({ var: { visitor, options }, json }) =>
+    json({
+      name: visitor.name,
+      isOwner: visitor.name === null,
+      version: options.version,
+      uploadBytes: options.uploadMegabytes * 1e6,
+    } satisfies Me),
+  );
+
+  for (const operation of OPERATIONS as Operation[]) {
+    const [schema, isRead] = [servedInput(operation), operation.access === "read"];
+
+    app.post(routeOf(operation), async (exchange) => {
+      const { name, clew } = exchange.var.visitor;
+      if (!isRead && name !== null)
+        throw new ClewError("owner-only", `Only the store's owner can use ${operation.name}.`, "Ask the owner.");
+
+      const input = checkInput(schema, await jsonBodyOf(exchange));
+      return reply(exchange, { isTimed: isRead }, (call) => operation.run(clew, input, call));
+    });
+  }
+}

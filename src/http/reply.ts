@@ -1,0 +1,60 @@
+import { streamSSE } from "hono/streaming";
+import type { Call } from "../operations/operation.ts";
+import { type Exchange, whenOver } from "./context.ts";
+import { type Explained, explain } from "./errors.ts";
+import { withinLimits } from "./limits.ts";
+
+const PROGRESS_EVERY_MS = 100;
+
+/** Proxies close a connection that has been silent for a minute or so. */
+const SILENT_FOR_AT_MOST_MS = 15_000;
+
+export type Send = (data: unknown, event?: string) => void;
+
+export function explainTo({ var: { visitor, options } }: Exchange, thrown: unknown): Explained {
+  return explain(thrown, visitor?.name === null, options.log);
+}
+
+/** Replies with the result as JSON, or to a client that asks for events, with progress and claims before it. */
+export async function reply(
+  exchange: Exchange,
+  limits: { isTimed: boolean },
+  work: (call: Call) => Promise<unknown>,
+): Promise<Response> {
+  if (!exchange.req.header("accept")?.includes("text/event-stream")) {
+    const result = await withinLimits(exchange, limits, async (signal) => work({ signal }));
+    return exchange.body(JSON.stringify(result), 200, { "content-type": "application/json" });
+  }
+
+  return events(exchange, async (send) => {
+    let nextAt = 0;
+    const call: Call = {
+      onClaim: (claim) => send(claim, "claim"),
+      onProgress(progress) {
+        if (performance.now() < nextAt) return;
+        nextAt = performance.now() + PROGRESS_EVERY_MS;
+        send(progress, "progress");
+      },
+    };
+    send(await withinLimits(exchange, limits, async (signal) => work({ ...call, signal })), "result");
+  });
+}
+
+/** Server-sent events. Once they have begun the status is sent, so an error is an event too. */
+export function events(exchange: Exchange, work: (send: Send) => Promise<void>): Response {
+  exchange.header("x-accel-buffering", "no");
+
+  return streamSSE(exchange, async (stream) => {
+    let written: Promise<unknown> = Promise.resolve();
+    const send: Send = (data, event) => {
+      const text = typeof data === "string" && !event ? data : JSON.stringify(data);
+      written = written.then(() => stream.writeSSE({ event, data: text }));
+    };
+
+    const pulse = setInterval(() => stream.write(":\n\n"), SILENT_FOR_AT_MOST_MS);
+    whenOver(exchange, () => clearInterval(pulse));
+
+    await work(send).catch((thrown: unknown) => send({ error: explainTo(exchange, thrown).error }, "error"));
+    await written;
+  });
+}

@@ -1,0 +1,25 @@
+import type { MiddlewareHandler } from "hono";
+import type { Clew } from "../clew.ts";
+import { hashOfSecret } from "../facade/tokens.ts";
+import type { Env } from "./context.ts";
+import { Refusal } from "./errors.ts";
+
+/** Gives each request the view of its token. `ownSecret` is the owner's for as long as this server runs, and is never stored. */
+export function signIn(owner: Clew, ownSecret: string): MiddlewareHandler<Env> {
+  const ownHash = hashOfSecret(ownSecret);
+
+  return async (exchange, next) => {
+    const [, secret] = /^bearer +(clew_[\w-]{43})$/i.exec(exchange.req.header("authorization") ?? "") ?? [];
+    const token = secret && (hashOfSecret(secret) === ownHash ? { person: null } : await owner.tokens.verify(secret));
+    if (!token)
+      throw new Refusal(
+        "signed-out",
+        "The request has no token, or one that is not valid.",
+        "Send `Authorization: Bearer TOKEN`. The store's owner makes one with `clew token create`.",
+        { "www-authenticate": 'Bearer realm="clew"' },
+      );
+
+    exchange.set("visitor", { name: token.person, clew: token.person === null ? owner : owner.as(token.person) });
+    return next();
+  };
+}

@@ -1,0 +1,20 @@
+import * as access from "./access.ts";
+import * as documents from "./documents.ts";
+import * as graph from "./graph.ts";
+import * as groupings from "./groupings.ts";
+import * as ontology from "./ontology.ts";
+import * as questions from "./questions.ts";
+import * as review from "./review.ts";
+import * as upkeep from "./upkeep.ts";
+
+/** Each of those files exports operations and nothing else, so a new one is served without being listed. */
+export const OPERATIONS = [
+  ...Object.values(questions),
+  ...Object.values(documents),
+  ...Object.values(graph),
+  ...Object.values(ontology),
+  ...Object.values(review),
+  ...Object.values(groupings),
+  ...Object.values(access),
+  ...Object.values(upkeep),
+];
