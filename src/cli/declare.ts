@@ -5,6 +5,7 @@ import { checkInput, unwrapped } from "../operations/input.ts";
 import { SCOPE } from "../operations/operation.ts";
 import { jsonOf } from "../text/json.ts";
 import type { CommandSpec } from "./command-spec.ts";
+import { repeated, withExamples } from "./root.ts";
 
 interface Field {
   name: string;
@@ -51,7 +52,7 @@ export function declare(command: Command, spec: CommandSpec): void {
       off ?? description,
     );
 
-    if (type instanceof z.ZodArray) option.argParser((given, earlier: string[] = []) => [...earlier, given]);
+    if (type instanceof z.ZodArray) option.argParser(repeated);
     if (type instanceof z.ZodNumber) option.argParser(Number);
     command.addOption(option);
   }
@@ -62,8 +63,7 @@ export function declare(command: Command, spec: CommandSpec): void {
       .option("--batch <FILE>", "one { id, question, collection? } a line; gives one result a line")
       .allowUnknownOption();
 
-  const examples = spec.examples.map((example) => `  clew ${spec.operation.name} ${example}`.trimEnd());
-  command.description(spec.operation.summary).addHelpText("after", `\nExamples:\n${examples.join("\n")}`);
+  withExamples(command.description(spec.operation.summary), spec.operation.name, spec.examples);
 }
 
 /** The operation's input, from what was typed. With `--batch`, its question is left empty. */

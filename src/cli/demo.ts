@@ -1,10 +1,11 @@
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { EXIT } from "./exit.ts";
 import { packageRoot } from "./package-root.ts";
 import { renderAnswer } from "./render/answer.ts";
 import { renderSync } from "./render/store.ts";
-import { EXIT, type Invocation, print, withClew } from "./run.ts";
+import { type Invocation, print, withClew } from "./run.ts";
 import { screenOf } from "./terminal/screen.ts";
 
 const KINDS = {

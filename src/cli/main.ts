@@ -1,8 +1,9 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
 import { codeOf } from "../domain/errors.ts";
-import { buildProgram } from "./program.ts";
-import { EXIT, reportError } from "./run.ts";
+import { EXIT, reportError } from "./exit.ts";
+import { addServers } from "./front-ends.ts";
+import { rootCommand } from "./root.ts";
 import { Reporter } from "./terminal/reporter.ts";
 
 const reporter = new Reporter(process.stderr);
@@ -18,7 +19,15 @@ process.stdout.on("error", (error) => {
 });
 
 try {
-  const program = buildProgram({ reporter, signal: stop.signal });
+  const { program, act } = rootCommand({ reporter, signal: stop.signal });
+
+  // An assistant starts `clew mcp` whenever it starts, and waits for it. So that loads none of the other commands.
+  const [name] = process.argv
+    .slice(2)
+    .filter((word, at, all) => !/^-/.test(word) && !/^--(?:store|as)$/.test(all[at - 1] ?? ""));
+  if (name === "mcp") addServers(program, act);
+  else (await import("./program.ts")).addCommands(program, act);
+
   if (process.argv.length > 2) await program.parseAsync();
   else program.outputHelp();
 } catch (error) {

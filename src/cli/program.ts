@@ -1,38 +1,16 @@
-import { Argument, Command } from "commander";
+import { Argument, type Command } from "commander";
 import { initFolder } from "../settings/init.ts";
 import { COMMANDS, NOUNS } from "./commands.ts";
 import { declare, inputOf } from "./declare.ts";
 import { runDemo } from "./demo.ts";
-import { packageVersion } from "./package-root.ts";
-import { EXIT, type Invocation, print, runBatch, runCommand, withClew } from "./run.ts";
-import { safe, safeLine } from "./terminal/text.ts";
+import { EXIT } from "./exit.ts";
+import { addServers } from "./front-ends.ts";
+import { type Act, withExamples } from "./root.ts";
+import { type Invocation, print, runBatch, runCommand, withClew } from "./run.ts";
+import { safeLine } from "./terminal/text.ts";
 
-const EXAMPLES = `
-Examples:
-  clew ask "Who is repairing the mainsail?" --from ~/notes
-  clew add ~/notes ~/papers && clew search "tide gauge" --explain
-  clew ask --help`;
-
-/** Every command. Each sets the process's exit code, and an error is thrown to the caller of `parseAsync`. */
-export function buildProgram(shared: Pick<Invocation, "reporter" | "signal">): Command {
-  const program = new Command("clew")
-    .description("Ask questions that span your documents, and get the exact words back.")
-    .version(packageVersion())
-    .option("--store <PLACE>", "a folder or a postgres:// address (default: the nearest .clew/, else your data folder)")
-    .option("--as <NAME>", "read as this person (default: the store's owner, who reads everything)")
-    .option("--json", "print the result alone, as JSON")
-    .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: (message, write) => write(safe(message).replace(/(:\/\/[^:/\s]*:)\S*@/g, "$1…@")) })
-    .showHelpAfterError("Add --help to see the usage.")
-    .helpCommand(false)
-    .addHelpText("after", EXAMPLES)
-    .exitOverride();
-
-  const act = (command: Command, run: (invocation: Invocation) => Promise<number>) =>
-    command.action(async () => {
-      process.exitCode = await run({ ...program.opts(), ...shared });
-    });
-
+/** Every command. */
+export function addCommands(program: Command, act: Act): void {
   for (const [heading, specs] of Object.entries(COMMANDS)) {
     program.commandsGroup(`${heading}:`);
 
@@ -50,11 +28,12 @@ export function buildProgram(shared: Pick<Invocation, "reporter" | "signal">): C
     }
   }
 
-  const serve = program.command("serve").option("--port <N>", "", Number);
-  act(serve, async (invocation) => (await import("./serve.ts")).runServer(serve.opts(), invocation));
+  program.commandsGroup("Other ways in:");
+  addServers(program, act);
+
   program.commandsGroup("Getting started:");
   const simple = (name: string, summary: string) =>
-    program.command(name).description(summary).addHelpText("after", `\nExamples:\n  clew ${name}`);
+    withExamples(program.command(name).description(summary), name, [""]);
   act(simple("init", "Make a store (.clew/) and a commented clew.yaml in this folder"), runInit);
   const demo = simple(
     "demo",
@@ -68,8 +47,6 @@ export function buildProgram(shared: Pick<Invocation, "reporter" | "signal">): C
       ? runDemo(invocation)
       : (await import("./business/tour.ts")).tourBusiness(invocation, demo.opts().into),
   );
-
-  return program;
 }
 
 async function runInit(invocation: Invocation): Promise<number> {

@@ -2,16 +2,15 @@ import { existsSync } from "node:fs";
 import { constants, setPriority } from "node:os";
 import type { Claim } from "../answer/answer.ts";
 import { Clew } from "../clew.ts";
-import { ClewError, messageOf } from "../domain/errors.ts";
+import { ClewError } from "../domain/errors.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import { LONGEST_QUESTION } from "../retrieve/retrieve.ts";
 import { readBatch } from "./batch.ts";
 import type { CommandSpec } from "./command-spec.ts";
+import { EXIT, reportError } from "./exit.ts";
 import type { Reporter } from "./terminal/reporter.ts";
 import { screenOf } from "./terminal/screen.ts";
-import { safe, safeJson, safeLine } from "./terminal/text.ts";
-
-export const EXIT = { done: 0, failed: 1, badUsage: 2, interrupted: 130 };
+import { safeJson, safeLine } from "./terminal/text.ts";
 
 /** What every command is run with. */
 export interface Invocation {
@@ -27,17 +26,6 @@ export function print(invocation: Invocation & { isOneLine?: boolean }, result: 
   process.stdout.write(
     `${invocation.json ? safeJson(result, process.stdout.isTTY && !invocation.isOneLine ? 2 : undefined) : lines().join("\n")}\n`,
   );
-}
-
-/** Prints an error's cause and fix, never a stack, and gives the exit code. */
-export function reportError(error: unknown): number {
-  const screen = screenOf(process.stderr);
-  const isKnown = error instanceof ClewError;
-  const fix = isKnown ? error.fix : "This is a fault in Clew. CLEW_DEBUG=1 shows where it happened.";
-
-  process.stderr.write(`${screen.red("✗")} ${safeLine(messageOf(error))}\n  ${safeLine(fix)}\n`);
-  if (process.env.CLEW_DEBUG && error instanceof Error) process.stderr.write(`${safe(error.stack ?? "")}\n`);
-  return isKnown && (error.code === "bad-usage" || error.code === "bad-settings") ? EXIT.badUsage : EXIT.failed;
 }
 
 export async function withClew<Result>(

@@ -4,9 +4,10 @@ import type { Clew } from "../clew.ts";
 import { ClewError } from "../domain/errors.ts";
 import { isLoopback } from "../http/addresses.ts";
 import { startServer } from "../http/server.ts";
+import { EXIT, reportError } from "./exit.ts";
 import { packageRoot, packageVersion } from "./package-root.ts";
 import { renderSync } from "./render/store.ts";
-import { EXIT, type Invocation, print, reportError, withClew } from "./run.ts";
+import { type Invocation, print, withClew } from "./run.ts";
 import { screenOf } from "./terminal/screen.ts";
 import { placeOf } from "./terminal/text.ts";
 

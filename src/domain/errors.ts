@@ -31,6 +31,16 @@ export class ClewError extends Error {
   }
 }
 
+/** The cause and the fix of whatever was thrown. Anything but a `ClewError` is a `fault`. */
+export function explanationOf(error: unknown): { code: ErrorCode | "fault"; message: string; fix: string } {
+  if (error instanceof ClewError) return { code: error.code, message: error.message, fix: error.fix };
+  return {
+    code: "fault",
+    message: messageOf(error),
+    fix: "This is a fault in Clew. CLEW_DEBUG=1 shows where it happened.",
+  };
+}
+
 /** The message of whatever was thrown. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

@@ -28,3 +28,13 @@ export interface CallOptions {
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
 }
+
+/** Passes on the first progress, and then no more than one in each stretch of time. */
+export function atMostEvery(ms: number, tell: (progress: Progress) => void): (progress: Progress) => void {
+  let nextAt = 0;
+  return (progress) => {
+    if (performance.now() < nextAt) return;
+    nextAt = performance.now() + ms;
+    tell(progress);
+  };
+}

@@ -1,6 +1,7 @@
 import { ClewError, codeOf } from "../domain/errors.ts";
 import { diffOntologies, type OntologyChange } from "../domain/ontology/diff.ts";
 import type { Ontology } from "../domain/ontology/ontology.ts";
+import { type Outline, outlineOf } from "../domain/ontology/outline.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import type { Failure } from "../domain/source.ts";
 import { extractStage } from "../ingest/graph-stages.ts";
@@ -78,6 +79,11 @@ export class Ontologies {
     return this.#caller.connection.run({}, async ({ store }) =>
       versionOf(await store.read((sql) => readOntology(sql, version))),
     );
+  }
+
+  /** @internal The ontology in force, in few words: each type's fields, and each relation's ends. */
+  outline(): Promise<Outline> {
+    return this.#caller.connection.run({}, async ({ store }) => outlineOf((await store.read(readOntology)).ontology));
   }
 
   /** How a file, or a version's number, differs from the ontology in force, or from `against`. With neither, what the last lock changed. */

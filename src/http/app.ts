@@ -3,11 +3,14 @@ import { cors } from "hono/cors";
 import type { Clew } from "../clew.ts";
 import { ClewError } from "../domain/errors.ts";
 import { checkAddresses } from "./addresses.ts";
+import { addChat } from "./chat-routes.ts";
 import type { App, ServerOptions } from "./context.ts";
 import { Refusal } from "./errors.ts";
 import { addFiles } from "./file-routes.ts";
 import { limitRate } from "./limits.ts";
+import { addMcp } from "./mcp-route.ts";
 import { measure } from "./metrics.ts";
+import { describeApi } from "./openapi.ts";
 import { addOperations } from "./operation-routes.ts";
 import { explainTo } from "./reply.ts";
 import { signIn } from "./sign-in.ts";
@@ -56,7 +59,10 @@ export function buildApp(owner: Clew, ownSecret: string, options: ServerOptions)
     body(await metrics.registry.metrics(), 200, { "content-type": metrics.registry.contentType }),
   );
 
+  addMcp(app);
   if (!options.isMcpOnly) {
+    app.get("/openapi.json", async ({ json }) => json(await describeApi(options)));
+    addChat(app);
     addOperations(app);
     addFiles(app);
     addWebApp(app, options);
@@ -73,7 +79,8 @@ export function buildApp(owner: Clew, ownSecret: string, options: ServerOptions)
 }
 
 function missing({ routes }: App, asked: string): Error {
-  const fits = (path: string) => new RegExp(`^${path.replace(/:\w+/g, "[^/]+")}$`).test(asked);
+  const fits = (path: string) =>
+    new RegExp(`^${path.replace(/:\w+\{\.\+\}/, ".+").replace(/:\w+/g, "[^/]+")}$`).test(asked);
   const methods = [
     ...new Set(routes.filter(({ method, path }) => method !== "ALL" && fits(path)).map(({ method }) => method)),
   ];

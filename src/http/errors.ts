@@ -1,5 +1,5 @@
 import type { ContentfulStatusCode } from "hono/utils/http-status";
-import { ClewError, type ErrorCode, messageOf } from "../domain/errors.ts";
+import { type ErrorCode, explanationOf } from "../domain/errors.ts";
 import type { ApiError } from "./api.ts";
 
 const OF_CLEW = {
@@ -66,14 +66,18 @@ export function explain(thrown: unknown, isOwner: boolean, log: (error: unknown)
     return { status: STATUSES[code], headers, error: { code, message, fix } };
   }
 
-  const { code, fix } =
-    thrown instanceof ClewError ? thrown : { code: "fault" as const, fix: "This is a fault in Clew." };
-  const status = STATUSES[code];
+  const told = explanationOf(thrown);
+  const status = STATUSES[told.code];
   if (status >= 500) log(thrown);
 
-  const error =
-    status < 500 || isOwner
-      ? { code, message: messageOf(thrown), fix }
-      : { code, message: "The server cannot do that now.", fix: "Try again later. Its owner can see why in its log." };
+  const hidden = {
+    message: "The server cannot do that now.",
+    fix: "Try again later. Its owner can see why in its log.",
+  };
+  const error = {
+    ...told,
+    ...(status >= 500 && !isOwner && hidden),
+    ...(told.code === "owner-only" && { fix: "Ask the owner." }),
+  };
   return { status, headers: {}, error };
 }

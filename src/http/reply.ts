@@ -1,4 +1,5 @@
 import { streamSSE } from "hono/streaming";
+import { atMostEvery } from "../domain/progress.ts";
 import type { Call } from "../operations/operation.ts";
 import { type Exchange, whenOver } from "./context.ts";
 import { type Explained, explain } from "./errors.ts";
@@ -27,14 +28,9 @@ export async function reply(
   }
 
   return events(exchange, async (send) => {
-    let nextAt = 0;
     const call: Call = {
       onClaim: (claim) => send(claim, "claim"),
-      onProgress(progress) {
-        if (performance.now() < nextAt) return;
-        nextAt = performance.now() + PROGRESS_EVERY_MS;
-        send(progress, "progress");
-      },
+      onProgress: atMostEvery(PROGRESS_EVERY_MS, (progress) => send(progress, "progress")),
     };
     send(await withinLimits(exchange, limits, async (signal) => work({ ...call, signal })), "result");
   });

@@ -65,7 +65,8 @@ export class LocalEmbedder extends LocalModel implements Embedder {
     return vectors;
   }
 
-  close(): void {
+  override close(): void {
+    super.close();
     if (this.#pool !== "failed") this.#pool?.close();
   }
 

@@ -2,11 +2,12 @@ import { ClewError } from "../domain/errors.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import { ModelFiles } from "./model-files.ts";
 import type { ModelOptions } from "./options.ts";
-import { Session } from "./session.ts";
+import { RemoteModel } from "./remote-model.ts";
+import { type Encoder, Session } from "./session.ts";
 import { Tokenizer } from "./tokenizer.ts";
 
 export interface Loaded {
-  session: Session;
+  session: Encoder;
   tokenizer: Tokenizer;
 }
 
@@ -17,6 +18,7 @@ const RETRY_AFTER_MS = 60_000;
 export abstract class LocalModel {
   readonly files: ModelFiles;
   readonly #threads: number;
+  readonly #remote: RemoteModel | undefined;
   #loading: Promise<Loaded> | undefined;
   #retryAt = Number.POSITIVE_INFINITY;
 
@@ -26,11 +28,16 @@ export abstract class LocalModel {
   constructor(name: string, options: ModelOptions, threads: number) {
     this.files = new ModelFiles(name, options);
     this.#threads = threads;
+    this.#remote = options.isApart ? new RemoteModel() : undefined;
   }
 
   /** Downloads and loads the model now, with progress. */
   async prepare(call: CallOptions = {}): Promise<void> {
     await this.load(call);
+  }
+
+  close(): void {
+    this.#remote?.close();
   }
 
   protected async load(call: CallOptions): Promise<Loaded> {
@@ -55,7 +62,7 @@ export abstract class LocalModel {
     try {
       await this.files.install(call);
       const [session, tokenizer] = await Promise.all([
-        Session.open(this.files.onnx, this.#threads),
+        (this.#remote ?? Session).open(this.files.onnx, this.#threads),
         Tokenizer.open(this.files),
       ]);
       if (!session.outputNames.includes(this.expects.output)) throw new Error(`it is not ${this.expects.kind}`);

@@ -5,7 +5,9 @@ import { ClewError, codeOf, messageOf } from "../domain/errors.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import { contentHash } from "../text/hash.ts";
 import { PINS, REQUIRED_FILES, WEIGHT_FILES } from "./defaults.ts";
+import type { Tasks } from "./model-process.ts";
 import type { ModelOptions } from "./options.ts";
+import { RemoteModel } from "./remote-model.ts";
 
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*(?:@\w[\w.-]*)?$/;
 const ABANDONED_AFTER_MS = 24 * 3600 * 1000;
@@ -67,9 +69,11 @@ export class ModelFiles {
       const folder = isAbsolute(this.name) ? this.name : work;
       const weights = weightsIn(folder)!;
       if (!weights.endsWith(".onnx")) {
-        const { convertEncoder } = await import("./convert/convert-encoder.ts");
-        const config = JSON.parse(await readFile(join(folder, "config.json"), "utf8"));
-        await convertEncoder(weights, config, join(work, "model.onnx"));
+        await this.#convert(
+          weights,
+          JSON.parse(await readFile(join(folder, "config.json"), "utf8")),
+          join(work, "model.onnx"),
+        );
         if (folder === work) await rm(weights);
       }
 
@@ -90,6 +94,13 @@ export class ModelFiles {
       ? "Point the setting at a folder with config.json, tokenizer.json and ONNX or safetensors weights."
       : `Choose another model, or delete ${this.#cached} to download this one again.`;
     return new ClewError("model-invalid", `${this.name} cannot be used: ${messageOf(cause)}.`, fix, { cause });
+  }
+
+  async #convert(...given: Parameters<Tasks["convert"]>): Promise<void> {
+    if (!this.#options.isApart) return (await import("./convert/convert-encoder.ts")).convertEncoder(...given);
+
+    const remote = new RemoteModel();
+    await remote.call("convert", ...given).finally(() => remote.close());
   }
 
   #check(): void {

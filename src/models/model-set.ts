@@ -84,6 +84,6 @@ export class ModelSet {
   }
 
   close(): void {
-    if (this.chosen.embedder instanceof LocalEmbedder) this.chosen.embedder.close();
+    for (const model of Object.values(this.chosen)) if (model instanceof LocalModel) model.close();
   }
 }

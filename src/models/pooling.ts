@@ -1,9 +1,9 @@
-import type { Session, Tokens } from "./session.ts";
+import type { Encoder, Tokens } from "./session.ts";
 
 export type Pooling = "mean" | "first";
 
 /** One vector of length 1 for a text, from the vectors of its tokens. */
-export async function embedTokens(session: Session, tokens: Tokens, pooling: Pooling): Promise<Float32Array> {
+export async function embedTokens(session: Encoder, tokens: Tokens, pooling: Pooling): Promise<Float32Array> {
   const hidden = (await session.run(tokens)).last_hidden_state!;
   const dimension = hidden.length / tokens.ids.length;
   const vector = new Float32Array(dimension);

@@ -9,11 +9,17 @@ export interface Tokens {
 
 export type Outputs = Record<string, Float32Array>;
 
+/** A loaded model, in this process or in another. */
+export interface Encoder {
+  readonly outputNames: readonly string[];
+  run(tokens: Tokens): Promise<Outputs>;
+}
+
 /**
  * Runs an ONNX encoder on one text at a time. Dynamic quantisation scales by its whole input, so in a batch a text's
  * result would depend on its neighbours, and two stores of the same documents would rank them differently.
  */
-export class Session {
+export class Session implements Encoder {
   readonly #runtime: typeof Runtime;
   readonly #session: Runtime.InferenceSession;
 

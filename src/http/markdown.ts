@@ -1,0 +1,106 @@
+import type { Answer, Claim, Row } from "../answer/answer.ts";
+import { type Citation, distinctCitations } from "../domain/document.ts";
+
+const NEAREST_MISSES = 3;
+const LONGEST_MISS = 300;
+const MOST_QUOTES = 8;
+
+/** So that a chat front end shows a document's words as they are, and never as a link, an image or HTML. */
+export const escaped = (text: string): string =>
+  text
+    .replace(/[\\`*[\]<>|~$]|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&")
+    .replace(/^([ \t]*)([#=+-])/gm, "$1\\$2");
+
+const inLine = (value: unknown): string => escaped(String(value ?? "").replace(/\s+/g, " "));
+
+function placeOf({ document: { title, key }, line, page }: Citation): string {
+  const place = page ? `${key}, page ${page}` : line ? `${key}:${line}` : key;
+  return title && title !== key ? `${inLine(title)} (${inLine(place)})` : inLine(place);
+}
+
+function quoted(citation: Citation): string {
+  const lines = citation.quote.trim().split(/\r\n?|[\n\f]/);
+  return [lines.map((line) => `> ${escaped(line.trim())}`).join("  \n"), ">", `> — ${placeOf(citation)}`].join("\n");
+}
+
+/** What an LLM wrote, above the quotes that bear it out. */
+export const writtenClaim = ({ text, citations }: Claim): string =>
+  [inLine(text), ...citations.map(quoted)].join("\n\n");
+
+/** An answer as paragraphs of Markdown. `isStreamed` says that an LLM's claims have been sent already. */
+export function paragraphsOf(answer: Answer, isStreamed = false): string[] {
+  const remarks = [
+    ...(answer.takenAs ? [`Taken as: ${answer.takenAs}`] : []),
+    ...(answer.plan.of ? [`Read as: ${answer.reading}`] : []),
+    ...answer.notes,
+    ...answer.changed.map(({ document, change }) => `${document.key} has been ${change} since it was read.`),
+  ];
+  const direct = answer.answer === null ? [] : [`**${inLine(answer.answer).trim()}**`];
+  const body = isStreamed && answer.telemetry.llm?.kept ? [] : bodyOf(answer);
+  return [...direct, ...body, ...remarks.map((remark) => `*${inLine(remark).trim()}*`)];
+}
+
+function bodyOf(answer: Answer): string[] {
+  const { status, shape, claims, passages, candidates = [] } = answer;
+  if (status === "ambiguous") {
+    const lines = candidates.map(({ name, type, identifiers, citation }) => {
+      const details = [type, ...Object.values(identifiers)].map(inLine).join(", ");
+      return `- ${inLine(name)} (${details})${citation ? `, in ${placeOf(citation)}` : ""}`;
+    });
+    return ["Which one do you mean?", lines.join("\n")];
+  }
+
+  if (status === "refused") {
+    const misses = passages.slice(0, NEAREST_MISSES).map((passage) => {
+      const cut = passage.quote.slice(0, LONGEST_MISS).replace(/\s\S*$/, " …");
+      return quoted(passage.quote.length > LONGEST_MISS ? { ...passage, quote: cut } : passage);
+    });
+    return [`No answer found in these documents.${misses.length > 0 ? " These came nearest:" : ""}`, ...misses];
+  }
+
+  if (answer.telemetry.llm?.kept) return claims.map(writtenClaim);
+  if (shape === "set" || shape === "count") return membersOf(answer);
+  if (shape === "path") return [...pathsOf(answer), ...quotesOf(claims)];
+  return claims.flatMap((claim) => [...(claim.via ? [`By way of ${inLine(claim.via)}:`] : []), ...quotesOf([claim])]);
+}
+
+const quotesOf = (claims: readonly Claim[]): string[] =>
+  distinctCitations(claims.flatMap((claim) => claim.citations))
+    .slice(0, MOST_QUOTES)
+    .map(quoted);
+
+function pathsOf({ paths = [], nodes = [], edges = [] }: Answer): string[] {
+  const names = new Map(nodes.map(({ id, name }) => [id, inLine(name)]));
+  const lines = paths.slice(0, MOST_QUOTES).map((path) => {
+    const steps = path.edges.map((id, index) => {
+      const { source, type } = edges.find((edge) => edge.id === id)!;
+      return `${source === path.nodes[index] ? `*${type}* →` : `← *${type}*`} ${names.get(path.nodes[index + 1]!)}`;
+    });
+    return `- ${[names.get(path.nodes[0]!), ...steps].join(" ")}`;
+  });
+  return lines.length > 0 ? [lines.join("\n")] : [];
+}
+
+function membersOf({ rows = [], groups, count = 0, plan }: Answer): string[] {
+  const total = `${count.toLocaleString("en")} found`;
+  if (groups) {
+    const figures = ["count" as const, ...(plan.measure ? [plan.measure.is] : [])];
+    const cells = groups.map((group) => [group.key ?? "(none)", ...figures.map((figure) => group[figure])].map(inLine));
+    return [table(["group", ...figures], cells), `${total}.`];
+  }
+
+  const fieldsOf = ({ entity }: Row) => ({ ...entity.identifiers, ...entity.attributes });
+  const differing = (row: Row) => Object.entries(fieldsOf(row)).filter(([, value]) => value !== row.entity.name);
+  const fields = [...new Set(rows.flatMap((row) => differing(row).map(([field]) => field)))];
+  const cells = rows.map((row) => [
+    ...[row.entity.name, ...fields.map((field) => fieldsOf(row)[field])].map(inLine),
+    row.citations[0] ? placeOf(row.citations[0]) : "",
+  ]);
+  return [
+    ...(rows.length > 0 ? [table(["name", ...fields.map(inLine), "source"], cells)] : []),
+    `${total}${rows.length < count ? `, of which these are the first ${rows.length}` : ""}.`,
+  ];
+}
+
+const table = (head: string[], rows: string[][]): string =>
+  [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");

@@ -1,0 +1,67 @@
+import {
+  type CallToolRequestParams,
+  type CallToolResult,
+  type ListToolsResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import { atMostEvery, type Progress } from "../domain/progress.ts";
+import type { Tool } from "../operations/tools/tool.ts";
+import { READING_TOOLS, WRITING_TOOLS } from "../operations/tools/tools.ts";
+import type { Host } from "./server.ts";
+
+const PROGRESS_EVERY_MS = 500;
+
+const toolsOf = ({ allowsWrites }: Host): Tool[] => [...READING_TOOLS, ...(allowsWrites ? WRITING_TOOLS : [])];
+
+export function listTools(host: Host): ListToolsResult {
+  return {
+    tools: toolsOf(host).map(({ name, title, description, parameters, effect }) => ({
+      name,
+      title,
+      description,
+      inputSchema: { ...parameters, type: "object" },
+      annotations: {
+        readOnlyHint: effect === undefined,
+        destructiveHint: effect === "removes",
+        openWorldHint: effect === "adds",
+      },
+    })),
+  };
+}
+
+/** A failure is a result with its cause and its fix, so that the model can mend its call. */
+export async function callTool(
+  { name, arguments: given }: CallToolRequestParams,
+  context: ServerContext,
+  host: Host,
+): Promise<CallToolResult> {
+  const tool = toolsOf(host).find((each) => each.name === name);
+  if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool ${name.slice(0, 100)}.`);
+
+  try {
+    const whole = await host.within(tool.effect === undefined, context.mcpReq.signal, async (signal) =>
+      tool.run(await host.clew(), given, { signal, onProgress: progressTo(context) }),
+    );
+    const result = tool.brief(whole);
+    return { content: [{ type: "text", text: JSON.stringify(result) }], structuredContent: result };
+  } catch (error) {
+    context.mcpReq.signal.throwIfAborted();
+    const { message, fix } = host.explain(error);
+    return { content: [{ type: "text", text: `${message} ${fix}` }], isError: true };
+  }
+}
+
+/** The protocol wants a figure that only rises, and each stage starts again from nothing. So this counts its messages. */
+function progressTo({ mcpReq }: ServerContext): ((progress: Progress) => void) | undefined {
+  const progressToken = mcpReq._meta?.progressToken;
+  if (progressToken === undefined) return undefined;
+
+  let count = 0;
+  return atMostEvery(PROGRESS_EVERY_MS, ({ stage, subject, done, total }) => {
+    const message = `${stage} ${subject}${total ? `: ${Math.floor((100 * done) / total)}%` : ""}`;
+    const params = { progressToken, progress: ++count, message };
+    mcpReq.notify({ method: "notifications/progress", params }).catch(() => undefined);
+  });
+}

@@ -1,0 +1,45 @@
+import { z } from "zod";
+import type { Clew } from "../../clew.ts";
+import { checkInput, jsonSchemaOf, servedInput } from "../input.ts";
+import type { Call, Operation } from "../operation.ts";
+import { fit } from "./fit.ts";
+
+/** An operation as a model may call it: fewer fields, small limits, and a result that fits its context. */
+export interface Tool {
+  name: string;
+  title: string;
+  description: string;
+  /** What it may do besides reading. */
+  effect?: "adds" | "removes";
+  parameters: Record<string, unknown>;
+  /** The operation's whole result. */
+  run(clew: Clew, given: unknown, call: Call): Promise<Record<string, unknown>>;
+  /** What a model is given of that. */
+  brief(result: Record<string, unknown>): Record<string, unknown>;
+}
+
+interface Adaptation<Input extends z.ZodObject> extends Omit<Tool, "parameters" | "run" | "brief"> {
+  without?: (keyof Input["shape"] & string)[];
+  /** Fields that take the place of the operation's own. */
+  fields?: Partial<Record<keyof Input["shape"], z.ZodType>>;
+  brief?: Tool["brief"];
+}
+
+export function toolOf<Input extends z.ZodObject>(
+  operation: Operation<Input>,
+  { without = [], fields, brief = fit, ...about }: Adaptation<Input>,
+): Tool {
+  const kept = Object.entries(servedInput(operation as Operation).shape).filter(([name]) => !without.includes(name));
+  const schema = z.strictObject({ ...Object.fromEntries(kept), ...fields });
+
+  return {
+    ...about,
+    parameters: jsonSchemaOf(schema),
+    run: async (clew, given, call) =>
+      (await operation.run(clew, checkInput(schema, given ?? {}) as z.output<Input>, call)) as Record<string, unknown>,
+    brief,
+  };
+}
+
+export const bounded = (description: string, usual: number, most: number): z.ZodType =>
+  z.int().min(1).max(most).default(usual).meta({ description });

@@ -1,0 +1,128 @@
+import { z } from "zod";
+import { widened } from "../../text/surroundings.ts";
+import * as documents from "../documents.ts";
+import * as graph from "../graph.ts";
+import { operation } from "../operation.ts";
+import * as questions from "../questions.ts";
+import * as review from "../review.ts";
+import { fit, LONGEST_RESULT } from "./fit.ts";
+import { bounded, type Tool, toolOf } from "./tool.ts";
+
+/** A model has to know the types and their fields before it can select or walk. */
+const statusWithTypes = operation({
+  ...documents.status,
+  async run(clew, scope, call) {
+    const { sources, ...status } = await clew.status(scope);
+    const { types, relations } = await clew.graph.status({ ...scope, ...call });
+    const outline = await clew.ontology.outline();
+
+    return {
+      ...status,
+      sources: sources.map(({ uri, type, kinds }) => ({ uri, type, kinds })),
+      types: types.map((each) => ({ ...each, fields: outline.fields[each.type] })),
+      relations: relations.map((each) => ({ ...each, ...outline.relations[each.type] })),
+    };
+  },
+});
+
+export const READING_TOOLS: Tool[] = [
+  toolOf(questions.ask, {
+    name: "ask",
+    title: "Ask",
+    description:
+      "Answers one plain question from the user's documents, with verbatim quotes. Start here. It follows a question across " +
+      "documents, and counts, sums and lists records exactly. `status` is answered, refused (the documents do not say: tell " +
+      "the user so, or try `search`) or ambiguous (ask again with one of `candidates`). Each of `claims` has its citations.",
+    without: ["from", "llm", "after"],
+    fields: { limit: bounded("how many rows of a set to give; `count` is always of all", 20, 200) },
+    brief: ({ plan: _, ...answer }) => fit(answer),
+  }),
+  toolOf(questions.search, {
+    name: "search",
+    title: "Search passages",
+    description:
+      "Finds the passages that best match some words or a question, best first, each quoted whole. Use it to explore a " +
+      "topic, to find code or a document, or when `ask` refuses. It always gives its nearest matches, so read them before you rely on them.",
+    without: ["explain"],
+    fields: { k: bounded("how many passages", 5, 20) },
+  }),
+  toolOf(documents.read, {
+    name: "read",
+    title: "Read around a quote",
+    description:
+      "Reads more of a document. Give a citation's `document.id`, `start` and `end` to see what surrounds its quote, or a " +
+      "`page` of a PDF. To read on, give the last result's `end` as `start`. `length` is that of the whole document.",
+    fields: {
+      around: z.int().min(0).max(8000).default(1000).meta({ description: "how many more characters on each side" }),
+    },
+    brief(excerpt) {
+      const { quote, start } = excerpt as { quote: string; start: number };
+      const { end } = widened(quote, { start: 0, end: 0 }, LONGEST_RESULT * 0.75);
+      return { ...excerpt, end: start + end, quote: quote.slice(0, end) };
+    },
+  }),
+  toolOf(graph.select, {
+    name: "select",
+    title: "List, count and sum",
+    description:
+      "Lists, counts, sums and groups all the entities of a type that meet some conditions, each with its citations. " +
+      '`status` gives the types and their fields. Example: {"type": "Invoice", "where": {"amount": {"gte": 5000}}, "sum": "amount"}.',
+    fields: { limit: bounded("how many rows to give; the count and the sum are always of all", 20, 200) },
+  }),
+  toolOf(graph.trace, {
+    name: "trace",
+    title: "Trace an entity",
+    description:
+      "Shows what one named thing (a person, a company, a note, a record's number) is connected to, with the quote behind " +
+      "each connection. A name that is unclear or unknown gives `candidates` in place of edges.",
+    fields: { depth: bounded("how many hops", 1, 5), limit: bounded("the most edges", 20, 200) },
+  }),
+  toolOf(graph.query, {
+    name: "query_knowledge_graph",
+    title: "Walk the graph",
+    description:
+      "Walks stated facts from one or more entities, by relation, direction, depth and period, and gives nodes, edges and the " +
+      "path to each node. `status` gives the relations. Set `include_evidence` for the quotes. " +
+      "`telemetry.cut_reason` says why there may be more.",
+    fields: { limit: bounded("the most edges", 50, 300) },
+  }),
+  toolOf(statusWithTypes, {
+    name: "status",
+    title: "What is in the store",
+    description:
+      "Tells what there is to ask about: the sources, collections and projects that narrow any other tool, and the entity " +
+      "types, fields and relations that `select` and `query_knowledge_graph` take.",
+  }),
+];
+
+export const WRITING_TOOLS: Tool[] = [
+  toolOf(documents.add, {
+    name: "add",
+    title: "Add a source",
+    description:
+      "Indexes files, folders, repositories or web pages, and keeps them as sources. It changes no file. It may take minutes.",
+    effect: "adds",
+    without: ["readers", "dateOrder", "type", "access", "llm"],
+  }),
+  toolOf(documents.sync, {
+    name: "sync",
+    title: "Catch up with the sources",
+    description: "Reads whatever has changed in the sources since they were last read, and finishes interrupted work.",
+    effect: "adds",
+    without: ["llm"],
+  }),
+  toolOf(review.link, {
+    name: "link",
+    title: "State a fact",
+    description:
+      "Records a relation between two known entities as a fact. Use it only for what the user has stated or confirmed.",
+    effect: "adds",
+    without: ["readers"],
+  }),
+  toolOf(documents.remove, {
+    name: "remove",
+    title: "Remove from the index",
+    description: "Takes a source or a document out of the store. No file is touched.",
+    effect: "removes",
+  }),
+];
