@@ -1,0 +1,46 @@
+import type { JSX } from "preact";
+import { Candidates } from "../quotes/candidates.tsx";
+import type { Candidate } from "../server/types.ts";
+import { linkTo } from "../state/route.ts";
+import type { Answered } from "./answer-view.tsx";
+import { Remarks } from "./remarks.tsx";
+
+export function UnclearName({ answer, input }: Answered): JSX.Element {
+  const { candidates = [], notes } = answer;
+  const question = "takenAs" in answer ? String(answer.takenAs) : input.question;
+  const written = candidates[0]?.anchor ?? /"(.+?)"/.exec(notes.join(" "))?.[1] ?? "";
+  const start = written ? question.toLowerCase().indexOf(written.toLowerCase()) : -1;
+
+  const askOf = (candidate: Candidate) => (
+    <a
+      class="button"
+      href={linkTo("ask", {
+        q:
+          question.slice(0, start) +
+          clearNameOf(candidate, candidates, written) +
+          question.slice(start + written.length),
+      })}
+    >
+      Ask about this one
+    </a>
+  );
+
+  return (
+    <>
+      <header class="verdict">
+        <h2>
+          <span class="eyebrow">Unclear name</span>{" "}
+          <span class="headline long">Which {written ? `“${written}”` : "one"} do you mean?</span>
+        </h2>
+      </header>
+      {start < 0 && <Remarks answer={answer} />}
+      <Candidates candidates={candidates} action={start < 0 ? undefined : askOf} />
+    </>
+  );
+}
+
+/** The most readable thing that means this candidate and no other. */
+function clearNameOf({ id, name, identifiers }: Candidate, all: readonly Candidate[], written: string): string {
+  const isOwn = name !== written && all.filter((other) => other.name === name).length === 1;
+  return isOwn ? name : (Object.values(identifiers)[0] ?? id);
+}

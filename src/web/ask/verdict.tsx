@@ -1,0 +1,41 @@
+import type { JSX } from "preact";
+import { counted, formatNumber } from "../parts/wording.ts";
+import type { Answer } from "../server/types.ts";
+
+const LONGEST_HEADLINE = 48;
+
+/** The direct answer, or else what kind of answer follows. */
+export function Verdict({ answer }: { answer: Answer }): JSX.Element {
+  const { label, headline, detail } = wordsOf(answer);
+  return (
+    <header class="verdict">
+      <h2>
+        <span class="eyebrow">{label}</span>{" "}
+        {headline && (
+          <span class={headline.length > LONGEST_HEADLINE ? "headline long" : "headline"} dir="auto">
+            {headline}
+          </span>
+        )}
+      </h2>
+      {detail && <p>{detail}</p>}
+    </header>
+  );
+}
+
+function wordsOf(answer: Answer): { label: string; headline?: string; detail?: string } {
+  const { shape, plan, claims, groups, paths = [], answer: direct } = answer;
+  const label = "Answer";
+
+  // The picture names each step of a path between two entities.
+  if (plan.to && paths[0]) return { label, headline: `Connected in ${counted(paths[0].edges.length, "step")}` };
+
+  if (shape === "count" || shape === "set") {
+    const sentence = claims[0]?.text ?? `${formatNumber(answer.count ?? 0)} found.`;
+    const figure = shape === "count" && !groups && !plan.isYesOrNo ? answer[plan.measure?.is ?? "count"] : undefined;
+    const headline = figure === undefined ? direct : formatNumber(figure);
+    return headline === null ? { label, headline: sentence.replace(/\.$/, "") } : { label, headline, detail: sentence };
+  }
+
+  if (direct !== null) return { label, headline: direct };
+  return { label: shape === "synthesis" ? "Summary" : "What the documents say" };
+}

@@ -1,0 +1,33 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+
+interface Props {
+  verb: string;
+  subject: string;
+  onConfirm(): void;
+}
+
+/** For what cannot be undone. It asks by changing its own words, so the focus stays where it is. */
+export function ConfirmButton({ verb, subject, onConfirm }: Props): JSX.Element {
+  const [isAsking, setAsking] = useState(false);
+  const words = isAsking ? `Yes, ${verb.toLowerCase()}` : verb;
+
+  function press(event: MouseEvent): void {
+    const isDoubleClick = event.detail > 1;
+    if (isDoubleClick) return;
+    if (isAsking) onConfirm();
+    setAsking(!isAsking);
+  }
+
+  return (
+    <button
+      type="button"
+      class={isAsking ? "button primary" : "button"}
+      aria-label={`${words} ${subject}`}
+      onClick={press}
+      onBlur={() => setAsking(false)}
+    >
+      {words}
+    </button>
+  );
+}

@@ -1,0 +1,45 @@
+export const formatNumber = (number: number): string => number.toLocaleString("en", { maximumFractionDigits: 6 });
+
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${formatNumber(count)} ${count === 1 ? one : many}`;
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** `billedBy` as "billed by". */
+export const inWords = (name: string): string =>
+  name.replace(/(\p{Ll})(\p{Lu})/gu, (_, last: string, first: string) => `${last} ${first.toLowerCase()}`);
+
+export function shortened(text: string, length: number): string {
+  const characters = [...text];
+  return characters.length <= length
+    ? text
+    : `${characters
+        .slice(0, length - 1)
+        .join("")
+        .trimEnd()}…`;
+}
+
+/** A year or a month stays as it is written. */
+export function formatDate(date: string): string {
+  const day = new Date(date.slice(0, 10));
+  if (date.length < 10 || Number.isNaN(day.getTime())) return date;
+  return day.toLocaleDateString("en-GB", { day: "numeric", month: "short", year: "numeric", timeZone: "UTC" });
+}
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 1000) return counted(bytes, "byte");
+  return bytes < 1e6 ? `${Math.round(bytes / 1000)} kB` : `${formatNumber(Math.round(bytes / 1e5) / 10)} MB`;
+}
+
+/** An address as a person would write it: for a file, its path. */
+export function pathOf(uri: string): string {
+  try {
+    return uri.startsWith("file://") ? decodeURIComponent(uri.slice("file://".length)) : uri;
+  } catch {
+    return uri;
+  }
+}
+
+export function lastNameOf(uri: string): string {
+  return uri.startsWith("file:") ? (pathOf(uri).split("/").findLast(Boolean) ?? "/") : uri.replace(/^https?:\/\//, "");
+}

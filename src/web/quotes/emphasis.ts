@@ -1,0 +1,39 @@
+import { type Styled, styledAs } from "./typeset.tsx";
+
+export interface Emphasis {
+  /** Exact words, such as the direct answer. */
+  words?: string | null;
+  /** A search's stemmed terms. */
+  terms?: readonly string[];
+  /** The names that join this quote to others. */
+  bridges?: readonly string[];
+}
+
+export function emphasisOf(text: string, { words, terms = [], bridges = [] }: Emphasis): Styled[] {
+  const first = (phrase?: string | null) => (phrase?.trim() ? [...text.matchAll(patternOf(phrase))].slice(0, 1) : []);
+  return [
+    ...styledAs("direct", first(words)),
+    ...styledAs("bridge", bridges.flatMap(first)),
+    ...hitsOf(text, terms).map(({ start, end }): Styled => ({ start, end, style: "term" })),
+  ];
+}
+
+/** The words of a text that have one of some stems. */
+export function hitsOf(text: string, terms: readonly string[]): { start: number; end: number; term: string }[] {
+  return [...text.matchAll(/[\p{L}\p{N}]+/gu)].flatMap(({ 0: word, index }) => {
+    const term = terms.find((stem) => hasStem(word.toLowerCase(), stem));
+    return term ? [{ start: index, end: index + word.length, term }] : [];
+  });
+}
+
+/** Near enough for a highlight: a stem starts its word, except that "battery" has the stem "batteri". */
+function hasStem(word: string, stem: string): boolean {
+  if (word === stem || word === `${stem}s`) return true;
+  return stem.length > 3 && word.replace(/y$/, "i").startsWith(stem);
+}
+
+/** Whole words, however the lines break between them. */
+function patternOf(phrase: string): RegExp {
+  const escaped = phrase.trim().replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
+  return new RegExp(`(?<![\\p{L}\\p{N}])${escaped.replace(/\s+/g, "\\s+")}(?![\\p{L}\\p{N}])`, "giu");
+}

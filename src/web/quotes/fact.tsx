@@ -1,0 +1,37 @@
+import type { JSX } from "preact";
+import { FirstFew } from "../parts/first-few.tsx";
+import { formatDate, inWords } from "../parts/wording.ts";
+import { type Graph, nodeOf } from "../picture/path-knots.ts";
+import type { Edge } from "../server/types.ts";
+import { linkToEntity } from "../state/route.ts";
+import { Quote } from "./quote.tsx";
+
+/** An edge as a sentence, above the quotes that attest it. */
+export function Fact({ edge, graph }: { edge: Edge; graph: Graph }): JSX.Element {
+  const [source, target] = [nodeOf(graph, edge.source), nodeOf(graph, edge.target)];
+  return (
+    <>
+      <p class="fact">
+        <a href={linkToEntity(source.id)}>{source.name}</a> <i>{inWords(edge.type)}</i>{" "}
+        <a href={linkToEntity(target.id)}>{target.name}</a> <small>{periodsOf(edge)}</small>
+      </p>
+      <Evidence edge={edge} bridges={[source.name, target.name]} />
+    </>
+  );
+}
+
+export function Evidence({ edge, bridges }: { edge: Edge; bridges: readonly string[] }): JSX.Element {
+  return (
+    <FirstFew items={edge.evidence ?? []} few={1} class="evidence">
+      {(citation) => <Quote citation={citation} form="bare" emphasis={{ bridges }} />}
+    </FirstFew>
+  );
+}
+
+export function periodsOf({ evidence = [] }: Edge): string {
+  const periods = evidence.flatMap(({ period: { from, to } = {} }) => {
+    if (from && to) return from === to ? formatDate(from) : `${formatDate(from)} to ${formatDate(to)}`;
+    return from ? `since ${formatDate(from)}` : to ? `until ${formatDate(to)}` : [];
+  });
+  return [...new Set(periods)].slice(0, 3).join(", ");
+}

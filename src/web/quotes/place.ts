@@ -1,0 +1,44 @@
+import { pathOf } from "../parts/wording.ts";
+import type { Citation, DocumentRef } from "../server/types.ts";
+import { linkWith, parameter } from "../state/route.ts";
+
+export type Place = Omit<Citation, "quote">;
+
+export const titleOf = (document: DocumentRef): string => document.title || document.key;
+
+export const spanOf = ({ start, end }: Place): string => `${start}-${end}`;
+
+export const labelOf = (place: Place): string => `${place.document.id} ${spanOf(place)}`;
+
+export function locationOf({ document, line, page }: Pick<Place, "document" | "line" | "page">): string {
+  if (document.uri.startsWith("clew:")) return "linked by hand";
+
+  const made = document.derived?.map((method) => (method === "ocr" ? "by OCR" : "a model’s caption")) ?? [];
+  const position = page ? [`page ${page}`] : line ? [`line ${line}`] : [];
+  return [fileOf(document), ...position, ...made].join(" · ");
+}
+
+/** A row's key is its id, which does not say what file it is in. */
+export function fileOf({ key, uri }: DocumentRef): string {
+  const file = /^file:.*\/([^/#]+)#/.exec(uri)?.[1];
+  return file ? pathOf(`file://${file}`) : key;
+}
+
+/** The present view, with the source open beside it. */
+export const linkToSpan = (place: Place): string =>
+  linkWith({ doc: place.document.id, span: spanOf(place), sheet: undefined });
+
+export const linkToDocument = (id: string): string => linkWith({ doc: id, span: undefined, sheet: undefined });
+
+export const isOpen = (place: Place): boolean =>
+  parameter("doc") === place.document.id && parameter("span") === spanOf(place);
+
+/** A document names its own address, so any other scheme, such as `javascript:`, is never made a link. */
+export function outsideLinkOf({ link, uri }: DocumentRef): { href: string; label: string } | undefined {
+  const programs = { "obsidian:": "Obsidian", "logseq:": "Logseq", "http:": "", "https:": "" };
+  for (const href of [link ?? "", uri]) {
+    const found = Object.entries(programs).find(([scheme]) => href.startsWith(scheme));
+    if (found) return { href, label: found[1] ? `Open in ${found[1]}` : "Open the original" };
+  }
+  return undefined;
+}

@@ -1,0 +1,77 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Icon } from "../parts/icon.tsx";
+import { Pending } from "../parts/waiting.tsx";
+import { formatDate } from "../parts/wording.ts";
+import { locationOf, outsideLinkOf, titleOf } from "../quotes/place.ts";
+import { call } from "../server/client.ts";
+import type { Excerpt } from "../server/types.ts";
+import { useLoad } from "../server/use-load.ts";
+import { go, linkToEntity, linkWith, parameter } from "../state/route.ts";
+import { useKeys } from "../state/use-keys.ts";
+import { OriginalImage } from "./original-image.tsx";
+import { PagedView } from "./paged-view.tsx";
+import { TextView } from "./text-view.tsx";
+
+/** A document, open beside the page, with the span that the address names marked in it. */
+export function Reader({ document: id, isModal }: { document: string; isModal: boolean }): JSX.Element {
+  const [, start = 0, end = 0] = /^(\d+)-(\d+)$/.exec(parameter("span"))?.map(Number) ?? [];
+  const input = { document: id, start, end, around: 0 };
+  const load = useLoad(input, (signal) => call("read", input, { signal }));
+  const span = load.result;
+
+  const heading = useRef<HTMLHeadingElement>(null);
+  const opener = useRef<HTMLElement>();
+  const close = () => go(linkWith({ doc: undefined, span: undefined, sheet: undefined }));
+
+  useKeys({ Escape: close });
+  useLayoutEffect(() => {
+    if (document.activeElement?.closest("main")) opener.current = document.activeElement as HTMLElement;
+    heading.current!.focus({ preventScroll: true });
+  }, [id, start, end]);
+  // The page is inert until the end of the drawing that takes the reader away.
+  useLayoutEffect(() => () => queueMicrotask(() => opener.current?.focus({ preventScroll: true })), []);
+
+  return (
+    <div class="reader" role="dialog" aria-modal={isModal} aria-label="Source">
+      <div class="reader-head">
+        <h2 ref={heading} tabIndex={-1}>
+          {span ? titleOf(span.document) : "Source"}
+        </h2>
+        <button type="button" class="tool" title="Close (Esc)" aria-label="Close the source" onClick={close}>
+          <Icon name="close" />
+        </button>
+        {span && <About span={span} />}
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must be able to reach it */}
+      <section class="reader-body" tabIndex={0} aria-label="Text of the source">
+        {!span && <Pending load={load} />}
+        {span?.document.kind === "image" && <OriginalImage document={span.document} />}
+        {span && (span.pages ? <PagedView span={span} pages={span.pages} /> : <TextView span={span} />)}
+      </section>
+    </div>
+  );
+}
+
+function About({ span }: { span: Excerpt }): JSX.Element {
+  const { document } = span;
+  const outside = outsideLinkOf(document);
+
+  return (
+    <>
+      <p class="location">
+        {locationOf(span.quote ? span : { document })} · {formatDate(document.date)}
+      </p>
+      <p class="reader-links">
+        <a href={linkToEntity(document.id)}>Connections</a>
+        {outside && (
+          <a href={outside.href} target="_blank" rel="noreferrer">
+            {outside.label}
+          </a>
+        )}
+      </p>
+      {document.derived && <p class="aside">A program made these words from a picture, so they may be wrong.</p>}
+      {document.media?.pending && <p class="aside">Its picture has not been read yet.</p>}
+    </>
+  );
+}

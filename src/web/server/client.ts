@@ -1,0 +1,68 @@
+import { eventsOf } from "./events.ts";
+import { Problem } from "./problem.ts";
+import { session, signOut } from "./session.ts";
+import type { Api, ApiError, Claim, Input, Me, Output, Progress, SyncReport, Upload } from "./types.ts";
+
+export interface Call {
+  /** Hanging up cancels the server's work. */
+  signal?: AbortSignal;
+  /** With this, the reply comes as events. */
+  onProgress?: (progress: Progress) => void;
+  onClaim?: (claim: Claim) => void;
+}
+
+export function call<Name extends keyof Api>(
+  name: Name,
+  input: Input<Name>,
+  options: Call = {},
+): Promise<Output<Name>> {
+  const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(input) };
+  return exchange(name.replaceAll(" ", "/"), request, options);
+}
+
+export const readMe = (options: Call): Promise<Me> => exchange("me", {}, options);
+
+export const listUploads = (options: Call): Promise<{ uploads: Upload[] }> => exchange("uploads", {}, options);
+
+export const upload = (file: File, options: Call): Promise<SyncReport> =>
+  exchange(`uploads/${encodeURIComponent(file.name)}`, { method: "PUT", body: file }, options);
+
+export async function deleteUpload(name: string): Promise<void> {
+  await send(`uploads/${encodeURIComponent(name)}`, { method: "DELETE" });
+}
+
+export async function readFile(document: string, signal: AbortSignal): Promise<Blob> {
+  return (await send(`documents/${encodeURIComponent(document)}/file`, { signal })).blob();
+}
+
+type Request = Omit<RequestInit, "headers"> & { headers?: Record<string, string> };
+
+async function exchange<Result>(path: string, request: Request, options: Call): Promise<Result> {
+  const { signal, onProgress, onClaim } = options;
+  const accept = onProgress ? "text/event-stream" : "application/json";
+  const response = await send(path, { ...request, signal, headers: { ...request.headers, accept } });
+  if (!response.headers.get("content-type")?.startsWith("text/event-stream")) return response.json();
+
+  for await (const { name, data } of eventsOf(response)) {
+    if (name === "progress") onProgress?.(data as Progress);
+    if (name === "claim") onClaim?.(data as Claim);
+    if (name === "error") throw new Problem((data as { error: ApiError }).error);
+    if (name === "result") return data as Result;
+  }
+  throw Problem.unreachable();
+}
+
+async function send(path: string, request: Request): Promise<Response> {
+  const { token } = session.value;
+  const headers = { ...request.headers, authorization: `Bearer ${token}` };
+  const response = await fetch(`api/${path}`, { ...request, headers }).catch(() =>
+    Promise.reject(Problem.unreachable()),
+  );
+  if (response.ok) return response;
+
+  if (response.status === 401 && token === session.value.token) signOut({ wasRefused: true });
+
+  // A proxy's own error page is not JSON.
+  const reply: { error?: ApiError } = await response.json().catch(() => ({}));
+  throw new Problem(reply.error ?? { code: "http", message: `The server replied with status ${response.status}.` });
+}

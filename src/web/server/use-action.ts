@@ -1,0 +1,25 @@
+import { useState } from "preact/hooks";
+import { Problem } from "./problem.ts";
+
+export interface Action {
+  isBusy: boolean;
+  problem?: Problem;
+  run(work: () => Promise<unknown>): Promise<void>;
+}
+
+/** The state of something that a press of a button starts. */
+export function useAction(): Action {
+  const [state, setState] = useState<Omit<Action, "run">>({ isBusy: false });
+
+  async function run(work: () => Promise<unknown>): Promise<void> {
+    setState({ isBusy: true });
+    try {
+      await work();
+      setState({ isBusy: false });
+    } catch (error) {
+      setState({ isBusy: false, problem: Problem.from(error) });
+    }
+  }
+
+  return { ...state, run };
+}

@@ -1,0 +1,60 @@
+import type { JSX } from "preact";
+import { Ball, Icon } from "../parts/icon.tsx";
+import { signOut } from "../server/session.ts";
+import { isUnfinished, jobs } from "../sources/jobs.ts";
+import { useObserved } from "../state/observable.ts";
+import { linkTo, parameter, route } from "../state/route.ts";
+import { CopyLink } from "./copy-link.tsx";
+import { chooseTheme, theme } from "./theme.ts";
+import { useViewer } from "./viewer.ts";
+
+export function Masthead({ isCovered, onSkip }: { isCovered: boolean; onSkip(): void }): JSX.Element {
+  const { me } = useViewer();
+  const isWorking = useObserved(jobs).some(isUnfinished);
+  const otherTheme = useObserved(theme) === "dark" ? "light" : "dark";
+  const current = route.value.page === "entity" ? "entities" : route.value.page;
+
+  const tab = (page: string, label: string, q?: string) => (
+    <a href={linkTo(page, { q })} aria-current={current === page && "page"}>
+      {label}
+      {page === "sources" && isWorking && <span class="working" role="img" aria-label="at work" />}
+    </a>
+  );
+
+  return (
+    <header class="masthead" inert={isCovered}>
+      <div>
+        <button type="button" class="skip button" onClick={onSkip}>
+          Skip to the content
+        </button>
+        <a class="brand" href={linkTo("ask")}>
+          <Ball /> Clew
+        </a>
+        <nav aria-label="Pages">
+          {tab("ask", "Ask", current === "search" ? parameter("q") : "")}
+          {tab("search", "Search", current === "ask" ? parameter("q") : "")}
+          {tab("documents", "Documents")}
+          {tab("entities", "Entities")}
+          {me.isOwner && tab("review", "Review")}
+          {tab("sources", "Sources")}
+        </nav>
+        <div class="tools">
+          {me.name && <span class="who">{me.name}</span>}
+          <CopyLink />
+          <button
+            type="button"
+            class="tool"
+            title={`Use the ${otherTheme} theme`}
+            onClick={() => chooseTheme(otherTheme)}
+          >
+            <Icon name={otherTheme === "dark" ? "moon" : "sun"} />
+            <span class="unseen">Use the {otherTheme} theme</span>
+          </button>
+          <button type="button" class="tool" title="Sign out" aria-label="Sign out" onClick={() => signOut()}>
+            <Icon name="out" />
+          </button>
+        </div>
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,29 @@
+import { Observable } from "../state/observable.ts";
+import { recall, remember } from "../state/remembered.ts";
+
+export type Theme = "light" | "dark";
+
+export const theme = new Observable<Theme>("light");
+
+const systemQuery = (): MediaQueryList => matchMedia("(prefers-color-scheme: dark)");
+const systemTheme = (): Theme => (systemQuery().matches ? "dark" : "light");
+
+export function followTheme(): void {
+  const update = () => {
+    const chosen = recall("theme");
+    apply(chosen === "light" || chosen === "dark" ? chosen : systemTheme());
+  };
+  systemQuery().addEventListener("change", update);
+  update();
+}
+
+/** To choose the system's own theme is to follow the system again. */
+export function chooseTheme(chosen: Theme): void {
+  remember("theme", chosen === systemTheme() ? undefined : chosen);
+  apply(chosen);
+}
+
+function apply(chosen: Theme): void {
+  document.documentElement.style.colorScheme = chosen;
+  theme.value = chosen;
+}

@@ -1,0 +1,79 @@
+import type { FunctionComponent, JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { AskPage } from "../ask/ask-page.tsx";
+import { DocumentsPage } from "../browse/documents-page.tsx";
+import { EntitiesPage } from "../browse/entities-page.tsx";
+import { EntityPage } from "../entity/entity-page.tsx";
+import { Empty } from "../parts/empty.tsx";
+import { useTitle } from "../parts/use-title.ts";
+import { Reader } from "../reader/reader.tsx";
+import { ReviewPage } from "../review/review-page.tsx";
+import { SearchPage } from "../search/search-page.tsx";
+import type { Me } from "../server/types.ts";
+import { useCall } from "../server/use-load.ts";
+import { SourcesPage } from "../sources/sources-page.tsx";
+import { linkTo, parameter, route } from "../state/route.ts";
+import { useKeys } from "../state/use-keys.ts";
+import { useWidth } from "../state/use-width.ts";
+import { Masthead } from "./masthead.tsx";
+import { ViewerContext } from "./viewer.ts";
+
+/** In a narrower window, the source covers the page. */
+const SIDE_BY_SIDE = 1000;
+
+const PAGES = new Map<string, FunctionComponent>([
+  ["ask", AskPage],
+  ["search", SearchPage],
+  ["documents", DocumentsPage],
+  ["entities", EntitiesPage],
+  ["entity", EntityPage],
+  ["review", ReviewPage],
+  ["sources", SourcesPage],
+]);
+
+export function Workspace({ me }: { me: Me }): JSX.Element {
+  const status = useCall("status", {});
+  const [frame, width] = useWidth<HTMLDivElement>();
+  const main = useRef<HTMLElement>(null);
+
+  const { page } = route.value;
+  const Page = (page !== "review" || me.isOwner ? PAGES.get(page) : undefined) ?? NoSuchPage;
+  const opened = parameter("doc");
+  const isCovered = opened !== "" && width < SIDE_BY_SIDE;
+  const field = () => main.current!.querySelector("textarea");
+
+  useKeys({ "/": () => field()?.select() });
+  useLayoutEffect(() => {
+    scrollTo(0, 0);
+    if (opened) return;
+    const awaitsQuestion = (page === "ask" || page === "search") && !parameter("q");
+    (awaitsQuestion ? field() : main.current)?.focus({ preventScroll: true });
+  }, [page, parameter("q"), parameter("name")]);
+
+  return (
+    <ViewerContext.Provider value={{ me, status }}>
+      <div ref={frame} class="workspace" data-reader={opened && (isCovered ? "over" : "beside")}>
+        <Masthead isCovered={isCovered} onSkip={() => main.current!.focus()} />
+        <main ref={main} tabIndex={-1} inert={isCovered}>
+          <Page />
+        </main>
+        {opened && <Reader document={opened} isModal={isCovered} />}
+      </div>
+    </ViewerContext.Provider>
+  );
+}
+
+function NoSuchPage(): JSX.Element {
+  useTitle("No such page");
+  return (
+    <>
+      <h1 class="unseen">No such page</h1>
+      <Empty title="This thread leads nowhere">
+        <p>There is no page at this address.</p>
+        <a class="button" href={linkTo("ask")}>
+          Ask a question
+        </a>
+      </Empty>
+    </>
+  );
+}

@@ -1,0 +1,35 @@
+import type { JSX } from "preact";
+import { ConfirmButton } from "../parts/confirm-button.tsx";
+import { ProblemNotice } from "../parts/problem-notice.tsx";
+import { formatBytes, formatDate, formatNumber } from "../parts/wording.ts";
+import { deleteUpload, listUploads } from "../server/client.ts";
+import { useAction } from "../server/use-action.ts";
+import { storeChanged, useLoad, useRevision } from "../server/use-load.ts";
+
+export function UploadList(): JSX.Element {
+  const { result, problem, retry } = useLoad("uploads", (signal) => listUploads({ signal }), useRevision());
+  const deletion = useAction();
+  if (!result?.uploads.length) return <ProblemNotice problem={problem} retry={retry} />;
+
+  const remove = (name: string) => deletion.run(() => deleteUpload(name).then(storeChanged));
+
+  return (
+    <section>
+      <h2 class="eyebrow ruled">Your uploads · {formatNumber(result.uploads.length)}</h2>
+      <ProblemNotice problem={deletion.problem} />
+      <ul class="rows" aria-label="Your uploads">
+        {result.uploads.map(({ name, bytes, modifiedAt }) => (
+          <li key={name}>
+            <div>
+              <span class="name">{name}</span>
+              <p class="aside">
+                {formatBytes(bytes)} · {formatDate(modifiedAt)}
+              </p>
+            </div>
+            <ConfirmButton verb="Delete" subject={name} onConfirm={() => remove(name)} />
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

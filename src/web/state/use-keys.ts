@@ -1,0 +1,18 @@
+import { useLayoutEffect } from "preact/hooks";
+
+/** Shortcuts by `KeyboardEvent.key`. They give way to typing, and to the browser's own. */
+export function useKeys(actions: Record<string, (() => void) | undefined>): void {
+  useLayoutEffect(() => {
+    const onKey = (event: KeyboardEvent) => {
+      const action = actions[event.key];
+      const target = event.target as Element;
+      const isTyping = event.key !== "Escape" && target.matches("input:not([type=checkbox]), textarea, select");
+      if (!action || isTyping || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+
+      event.preventDefault();
+      if (!event.repeat || "jk".includes(event.key)) action();
+    };
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  });
+}

@@ -1,0 +1,25 @@
+import type { ComponentChildren } from "preact";
+
+export type Cell = string | number | boolean | null | undefined;
+
+export interface Column<Row> {
+  name: string;
+  /** What it is sorted by, and what goes in the CSV. */
+  cellOf(row: Row): Cell;
+  show?(row: Row): ComponentChildren;
+  isOnlyInCsv?: boolean;
+}
+
+const collator = new Intl.Collator("en", { numeric: true, sensitivity: "base" });
+
+/** Empty cells come last, whichever way it runs. */
+export function sortedBy<Row>(rows: readonly Row[], { cellOf }: Column<Row>, isDescending: boolean): Row[] {
+  return rows.toSorted((leftRow, rightRow) => {
+    const [left, right] = [cellOf(leftRow) ?? "", cellOf(rightRow) ?? ""];
+    if (left === "" || right === "") return Number(left === "") - Number(right === "");
+
+    const order =
+      typeof left === "number" && typeof right === "number" ? left - right : collator.compare(`${left}`, `${right}`);
+    return isDescending ? -order : order;
+  });
+}

@@ -1,0 +1,23 @@
+import type { Cell, Column } from "./column.ts";
+
+/** What a spreadsheet would run as a formula. An apostrophe before it keeps it text. */
+const FORMULA = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;
+
+/** Without it, Excel reads UTF-8 as the system's code page. */
+const BYTE_ORDER_MARK = "\uFEFF";
+
+function fieldOf(cell: Cell): string {
+  if (typeof cell !== "string") return String(cell ?? "");
+  return `"${FORMULA.test(cell) ? "'" : ""}${cell.replaceAll('"', '""')}"`;
+}
+
+export function csvOf<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): string {
+  const lines = [columns.map(({ name }) => name), ...rows.map((row) => columns.map(({ cellOf }) => cellOf(row)))];
+  return BYTE_ORDER_MARK + lines.map((cells) => `${cells.map(fieldOf).join(",")}\r\n`).join("");
+}
+
+export function saveCsv(name: string, csv: string): void {
+  const href = URL.createObjectURL(new Blob([csv], { type: "text/csv" }));
+  Object.assign(document.createElement("a"), { href, download: `${name}.csv` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,115 @@
+import type { JSX } from "preact";
+import { useMemo, useRef } from "preact/hooks";
+import { Icon } from "../parts/icon.tsx";
+import { offsetOf, PAGE_SIZE, Pager } from "../parts/pager.tsx";
+import { ProblemNotice } from "../parts/problem-notice.tsx";
+import { Pending } from "../parts/waiting.tsx";
+import { capitalised, counted, formatNumber, inWords } from "../parts/wording.ts";
+import { useAction } from "../server/use-action.ts";
+import { useLoad } from "../server/use-load.ts";
+import { amend, parameter } from "../state/route.ts";
+import { type Cell, type Column, sortedBy } from "./column.ts";
+import { csvOf, saveCsv } from "./csv.ts";
+
+export interface Rows<Row> {
+  /** The rows that are here already, and how many there are in all. */
+  first: readonly Row[];
+  count: number;
+  readFrom?(offset: number, signal?: AbortSignal): Promise<Row[]>;
+}
+
+interface Props<Row> extends Rows<Row> {
+  name: string;
+  /** The parameters of the address that hold its order and its page. */
+  keys: { sort: string; page: string };
+  columnsOf(rows: readonly Row[]): Column<Row>[];
+}
+
+/** It is sorted and exported whole, so the rows that are not here yet are read when either is asked for. */
+export function Table<Row>({ name, keys, first, count, readFrom, columnsOf }: Props<Row>): JSX.Element {
+  const sort = parameter(keys.sort);
+  const [isDescending, sortName] = [sort.startsWith("-"), sort.replace(/^-/, "")];
+  const offset = offsetOf(keys.page, count);
+  const known = useRef(first);
+
+  async function readUpTo(wanted: number, signal?: AbortSignal): Promise<readonly Row[]> {
+    let rows = known.current;
+    while (readFrom && rows.length < wanted) {
+      const more = await readFrom(rows.length, signal);
+      if (more.length === 0) break;
+      rows = [...rows, ...more];
+      if (rows.length > known.current.length) known.current = rows;
+    }
+    return rows;
+  }
+
+  function arranged(rows: readonly Row[]): { columns: Column<Row>[]; rows: readonly Row[] } {
+    const columns = columnsOf(rows);
+    const column = columns.find((each) => each.name === sortName);
+    return { columns, rows: column ? sortedBy(rows, column, isDescending) : rows };
+  }
+
+  const wanted = sort ? count : Math.min(count, offset + PAGE_SIZE);
+  const load = useLoad(wanted, (signal) => readUpTo(wanted, signal));
+  const isReady = known.current.length >= wanted || load.result !== undefined;
+  const { columns, rows } = useMemo(() => arranged(known.current), [known.current, sort]);
+
+  const saving = useAction();
+  const save = () =>
+    saving.run(async () => {
+      const all = arranged(await readUpTo(count));
+      saveCsv(name.toLowerCase(), csvOf(all.columns, all.rows));
+    });
+
+  const shown = columns.filter((column) => !column.isOnlyInCsv);
+  const classes = shown.map(({ cellOf }) =>
+    rows.some((row) => typeof cellOf(row) === "number") ? "number" : undefined,
+  );
+  const sortBy = (by: string) => amend({ [keys.sort]: sort === by ? `-${by}` : by, [keys.page]: undefined });
+
+  return (
+    <section class="table">
+      <header>
+        <p class="eyebrow">
+          {inWords(name)} · {counted(count, "row")}
+        </p>
+        <button type="button" class="button" aria-disabled={saving.isBusy} onClick={() => saving.isBusy || save()}>
+          <Icon name="download" /> {saving.isBusy ? "Reading every row…" : "Export CSV"}
+        </button>
+      </header>
+      <ProblemNotice problem={saving.problem} />
+      <div class="scroller">
+        <table aria-label={name}>
+          <thead>
+            <tr>
+              {shown.map((column, place) => (
+                <th
+                  scope="col"
+                  class={classes[place]}
+                  aria-sort={column.name === sortName ? (isDescending ? "descending" : "ascending") : undefined}
+                >
+                  <button type="button" onClick={() => sortBy(column.name)}>
+                    {capitalised(inWords(column.name))}
+                  </button>
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {(isReady ? rows.slice(offset, offset + PAGE_SIZE) : []).map((row) => (
+              <tr>
+                {shown.map(({ show, cellOf }, place) => (
+                  <td class={classes[place]}>{show ? show(row) : textOf(cellOf(row))}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {!isReady && <Pending load={load} label="Reading more rows…" />}
+      <Pager name={keys.page} count={count} label={name} />
+    </section>
+  );
+}
+
+export const textOf = (cell: Cell): string => (typeof cell === "number" ? formatNumber(cell) : String(cell ?? ""));
