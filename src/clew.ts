@@ -10,6 +10,7 @@ import { filePath, labels, periodOf, readersFrom, wholeNumber } from "./facade/a
 import { Caller } from "./facade/caller.ts";
 import { type Checkup, checkUp } from "./facade/checkup.ts";
 import { Connection, type Context } from "./facade/connection.ts";
+import type { ConverseOptions } from "./facade/conversing.ts";
 import { type Excerpt, original, type ReadOptions, read } from "./facade/excerpts.ts";
 import { Graph } from "./facade/graph.ts";
 import { sourceOptions } from "./facade/graph-arguments.ts";
@@ -35,6 +36,7 @@ import type { Report } from "./facade/report.ts";
 import { Review } from "./facade/review.ts";
 import { Tokens } from "./facade/tokens.ts";
 import { Uploads } from "./facade/uploads.ts";
+import type { Selection } from "./graph/select.ts";
 import { addSources } from "./ingest/add-sources.ts";
 import type { Stages } from "./ingest/later-stages.ts";
 import { rebuild } from "./ingest/rebuild.ts";
@@ -149,6 +151,11 @@ export class Clew {
   /** Answers with quotes, a path, a set, a count or a summary, or refuses. A refusal is a result, not an error. */
   ask(question: string, options: AskOptions = {}): Promise<Answer> {
     return questions.ask(this.#caller, question, options);
+  }
+
+  /** @internal */
+  async converse(question: string, options: ConverseOptions): Promise<Answer | Selection> {
+    return (await import("./facade/conversing.ts")).converse(this.#caller, question, options);
   }
 
   /** The cited facts and passages that bear on a question, as text for a model of your own. */

@@ -16,8 +16,13 @@ interface Field {
   description: string;
 }
 
-function fieldsOf({ operation, json }: CommandSpec): Field[] {
-  return Object.entries<z.ZodType>(json ? SCOPE : operation.input.shape).map(([name, declared]) => {
+/** For completion. The schema checks a value, and its refusal is clearer than the parser's. */
+export const CHOICES = new WeakMap<Option, string[]>();
+
+type Shape = Record<string, z.ZodType>;
+
+function fieldsOf(shape: Shape): Field[] {
+  return Object.entries(shape).map(([name, declared]) => {
     const type = unwrapped(declared);
     const { value, off, description = "" } = { ...type.meta(), ...declared.meta() } as Partial<Record<string, string>>;
     return { name, type, isOptional: type !== declared, value, off, description };
@@ -29,7 +34,8 @@ const flagOf = (name: string): string =>
 
 /** Gives a command the arguments, flags and examples of its operation. */
 export function declare(command: Command, spec: CommandSpec): void {
-  const fields = fieldsOf(spec);
+  const shape: Shape = spec.json ? SCOPE : spec.operation.input.shape;
+  const fields = fieldsOf(shape);
 
   for (const { type, isOptional, value, description } of (spec.positionals ?? []).map(
     (name) => fields.find((field) => field.name === name)!,
@@ -44,18 +50,10 @@ export function declare(command: Command, spec: CommandSpec): void {
     command.argument("<JSON>", `{ ${names.join(", ")} }${spec.json.shorthand ? `, or its ${names[0]} alone` : ""}`);
   }
 
-  for (const { name, type, value, off, description } of fields.filter(
-    (field) => !spec.positionals?.includes(field.name),
-  )) {
-    const option = new Option(
-      value ? `${flagOf(name)} <${value}>` : off ? `--no-${name}` : flagOf(name),
-      off ?? description,
-    );
-
-    if (type instanceof z.ZodArray) option.argParser(repeated);
-    if (type instanceof z.ZodNumber) option.argParser(Number);
-    command.addOption(option);
-  }
+  declareFlags(
+    command,
+    Object.fromEntries(Object.entries(shape).filter(([name]) => !spec.positionals?.includes(name))),
+  );
 
   // A question may start with a dash. What looks like a flag and is none is still refused, in `questionFrom`.
   if (spec.isQuestion)
@@ -64,6 +62,20 @@ export function declare(command: Command, spec: CommandSpec): void {
       .allowUnknownOption();
 
   withExamples(command.description(spec.operation.summary), spec.operation.name, spec.examples);
+}
+
+export function declareFlags(command: Command, shape: Shape): void {
+  for (const { name, type, value, off, description } of fieldsOf(shape)) {
+    const option = new Option(
+      value ? `${flagOf(name)} <${value}>` : off ? `--no-${name}` : flagOf(name),
+      off ?? description,
+    );
+
+    if (type instanceof z.ZodArray) option.argParser(repeated);
+    if (type instanceof z.ZodNumber) option.argParser(Number);
+    if (type instanceof z.ZodEnum) CHOICES.set(option, type.options.map(String));
+    command.addOption(option);
+  }
 }
 
 /** The operation's input, from what was typed. With `--batch`, its question is left empty. */

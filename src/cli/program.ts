@@ -1,7 +1,9 @@
 import { Argument, type Command } from "commander";
+import { SCOPE } from "../operations/operation.ts";
+import { ask } from "../operations/questions.ts";
 import { initFolder } from "../settings/init.ts";
 import { COMMANDS, NOUNS } from "./commands.ts";
-import { declare, inputOf } from "./declare.ts";
+import { declare, declareFlags, inputOf } from "./declare.ts";
 import { runDemo } from "./demo.ts";
 import { EXIT } from "./exit.ts";
 import { addServers } from "./front-ends.ts";
@@ -29,7 +31,14 @@ export function addCommands(program: Command, act: Act): void {
   }
 
   program.commandsGroup("Other ways in:");
+  const chat = program
+    .command("chat")
+    .description("Ask in a conversation, with follow-up questions and slash commands");
+  declareFlags(chat, { ...SCOPE, llm: ask.input.shape.llm });
+  withExamples(chat, "chat", ["", "--project thesis", "--json < questions.txt"]);
+  act(chat, async (invocation) => (await import("./chat/prompt.ts")).runChat(chat.opts(), invocation));
   addServers(program, act);
+  addCompletion(program, act);
 
   program.commandsGroup("Getting started:");
   const simple = (name: string, summary: string) =>
@@ -47,6 +56,28 @@ export function addCommands(program: Command, act: Act): void {
       ? runDemo(invocation)
       : (await import("./business/tour.ts")).tourBusiness(invocation, demo.opts().into),
   );
+}
+
+function addCompletion(program: Command, act: Act): void {
+  const completion = program.command("completion").description("Print the script that completes commands in a shell");
+  withExamples(completion, "completion", [
+    "bash >> ~/.bashrc",
+    "zsh >> ~/.zshrc",
+    "fish > ~/.config/fish/completions/clew.fish",
+  ]);
+
+  for (const shell of ["bash", "zsh", "fish"] as const)
+    completion
+      .command(shell)
+      .description(`For ${shell}`)
+      .action(async () => console.log((await import("./completion.ts")).scriptFor(shell)));
+
+  const words = completion.command("words", { hidden: true }).argument("[WORDS...]");
+  act(words, async (invocation) => {
+    for (const line of await (await import("./completion.ts")).completionsOf(program, words.args, invocation))
+      console.log(line);
+    return EXIT.done;
+  });
 }
 
 async function runInit(invocation: Invocation): Promise<number> {

@@ -52,9 +52,31 @@ export interface LlmReply {
   mayBeDown?: boolean;
 }
 
-/** `extract` adds facts, `classify` writes a question's plan, `summarise` writes a synthesis, and `compose` any other prose. */
-export const LLM_ROLES = ["extract", "classify", "summarise", "compose"] as const;
+/** `extract` adds facts, `classify` writes a question's plan, `summarise` writes a synthesis, `compose` any other prose, and `converse` calls tools in a chat. */
+export const LLM_ROLES = ["extract", "classify", "summarise", "compose", "converse"] as const;
 export type LlmRole = (typeof LLM_ROLES)[number];
+
+export interface ToolDescription {
+  name: string;
+  description: string;
+  /** A JSON Schema. */
+  parameters: object;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** The arguments, as the model wrote them. They should be JSON. */
+  given: string;
+}
+
+export interface LlmMessage {
+  role: "system" | "user" | "assistant" | "tool";
+  content: string;
+  /** What the assistant called, and which call a tool's message answers. */
+  calls?: ToolCall[];
+  callId?: string;
+}
 
 /** A language model. It throws `llm-unavailable` when no request can succeed for now. */
 export interface Llm {
@@ -65,6 +87,12 @@ export interface Llm {
   complete(request: LlmRequest, options: { signal?: AbortSignal }): Promise<LlmReply>;
   /** The reply in pieces, for someone who is waiting: it is asked once, and throws `llm-unavailable` if it fails or is slow. */
   stream(request: LlmRequest, options: { signal?: AbortSignal }): AsyncIterable<string>;
+  /** The tools that it would call next. There are none where it has enough, or its server takes no tools. It fails as `stream` does. */
+  chooseTools(
+    messages: readonly LlmMessage[],
+    tools: readonly ToolDescription[],
+    options: { signal?: AbortSignal },
+  ): Promise<ToolCall[]>;
 }
 
 /** Puts images and the words that describe them in one space, as CLIP does. Clew has none of its own. */

@@ -6,6 +6,7 @@ import { USUAL_BUDGET } from "../answer/material.ts";
 import { ClewError } from "../domain/errors.ts";
 import { SHAPES } from "../domain/plan.ts";
 import { MODES } from "../retrieve/rank.ts";
+import { checkQuestion } from "../retrieve/retrieve.ts";
 import { type SearchResult, search as searchPassages } from "../retrieve/search.ts";
 import { dayOf } from "../text/periods.ts";
 import { filePath, MOST_RESULTS, oneOf, periodOf, wholeNumber } from "./arguments.ts";
@@ -59,6 +60,9 @@ export async function ask(
     request.view = caller.viewOf({ ...options, source });
   }
 
+  const takenAs = await followedUp(caller, question, options, request.view);
+  request.text = takenAs ?? question;
+
   return connection.question(options, async (context) => {
     const { ask: answer } = await import("../answer/ask.ts");
     const work = (watched: typeof context) =>
@@ -74,9 +78,40 @@ export async function ask(
       request.view,
       context,
     );
-    caller.record("ask", question, result.status, citationsOf(result));
-    return { ...result, changed, telemetry: { ...result.telemetry, cacheHit: isHit } };
+    caller.record("ask", request.text, result.status, citationsOf(result));
+    return { ...result, ...(takenAs && { takenAs }), changed, telemetry: { ...result.telemetry, cacheHit: isHit } };
   });
+}
+
+/** The whole question that a follow-up stands for. The earlier ones are asked again by rule, mostly of the cache. */
+export async function followedUp(
+  caller: Caller,
+  question: string,
+  options: AskOptions,
+  view = caller.viewOf(options),
+): Promise<string | undefined> {
+  const { connection } = caller;
+  if (!options.after?.length) return undefined;
+
+  const [{ wholeQuestion }, { consultGraph }, { ask: answer }] = await Promise.all([
+    import("../answer/follow-up/follow-up.ts"),
+    import("../answer/consult.ts"),
+    import("../answer/ask.ts"),
+  ]);
+  const requestFor = (text: string) => ({
+    ...requestOf(caller, checkQuestion(text), { ...options, shape: undefined, offset: 0 }),
+    view,
+  });
+
+  return connection.question(options, (context) =>
+    wholeQuestion(question, options.after!, {
+      consult: (text) => consultGraph(requestFor(text), context),
+      async answer(text) {
+        const work = (watched: typeof context) => answer(requestFor(text), { ...watched, llmFor: undefined });
+        return (await connection.cached(["ask", requestFor(text), !connection.settings.llm], context, work)).result;
+      },
+    }),
+  );
 }
 
 export function context(caller: Caller, question: string, options: ContextOptions): Promise<Briefing> {
@@ -115,7 +150,7 @@ export function correlate(caller: Caller, file: string, options: CorrelateOption
   });
 }
 
-function requestOf(caller: Caller, text: string, options: AskOptions): AskRequest {
+export function requestOf(caller: Caller, text: string, options: AskOptions): AskRequest {
   const { shape } = options;
   return {
     text,

@@ -1,8 +1,10 @@
 import { setTimeout } from "node:timers/promises";
 import { ClewError, codeOf } from "../domain/errors.ts";
-import type { Llm, LlmReply, LlmRequest, LlmRole } from "../domain/models.ts";
+import type { Llm, LlmMessage, LlmReply, LlmRequest, LlmRole, ToolCall, ToolDescription } from "../domain/models.ts";
 import type { Prompts } from "../domain/prompts.ts";
+import { jsonOf } from "../text/json.ts";
 import { eventsIn } from "./event-stream.ts";
+import { callsIn, toolFields } from "./tool-calls.ts";
 
 export interface LlmSettings {
   /** The base of an OpenAI-compatible API, such as `http://localhost:8080/v1`. */
@@ -30,6 +32,7 @@ export interface LlmSettings {
 const ATTEMPTS = 5;
 const FIRST_WAIT_MS = 500;
 const LONGEST_BODY = 1_000_000;
+const LONGEST_CALLS_TOKENS = 400;
 
 /** A whole reply may take this many times as long as a pause in it. */
 const PAUSES_A_REPLY = 4;
@@ -55,6 +58,7 @@ export class ChatClient implements Llm {
   #format = 0;
   #limitName = "max_tokens";
   #setsTemperature = true;
+  #takesTools = true;
 
   constructor(settings: LlmSettings) {
     this.#settings = settings;
@@ -98,7 +102,7 @@ export class ChatClient implements Llm {
 
       for await (const data of eventsIn(response.body ?? new Blob([]).stream(), LONGEST_BODY)) {
         timers[0]!.refresh();
-        const event = jsonOf(data);
+        const event = completionIn(data);
         if (event?.error) throw this.#error(`failed (${this.#said(data, response)})`, "Check its log.");
         isCompletion ||= Array.isArray(event?.choices);
         yield String((event?.choices?.[0]?.delta ?? event?.choices?.[0]?.message)?.content ?? "");
@@ -113,6 +117,42 @@ export class ChatClient implements Llm {
       timers.forEach(clearTimeout);
       stop.abort();
     }
+  }
+
+  async chooseTools(
+    messages: readonly LlmMessage[],
+    tools: readonly ToolDescription[],
+    { signal }: { signal?: AbortSignal },
+  ): Promise<ToolCall[]> {
+    if (!this.#takesTools) return [];
+    const seconds = (this.#settings.answerSeconds ?? 30) * PAUSES_A_REPLY;
+    const body = JSON.stringify({ ...this.#commonFields(LONGEST_CALLS_TOKENS), ...toolFields(messages, tools) });
+
+    let [response, text]: [Response | undefined, string] = [undefined, ""];
+    try {
+      response = await this.#post(
+        body,
+        AbortSignal.any([AbortSignal.timeout(seconds * 1000), ...(signal ? [signal] : [])]),
+      );
+      text = await response.text();
+    } catch (error) {
+      signal?.throwIfAborted();
+      if ((error as Error).name === "TimeoutError")
+        throw this.#error(`had not finished after ${seconds} s`, "Raise llm.answerSeconds.");
+      throw this.#error(unreachable(error), "Check that it is running.");
+    }
+    if (response.ok) return callsIn(jsonOf(text));
+
+    const said = this.#said(text, response);
+    if (/\btools?\b|function.call/i.test(said)) this.#takesTools = false;
+    else if (!REFUSALS.includes(response.status))
+      throw this.#error(
+        `answered ${response.status} (${said})`,
+        "Check CLEW_LLM_URL, CLEW_LLM_MODEL and CLEW_LLM_KEY.",
+      );
+    else if (/max_completion_tokens|temperature/.test(said) && this.#adaptTo(said))
+      return this.chooseTools(messages, tools, { signal });
+    return [];
   }
 
   async #open(request: LlmRequest, signal: AbortSignal): Promise<Response> {
@@ -134,7 +174,7 @@ export class ChatClient implements Llm {
 
   /** What the server gave as its reason, without the key. */
   #said(text: string, response: Response): string {
-    const answer = jsonOf(text);
+    const answer = completionIn(text);
     return String(answer?.error?.message ?? answer?.error ?? answer?.message ?? response.statusText)
       .replaceAll(this.#settings.key || "\0", "…")
       .slice(0, 200)
@@ -160,7 +200,7 @@ export class ChatClient implements Llm {
     }
 
     const { status } = response;
-    const [answer, said] = [jsonOf(text), this.#said(text, response)];
+    const [answer, said] = [completionIn(text), this.#said(text, response)];
 
     if (response.ok && Array.isArray(answer?.choices))
       return { reply: { text: String(answer.choices[0]?.message?.content ?? "") } };
@@ -199,13 +239,11 @@ export class ChatClient implements Llm {
         : `${instructions}\n\nReply with one JSON object of this schema:\n${JSON.stringify(schema)}`;
 
     return JSON.stringify({
-      model: this.model,
+      ...this.#commonFields(maxTokens),
       messages: [
         { role: "system", content: system },
         { role: "user", content },
       ],
-      [this.#limitName]: this.#settings.maxTokens ?? maxTokens,
-      ...(this.#setsTemperature && { temperature: 0 }),
       ...(stream && { stream }),
       ...(type !== "text" && {
         response_format: {
@@ -214,6 +252,14 @@ export class ChatClient implements Llm {
         },
       }),
     });
+  }
+
+  #commonFields(maxTokens: number): object {
+    return {
+      model: this.model,
+      [this.#limitName]: this.#settings.maxTokens ?? maxTokens,
+      ...(this.#setsTemperature && { temperature: 0 }),
+    };
   }
 
   /** Leaves out, from now on, whatever the server has said that it does not take. */
@@ -233,19 +279,13 @@ export class ChatClient implements Llm {
 
 const unreachable = (error: unknown) => `cannot be reached (${codeOf((error as Error).cause) ?? "no connection"})`;
 
-function jsonOf(text: string):
-  | {
-      choices?: Partial<Record<"message" | "delta", { content?: unknown }>>[];
-      error?: { message?: unknown };
-      message?: unknown;
-    }
-  | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+interface Completion {
+  choices?: Partial<Record<"message" | "delta", { content?: unknown }>>[];
+  error?: { message?: unknown };
+  message?: unknown;
 }
+
+const completionIn = (text: string) => jsonOf(text) as Completion | undefined;
 
 /** `Retry-After` is a number of seconds, or a date. */
 function waitAskedFor(headers: Headers): number | undefined {

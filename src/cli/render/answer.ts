@@ -30,10 +30,13 @@ export function renderAnswer(
         screen.dim,
       )
     : [];
-  const head = [...correctionsOf(telemetry, screen), ...(read.length > 0 ? [...read, ""] : [])];
+  const whole = answer.takenAs
+    ? [...wrap(safeLine(`Taken as: ${answer.takenAs}`), screen.width).map(screen.dim), ...(plan.of ? [] : [""])]
+    : [];
+  const head = [...whole, ...correctionsOf(telemetry, screen), ...(read.length > 0 ? [...read, ""] : [])];
   const isStreamed = Boolean(input.streamed && telemetry.llm?.kept);
   const body = isStreamed
-    ? [...directLines(answer.answer, screen), ...read]
+    ? [...directLines(answer.answer, screen), ...whole, ...read]
     : [...head, ...bodyOf(answer, screen, input)];
 
   const lines = body.at(-1) === "" ? body.slice(0, -1) : body;

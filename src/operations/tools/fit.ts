@@ -14,12 +14,12 @@ type Result = Record<string, unknown>;
  * A result that fits a model's context. It keeps its shape: lists lose their last entries, which `omitted` counts, and a
  * long quote ends sooner, so that it is still a true citation.
  */
-export function fit(whole: Result): Result {
+export function fit(whole: Result, most = LONGEST_RESULT): Result {
   const result = mapEntries(whole, thinned);
   const lists = Object.keys(result).filter((name) => Array.isArray(result[name]));
   const listOf = (name: string) => result[name] as unknown[];
 
-  while (sizeOf(result) > LONGEST_RESULT) {
+  while (sizeOf(result) > most) {
     const [longest] = lists
       .filter((name) => listOf(name).length > 1)
       .sort((left, right) => sizeOf(result[right]) - sizeOf(result[left]));

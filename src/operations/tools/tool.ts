@@ -12,10 +12,10 @@ export interface Tool {
   /** What it may do besides reading. */
   effect?: "adds" | "removes";
   parameters: Record<string, unknown>;
-  /** The operation's whole result. */
-  run(clew: Clew, given: unknown, call: Call): Promise<Record<string, unknown>>;
-  /** What a model is given of that. */
-  brief(result: Record<string, unknown>): Record<string, unknown>;
+  /** The operation's whole result. `fixed` has fields that are not the model's to choose. */
+  run(clew: Clew, given: unknown, call: Call, fixed?: object): Promise<Record<string, unknown>>;
+  /** What a model is given of that, in about `longest` characters at most. */
+  brief(result: Record<string, unknown>, longest?: number): Record<string, unknown>;
 }
 
 interface Adaptation<Input extends z.ZodObject> extends Omit<Tool, "parameters" | "run" | "brief"> {
@@ -35,8 +35,11 @@ export function toolOf<Input extends z.ZodObject>(
   return {
     ...about,
     parameters: jsonSchemaOf(schema),
-    run: async (clew, given, call) =>
-      (await operation.run(clew, checkInput(schema, given ?? {}) as z.output<Input>, call)) as Record<string, unknown>,
+    run: async (clew, given, call, fixed) =>
+      (await operation.run(clew, { ...checkInput(schema, given ?? {}), ...fixed } as z.output<Input>, call)) as Record<
+        string,
+        unknown
+      >,
     brief,
   };
 }

@@ -35,7 +35,7 @@ export const READING_TOOLS: Tool[] = [
       "the user so, or try `search`) or ambiguous (ask again with one of `candidates`). Each of `claims` has its citations.",
     without: ["from", "llm", "after"],
     fields: { limit: bounded("how many rows of a set to give; `count` is always of all", 20, 200) },
-    brief: ({ plan: _, ...answer }) => fit(answer),
+    brief: ({ plan: _, ...answer }, longest) => fit(answer, longest),
   }),
   toolOf(questions.search, {
     name: "search",
@@ -55,9 +55,9 @@ export const READING_TOOLS: Tool[] = [
     fields: {
       around: z.int().min(0).max(8000).default(1000).meta({ description: "how many more characters on each side" }),
     },
-    brief(excerpt) {
+    brief(excerpt, longest = LONGEST_RESULT) {
       const { quote, start } = excerpt as { quote: string; start: number };
-      const { end } = widened(quote, { start: 0, end: 0 }, LONGEST_RESULT * 0.75);
+      const { end } = widened(quote, { start: 0, end: 0 }, Math.floor(longest * 0.75));
       return { ...excerpt, end: start + end, quote: quote.slice(0, end) };
     },
   }),

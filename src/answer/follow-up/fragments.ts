@@ -1,0 +1,80 @@
+import type { Clue, Sense } from "../plan/senses.ts";
+import { phrasesIn, type Turn } from "./topics.ts";
+
+const LINKING = /^\W*(?:(?:and|but|so|then|ok|okay|also|now|thanks)\b[\s,.!]*)+/i;
+const ASKS_AGAIN = /^(?:(?:what|how) about|(?:the )?same (?:for|with)|only|just)\s+/i;
+const ASKS =
+  /^(?:who|whom|whose|what|which|when|where|why|how|is|are|was|were|do|does|did|has|have|can|could|will|should|list|show|tell|give|count|summari[sz]e)\b/i;
+const ONE_WORD = /^(?:when|where|why|who|how|how many|how much|which(?: ones?)?)$/i;
+const OPENING = /^(?:how many|how much|who|what|which|when|where|why|how|list|show(?: me)?)\b/i;
+
+/** "And who paid it?" is "who paid it?". */
+export const withoutLinkingWords = (question: string): string => question.trim().replace(LINKING, "") || question;
+
+/** What is left of "and in 2024?", "what about Acme?" or "why?", which are no questions by themselves. */
+export function fragmentOf(question: string): string | undefined {
+  const plain = withoutLinkingWords(question).replace(/[.?!\s]+$/, "");
+  if (ASKS_AGAIN.test(plain)) return plain.replace(ASKS_AGAIN, "");
+
+  const isLinked =
+    /^\W*(?:and|but)\b/i.test(question) || /^(?:in|since|before|after|by|per|over|under) \S+(?: \S+)?$/i.test(plain);
+  return ONE_WORD.test(plain) || (isLinked && !ASKS.test(plain)) ? plain : undefined;
+}
+
+/** The last question with the fragment in the place of its like, or else added to it. The likeliest is first. */
+export function completions(fragment: string, clues: readonly Clue[], last: Turn): string[] {
+  const question = last.question.replace(/[.?!\s]+$/, "");
+  if (ONE_WORD.test(fragment)) return [`${askedOtherwise(fragment, question, last)}?`];
+
+  const own = clues.filter((clue) => slotOf(clue.senses[0]));
+  const swaps = own.map((clue) => [likeOf(clue, last.routing.clues)?.text, clue.text] as const);
+  const swapped = swaps.reduce((text, [old, put]) => (old ? replaced(text, old, put) : `${text} ${put}`), question);
+  const isSwapped = swaps.some(([old]) => old);
+
+  const bare = fragment.replace(/^(?:for|with|of) /i, "");
+  const [phrase] = phrasesIn(question).filter(({ kind }) => (kind === "name") === /^\p{Lu}/u.test(bare));
+  const inPlace =
+    phrase && !/^(?:in|since|before|after|by|per|over|under) /i.test(bare)
+      ? [replaced(question, phrase.text, bare)]
+      : [];
+  return [
+    ...(isSwapped ? [swapped] : []),
+    ...inPlace,
+    `${question} ${fragment}`,
+    ...(own.length > 0 ? [swapped] : []),
+  ].map((each) => `${each}?`);
+}
+
+function askedOtherwise(word: string, question: string, { answer }: Turn): string {
+  const asked = word[0]!.toUpperCase() + word.slice(1).replace(/ ones?$/, "");
+
+  // "Who paid INV-7?", and then "When?", asks when that company paid it.
+  const [, doing] = /^who (?!(?:is|are|was|were)\b)(.*)/i.exec(question) ?? [];
+  const [, being, rest] = /^who (is|are|was|were) (.*)/i.exec(question) ?? [];
+  if (answer.answer && doing) return `${asked} has ${answer.answer} ${doing}`;
+  if (answer.answer && being) return `${asked} ${being} ${answer.answer} ${rest}`;
+  const opening = OPENING.exec(question)?.[0] ?? "";
+  const isOfMembers = (words: string) => /^(?:how m|which|list|show)/i.test(words);
+  const isLike = isOfMembers(asked)
+    ? /^what/i.test(opening) || isOfMembers(opening)
+    : /^(?:when|where|why|how)$/i.test(opening) && asked !== "Who";
+  return isLike ? question.replace(OPENING, asked) : `${question}, and ${word.toLowerCase()}`;
+}
+
+/** Two clues of one slot can stand in each other's place. */
+function slotOf(sense: Sense | undefined): string | undefined {
+  if (sense?.is === "entity") return `entity ${sense.entities[0]!.type}`;
+  if (sense?.is === "value") return `value ${sense.field}`;
+  return sense && ["type", "when", "bounds", "number", "part", "field"].includes(sense.is) ? sense.is : undefined;
+}
+
+function likeOf({ senses }: Clue, earlier: readonly Clue[]): Clue | undefined {
+  const slots = senses.flatMap((sense) => slotOf(sense) ?? []);
+  const isEntity = (each: Sense) => each.is === "entity" && senses[0]!.is === "entity";
+  return (
+    earlier.find((clue) => clue.senses.some((sense) => slots.includes(slotOf(sense) ?? ""))) ??
+    earlier.find((clue) => clue.senses.some(isEntity))
+  );
+}
+
+const replaced = (text: string, old: string, put: string): string => text.replace(old, () => put);

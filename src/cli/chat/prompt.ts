@@ -1,0 +1,86 @@
+import { createInterface } from "node:readline";
+import type { Scope } from "../../domain/scope.ts";
+import { EXIT, reportError } from "../exit.ts";
+import { type Invocation, withClew } from "../run.ts";
+import { screenOf } from "../terminal/screen.ts";
+import { counted, safeLine } from "../terminal/text.ts";
+import { Chat } from "./chat.ts";
+import { runSlashCommand, SLASH_COMMANDS } from "./slash-commands.ts";
+
+const LINES_REMEMBERED = 500;
+
+/** Reads lines until the input ends. An error ends only its own turn, and so does Ctrl-C. */
+export function runChat(flags: Scope & { llm: boolean }, invocation: Invocation): Promise<number> {
+  const { reporter, signal, json } = invocation;
+  const isTerminal = Boolean(process.stdin.isTTY && process.stdout.isTTY) && !json;
+  const screen = screenOf(process.stdout);
+
+  return withClew(invocation, async (clew) => {
+    const chat = new Chat(clew, flags, invocation);
+    for (const project of [flags.project ?? []].flat()) await clew.projects.show(project);
+    const { count } = await clew.list("", { ...chat.scope, limit: 1 });
+
+    const lines = createInterface({
+      input: process.stdin,
+      output: isTerminal ? process.stdout : undefined,
+      terminal: isTerminal,
+      historySize: LINES_REMEMBERED,
+      removeHistoryDuplicates: true,
+      completer,
+      signal,
+    });
+    let [turn, exit]: [AbortController | undefined, number] = [undefined, EXIT.done];
+
+    const prompt = () => {
+      lines.setPrompt(
+        `${screen.dim(safeLine([chat.scope.project ?? []].flat().join(", ")))}${screen.bold(screen.cyan("› "))}`,
+      );
+      if (isTerminal && !isClosed) lines.prompt(true);
+    };
+    let isClosed = false;
+    lines.once("close", () => {
+      isClosed = true;
+    });
+    lines.on("SIGINT", () => {
+      if (turn) turn.abort();
+      else if (lines.line === "") lines.close();
+      else for (const name of ["e", "u"]) lines.write(null, { ctrl: true, name });
+    });
+
+    if (isTerminal)
+      console.log(
+        `${screen.bold("Clew")} has ${counted(count, "document")} here. ${screen.dim("Ask, or /help. Ctrl-D leaves.")}\n`,
+      );
+    prompt();
+
+    for await (const typed of lines) {
+      const line = typed.replace(/^\ufeff/, "").trim();
+      if (/^\/(?:q|quit|exit)$/i.test(line)) break;
+
+      turn = new AbortController();
+      const call = { signal: AbortSignal.any([turn.signal, signal]), onProgress: reporter.onProgress };
+      try {
+        if (line !== "" && !json) console.log(isTerminal ? "" : `${screen.bold(`› ${safeLine(line)}`)}\n`);
+        if (line.startsWith("/")) await runSlashCommand(chat, line, call);
+        else if (line !== "") await chat.ask(line, call);
+      } catch (error) {
+        reporter.clear();
+        signal.throwIfAborted();
+        if (turn.signal.aborted) console.log(screen.dim("Stopped.\n"));
+        else reportError(error);
+        if (!isTerminal) exit = EXIT.failed;
+      }
+      turn = undefined;
+      prompt();
+    }
+
+    if (isTerminal && isClosed) console.log();
+    lines.close();
+    return exit;
+  });
+}
+
+function completer(line: string): [string[], string] {
+  const names = [...Object.keys(SLASH_COMMANDS), "quit"].map((name) => `/${name} `);
+  return [line.startsWith("/") ? names.filter((name) => name.startsWith(line)) : [], line];
+}

@@ -1,0 +1,98 @@
+import { existsSync } from "node:fs";
+import type { Command, Option } from "commander";
+import type { Clew } from "../clew.ts";
+import { KINDS } from "../domain/scope.ts";
+import { resolveSettings } from "../settings/settings.ts";
+import { pathOf } from "../sources/source-uri.ts";
+import { isAddress } from "../store/open-database.ts";
+import { CHOICES } from "./declare.ts";
+import { type Invocation, withClew } from "./run.ts";
+import { safeLine } from "./terminal/text.ts";
+
+/** Each script asks `clew completion words` at every Tab, so it never goes out of date. With no word, it completes a file. */
+const SCRIPTS = {
+  bash: String.raw`_clew() {
+  local word
+  COMPREPLY=()
+  while IFS=$'\t' read -r word _; do
+    COMPREPLY+=("$(printf %q "$word")")
+  done < <(clew completion words -- "@{COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
+}
+complete -o default -F _clew clew`,
+
+  zsh: String.raw`#compdef clew
+_clew() {
+  local -a found
+  found=(@{(f)"$(clew completion words -- "@{(@Q)words[2,CURRENT]}" 2>/dev/null)"})
+  found=("@{(@)@{(@)found//:/\\:}/$'\t'/:}")
+  if [[ -n $found[1] ]]; then _describe clew found; else _files; fi
+}
+if [[ $funcstack[1] == _clew ]]; then _clew; else compdef _clew clew; fi`,
+
+  fish: `function __clew_words
+    set -l current (commandline -ct)
+    set -l found (clew completion words -- (commandline -opc)[2..] "$current" 2>/dev/null)
+    if set -q found[1]; printf '%s\\n' $found; else; __fish_complete_path "$current"; end
+end
+complete -c clew -f -a '(__clew_words)'`,
+};
+
+/** Above, `@{` stands for what would be a placeholder in a template. */
+export const scriptFor = (shell: keyof typeof SCRIPTS): string => SCRIPTS[shell].replaceAll("@{", "${");
+
+const namesOf = (all: readonly { name: string }[]) => all.map(({ name }) => name);
+
+/** By flag: the values that the store has for it. */
+const IN_THE_STORE: Record<string, (clew: Clew) => Promise<string[]>> = {
+  "--project": async (clew) => namesOf(await clew.projects.list()),
+  "--collection": async (clew) => namesOf(await clew.collections.list()),
+  "--source": async (clew) => (await clew.readers()).map(({ uri }) => pathOf(uri)),
+  "--as": async (clew) => namesOf(await clew.people.list()),
+  "--group": async (clew) => namesOf(await clew.groups.list()),
+  "--records": async (clew) => (await clew.ontology.show()).entities,
+  "--relation": async (clew) => (await clew.ontology.show()).relations,
+};
+
+/** What the last of some words may become: a line for each, with a tab before its description. */
+export async function completionsOf(
+  program: Command,
+  words: readonly string[],
+  invocation: Invocation,
+): Promise<string[]> {
+  const [before, typed] = [words.slice(0, -1), words.at(-1) ?? ""];
+  let command = program;
+  let awaited: Option | undefined;
+
+  const optionsOf = (own: Command) => [...new Set([...own.createHelp().visibleOptions(own), ...program.options])];
+  for (const word of before) {
+    if (!awaited) command = command.commands.find((each) => each.name() === word) ?? command;
+    awaited = awaited
+      ? undefined
+      : optionsOf(command).find(({ long, short, required }) => required && [long, short].includes(word));
+  }
+
+  const store = before.includes("--store") ? before[before.indexOf("--store") + 1] : undefined;
+  const found: (string | undefined)[][] = awaited
+    ? (await valuesOf(awaited, { ...invocation, store })).map((value) => [value])
+    : typed.startsWith("-")
+      ? optionsOf(command).map(({ long, short, description }) => [long ?? short, description])
+      : [
+          ...command
+            .createHelp()
+            .visibleCommands(command)
+            .map((each) => [each.name(), each.description()]),
+          ...(command.registeredArguments[0]?.argChoices ?? []).map((value) => [value]),
+        ];
+  return found
+    .filter(([word]) => word!.startsWith(typed))
+    .map((cells) => cells.map((cell) => safeLine(cell!)).join("\t"));
+}
+
+/** A Tab never makes a store. */
+async function valuesOf(option: Option, invocation: Invocation): Promise<readonly string[]> {
+  const read = IN_THE_STORE[option.long ?? ""];
+  if (!read) return CHOICES.get(option) ?? (option.long === "--kind" ? KINDS : []);
+
+  const { store } = await resolveSettings({ store: invocation.store }, process.env, process.cwd());
+  return isAddress(store) || existsSync(store) ? withClew(invocation, read) : [];
+}
