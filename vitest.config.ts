@@ -12,6 +12,7 @@ export default defineConfig({
             "test/{store,promises,postgres,graph}/*.test.ts",
             "test/questions/{shapes,personal,evaluation}.test.ts",
             "test/sources/{pictures,code}.test.ts",
+            "test/http/server.test.ts",
           ]
         : ["test/**/*.test.ts", "!test/{postgres,llama}/*"],
     // Tests run real databases, models and processes, so the limit is only there to end a hang.

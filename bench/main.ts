@@ -7,6 +7,7 @@ import { faultsSuite } from "./suites/faults.ts";
 import { identitySuite } from "./suites/identity.ts";
 import { questionsSuite } from "./suites/questions.ts";
 import { halfEmbeddedSuite, recallSuite, rerankSuite } from "./suites/recall.ts";
+import { handshakeSuite, loadSuite } from "./suites/serving.ts";
 import { besideCodeSuite, sourcesSuite } from "./suites/sources.ts";
 import { memorySuite, speedSuite } from "./suites/speed.ts";
 import { teamSuite } from "./suites/team.ts";
@@ -25,6 +26,8 @@ const SUITES: Record<string, (data: string) => Promise<void>> = {
   sources: sourcesSuite,
   "beside-code": besideCodeSuite,
   team: teamSuite,
+  handshake: handshakeSuite,
+  load: loadSuite,
   faults: faultsSuite,
   prose: proseSuite,
   text2kg: text2kgSuite,

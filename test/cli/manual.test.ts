@@ -1,12 +1,21 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
-import { COMMANDS } from "../../src/cli/commands.ts";
+import { SLASH_COMMANDS } from "../../src/cli/chat/slash-commands.ts";
+import { OPERATIONS } from "../../src/operations/all.ts";
+import { jsonSchemaOf } from "../../src/operations/input.ts";
+import { READING_TOOLS, WRITING_TOOLS } from "../../src/operations/tools/tools.ts";
 import { CLI, cli, DEMO, folderOf, NO_MODELS, run } from "../support/fixtures.ts";
 import { ROOT, writeFiles } from "../support/places.ts";
 
-const PAGES = ["README.md", "CONTRIBUTING.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)];
-const NAMES = [...Object.values(COMMANDS).flatMap((specs) => specs.map((spec) => spec.operation.name)), "init", "demo"];
+const PAGES = [
+  "README.md",
+  "CONTRIBUTING.md",
+  ...readdirSync(join(ROOT, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
+const NAMES = [...OPERATIONS.map(({ name }) => name), "init", "demo", "serve", "mcp", "chat", "completion"];
 
 const read = (page) => readFileSync(join(ROOT, page), "utf8");
 const blocksOf = (page, language) =>
@@ -27,6 +36,17 @@ it.each(NAMES)("clew %s has help with examples, and is in the manual", async (na
   expect(read("docs/commands.md")).toContain(`\`clew ${name}`);
 });
 
+it("describes every field of every operation, and has every tool and slash command in the manual", () => {
+  const fields = OPERATIONS.flatMap(({ name, input }) =>
+    Object.entries(jsonSchemaOf(input).properties).map(([field, { description }]) => [`${name} ${field}`, description]),
+  );
+  expect(fields.filter(([, description]) => !description)).toEqual([]);
+  expect(
+    [...READING_TOOLS, ...WRITING_TOOLS].filter(({ name }) => !read("docs/mcp.md").includes(`| \`${name}\``)),
+  ).toEqual([]);
+  expect(Object.keys(SLASH_COMMANDS).filter((name) => !read("docs/chat.md").includes(`\`/${name}`))).toEqual([]);
+});
+
 it.each(PAGES)("%s links only to files that are there", (page) => {
   const targets = [
     ...read(page)
@@ -43,7 +63,9 @@ it("runs the manual's commands", async () => {
   const lines = PAGES.flatMap((page) => blocksOf(page, "sh"))
     .filter((block) => !block.startsWith("export"))
     .flatMap((block) => block.split("\n"));
-  const commands = lines.filter((line) => line.startsWith("clew ") && !line.includes("postgres://"));
+  const commands = lines.filter(
+    (line) => line.startsWith("clew ") && !/postgres:\/\/|^clew (?:serve|chat|mcp)\b/.test(line),
+  );
   expect(commands.length).toBeGreaterThan(10);
 
   const env = { ...NO_MODELS, HOME: cwd, PATH: `${join(cwd, "bin")}:${process.env.PATH}` };

@@ -48,6 +48,7 @@ export async function everythingRead(
 
     for (const document of documents) {
       await record(`show ${document}`, clew.show(document, scope));
+      await record(`read ${document}`, clew.read(document, { ...scope, start: 3, around: 40 }));
       await record(`links ${document}`, clew.links(document, scope));
     }
     await record("code", clew.code("fetchTides", scope));
@@ -57,6 +58,11 @@ export async function everythingRead(
     for (const [index, entity] of entities.entries()) {
       const walk = { anchor_ids: [entity], max_depth: 3, scope, include_evidence: true };
       await record(`walk ${entity}`, clew.graph.query(walk));
+      await record(`entity ${entity}`, clew.graph.entity(entity, scope));
+      await record(
+        `follow-up ${entity}`,
+        clew.ask("what links to it?", { ...scope, after: [`What links to ${entity}?`] }),
+      );
       await record(`capped walk ${entity}`, clew.graph.query({ ...walk, limit: 3, max_fan_out: 1 }));
       await record(`path ${entity}`, clew.graph.path(entity, entities.at(index - 1), { ...scope, by: "best" }));
     }

@@ -1,0 +1,159 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { describe, expect, it } from "vitest";
+import { CLI, folderOf, NO_MODELS, open, places } from "../support/fixtures.ts";
+import { ledger } from "../support/ledger.ts";
+import { jsonl } from "../support/places.ts";
+import { served, stuckReranker } from "../support/serving.ts";
+
+const READING = ["ask", "search", "read", "select", "trace", "query_knowledge_graph", "status"];
+const ERAS = { "2025": { mode: "legacy" }, "2026": { mode: { pin: "2026-07-28" } } };
+
+async function connected(transport, versionNegotiation = ERAS[2025]) {
+  const client = new Client({ name: "test", version: "1" }, { versionNegotiation });
+  await client.connect(transport);
+  places.later(() => client.close());
+
+  const call = (name, given, options) => client.callTool({ name, arguments: given }, options);
+  const result = async (name, given) => (await call(name, given)).structuredContent;
+  const names = async () => (await client.listTools()).tools.map(({ name }) => name);
+  return { client, call, result, names };
+}
+
+const overStdio = (args, era, env = NO_MODELS) =>
+  connected(new StdioClientTransport({ command: process.execPath, args: [CLI, ...args], cwd: folderOf(), env }), era);
+
+const overHttp = ({ url }, { token }, era) =>
+  connected(
+    new StreamableHTTPClientTransport(new URL(`${url}/mcp`), {
+      requestInit: { headers: { authorization: `Bearer ${token}` } },
+    }),
+    era,
+  );
+
+describe.each(Object.entries(ERAS))("the protocol of %s", (_, era) => {
+  const transports = {
+    stdio: (clew) => overStdio(["--store", clew.location, "mcp"], era),
+    async http(clew) {
+      const server = await served(clew);
+      return overHttp(server, server.owner, era);
+    },
+  };
+
+  it.each(Object.keys(transports))("has every reading tool, and documents as resources, over %s", async (transport) => {
+    const { client, call, result, names } = await transports[transport](await ledger({}, { store: folderOf() }));
+    expect(await names()).toEqual(READING);
+
+    const asked = await call("ask", { question: "Who approved INV-1?" });
+    expect(JSON.parse(asked.content[0].text)).toEqual(asked.structuredContent);
+    const { document, start, end, quote } = asked.structuredContent.claims[0].citations[0];
+    const { contents } = await client.readResource({ uri: `clew://documents/${document.id}` });
+    expect([contents[0].text.slice(start, end), quote]).toEqual([quote, "Dana Reed approved INV-1."]);
+    expect((await result("read", { document: document.id, start, end })).quote).toContain(
+      "PAY-1 settled INV-1. Dana Reed approved",
+    );
+
+    expect((await result("search", { query: "signed CT-8", k: 1 })).results[0].document.key).toBe("contracts.md");
+    expect(await result("select", { type: "Invoice", where: { state: "paid" }, sum: "amount" })).toMatchObject({
+      count: 2,
+      sum: 8000,
+    });
+    expect((await result("trace", { name: "PAY-1" })).edges[0].evidence[0].quote).toBe("PAY-1 settled INV-1.");
+    expect((await result("query_knowledge_graph", { anchor_ids: ["PAY-1"] })).telemetry.hops_executed).toBe(2);
+    expect((await result("status")).types).toContainEqual(
+      expect.objectContaining({ type: "Invoice", fields: expect.objectContaining({ amount: "number" }) }),
+    );
+
+    expect(await call("select", { type: "Ship" })).toMatchObject({
+      isError: true,
+      content: [{ text: expect.stringContaining("Choose from: Company") }],
+    });
+    expect((await call("search", { query: "a", k: 500 })).isError).toBe(true);
+    expect((await call("ask", { question: "Who?", from: [folderOf()] })).isError).toBe(true);
+    await expect(call("add", { sources: [folderOf()] })).rejects.toThrow("no tool add");
+    await expect(client.readResource({ uri: "clew://documents/nothing" })).rejects.toThrow(/not found/i);
+  });
+});
+
+it("opens no store and fetches no model for the handshake or the list of tools", async () => {
+  const [store, cache] = [join(folderOf(), "store"), join(folderOf(), "models")];
+  const { names } = await overStdio(["mcp", "--store", store], undefined, { CLEW_MODEL_CACHE: cache });
+  expect([await names(), existsSync(store), existsSync(cache)]).toEqual([READING, false, false]);
+});
+
+it("writes only where that is allowed, with progress, and over HTTP only for the owner", async () => {
+  const { call, result } = await overStdio(["mcp", "--allow-writes", "--store", folderOf()]);
+  const told = [];
+  const added = await call(
+    "add",
+    { sources: [folderOf({ "a.md": "The boat is blue." })] },
+    { onprogress: (each) => told.push(each) },
+  );
+  expect([added.structuredContent.added, (await result("status")).documents, told[0].progress]).toEqual([1, 1, 1]);
+
+  const server = await served(await open(), { allowsMcpWrites: true });
+  expect(await (await overHttp(server, server.owner)).names()).toEqual([...READING, "add", "sync", "link", "remove"]);
+  expect(await (await overHttp(server, await server.as("bob"))).names()).toEqual(READING);
+});
+
+it("shows a person only their documents, a page at a time", async () => {
+  const clew = await open({ store: folderOf() });
+  const rows = Array.from({ length: 130 }, (_, id) => ({
+    id,
+    text: `Row ${id}.`,
+    readers: id < 10 ? ["alice"] : undefined,
+  }));
+  await clew.add(folderOf({ "rows.jsonl": jsonl(rows) }));
+  const server = await served(clew);
+  const uri = `clew://documents/${(await clew.show("3")).document.id}`;
+
+  for (const { client } of [
+    await overHttp(server, await server.as("bob")),
+    await overStdio(["mcp", "--as", "bob", "--store", clew.location]),
+  ]) {
+    const first = await client.request({ method: "resources/list" });
+    const second = await client.request({ method: "resources/list", params: { cursor: first.nextCursor } });
+    expect([first.resources.length, second.resources.length, second.nextCursor]).toEqual([100, 20, undefined]);
+    await expect(client.readResource({ uri })).rejects.toThrow(/not found/i);
+  }
+});
+
+it("cuts a large result to fit, says so, and leaves its quotes true and its graph whole", async () => {
+  const rows = Array.from({ length: 400 }, (_, at) => `INV-${at + 10},${at},2025-01-01,open,CT-9`).join("\n");
+  const clew = await ledger({
+    "invoices.csv": `number,amount,issued,state,contract\n${rows}\n`,
+    "long.txt": "tide ".repeat(30_000),
+  });
+  const server = await served(clew);
+  const { client, result } = await overHttp(server, server.owner);
+
+  const set = await result("select", { type: "Invoice", where: { state: "open" }, limit: 200, offset: 10 });
+  expect([set.count, set.rows.length + set.omitted.rows, set.nextOffset]).toEqual([400, 200, 10 + set.rows.length]);
+
+  const walk = await result("trace", { name: "CT-9", limit: 200 });
+  expect(walk.nodes.map(({ id }) => id).sort()).toEqual(
+    [...new Set(walk.edges.flatMap(({ source, target }) => [source, target]))].sort(),
+  );
+  expect(walk.paths).toHaveLength(walk.edges.length);
+
+  const read = await result("read", { document: "long.txt", start: 100, end: 100_000 });
+  expect((await clew.show("long.txt")).text.slice(read.start, read.end)).toBe(read.quote);
+  for (const each of [set, walk, read]) expect(JSON.stringify(each).length).toBeLessThan(24_200);
+  expect((await client.readResource({ uri: "clew://documents/long.txt" })).contents[1].text).toContain(
+    "of 150000 characters",
+  );
+});
+
+it("cancels the work of a client that hangs up", async () => {
+  const { reranker, started, stopped } = stuckReranker();
+  const server = await served(await ledger({}, { reranker }));
+  const { client, call } = await overHttp(server, server.owner);
+
+  const reply = call("search", { query: "contract", rerank: true }).catch(() => "ended");
+  await started;
+  await client.close();
+  await stopped;
+  expect([await reply, server.logged]).toEqual(["ended", []]);
+});
