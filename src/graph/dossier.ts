@@ -3,6 +3,7 @@ import { bareCitation, type Citation, distinctCitations } from "../domain/docume
 import type { Candidate, DescribedNode, Edge, Node } from "../domain/graph/graph.ts";
 import type { Ontology } from "../domain/ontology/ontology.ts";
 import { refsMentionedIn } from "../store/graph/referents.ts";
+import { storable } from "../text/decode.ts";
 import { dayOf } from "../text/periods.ts";
 import { type Described, describe } from "./identity/describe.ts";
 import type { Identities } from "./identity/identities.ts";
@@ -84,9 +85,7 @@ export async function dossierOf(
 }
 
 async function subjectOf(document: string, identities: Identities): Promise<string | undefined> {
-  if (!/^[0-9a-f]{16}$/.test(document)) return undefined;
-
-  const refs = await refsMentionedIn(identities.reader, document);
+  const refs = await refsMentionedIn(identities.reader, storable(document));
   const entities = await identities.resolve(refs);
   const declares = (ref: string) =>
     entities.get(ref)?.members.some((member) => member.ref === ref && member.standing === "declared");

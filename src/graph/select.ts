@@ -41,6 +41,8 @@ export interface Select {
 
 export interface Selection {
   rows: { entity: DescribedNode; citations: Citation[] }[];
+  /** Where the next page starts, if there is one. */
+  nextOffset?: number;
   count: number;
   sum?: number;
   groups?: { key: Value | null; count: number; sum?: number }[];
@@ -123,6 +125,7 @@ export async function select(
   const { offset = 0, limit = rows.length } = request;
   return {
     rows: rows.slice(offset, offset + limit).map(({ node, citations }) => ({ entity: node, citations })),
+    ...(offset + limit < rows.length && { nextOffset: offset + limit }),
     ...totalOf(rows),
     ...(request.groupBy !== undefined && {
       groups: (await groupsOf(rows, request.groupBy, fieldNamed)).map(([key, some]) => ({ key, ...totalOf(some) })),

@@ -1,5 +1,7 @@
+import { basename } from "node:path";
 import type { Answer, Claim, Row } from "../answer/answer.ts";
-import { type Citation, distinctCitations } from "../domain/document.ts";
+import { type Citation, distinctCitations, isOfRow } from "../domain/document.ts";
+import { pathOf } from "../sources/source-uri.ts";
 
 const NEAREST_MISSES = 3;
 const LONGEST_MISS = 300;
@@ -13,9 +15,11 @@ export const escaped = (text: string): string =>
 
 const inLine = (value: unknown): string => escaped(String(value ?? "").replace(/\s+/g, " "));
 
-function placeOf({ document: { title, key }, line, page }: Citation): string {
-  const place = page ? `${key}, page ${page}` : line ? `${key}:${line}` : key;
-  return title && title !== key ? `${inLine(title)} (${inLine(place)})` : inLine(place);
+function placeOf(citation: Citation): string {
+  const { document, line, page } = citation;
+  const file = isOfRow(citation) ? basename(pathOf(document.uri.split("#")[0]!)) : document.key;
+  const place = inLine(page ? `${file}, page ${page}` : line ? `${file}:${line}` : file);
+  return document.title && document.title !== file ? `${inLine(document.title)} (${place})` : place;
 }
 
 function quoted(citation: Citation): string {

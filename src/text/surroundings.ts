@@ -5,12 +5,15 @@ const SLACK = 0.25;
 
 /** A span with up to `reach` more characters on each side. */
 export function widened(text: string, { start, end }: Span, reach: number): Span {
-  const [from, to] = [Math.max(0, start - reach), Math.min(text.length, end + reach)];
+  const isWithinAPair = (at: number) => (text.codePointAt(at - 1) ?? 0) > 0xffff;
+  const from = Math.max(0, Math.min(start, start - reach + Number(isWithinAPair(start - reach))));
+  const to = Math.min(text.length, Math.max(end, end + reach - Number(isWithinAPair(end + reach))));
+
   const slack = Math.floor(reach * SLACK);
   const [head, tail] = [text.slice(from, Math.min(start, from + slack)), text.slice(Math.max(end, to - slack), to)];
 
-  const skipped = (/^.*?\n/s.exec(head) ?? /^.*?\s/s.exec(head) ?? /^[\udc00-\udfff]/.exec(head))?.[0].length ?? 0;
-  const dropped = (/\r?\n[^\n]*$/.exec(tail) ?? /\s\S*$/.exec(tail) ?? /[\ud800-\udbff]$/.exec(tail))?.[0].length ?? 0;
+  const skipped = (/^.*?\n/s.exec(head) ?? /^.*?\s/s.exec(head))?.[0].length ?? 0;
+  const dropped = (/\r?\n[^\n]*$/.exec(tail) ?? /\s\S*$/.exec(tail))?.[0].length ?? 0;
   return { start: from === 0 ? 0 : from + skipped, end: to === text.length ? to : to - dropped };
 }
 

@@ -49,7 +49,7 @@ describe("chat", () => {
     const clew = await open({ store: folderOf() });
     const notes = Object.fromEntries(Array.from({ length: 25 }, (_, at) => [`n${at}.md`, `Note ${at} on tides.`]));
     const repo = repository();
-    repo.commit("Add tides", { "tides.ts": "export function fetchTides() {}\n" });
+    repo.commit("2024-01-01", "Add tides", { "tides.ts": "export function fetchTides() {}\n" });
     await clew.add(folderOf({ ...notes, "a.pdf": pdfOf([pageOf("A paper on tides.")]) }), { project: "tides" });
     await clew.add(repo.folder, { project: "code" });
 
@@ -207,8 +207,7 @@ it("completes commands, flags and the store's names in bash, and makes no store"
   mkdirSync(join(cwd, "bin"));
   symlinkSync(CLI, join(cwd, "bin", "clew"));
 
-  const script =
-    'eval "$(clew completion bash)"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _clew; echo "${COMPREPLY[*]}"';
+  const script = `eval "$(clew completion bash)"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _clew; echo "\${COMPREPLY[*]}"`;
   const complete = async (...words) =>
     (
       await run("bash", ["-c", script, "bash", "clew", ...words], {

@@ -48,7 +48,9 @@ it("writes a set as a table, a name that is unclear as a choice, and a refusal a
 
   expect(await reply("Which invoices are overdue?")).toContain("| INV-2 | 6000 | 2025-03-20 | overdue |");
   expect(await reply("What is the total of the invoices by state?")).toContain("| paid | 2 | 8000 |");
-  expect(await reply("Who does Sam Okoro work for?")).toMatch(/Which one.*sam1@example\.org.*sam2@example\.org/s);
+  expect(await reply("Who does Sam Okoro work for?")).toMatch(
+    /Which one.*\(Person, sam1@example\.org\), in Sam Okoro \(people\.csv:3\)/s,
+  );
   expect(await reply("What colour is the moon?")).toContain("No answer found");
 });
 

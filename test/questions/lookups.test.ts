@@ -73,3 +73,10 @@ it("takes a document's id for the note that it is", async () => {
   const { entity, edges } = await clew.graph.entity((await clew.show("Boat.md")).document.id);
   expect([entity.name, edges[0].type]).toEqual(["Boat", "linksTo"]);
 });
+
+it("offers the candidates of an unclear name, and takes the id of one in a question", async () => {
+  const clew = await ledger();
+  const { candidates } = await clew.ask("Who does Sam Okoro work for?");
+  const { id, anchor } = candidates.find(({ identifiers }) => identifiers.email === "sam2@example.org");
+  expect([anchor, (await clew.ask(`Who does ${id} work for?`)).answer]).toEqual(["Sam Okoro", "Initech"]);
+});

@@ -64,14 +64,9 @@ class Conversation {
     this.#meant.set(question, used);
     if (!pronoun) return question;
 
-    const topics: Topic[] = [];
-    for (let back = at - 1; back >= Math.max(0, at - TURNS_IN_MIND) && topics.length === 0; back--) {
-      const fitting = topicsOf(await this.#turn(back)).filter(
-        ({ kind, text }) => pronoun.kinds.includes(kind) && !question.includes(text),
-      );
-      const sure = fitting.filter(({ kind }) => kind === pronoun.kinds[0] && kind !== "thing");
-      topics.push(...sure, ...fitting);
-    }
+    let topics: Topic[] = [];
+    for (let back = at - 1; back >= Math.max(0, at - TURNS_IN_MIND) && topics.length === 0; back--)
+      topics = pronoun.among(topicsOf(await this.#turn(back))).filter(({ text }) => !question.includes(text));
 
     const readings: string[] = [];
     for (const topic of topics.slice(0, MOST_TRIED))

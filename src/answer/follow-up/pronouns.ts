@@ -1,11 +1,13 @@
 import { phrasesIn, type Topic } from "./topics.ts";
 
-/** What each may stand for. "They" is also said of a company. */
-const MEANINGS: [words: string, kinds: Topic["kind"][]][] = [
-  ["he|him|his|she|her|hers", ["person", "name"]],
-  ["it|its|that one|this one|that|this", ["thing", "name"]],
-  ["they|them|their|those|these|those ones", ["many", "thing", "name", "person"]],
-  ["there", ["place", "name"]],
+type Kinds = Topic["kind"][];
+
+/** What each most likely stands for, and what else it may. */
+const MEANINGS: [words: string, likely: Kinds, possible: Kinds][] = [
+  ["he|him|his|she|her|hers", ["person"], ["name"]],
+  ["it|its|that one|this one|that|this", ["thing", "name"], ["party"]],
+  ["they|them|their|those|these|those ones", ["many", "party"], ["thing", "name", "person"]],
+  ["there", ["place"], ["name"]],
 ];
 
 /** "That", "those" and "there" stand for something only where no noun follows. */
@@ -22,7 +24,8 @@ const EMPTY_IT =
   /^it (?:takes?|costs?|makes? sense|means?|helps?|(?:is )?(?:safe|possible|true|worth|time|ok|necessary|better|best))\b.*\b(?:to|that|if|when|\w{3,}ing)\b/i;
 
 export interface Pronoun {
-  kinds: Topic["kind"][];
+  /** Those of some topics that it may stand for, the likeliest first. */
+  among(topics: readonly Topic[]): Topic[];
   /** The question with a topic in its place. */
   filledWith(topic: Topic): string;
 }
@@ -31,20 +34,22 @@ export interface Pronoun {
 export function loosePronounIn(question: string): Pronoun | undefined {
   for (const { 0: word, index } of question.matchAll(PRONOUN)) {
     const [before, after] = [question.slice(0, index), question.slice(index + word.length)];
-    const [, kinds] = MEANINGS.find(([words]) => words.split("|").includes(word.toLowerCase()))!;
+    const [, ...tiers] = MEANINGS.find(([words]) => words.split("|").includes(word.toLowerCase()))!;
+    const among = (topics: readonly Topic[]) =>
+      tiers.flatMap((kinds) => topics.filter(({ kind }) => kinds.includes(kind)));
     const isQuoted = before.split(/["“”`]/).length % 2 === 0;
     if (isQuoted || word === "IT" || EMPTY_IT.test(word + after)) continue;
 
     // "Who is Ingrid, and where is her workshop?" has a clause of its own to look back to.
     const earlier = /^.*(?:[,;.?]| (?:and|but|if|when|because|before|after) )/s.exec(before)?.[0] ?? "";
     const isOwned = /^(?:his|her|its|their)$/i.test(word) && /\b(?:does|did|do|has|will) /i.test(before);
-    if (phrasesIn(isOwned ? before : earlier).some(({ kind }) => kinds.includes(kind))) continue;
+    if (among(phrasesIn(isOwned ? before : earlier)).length > 0) continue;
 
     const isPossessive =
       /^(?:his|its|their)$/i.test(word) ||
       (/^her$/i.test(word) && /^ (?!(?:to|for|the|a|in|on|at|about)\b)\w/.test(after));
     return {
-      kinds,
+      among,
       filledWith({ text, kind }) {
         if (/^there$/i.test(word)) return `${before}at ${text}${after}`;
         if (!isPossessive) return before + text + after;

@@ -10,8 +10,8 @@ import { formOf } from "../reading/question-form.ts";
 /** Something that a turn spoke of, as a later question would have to write it. */
 export interface Topic {
   text: string;
-  /** A `name` may be of a person or of a thing. */
-  kind: "person" | "thing" | "name" | "place" | "many";
+  /** A `name` may be of a person or of a thing. A `party` is no person, and answers "who?", as a company does. */
+  kind: "person" | "party" | "thing" | "name" | "place" | "many";
 }
 
 /** A question, whole, with how it was read and answered. */
@@ -49,7 +49,9 @@ export function topicsOf(turn: Turn): Topic[] {
 
   const all: Topic[] = [
     ...(many ? [{ text: many, kind: "many" } as const] : []),
-    ...members,
+    ...members.map(
+      (topic): Topic => (topic.kind === "thing" && /^who/i.test(question) ? { ...topic, kind: "party" } : topic),
+    ),
     ...fromPassages(turn),
     ...meant,
     ...routing.clues.flatMap(({ text, senses: [sense] }) =>
@@ -79,7 +81,10 @@ export function phrasesIn(question: string): Topic[] {
   const words = wordsOf(question);
   const names = capitalisedMentions(question, words, analyzer)
     .filter(({ start }) => start > (words[0]?.start ?? 0))
-    .map(({ start, end }): Topic => ({ text: question.slice(start, end).replace(/['’]s$/, ""), kind: "name" }));
+    .map(({ start, end }): Topic => {
+      const number = /^[-_]\d\w*/.exec(question.slice(end))?.[0] ?? "";
+      return { text: question.slice(start, end).replace(/['’]s$/, "") + number, kind: number ? "thing" : "name" };
+    });
 
   const phrases = words.flatMap((word, at): Topic[] => {
     if (!/^(?:the|my|our)$/.test(word.folded)) return [];

@@ -1,5 +1,5 @@
 import { groupBy } from "../../algorithms/groups.ts";
-import { nameKey } from "../../domain/graph/referent.ts";
+import { isEntityId, nameKey } from "../../domain/graph/referent.ts";
 import { holdersOfWords, withoutTheirFiles } from "../../graph/identity/anchors.ts";
 import { byName, type Entity, identifiersOf } from "../../graph/identity/entity.ts";
 import type { Identities } from "../../graph/identity/identities.ts";
@@ -33,6 +33,12 @@ export async function findNames(
   const written = groupBy(runs.filter(mayBeName), keyOf);
   const keys = [...written.keys()];
   const found = await identities.called(keys);
+
+  // An id is how one of two namesakes with no identifier is chosen.
+  for (const [index, key] of keys.entries()) {
+    const entity = isEntityId(key) ? await identities.withKeys([key]) : undefined;
+    if (entity) found[index] = [entity];
+  }
 
   return new Map(
     keys.flatMap((key, index) => {

@@ -63,6 +63,7 @@ export async function unclear(
     candidates: described.slice(0, MOST_CANDIDATES).map(({ node, mentions }) => ({
       ...nodeOf(node),
       score: 1,
+      anchor: words,
       identifiers: node.identifiers,
       citation: mentions[0]!.citation,
     })),

@@ -163,7 +163,7 @@ async function listSymbols(chat: Chat, offset = 0): Promise<void> {
     throw new ClewError("bad-usage", "The ontology in force has no symbols to list.", "Write /symbols NAME.");
 
   const found = await chat.clew.graph.select({ type: "Symbol", offset, limit: A_PAGE }, chat.scope);
-  chat.more = offset + A_PAGE < found.count ? () => listSymbols(chat, offset + A_PAGE) : undefined;
+  chat.more = found.nextOffset === undefined ? undefined : () => listSymbols(chat, found.nextOffset);
   chat.show(found, (screen) => [
     ...renderSelection(found, screen),
     ...(chat.more ? [screen.dim("/more gives the next.")] : []),

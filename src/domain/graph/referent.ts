@@ -52,6 +52,8 @@ const LONGEST_KEY = 200;
 
 export const idOf = (...parts: readonly unknown[]): string => contentHash(...parts).slice(0, 16);
 
+export const isEntityId = (text: string): boolean => /^[0-9a-f]{16}$/.test(text);
+
 /** The id of what has only a name, given as `nameKey` gives it. It is also that name's value on a ladder's `name` rung. */
 export const idOfName = (type: string, name: string, ...scope: string[]): string =>
   idOf(type, ["name"], [name], ...scope);

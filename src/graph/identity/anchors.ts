@@ -1,6 +1,6 @@
 import { ClewError } from "../../domain/errors.ts";
 import type { Candidate } from "../../domain/graph/graph.ts";
-import { holdsName, nameKey, namesOf } from "../../domain/graph/referent.ts";
+import { holdsName, isEntityId, nameKey, namesOf } from "../../domain/graph/referent.ts";
 import { findByPieces } from "../../store/graph/referents.ts";
 import { storable } from "../../text/decode.ts";
 import { byName, type Entity, identifiersOf, nodeOf } from "./entity.ts";
@@ -20,7 +20,7 @@ export async function findAnchor(identities: Identities, written: string, types?
   const fits = (entity: Entity | undefined): entity is Entity =>
     entity !== undefined && (types?.includes(entity.type) ?? true);
 
-  const withId = /^[0-9a-f]{16}$/.test(given) ? await identities.withKeys([given]) : undefined;
+  const withId = isEntityId(given) ? await identities.withKeys([given]) : undefined;
   if (fits(withId)) return { entity: withId };
 
   const key = nameKey(given);
