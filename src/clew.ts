@@ -16,6 +16,7 @@ import { Graph } from "./facade/graph.ts";
 import { sourceOptions } from "./facade/graph-arguments.ts";
 import { Collections, Projects } from "./facade/groupings.ts";
 import * as lookups from "./facade/lookups.ts";
+import { Memos } from "./facade/memos/memos.ts";
 import { Ontologies } from "./facade/ontologies.ts";
 import type {
   AddOptions,
@@ -34,8 +35,11 @@ import * as questions from "./facade/questions.ts";
 import { readDocument, readStatus, type ShownDocument, type Status } from "./facade/reads.ts";
 import type { Report } from "./facade/report.ts";
 import { Review } from "./facade/review.ts";
+import { Tasks } from "./facade/tasks.ts";
 import { Tokens } from "./facade/tokens.ts";
 import { Uploads } from "./facade/uploads.ts";
+import { WriteBack } from "./facade/write-back.ts";
+import { Writing } from "./facade/writing.ts";
 import type { Selection } from "./graph/select.ts";
 import { addSources } from "./ingest/add-sources.ts";
 import type { Stages } from "./ingest/later-stages.ts";
@@ -74,6 +78,11 @@ export class Clew {
   readonly ontology: Ontologies;
   readonly review: Review;
   readonly tokens: Tokens;
+  readonly writing: Writing;
+  readonly write: WriteBack;
+  readonly tasks: Tasks;
+  /** @internal */
+  readonly memos: Memos;
   /** @internal */
   readonly uploads: Uploads;
   readonly #caller: Caller;
@@ -88,6 +97,10 @@ export class Clew {
     this.ontology = new Ontologies(caller);
     this.review = new Review(caller);
     this.tokens = new Tokens(caller);
+    this.writing = new Writing(caller);
+    this.write = new WriteBack(caller);
+    this.tasks = new Tasks(caller);
+    this.memos = new Memos(this, caller);
     this.uploads = new Uploads(caller);
   }
 
@@ -123,9 +136,11 @@ export class Clew {
 
   /** Brings the store into step with its sources, and finishes any work that was interrupted. */
   sync(options: SyncOptions & { source?: string | readonly string[] } = {}): Promise<SyncReport> {
-    return this.#caller.asOwner("sync", options, async (context) =>
-      syncSources({ ids: await idsOf(options.source, context), ...stagesOf(options) }, context),
-    );
+    return this.#caller.asOwner("sync", options, async (context) => {
+      const report = await syncSources({ ids: await idsOf(options.source, context), ...stagesOf(options) }, context);
+      const unanswered = await this.memos.answerCommands(report.sources, context);
+      return { ...report, failures: [...report.failures, ...unanswered] };
+    });
   }
 
   /** Syncs, then follows files as they are saved and polls other sources. It ends when `signal` does, or on `close`. */
@@ -134,7 +149,8 @@ export class Clew {
       const pollMs = wholeNumber("The time between polls", options.pollSeconds ?? 900, 604_800) * 1000;
       const plan = { ids: await idsOf(options.source, context), ...stagesOf(options), pollMs, onSync: options.onSync };
       const { Watcher } = await import("./ingest/watch.ts");
-      return new Watcher(plan, { ...context, signal: context.signal! }).run();
+      const afterSync = (sources: readonly string[]) => this.memos.answerCommands(sources, context);
+      return new Watcher({ ...plan, afterSync }, { ...context, signal: context.signal! }).run();
     });
   }
 

@@ -12,6 +12,7 @@ export type { Plan } from "./domain/plan.ts";
 export type { Notice, Progress } from "./domain/progress.ts";
 export type { Scope } from "./domain/scope.ts";
 export type { Failure, Item, Source, SourceDocument, SourceType } from "./domain/source.ts";
+export type { Write } from "./domain/writing.ts";
 export type { Excerpt } from "./facade/excerpts.ts";
 export type { GraphQuery } from "./facade/graph-arguments.ts";
 export type { DocumentList } from "./facade/lookups.ts";

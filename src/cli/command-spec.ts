@@ -1,6 +1,8 @@
 import type { z } from "zod";
 import type { Claim } from "../answer/answer.ts";
+import type { Write } from "../domain/writing.ts";
 import type { Operation } from "../operations/operation.ts";
+import { renderWrite } from "./render/writing.ts";
 import type { Screen } from "./terminal/screen.ts";
 
 /** How an operation looks on the command line. */
@@ -18,6 +20,7 @@ export interface CommandSpec<Input extends z.ZodObject = z.ZodObject, Output = u
   isDefault?: boolean;
   /** Its output is a file's content, and is the same with `--json`. */
   isFile?: boolean;
+  asksFirst?: boolean;
   examples: string[];
   /** `streamed` is how many claims `renderClaim` has shown. */
   render(output: Output, screen: Screen, input: z.output<Input> & { streamed?: number }): string[];
@@ -26,6 +29,13 @@ export interface CommandSpec<Input extends z.ZodObject = z.ZodObject, Output = u
   /** Whether it failed in part, though it has a result. */
   fellShort?(output: Output): boolean;
 }
+
+/** How an operation that gives a `Write` looks. Its draft is shown, and the user is asked. */
+export const WRITES = {
+  asksFirst: true,
+  render: renderWrite,
+  fellShort: ({ status }: Write) => status === "conflict",
+};
 
 export function command<Input extends z.ZodObject, Output>(
   operation: Operation<Input, Output>,

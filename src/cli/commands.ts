@@ -3,6 +3,7 @@ import * as documents from "../operations/documents.ts";
 import * as groupings from "../operations/groupings.ts";
 import * as questions from "../operations/questions.ts";
 import * as upkeep from "../operations/upkeep.ts";
+import * as writing from "../operations/writing.ts";
 import type { BackupSummary } from "../store/upkeep/backup-format.ts";
 import { type CommandSpec, command } from "./command-spec.ts";
 import { GRAPH_COMMANDS } from "./graph-commands.ts";
@@ -14,8 +15,11 @@ import { renderReport } from "./render/report.ts";
 import { renderSearch } from "./render/search.ts";
 import { renderCheckup, renderDocument, renderRemoval, renderStatus, renderSync } from "./render/store.ts";
 import * as team from "./render/team.ts";
+import { renderWritable } from "./render/writing.ts";
+import { TASK_COMMANDS } from "./task-commands.ts";
 import type { Screen } from "./terminal/screen.ts";
 import { counted, safe, safeLine } from "./terminal/text.ts";
+import { WRITE_BACK_COMMANDS } from "./write-back-commands.ts";
 
 const indexing = {
   isIndexing: true,
@@ -31,6 +35,9 @@ export const NOUNS: Record<string, string> = {
   graph: "Walk, count and export entities and their facts",
   ontology: "Say which types and relations the graph has",
   review: "Accept or reject what the extractors were unsure of",
+  writing: "Say which sources Clew may write to",
+  task: "Add, finish and schedule CalDAV tasks",
+  write: "Write a page, a journal entry, a BibTeX entry, an issue or a pull request",
   project: "Group sources into projects",
   collection: "Label documents with collections",
   readers: "Say who may read a source",
@@ -153,6 +160,14 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
   ],
 
   Graph: GRAPH_COMMANDS,
+
+  "Your tools": [
+    command(writing.list, { isDefault: true, examples: [""], render: renderWritable }),
+    command(writing.on, { positionals: ["source"], examples: ["~/notes"], render: renderWritable }),
+    command(writing.off, { positionals: ["source"], examples: ["~/notes"], render: renderWritable }),
+    ...TASK_COMMANDS,
+    ...WRITE_BACK_COMMANDS,
+  ],
 
   Team: [
     command(access.readersList, { examples: [""], render: team.renderReaders }),

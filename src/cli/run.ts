@@ -4,9 +4,11 @@ import type { Claim } from "../answer/answer.ts";
 import { Clew } from "../clew.ts";
 import { ClewError } from "../domain/errors.ts";
 import type { CallOptions } from "../domain/progress.ts";
+import type { Write } from "../domain/writing.ts";
 import { LONGEST_QUESTION } from "../retrieve/retrieve.ts";
 import { readBatch } from "./batch.ts";
 import type { CommandSpec } from "./command-spec.ts";
+import { isConfirmed } from "./confirm.ts";
 import { EXIT, reportError } from "./exit.ts";
 import type { Reporter } from "./terminal/reporter.ts";
 import { screenOf } from "./terminal/screen.ts";
@@ -73,7 +75,7 @@ export function runCommand(spec: CommandSpec, input: Record<string, unknown>, in
       );
 
     if (input.watch) invocation.reporter.onNotice({ code: "watching", message: "Watching for changes. Ctrl-C stops." });
-    const output = await spec.operation.run(clew, input, {
+    let output = await spec.operation.run(clew, input, {
       ...call,
       onUpdate,
       ...(spec.renderClaim && !invocation.json && { onClaim }),
@@ -81,6 +83,11 @@ export function runCommand(spec: CommandSpec, input: Record<string, unknown>, in
     if (output === undefined) return EXIT.done;
 
     onUpdate(output);
+    const draft = spec.asksFirst && (output as Write).status === "drafted" ? (output as Write) : undefined;
+    if (draft && (await isConfirmed(draft, invocation))) {
+      output = await spec.operation.run(clew, { ...input, confirm: draft.id }, call);
+      onUpdate(output);
+    }
     return spec.fellShort?.(output) ? EXIT.failed : EXIT.done;
   });
 }

@@ -6,6 +6,8 @@ export type ErrorCode =
   | "not-found"
   | "ambiguous"
   | "owner-only"
+  | "writing-off"
+  | "server-unavailable"
   | "model-unavailable"
   | "model-invalid"
   | "store-newer"

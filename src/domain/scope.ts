@@ -27,4 +27,6 @@ export interface ViewRequest {
 
 /** The kinds of document that Clew's own sources give. */
 export const KINDS =
-  "markdown org text jsonl record statement pdf entry word html web mail image code commit issue repository".split(" ");
+  "markdown org text jsonl record statement pdf entry word html web mail image code commit issue repository memo task conversation".split(
+    " ",
+  );

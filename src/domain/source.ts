@@ -27,6 +27,8 @@ export interface SourceOptions {
   access?: "owned" | "read-only";
   /** The branch of a repository that is cloned. The default is its own. */
   branch?: string;
+  /** @internal Since when Clew may write to it, as an ISO time. */
+  writable?: string;
 }
 
 /** One file, page or row, as its source read it. */
@@ -145,8 +147,8 @@ export interface SourceSetting {
 /** Knows the sources of one type by their addresses, and opens them. */
 export interface SourceType {
   readonly name: string;
-  /** The one address of what the user gave, however it was spelled, or nothing if it is not of this type. */
-  locate(given: string): string | undefined;
+  /** The one address of what the user gave, however it was spelled, or nothing if it is not of this type. `isNamed` says that they gave this type. */
+  locate(given: string, isNamed: boolean): string | undefined;
   open(uri: string, setting: SourceSetting): Source | Promise<Source>;
 }
 

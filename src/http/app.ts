@@ -9,6 +9,7 @@ import { Refusal } from "./errors.ts";
 import { addFiles } from "./file-routes.ts";
 import { limitRate } from "./limits.ts";
 import { addMcp } from "./mcp-route.ts";
+import { addMemosWebhook } from "./memos-webhook.ts";
 import { measure } from "./metrics.ts";
 import { describeApi } from "./openapi.ts";
 import { addOperations } from "./operation-routes.ts";
@@ -65,6 +66,7 @@ export function buildApp(owner: Clew, ownSecret: string, options: ServerOptions)
     addChat(app);
     addOperations(app);
     addFiles(app);
+    addMemosWebhook(app, owner);
     addWebApp(app, options);
   }
 

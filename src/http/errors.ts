@@ -5,6 +5,7 @@ import type { ApiError } from "./api.ts";
 const OF_CLEW = {
   "bad-usage": 400,
   "owner-only": 403,
+  "writing-off": 403,
   "not-found": 404,
   ambiguous: 409,
   "source-missing": 422,
@@ -15,6 +16,7 @@ const OF_CLEW = {
   "model-unavailable": 503,
   "model-invalid": 503,
   "llm-unavailable": 503,
+  "server-unavailable": 503,
   "store-newer": 503,
   "store-damaged": 503,
   "store-unavailable": 503,

@@ -5,6 +5,7 @@ import { jsonSchemaOf, servedInput } from "../operations/input.ts";
 import type { Operation } from "../operations/operation.ts";
 import { CHAT_REQUEST } from "./chat-routes.ts";
 import type { ServerOptions } from "./context.ts";
+import { WEBHOOK_PATHS } from "./memos-webhook.ts";
 import { routeOf } from "./operation-routes.ts";
 
 /** What the build makes of the types in `api.ts`. */
@@ -46,6 +47,7 @@ export async function describeApi({ built, version }: ServerOptions): Promise<ob
       ),
       ...fileRoutes(),
       ...chatRoutes(),
+      ...WEBHOOK_PATHS,
       ...ownRoutes(),
     },
     components: {

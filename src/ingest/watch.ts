@@ -1,4 +1,5 @@
 import { ClewError, codeOf, messageOf } from "../domain/errors.ts";
+import type { Failure } from "../domain/source.ts";
 import { readSources } from "../store/directory.ts";
 import type { IngestContext } from "./context.ts";
 import { FolderWatch } from "./folder-watch.ts";
@@ -11,6 +12,8 @@ export interface WatchPlan extends Stages {
   ids?: readonly string[];
   /** How often every source is synced, whether or not anything was noticed. */
   pollMs: number;
+  /** Called after each sync of some sources, by address, whether or not they had changed. */
+  afterSync?: (sources: readonly string[]) => Promise<Failure[]>;
   /** Told as soon as a change is searchable, and again when the slow stages have done anything. */
   onSync?(report: SyncReport): void;
 }

@@ -5,7 +5,10 @@ import * as groupings from "./groupings.ts";
 import * as ontology from "./ontology.ts";
 import * as questions from "./questions.ts";
 import * as review from "./review.ts";
+import * as tasks from "./tasks.ts";
 import * as upkeep from "./upkeep.ts";
+import * as writeBack from "./write-back.ts";
+import * as writing from "./writing.ts";
 
 /** Each of those files exports operations and nothing else, so a new one is served without being listed. */
 export const OPERATIONS = [
@@ -14,6 +17,9 @@ export const OPERATIONS = [
   ...Object.values(graph),
   ...Object.values(ontology),
   ...Object.values(review),
+  ...Object.values(writing),
+  ...Object.values(tasks),
+  ...Object.values(writeBack),
   ...Object.values(groupings),
   ...Object.values(access),
   ...Object.values(upkeep),

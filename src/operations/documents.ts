@@ -17,7 +17,10 @@ export const add = operation({
       "it is a register (CSV, TSV, JSONL or XLSX), and each row is an entity of this type",
     ).optional(),
     dateOrder: choice("ORDER", ["dmy", "mdy"], "how a register writes 05/03/2024: dmy or mdy"),
-    type: text("TYPE", "read it as files, obsidian, logseq, git, maildir or web (default: work it out)").optional(),
+    type: text(
+      "TYPE",
+      "read it as files, obsidian, logseq, git, maildir, web, memos or caldav (default: work it out)",
+    ).optional(),
     recursive: flag("read the pages of the same site that a web page leads to"),
     depth: count("go at most this many links from the first page; implies --recursive").optional(),
     maxPages: count("read at most this many pages of a site (default 1,000)").optional(),

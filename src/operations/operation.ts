@@ -48,3 +48,14 @@ export const SCOPE = {
   since: text("DATE", "only documents dated from then: 2024, 2024-03 or 2024-03-05").optional(),
   until: text("DATE", "only documents dated up to and including then").optional(),
 };
+
+/** The fields of an operation that writes to a source. */
+export const CONFIRM = {
+  confirm: text("ID", "write the draft that has this id; without it, the draft is only shown").optional(),
+  yes: flag("write it without showing it first"),
+};
+
+/** Such an operation's input as the library takes it. */
+export function confirming<Input extends { confirm?: string; yes?: boolean }>({ yes, confirm, ...rest }: Input) {
+  return { ...rest, confirm: yes ? (true as const) : confirm };
+}

@@ -31,6 +31,11 @@ models:
 llm:
   # url: http://localhost:8080/v1
   # model: my-model
+
+# For \`clew serve\`. docs/server.md has its limits too.
+server:
+  # host: 127.0.0.1
+  # port: 2539
 `;
 
 /**

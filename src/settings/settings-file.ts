@@ -40,6 +40,10 @@ const schema = z.strictObject({
     })
     .partial()
     .nullish(),
+  memos: z
+    .strictObject({ prefix: z.string().regex(/^[\p{L}\p{N}_-]{1,40}$/u), people: z.record(z.string(), z.string()) })
+    .partial()
+    .nullish(),
   server: z
     .strictObject({
       host: z.string(),

@@ -14,6 +14,8 @@ import { nearestHolding, resolvePath } from "../sources/source-uri.ts";
 import { isAddress } from "../store/open-database.ts";
 import { contentHash } from "../text/hash.ts";
 import { LANGUAGES, type LanguageName } from "../text/language.ts";
+import { caldavFrom } from "./caldav-settings.ts";
+import { memosFrom } from "./memos-settings.ts";
 import { type ServerSettings, serverFrom } from "./server-settings.ts";
 import type { SettingsFile } from "./settings-file.ts";
 import { githubFrom, typesFrom } from "./source-settings.ts";
@@ -116,6 +118,8 @@ export async function resolveSettings(options: ClewOptions, env: NodeJS.ProcessE
       cwd,
       folder: join(ownFolderIn(dirname(cacheDir)), ".sources"),
       github: githubFrom(env),
+      memos: memosFrom(env, written.memos),
+      caldav: caldavFrom(env),
       types: options.sourceTypes ?? (await typesFrom(env.CLEW_SOURCE_TYPES, cwd)),
     },
     uploads: join(ownFolderIn(dataFolder(env)), ".uploads"),

@@ -5,7 +5,9 @@ import { fileURLToPath } from "node:url";
 import { ClewError } from "../domain/errors.ts";
 import type { Source, SourceOptions, SourceSetting, SourceType } from "../domain/source.ts";
 import { contentHash } from "../text/hash.ts";
+import { type CaldavSettings, caldavType } from "./caldav/caldav-type.ts";
 import { type GitHub, isBareRepository, isLinkedWorktree, repositoryAddress } from "./git/addresses.ts";
+import { type MemosSettings, memosType } from "./memos/memos-type.ts";
 import { withoutTokens } from "./secrets.ts";
 import { isRemote, nearestHolding, sourceUri } from "./source-uri.ts";
 
@@ -16,6 +18,8 @@ export interface RegistrySettings {
   github: GitHub;
   /** The user's own types, which are asked first. */
   types: readonly SourceType[];
+  memos: MemosSettings;
+  caldav: CaldavSettings;
 }
 
 interface BuiltIn {
@@ -77,15 +81,18 @@ export interface Located {
 /** Works out what type of source the user means, and opens it. */
 export class Registry {
   readonly #settings: RegistrySettings;
+  /** Those that know their own addresses. */
+  readonly #types: readonly SourceType[];
   readonly #onNotice: SourceSetting["onNotice"];
 
   constructor(settings: RegistrySettings, onNotice?: SourceSetting["onNotice"]) {
     this.#settings = settings;
+    this.#types = [...settings.types, memosType(settings.memos), caldavType(settings.caldav)];
     this.#onNotice = onNotice;
   }
 
   locate(given: string, { type, records }: SourceOptions = {}): Located {
-    const { cwd, github, types } = this.#settings;
+    const [{ cwd, github }, types] = [this.#settings, this.#types];
     if (given.trim() === "")
       throw new ClewError("bad-usage", "The source is an empty name.", "Give a file, a folder or an address.");
 
@@ -94,7 +101,7 @@ export class Registry {
       throw new ClewError("bad-usage", `There is no type of source "${type}".`, `Choose from: ${names.join(", ")}.`);
 
     for (const own of types.filter(({ name }) => name === (type ?? name))) {
-      const uri = own.locate(given);
+      const uri = own.locate(given, type !== undefined);
       if (uri !== undefined) return { kind: own.name, uri };
     }
     if (/^https?:\/\/[^/]*@|^\w+:\/\/[^/]*:[^/]*@/i.test(given) || (isRemote(given) && withoutTokens(given) !== given))
@@ -136,8 +143,8 @@ export class Registry {
 
   async open(located: Located, options: SourceOptions): Promise<Source> {
     const kind = this.kindOf(located, options);
-    const setting = { options, folder: this.#folderOf(located.uri), onNotice: this.#onNotice };
-    const type = this.#settings.types.find(({ name }) => name === kind) ?? BUILT_IN[kind];
+    const setting = { options, folder: this.folderOf(located.uri), onNotice: this.#onNotice };
+    const type = this.#types.find(({ name }) => name === kind) ?? BUILT_IN[kind];
     if (type) return type.open(located.uri, setting, this.#settings.github);
 
     throw new ClewError(
@@ -149,10 +156,11 @@ export class Registry {
 
   /** Deletes the clone or the pages that were kept for a source. */
   forget(uri: string): Promise<void> {
-    return rm(this.#folderOf(uri), { recursive: true, force: true });
+    return rm(this.folderOf(uri), { recursive: true, force: true });
   }
 
-  #folderOf(uri: string): string {
+  /** Where a source keeps what it wants between syncs. */
+  folderOf(uri: string): string {
     return join(this.#settings.folder, contentHash(uri).slice(0, 12));
   }
 }

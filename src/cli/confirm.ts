@@ -1,0 +1,25 @@
+import { createInterface } from "node:readline/promises";
+import type { Write } from "../domain/writing.ts";
+import type { Invocation } from "./run.ts";
+
+/** Asks whether to make a write that has been shown. Where nobody can be asked, it says how to confirm, and gives no. */
+export async function isConfirmed({ id }: Write, { json, reporter, signal }: Invocation): Promise<boolean> {
+  if (json || !process.stdin.isTTY || !process.stderr.isTTY) {
+    reporter.onNotice({
+      code: "drafted",
+      message: `Nothing was written. Add --confirm ${id} to write this, or --yes.`,
+    });
+    return false;
+  }
+
+  const lines = createInterface({ input: process.stdin, output: process.stderr });
+  const closed = new Promise<string>((resolve) => lines.once("close", () => resolve("")));
+  const reply = await Promise.race([lines.question("Write it? [y/N] ", { signal }).catch(() => ""), closed]);
+  lines.close();
+
+  if (isYes(reply)) return true;
+  process.stderr.write("Nothing was written.\n");
+  return false;
+}
+
+export const isYes = (reply: string): boolean => /^y(?:es)?$/i.test(reply.trim());

@@ -1,0 +1,6 @@
+import type { Caller } from "./caller.ts";
+
+export class Tasks {
+  /** @internal */
+  constructor(_caller: Caller) {}
+}
