@@ -6,7 +6,7 @@ const FLOORS = [
   ["mcp"],
   ["operations"],
   ["clew\\.ts", "index\\.ts", "facade", "settings"],
-  ["answer"],
+  ["answer", "memory", "write-back"],
   ["ingest", "retrieve", "graph"],
   ["sources", "models", "store"],
   ["domain", "text", "algorithms"],

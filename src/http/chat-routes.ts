@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import type { Answer, Claim } from "../answer/answer.ts";
+import { paragraphsOf, writtenClaim } from "../answer/markdown.ts";
 import type { Clew } from "../clew.ts";
 import { ClewError } from "../domain/errors.ts";
 import { checkInput } from "../operations/input.ts";
 import { tokenCount } from "../text/token-count.ts";
 import type { App } from "./context.ts";
 import { jsonBodyOf, withinLimits } from "./limits.ts";
-import { paragraphsOf, writtenClaim } from "./markdown.ts";
 import { events } from "./reply.ts";
 
 const MODEL = "clew";

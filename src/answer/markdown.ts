@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import type { Answer, Claim, Row } from "../answer/answer.ts";
 import { type Citation, distinctCitations, isOfRow } from "../domain/document.ts";
 import { pathOf } from "../sources/source-uri.ts";
+import type { Answer, Claim, Row } from "./answer.ts";
 
 const NEAREST_MISSES = 3;
 const LONGEST_MISS = 300;
