@@ -11,9 +11,9 @@ export function correctionsOf(corrections: Record<string, string> = {}): string[
 
 /** How the question was read, wherever that may differ from what was meant. */
 export function Reading({ answer }: { answer: Answer }): JSX.Element | null {
-  const { plan, reading, telemetry } = answer;
+  const { plan, reading, takenAs, telemetry } = answer;
   const lines = [
-    ["Taken as", "takenAs" in answer && String(answer.takenAs)],
+    ["Taken as", takenAs],
     ["Read", correctionsOf(telemetry.corrections).join(", ")],
     [telemetry.planner === "llm" ? "Read by the LLM as" : "Read as", plan.of && reading],
   ].filter(([, text]) => text);

@@ -7,7 +7,7 @@ import { Remarks } from "./remarks.tsx";
 
 export function UnclearName({ answer, input }: Answered): JSX.Element {
   const { candidates = [], notes } = answer;
-  const question = "takenAs" in answer ? String(answer.takenAs) : input.question;
+  const question = answer.takenAs ?? input.question;
   const written = candidates[0]?.anchor ?? /"(.+?)"/.exec(notes.join(" "))?.[1] ?? "";
   const start = written ? question.toLowerCase().indexOf(written.toLowerCase()) : -1;
 

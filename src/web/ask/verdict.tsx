@@ -37,5 +37,6 @@ function wordsOf(answer: Answer): { label: string; headline?: string; detail?: s
   }
 
   if (direct !== null) return { label, headline: direct };
-  return { label: shape === "synthesis" ? "Summary" : "What the documents say" };
+  if (shape === "synthesis") return { label: "Summary", headline: plan.of?.named?.[0]?.name };
+  return { label: "What the documents say" };
 }

@@ -4,10 +4,7 @@ import { factsOf, type Ring } from "./neighbourhood.ts";
 
 const MOST_NEW_NEIGHBOURS = 18;
 const TICKS = 200;
-const [EDGE_LENGTH, ROOM] = [112, 44];
-
-/** Labels are wide and flat, so the map is laid out round and then widened by this much. */
-const WIDENING = 1.75;
+const [EDGE_LENGTH, ROOM] = [130, 46];
 
 export interface Spot extends Node {
   x: number;
@@ -23,9 +20,10 @@ export interface Arrangement {
 
 /**
  * Each ring is added to the arrangement of those before it, and d3-force draws no random numbers that are not seeded.
- * So an expansion moves little of what is there, and a shared link draws the same map.
+ * So an expansion moves little of what is there, and a shared link draws the same map. Labels are wide and flat, so
+ * it is laid out round, and then stretched sideways by `widening`.
  */
-export function arrange(rings: readonly Ring[]): Arrangement {
+export function arrange(rings: readonly Ring[], widening: number): Arrangement {
   const spots = new Map<string, Spot>();
   const edges = new Map<string, Edge>();
 
@@ -42,7 +40,7 @@ export function arrange(rings: readonly Ring[]): Arrangement {
     settle([...spots.values()], [...edges.values()]);
   }
 
-  for (const spot of spots.values()) spot.x *= WIDENING;
+  for (const spot of spots.values()) spot.x *= widening;
   const all = new Set(rings.flatMap(({ nodes }) => nodes.map(({ id }) => id)));
   return { spots, edges: [...edges.values()], leftOut: all.size - spots.size };
 }

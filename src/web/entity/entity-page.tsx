@@ -3,7 +3,7 @@ import { Empty } from "../parts/empty.tsx";
 import { FirstFew } from "../parts/first-few.tsx";
 import { useTitle } from "../parts/use-title.ts";
 import { Pending } from "../parts/waiting.tsx";
-import { capitalised, formatNumber, inWords } from "../parts/wording.ts";
+import { formatNumber, inWords } from "../parts/wording.ts";
 import { Candidates } from "../quotes/candidates.tsx";
 import { Quote } from "../quotes/quote.tsx";
 import type { Candidate, Dossier } from "../server/types.ts";
@@ -12,7 +12,7 @@ import { ScopeFilter } from "../shell/scope-filter.tsx";
 import { useViewer } from "../shell/viewer.ts";
 import { linkTo, parameter } from "../state/route.ts";
 import { currentScope } from "../state/scope.ts";
-import { textOf } from "../tables/table.tsx";
+import { headingOf, textOf } from "../tables/column.ts";
 import { Connections } from "./connections.tsx";
 import { Lookalikes } from "./lookalikes.tsx";
 import { Timeline } from "./timeline.tsx";
@@ -61,8 +61,8 @@ function Identity({ entity }: { entity: Entity }): JSX.Element {
         <dl class="fields">
           {fields.map(([field, value]) => (
             <div>
-              <dt>{capitalised(inWords(field))}</dt>
-              <dd>{textOf(value)}</dd>
+              <dt>{headingOf(field)}</dt>
+              <dd>{textOf(value, field)}</dd>
             </div>
           ))}
         </dl>

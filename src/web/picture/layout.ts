@@ -1,7 +1,9 @@
 import type { Knot } from "./knot.ts";
 
-const NARROWEST_COLUMN = 150;
-const WIDEST_COLUMN = 300;
+const LABEL = 150;
+const FORKED_COLUMN = 230;
+const WIDEST_COLUMN = 320;
+const BEND = 22;
 const ROW = 92;
 const TOP = 22;
 
@@ -14,11 +16,14 @@ export interface Point {
   y: number;
 }
 
-export interface PlacedKnot extends Point {
-  knot: Knot;
-  /** The thread that leads to it, as an SVG path, and where on that its tie is written. */
+/** What leads to a knot, as an SVG path, and where on that its tie is written. */
+interface Thread {
   thread?: string;
   tieAt?: Point;
+}
+
+export interface PlacedKnot extends Point, Thread {
+  knot: Knot;
   depth: number;
 }
 
@@ -32,52 +37,52 @@ export interface Layout {
 
 const depthOf = (knots: readonly Knot[]): number => Math.max(0, ...knots.map(({ next }) => 1 + depthOf(next)));
 
+const hasTiedFork = (knots: readonly Knot[]): boolean =>
+  knots.some(({ next }) => next.slice(1).some(({ tie }) => tie) || hasTiedFork(next));
+
 /** Left to right where there is room, and else top to bottom. Knots are listed in reading order. */
 export function layOut(roots: readonly Knot[], width: number): Layout {
-  const depth = depthOf(roots);
-  return width / depth >= NARROWEST_COLUMN ? across(roots, width, depth) : down(roots);
+  const gaps = depthOf(roots) - 1;
+  const column = Math.min(WIDEST_COLUMN, (width - LABEL) / Math.max(1, gaps));
+  const fits = column >= (hasTiedFork(roots) ? FORKED_COLUMN : LABEL);
+  return fits ? across(roots, (width - column * gaps) / 2, column) : down(roots);
 }
 
 /** Each leaf has a row, and a knot is level with its first branch, so that a single chain is a single line. */
-function across(roots: readonly Knot[], width: number, depth: number): Layout {
-  const margin = NARROWEST_COLUMN / 2;
-  const column = Math.min(WIDEST_COLUMN, (width - 2 * margin) / Math.max(1, depth - 1));
-  const left = (width - column * (depth - 1)) / 2;
+function across(roots: readonly Knot[], left: number, column: number): Layout {
   const knots: PlacedKnot[] = [];
   let row = 0;
 
-  function place(knot: Knot, level: number, from?: Point): void {
-    const at = { x: left + level * column, y: TOP + row * ROW };
-    knots.push({ knot, ...at, depth: level, ...(from && threadAcross(from, at, level, knot.tie !== undefined)) });
-    for (const next of knot.next) place(next, level + 1, at);
+  function place(knot: Knot, depth: number, from?: PlacedKnot): void {
+    const placed = { knot, depth, x: left + depth * column, y: TOP + row * ROW };
+    knots.push({ ...placed, ...(from && (from.knot.next.length > 1 ? branch : strand)(from, placed)) });
+    for (const next of knot.next) place(next, depth + 1, placed);
     if (knot.next.length === 0) row += 1;
   }
 
   for (const root of roots) place(root, 0);
-  return { direction: "across", knots, height: row * ROW + 4, column: Math.min(column - 16, NARROWEST_COLUMN) };
+  return { direction: "across", knots, height: row * ROW, column: Math.min(column - 16, LABEL) };
 }
 
-function threadAcross(from: Point, to: Point, level: number, isTied: boolean): Pick<PlacedKnot, "thread" | "tieAt"> {
-  const span = to.x - from.x;
+/** One of several from a knot. It drops beside that knot's label. */
+function branch(from: Point, to: Point): Thread {
+  const drop = from.x + LABEL / 2 + 4;
+  const bend =
+    from.y === to.y ? "" : `H${drop - BEND}q${BEND} 0 ${BEND} ${BEND}V${to.y - BEND}q0 ${BEND} ${BEND} ${BEND}`;
+  return { thread: `M${from.x} ${from.y}${bend}H${to.x}`, tieAt: { x: (drop + to.x) / 2, y: to.y } };
+}
+
+/** The only one from a knot. It waves under its tie, or with none, makes a loop. */
+function strand(from: Point, { x, y, knot }: PlacedKnot): Thread {
+  const span = x - from.x;
   const middle = from.x + span / 2;
-  const start = `M${from.x} ${from.y}`;
-
-  if (from.y !== to.y) {
-    // It drops beside the label of the knot that it leaves.
-    const drop = from.x + Math.min(span * 0.42, NARROWEST_COLUMN / 2 + 6);
-    const thread = `${start}Q${drop} ${from.y} ${drop} ${from.y + 36}V${to.y - 30}q0 30 30 30H${to.x}`;
-    return { thread, tieAt: { x: (drop + to.x) / 2 - 6, y: to.y } };
-  }
-
-  const sway = level % 2 === 0 ? -14 : 14;
-  const { y } = to;
-  const wave = `C${from.x + span / 3} ${y + sway * 2} ${to.x - span / 3} ${y - sway * 2} ${to.x} ${y}`;
+  const wave = [`C${from.x + span / 3} ${y + 28} ${x - span / 3} ${y - 28} ${x} ${y}`];
   const loop = [
-    `C${from.x + span / 4} ${y + 16} ${middle + 14} ${y + 14} ${middle + 14} ${y - 6}`,
-    `c0-16-28-16-28 0`,
-    `C${middle - 14} ${y + 14} ${to.x - span / 4} ${y + 16} ${to.x} ${y}`,
-  ].join("");
-  return { thread: start + (isTied ? wave : loop), tieAt: { x: middle, y } };
+    `C${from.x + span / 4} ${y + 18} ${middle + 13} ${y + 12} ${middle + 13} ${y - 9}`,
+    "c0-17-26-17-26 0",
+    `C${middle - 13} ${y + 12} ${x - span / 4} ${y + 18} ${x} ${y}`,
+  ];
+  return { thread: [`M${from.x} ${y}`, ...(knot.tie ? wave : loop)].join(""), tieAt: { x: middle, y } };
 }
 
 /** Each knot has a row. It is indented only where the thread forks. */

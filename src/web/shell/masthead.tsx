@@ -3,10 +3,16 @@ import { Ball, Icon } from "../parts/icon.tsx";
 import { signOut } from "../server/session.ts";
 import { isUnfinished, jobs } from "../sources/jobs.ts";
 import { useObserved } from "../state/observable.ts";
-import { linkTo, parameter, route } from "../state/route.ts";
+import { go, linkTo, parameter, route } from "../state/route.ts";
 import { CopyLink } from "./copy-link.tsx";
 import { chooseTheme, theme } from "./theme.ts";
 import { useViewer } from "./viewer.ts";
+
+/** The next person to sign in is not led to this one's last question. */
+function leave(): void {
+  go("#/ask");
+  signOut();
+}
 
 export function Masthead({ isCovered, onSkip }: { isCovered: boolean; onSkip(): void }): JSX.Element {
   const { me } = useViewer();
@@ -50,7 +56,7 @@ export function Masthead({ isCovered, onSkip }: { isCovered: boolean; onSkip(): 
             <Icon name={otherTheme === "dark" ? "moon" : "sun"} />
             <span class="unseen">Use the {otherTheme} theme</span>
           </button>
-          <button type="button" class="tool" title="Sign out" aria-label="Sign out" onClick={() => signOut()}>
+          <button type="button" class="tool" title="Sign out" aria-label="Sign out" onClick={leave}>
             <Icon name="out" />
           </button>
         </div>

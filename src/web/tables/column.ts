@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { capitalised, formatNumber, inWords } from "../parts/wording.ts";
 
 export type Cell = string | number | boolean | null | undefined;
 
@@ -9,6 +10,13 @@ export interface Column<Row> {
   show?(row: Row): ComponentChildren;
   isOnlyInCsv?: boolean;
 }
+
+export const headingOf = (field: string): string =>
+  capitalised(inWords(field)).replace(/\b(?:doi|id|isbn|url|vat)\b/gi, (letters) => letters.toUpperCase());
+
+/** A year has no comma. */
+export const textOf = (cell: Cell, field = ""): string =>
+  typeof cell === "number" && !/year$/i.test(field) ? formatNumber(cell) : String(cell ?? "");
 
 const collator = new Intl.Collator("en", { numeric: true, sensitivity: "base" });
 

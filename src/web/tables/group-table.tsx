@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Answer } from "../server/types.ts";
-import type { Column } from "./column.ts";
-import { Table, textOf } from "./table.tsx";
+import { type Column, textOf } from "./column.ts";
+import { Table } from "./table.tsx";
 
 type Group = NonNullable<Answer["groups"]>[number];
 

@@ -4,11 +4,11 @@ import { Icon } from "../parts/icon.tsx";
 import { offsetOf, PAGE_SIZE, Pager } from "../parts/pager.tsx";
 import { ProblemNotice } from "../parts/problem-notice.tsx";
 import { Pending } from "../parts/waiting.tsx";
-import { capitalised, counted, formatNumber, inWords } from "../parts/wording.ts";
+import { counted, inWords } from "../parts/wording.ts";
 import { useAction } from "../server/use-action.ts";
 import { useLoad } from "../server/use-load.ts";
 import { amend, parameter } from "../state/route.ts";
-import { type Cell, type Column, sortedBy } from "./column.ts";
+import { type Column, headingOf, sortedBy, textOf } from "./column.ts";
 import { csvOf, saveCsv } from "./csv.ts";
 
 export interface Rows<Row> {
@@ -89,7 +89,7 @@ export function Table<Row>({ name, keys, first, count, readFrom, columnsOf }: Pr
                   aria-sort={column.name === sortName ? (isDescending ? "descending" : "ascending") : undefined}
                 >
                   <button type="button" onClick={() => sortBy(column.name)}>
-                    {capitalised(inWords(column.name))}
+                    {headingOf(column.name)}
                   </button>
                 </th>
               ))}
@@ -98,8 +98,8 @@ export function Table<Row>({ name, keys, first, count, readFrom, columnsOf }: Pr
           <tbody>
             {(isReady ? rows.slice(offset, offset + PAGE_SIZE) : []).map((row) => (
               <tr>
-                {shown.map(({ show, cellOf }, place) => (
-                  <td class={classes[place]}>{show ? show(row) : textOf(cellOf(row))}</td>
+                {shown.map(({ name, show, cellOf }, place) => (
+                  <td class={classes[place]}>{show ? show(row) : textOf(cellOf(row), name)}</td>
                 ))}
               </tr>
             ))}
@@ -111,5 +111,3 @@ export function Table<Row>({ name, keys, first, count, readFrom, columnsOf }: Pr
     </section>
   );
 }
-
-export const textOf = (cell: Cell): string => (typeof cell === "number" ? formatNumber(cell) : String(cell ?? ""));
