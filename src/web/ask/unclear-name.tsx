@@ -6,24 +6,20 @@ import type { Answered } from "./answer-view.tsx";
 import { Remarks } from "./remarks.tsx";
 
 export function UnclearName({ answer, input }: Answered): JSX.Element {
-  const { candidates = [], notes } = answer;
+  const { candidates = [] } = answer;
   const question = answer.takenAs ?? input.question;
-  const written = candidates[0]?.anchor ?? /"(.+?)"/.exec(notes.join(" "))?.[1] ?? "";
+  const written = candidates[0]?.anchor ?? "";
   const start = written ? question.toLowerCase().indexOf(written.toLowerCase()) : -1;
 
-  const askOf = (candidate: Candidate) => (
-    <a
-      class="button"
-      href={linkTo("ask", {
-        q:
-          question.slice(0, start) +
-          clearNameOf(candidate, candidates, written) +
-          question.slice(start + written.length),
-      })}
-    >
-      Ask about this one
-    </a>
-  );
+  function askOf(candidate: Candidate): JSX.Element {
+    const name = clearNameOf(candidate, candidates, written);
+    const q = question.slice(0, start) + name + question.slice(start + written.length);
+    return (
+      <a class="button" href={linkTo("ask", { q })}>
+        Ask about this one
+      </a>
+    );
+  }
 
   return (
     <>

@@ -1,15 +1,17 @@
-import { forceCollide, forceLink, forceManyBody, forceSimulation } from "d3-force";
+import { forceCollide, forceLink, forceManyBody, forceSimulation, type SimulationLinkDatum } from "d3-force";
 import type { Edge, Node } from "../server/types.ts";
 import { factsOf, type Ring } from "./neighbourhood.ts";
 
 const MOST_NEW_NEIGHBOURS = 18;
 const TICKS = 200;
-const [EDGE_LENGTH, ROOM] = [130, 46];
+const [SHORTEST_EDGE, ROOM] = [130, 46];
 
 export interface Spot extends Node {
   x: number;
   y: number;
 }
+
+type Link = SimulationLinkDatum<Spot> & { length: number };
 
 export interface Arrangement {
   spots: Map<string, Spot>;
@@ -26,6 +28,7 @@ export interface Arrangement {
 export function arrange(rings: readonly Ring[], widening: number): Arrangement {
   const spots = new Map<string, Spot>();
   const edges = new Map<string, Edge>();
+  const links: Link[] = [];
 
   for (const ring of rings) {
     const node = ring.nodes.find(({ id }) => id === ring.centre);
@@ -34,10 +37,19 @@ export function arrange(rings: readonly Ring[], widening: number): Arrangement {
     if (!centre) continue;
 
     const unplaced = new Set(factsOf(ring).flatMap(({ far }) => (spots.has(far.id) ? [] : far)));
-    for (const spot of fanOut([...unplaced].slice(0, MOST_NEW_NEIGHBOURS), centre)) spots.set(spot.id, spot);
-    for (const edge of ring.edges) if (spots.has(edge.source) && spots.has(edge.target)) edges.set(edge.id, edge);
+    const added = [...unplaced].slice(0, MOST_NEW_NEIGHBOURS);
+    // Long enough for all of them to lie on one circle, so that no line runs through a name.
+    const length = Math.max(SHORTEST_EDGE, (added.length * ROOM * 1.1) / Math.PI);
+    for (const spot of fanOut(added, centre, length)) spots.set(spot.id, spot);
 
-    settle([...spots.values()], [...edges.values()]);
+    for (const edge of ring.edges) {
+      const { id, source, target } = edge;
+      if (edges.has(id) || !spots.has(source) || !spots.has(target)) continue;
+      edges.set(id, edge);
+      links.push({ source, target, length });
+    }
+
+    settle([...spots.values()], links);
   }
 
   for (const spot of spots.values()) spot.x *= widening;
@@ -46,26 +58,26 @@ export function arrange(rings: readonly Ring[], widening: number): Arrangement {
 }
 
 /** All round the first centre, and away from it for any other. */
-function fanOut(nodes: readonly Node[], { x, y }: Spot): Spot[] {
+function fanOut(nodes: readonly Node[], { x, y }: Spot, length: number): Spot[] {
   const isFirst = x === 0 && y === 0;
   const arc = isFirst ? 2 * Math.PI : Math.PI;
   const start = isFirst ? -0.25 : Math.atan2(y, x) - arc / 2 + arc / 2 / nodes.length;
 
   return nodes.map((node, place) => {
     const angle = start + (arc * place) / nodes.length;
-    return { ...node, x: x + EDGE_LENGTH * Math.cos(angle), y: y + EDGE_LENGTH * Math.sin(angle) };
+    return { ...node, x: x + length * Math.cos(angle), y: y + length * Math.sin(angle) };
   });
 }
 
-function settle(spots: Spot[], edges: readonly Edge[]): void {
+function settle(spots: Spot[], links: Link[]): void {
   Object.assign(spots[0]!, { fx: 0, fy: 0 });
-  const links = forceLink<Spot, { source: string; target: string }>(
-    edges.map(({ source, target }) => ({ source, target })),
-  );
+  const springs = forceLink<Spot, Link>(links)
+    .id(({ id }) => id)
+    .distance(({ length }) => length);
 
   forceSimulation(spots)
     .stop()
-    .force("links", links.id(({ id }) => id).distance(EDGE_LENGTH))
+    .force("links", springs)
     .force("charge", forceManyBody().strength(-260).distanceMax(400))
     .force("room", forceCollide(ROOM))
     .tick(TICKS);

@@ -4,7 +4,7 @@ import { linkToEntity } from "../state/route.ts";
 import type { Spot } from "./arrange.ts";
 import { isExpanded, toggle } from "./neighbourhood.ts";
 
-const LINE_LENGTH = 16;
+const LINE_LENGTH = 15;
 const LINE_HEIGHT = 16;
 
 /** An entity on the map. Its name lies on the side away from the centre. */

@@ -18,7 +18,7 @@ const SMALLEST_SCALE = 0.75;
 /** For the pointer. The list of facts does all the same for the keyboard and for screen readers. */
 export function NeighbourhoodMap({ rings }: { rings: readonly Ring[] }): JSX.Element {
   const [frame, room] = useWidth<HTMLDivElement>();
-  const widening = room < NARROW ? 1.05 : 1.6;
+  const widening = room < NARROW ? 1.15 : 1.55;
   const map = useMemo(() => arrange(rings, widening), [rings, widening]);
 
   const { spots, edges, leftOut } = map;

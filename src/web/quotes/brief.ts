@@ -6,6 +6,8 @@ const LEAD_IN = 80;
 /** Front matter and headings, which the title above a passage stands for. */
 const PREAMBLE = /^(?:---\r?\n[\s\S]*?\n---\s+)?(?:#{1,6} .*\s+)*/;
 
+export const withoutPreamble = (quote: string): string => quote.replace(PREAMBLE, "") || quote;
+
 export interface Brief {
   text: string;
   isCutBefore?: boolean;
@@ -13,8 +15,7 @@ export interface Brief {
 }
 
 /** The stretch of a passage that holds the most of the terms, cut between words. */
-export function briefOf(quote: string, terms: readonly string[]): Brief {
-  const body = quote.replace(PREAMBLE, "") || quote;
+export function briefOf(body: string, terms: readonly string[]): Brief {
   if (body.length <= LENGTH + LEAD_IN) return { text: body };
 
   const hits = hitsOf(body, terms);

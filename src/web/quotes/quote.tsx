@@ -1,9 +1,12 @@
 import type { JSX } from "preact";
 import type { Citation } from "../server/types.ts";
-import { type Brief, briefOf } from "./brief.ts";
+import { type Brief, briefOf, withoutPreamble } from "./brief.ts";
 import { type Emphasis, emphasisOf } from "./emphasis.ts";
 import { isOpen, linkToSpan, locationOf, titleOf } from "./place.ts";
 import { markupOf, styledAs, typeset, wrapsOf } from "./typeset.tsx";
+
+/** A citation does not say what kind its document is. */
+const CODE_FILE = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|cs|[ch](?:pp)?|cc|php|sh|ps1|sql|css|toml|ya?ml)$/;
 
 interface Props {
   citation: Citation;
@@ -15,11 +18,12 @@ interface Props {
 /** A quote that opens its source. */
 export function Quote({ citation, emphasis = {}, form = "full" }: Props): JSX.Element {
   const { quote, document, headings = [] } = citation;
+  const isCode = CODE_FILE.test(document.key);
   const { text, isCutBefore, isCutAfter }: Brief =
-    form === "full" ? { text: quote } : briefOf(quote, emphasis.terms ?? []);
+    form === "full" ? { text: quote } : briefOf(isCode ? quote : withoutPreamble(quote), emphasis.terms ?? []);
 
   const blankLines = form === "full" ? [] : styledAs("wrap", text.matchAll(/(?<=\n)\s*\n/g));
-  const styles = [...emphasisOf(text, emphasis), ...markupOf(text), ...wrapsOf(text), ...blankLines];
+  const layout = isCode ? [] : [...markupOf(text), ...wrapsOf(text), ...blankLines];
 
   return (
     <a class={`quote ${form}`} href={linkToSpan(citation)} aria-current={isOpen(citation)} draggable={false}>
@@ -29,8 +33,13 @@ export function Quote({ citation, emphasis = {}, form = "full" }: Props): JSX.El
           {headings.slice(-2).map((heading) => ` › ${heading}`)}
         </span>
       )}
-      <blockquote dir="auto" data-cut-before={isCutBefore || undefined} data-cut-after={isCutAfter || undefined}>
-        {typeset(text, styles)}
+      <blockquote
+        class={isCode ? "code" : undefined}
+        dir="auto"
+        data-cut-before={isCutBefore || undefined}
+        data-cut-after={isCutAfter || undefined}
+      >
+        {typeset(text, [...emphasisOf(text, emphasis), ...layout])}
       </blockquote>
       <span class="location">{locationOf(citation)}</span>
     </a>

@@ -7,7 +7,7 @@ export interface Styled {
   style: "direct" | "term" | "bridge" | "markup" | "wrap" | "heading" | "fixed";
 }
 
-const MARKUP = /\[\[|\]\]|\*\*|`+|^#{1,6}(?= )/gm;
+const MARKUP = /\[\[|\]\]|\*\*|`+|(?<=^|^\t*- )#{1,6}(?= )|(?<=^| )\|(?= |$)/gm;
 
 /** A line break is meant after a heading, a cell or a statement, and before a bullet, a field or an indent. */
 const MEANT_AFTER = /^#{1,6} |^\s*$|[|;{}:]\s*$|^---/;

@@ -7,7 +7,7 @@ const CODE_KINDS = ["code", "commit"];
 
 const FRONT_MATTER = /^---\r?\n[\s\S]*?\n---/g;
 const FENCE_OR_ROW = /^```[\s\S]*?^```|^\|.*/gm;
-const HEADING = /(?<=^#{1,6} ).+/gm;
+const HEADING = /(?<=^(?:\t*- )?#{1,6} ).+/gm;
 
 /** A shorter line was ended on purpose, as in an address or a poem. */
 const SHORTEST_WRAPPED_LINE = 50;

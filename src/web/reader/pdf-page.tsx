@@ -46,7 +46,7 @@ export function PdfPage({ pdf, page, excerpt, span, zoom, onFailure }: Props): J
     <>
       {marked && boxes?.length === 0 && (
         <p class="source-text unplaced">
-          <span class="aside">The quote is on this page, in words that the file does not place: </span>
+          <span class="aside">Somewhere on this page: </span>
           <mark>{marked}</mark>
         </p>
       )}

@@ -19,7 +19,7 @@ export function CopyLink(): JSX.Element | null {
 
   return (
     <>
-      <span class="who" role="status">
+      <span class="copied" role="status">
         {isCopied && "Link copied"}
       </span>
       <button type="button" class="tool" title={LABEL} aria-label={LABEL} onClick={copy} onBlur={() => setCopied("")}>
