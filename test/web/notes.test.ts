@@ -1,0 +1,194 @@
+import { appendFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, describe, expect, it } from "vitest";
+import { DEMO } from "../support/fixtures.ts";
+import { HARBOUR_PNG, pageOf, pdfOf } from "../support/made-files.ts";
+import { asking, button, CHROMIUM, eventually, link, serveApp, sourceOf, textsOf, type, visit } from "./browser.ts";
+
+const MAINSAIL = "Where is the workshop of the person repairing the mainsail?";
+const WORKSHOP = "Ingrid Solberg has her workshop in Porthwen, above the old lifeboat station.";
+const BEACON = "The beacon on Gull Rock flashes every nine seconds.";
+
+const pilotWith = (sentence) =>
+  pdfOf([
+    pageOf("Approach from the south, and keep the church in sight."),
+    pageOf("Anchor in sand.", "", "", sentence),
+  ]);
+
+const FILES = {
+  "shelf/pilot.pdf": pilotWith(BEACON),
+  "shelf/lost.pdf": pilotWith("The ferry to Skerry leaves at noon on Fridays."),
+  "shelf/harbour.png": HARBOUR_PNG,
+  "shelf/cellar.md": "The cider press is kept in the cellar.",
+  "shelf/long.md": `${"Rain again. ".repeat(2500)}\n\nThe barometer hangs in the porch.\n\n${"Fog again. ".repeat(2500)}\n\nThe end.`,
+  "shelf/papers.bib": `@article{tides, title={A Theory of Tides}, author={Ann Lee}, year={2012}, cites={moon}}
+    @article{moon, title={The Pull of the Moon}, author={Bo Chan}, year={1999}}`,
+};
+
+describe.skipIf(!CHROMIUM)("the web app on notes and papers", () => {
+  let app;
+  beforeAll(async () => {
+    app = await serveApp(FILES, async (clew) => {
+      await clew.add(DEMO, { project: "home" });
+      await clew.add("shelf", { project: "sea", embed: false });
+    });
+  });
+
+  it("answers with the quotes, draws only their chain, and opens each at its span", async () => {
+    const page = await visit(app, "");
+    await type(page, "Question", MAINSAIL);
+
+    const picture = page.getByRole("figure", { name: /chain/ });
+    await textsOf(picture.locator(".knot b")).toEqual(["Your question", "Restoring Petrel", "Ingrid Solberg"]);
+
+    const quotes = page.getByRole("list", { name: "Quotes" }).locator("blockquote");
+    const { claims } = await app.clew.ask(MAINSAIL);
+    expect(await quotes.allTextContents()).toEqual(claims.map(({ citations }) => citations[0].quote));
+
+    await quotes.last().click();
+    await textsOf(sourceOf(page).locator("mark")).toEqual([WORKSHOP]);
+
+    await link(picture, "by way of Ingrid Solberg").click();
+    await eventually(() => sourceOf(page).locator("mark").textContent()).toBe(claims[0].citations[0].quote);
+
+    await page.goBack();
+    await textsOf(sourceOf(page).locator("mark")).toEqual([WORKSHOP]);
+  });
+
+  it("is used from the keyboard, and gives the focus back when a source closes", async () => {
+    const page = await visit(app, asking(MAINSAIL), { width: 390 });
+    const quote = page.getByRole("list", { name: "Quotes" }).getByRole("link").last();
+    const focused = () => page.evaluate(() => document.activeElement.textContent);
+
+    await quote.press("Enter");
+    await eventually(focused).toBe("Ingrid Solberg");
+    expect(await page.locator("main").getAttribute("inert")).not.toBeNull();
+
+    await page.keyboard.press("Escape");
+    await eventually(focused).toContain(WORKSHOP);
+
+    await page.keyboard.press("/");
+    await page.keyboard.type("Summarise Ingrid Solberg\n");
+    await textsOf(page.getByRole("heading", { level: 2 })).toEqual(["Summary Ingrid Solberg"]);
+  });
+
+  it("draws the right page of a PDF with the quote marked where it is printed", async () => {
+    const page = await visit(app, asking("How often does the beacon on Gull Rock flash?"));
+    await page.locator("blockquote", { hasText: BEACON }).first().click();
+
+    const source = sourceOf(page);
+    await source.getByText("Page 2 of 2").waitFor();
+    const [mark, sheet] = [
+      await source.locator(".pdf-mark").boundingBox(),
+      await source.locator("canvas").boundingBox(),
+    ];
+    // The fourth line starts 72 points from the left, and has its baseline 192 from the top, of 612 by 792.
+    expect(((mark.x - sheet.x) / sheet.width) * 612).toBeCloseTo(72, 0);
+    expect(((mark.y + mark.height - sheet.y) / sheet.height) * 792).toBeCloseTo(194.6, 0);
+
+    const hasInk = (canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.includes(0);
+    expect(await source.locator("canvas").evaluate(hasInk)).toBe(true);
+
+    await button(source, "Text").click();
+    await textsOf(source.locator(".source-text mark")).toEqual([BEACON]);
+    await button(source, "Previous page").click();
+    await textsOf(source.locator(".source-text")).toEqual(["Approach from the south, and keep the church in sight."]);
+  });
+
+  it("says when a file has changed or gone, and shows its stored text", async () => {
+    appendFileSync(join(app.cwd, "shelf/cellar.md"), " It was sold.");
+    rmSync(join(app.cwd, "shelf/lost.pdf"));
+
+    const page = await visit(app, asking("Where is the cider press kept?"));
+    await textsOf(page.getByRole("list", { name: "Notes" })).toEqual([expect.stringContaining("has been edited")]);
+
+    await type(page, "Question", "When does the ferry to Skerry leave?");
+    await page.locator("blockquote", { hasText: "Skerry" }).first().click();
+    await textsOf(sourceOf(page).locator(".source-text mark")).toEqual([
+      "The ferry to Skerry leaves at noon on Fridays.",
+    ]);
+  });
+
+  it("shows an image itself", async () => {
+    const page = await visit(app, "#/documents?kind=image");
+    await link(page, /harbour/).click();
+    await eventually(() =>
+      sourceOf(page)
+        .getByRole("img")
+        .evaluate((image) => image.naturalWidth),
+    ).toBe(900);
+  });
+
+  it("scrolls a long document to its span, and reads on when asked", async () => {
+    const page = await visit(app, asking("Where does the barometer hang?"));
+    await page.locator("blockquote", { hasText: "barometer" }).first().click();
+
+    const { y } = await sourceOf(page).locator("mark").boundingBox();
+    expect(y > 0 && y < 900).toBe(true);
+    expect(await sourceOf(page).textContent()).not.toContain("The end.");
+
+    await button(page, "Show what comes after").click();
+    await eventually(() => sourceOf(page).textContent()).toContain("The end.");
+  });
+
+  it("shows the nearest misses of a refusal, and leads on to a search", async () => {
+    const page = await visit(app, asking("Which admiral insured the mainsail in Peru?"));
+    await page.getByRole("heading", { name: /No answer/ }).waitFor();
+    expect(await page.getByRole("list", { name: "Nearest misses" }).locator("mark").allTextContents()).toContain(
+      "mainsail",
+    );
+
+    await link(page, "search the passages").click();
+    await page
+      .getByRole("list", { name: "Passages" })
+      .getByRole("link", { name: /Restoring Petrel › Sails/ })
+      .click();
+    await textsOf(sourceOf(page).locator("mark")).toEqual([expect.stringContaining("The mainsail was torn")]);
+  });
+
+  it("keeps to a scope from page to page, until it is lifted", async () => {
+    const page = await visit(app, asking(MAINSAIL));
+    await button(page, "Scope").click();
+    await page.getByRole("checkbox", { name: /^sea/ }).check();
+    await page.getByRole("heading", { name: /No answer/ }).waitFor();
+
+    await link(page, "Documents").click();
+    await type(page, "Find by title, path or DOI", "pi");
+    const names = page.getByRole("list", { name: "Documents" }).locator(".location");
+    await textsOf(names).toEqual(["pilot.pdf"]);
+
+    await button(page, "Scope").click();
+    await type(page, "Until", "1990");
+    await textsOf(names).toEqual([]);
+    await type(page, "Until", "soon");
+    await textsOf(page.getByRole("alert")).toEqual([expect.stringContaining("soon")]);
+
+    await link(page, "Clear all").click();
+    await type(page, "Find by title, path or DOI", "petrel");
+    await textsOf(names).toEqual(["projects/Restoring Petrel.md"]);
+  });
+
+  it("draws a note's links and a paper's citations in the same view", async () => {
+    const page = await visit(app, "#/documents?words=Ingrid");
+    await link(page, /^Ingrid Solberg/).click();
+    await link(sourceOf(page), "Connections").click();
+
+    const lines = page.getByRole("figure", { name: "Neighbourhood" }).locator(".line title");
+    await textsOf(lines).toContain("Restoring Petrel links to Ingrid Solberg");
+
+    await link(page, "Entities").click();
+    await link(page, /^Paper/).click();
+    await link(page.getByRole("table"), "A Theory of Tides").click();
+    await textsOf(lines).toContain("A Theory of Tides cites The Pull of the Moon");
+    await textsOf(page.getByRole("definition")).toContain("2012");
+  });
+
+  it("suggests questions that it can answer", async () => {
+    const page = await visit(app, "");
+    const suggestions = page.locator(".suggestions a");
+    await eventually(() => suggestions.count()).toBe(3);
+
+    for (const question of await suggestions.allTextContents())
+      expect([question, (await app.clew.ask(question)).status]).toEqual([question, "answered"]);
+  });
+});
