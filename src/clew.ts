@@ -10,6 +10,7 @@ import { filePath, labels, periodOf, readersFrom, wholeNumber } from "./facade/a
 import { Caller } from "./facade/caller.ts";
 import { type Checkup, checkUp } from "./facade/checkup.ts";
 import { Connection, type Context } from "./facade/connection.ts";
+import { Conversations } from "./facade/conversations.ts";
 import type { ConverseOptions } from "./facade/conversing.ts";
 import { type Excerpt, original, type ReadOptions, read } from "./facade/excerpts.ts";
 import { Graph } from "./facade/graph.ts";
@@ -77,6 +78,7 @@ export class Clew {
   readonly graph: Graph;
   readonly ontology: Ontologies;
   readonly review: Review;
+  readonly conversations: Conversations;
   readonly tokens: Tokens;
   readonly writing: Writing;
   readonly write: WriteBack;
@@ -97,6 +99,7 @@ export class Clew {
     this.ontology = new Ontologies(caller);
     this.review = new Review(caller);
     this.tokens = new Tokens(caller);
+    this.conversations = new Conversations(caller);
     this.writing = new Writing(caller);
     this.write = new WriteBack(caller);
     this.tasks = new Tasks(caller);

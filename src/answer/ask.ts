@@ -107,7 +107,9 @@ class Asking {
         telemetry: telemetryOf(retrieval, false),
       };
 
-    const read = guarded(await answerFromPassages(retrieval, this.#context.signal), text, routing, ontology);
+    const { models, signal } = this.#context;
+    const found = await models.queue.take(signal, () => answerFromPassages(retrieval, signal));
+    const read = guarded(found, text, routing, ontology);
 
     // An LLM would count the few records that it is shown, or read a fact into a passage where the graph has none.
     const isOfRecords = !routing.isOfNotes && (routing.plan || (routing.wanted && read.status !== "answered"));

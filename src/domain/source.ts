@@ -1,3 +1,4 @@
+import type { BufferRange } from "./conversation.ts";
 import type { DocumentRef, Media } from "./document.ts";
 import type { CallOptions, Notice } from "./progress.ts";
 import type { Block, Structure } from "./structure.ts";
@@ -29,6 +30,8 @@ export interface SourceOptions {
   branch?: string;
   /** @internal Since when Clew may write to it, as an ISO time. */
   writable?: string;
+  /** @internal For conversations. */
+  range?: BufferRange;
 }
 
 /** One file, page or row, as its source read it. */

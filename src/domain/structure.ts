@@ -4,7 +4,8 @@ import type { Value } from "./ontology/ontology.ts";
 
 /** A stretch of text that the document's own structure sets apart. Units are packed from whole blocks. */
 export interface Block extends Span {
-  kind: "properties" | "heading" | "paragraph" | "item" | "code" | "table";
+  /** A `turn` of a conversation is a passage by itself. */
+  kind: "properties" | "heading" | "paragraph" | "item" | "code" | "table" | "turn";
   /** A heading's level, from 1. */
   level?: number;
   /** How many items an item stands under. In an outline, a heading has a depth too. */
@@ -86,6 +87,8 @@ export interface Structure {
   facts?: StatedFact[];
   /** What is not prose, such as code. */
   verbatim?: Span[];
+  /** What a model wrote. It can be found and quoted, and no fact is taken from it. */
+  hearsay?: Span[];
   /** A form feed ends each of its pages, and citations give a page in place of a line. */
   isPaged?: boolean;
   /** For a note: the name of its file, less the extension. */

@@ -37,7 +37,10 @@ export function periodOf(name: string, given: string | Date | undefined): { from
 }
 
 /** The names of collections or projects, as they are stored. */
-export function labels(given: string | readonly string[] | undefined, of: "collection" | "project"): string[] {
+export function labels(
+  given: string | readonly string[] | undefined,
+  of: "collection" | "project" | "source",
+): string[] {
   return [given ?? []].flat().map((written) => {
     const label = normalLabel(written);
     if (label !== "" && label.length <= 200 && !/\p{Cc}|\p{Cs}/u.test(label)) return label;

@@ -203,7 +203,7 @@ export class ItemReader {
 }
 
 function structureOf(document: SourceDocument): Structure {
-  const { aliases, addresses, links, entities, facts, verbatim, isPaged } = document;
+  const { aliases, addresses, links, entities, facts, verbatim, hearsay, isPaged } = document;
   const { noteName, outline, properties, tasks, symbols, recordOf, statement } = document;
   return {
     aliases,
@@ -212,6 +212,7 @@ function structureOf(document: SourceDocument): Structure {
     entities,
     facts,
     verbatim,
+    hearsay,
     isPaged,
     noteName,
     outline,

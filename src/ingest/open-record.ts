@@ -1,3 +1,4 @@
+import type { BufferRange } from "../domain/conversation.ts";
 import { ClewError } from "../domain/errors.ts";
 import { columnsOf } from "../domain/ontology/ontology.ts";
 import type { Source } from "../domain/source.ts";
@@ -6,9 +7,12 @@ import { STATEMENTS, StatementSource } from "../sources/statements.ts";
 import type { SourceRecord } from "../store/directory.ts";
 import { readRulings } from "../store/graph/decisions.ts";
 import { readOntology } from "../store/graph/ontologies.ts";
+import { readConversations, readMessages } from "../store/memory/buffer.ts";
+import type { Store } from "../store/store.ts";
+import { decodePercent } from "../text/decode.ts";
 import type { IngestContext } from "./context.ts";
 
-/** A stored source, given what it needs from the store: a register its type's columns, and the statements themselves. */
+/** A stored source, given what it needs from the store: a register its type's columns, and statements or messages themselves. */
 export async function openRecord(
   { kind, uri, options }: Pick<SourceRecord, "kind" | "uri" | "options">,
   { store, registry }: Pick<IngestContext, "store" | "registry">,
@@ -18,6 +22,7 @@ export async function openRecord(
       (await store.read((sql) => readRulings(sql, "link"))).map(({ at, ruling }) => ({ at, ...ruling })),
     );
   }
+  if (options.range) return openRange(uri, options.range, store);
   if (options.records === undefined) return registry.open({ kind, uri }, options);
 
   const { ontology } = await store.read(readOntology);
@@ -33,4 +38,22 @@ export async function openRecord(
 
   const { RegisterSource } = await import("../sources/registers/register-source.ts");
   return new RegisterSource(uri, { type: type.name, columns: columnsOf(ontology, type), dateOrder: options.dateOrder });
+}
+
+async function openRange(uri: string, range: BufferRange, store: Store): Promise<Source> {
+  const { ConversationSource } = await import("../sources/conversations/conversation-source.ts");
+  const bounds = "origin" in range ? {} : range;
+
+  const list = async () =>
+    (await store.read((sql) => readConversations(sql, range))).map((each) => ({
+      ...each,
+      stamp: JSON.stringify([each.messages, each.lastNumber, bounds]),
+      size: each.messages,
+    }));
+  const messages = (conversation: string) => store.read((sql) => readMessages(sql, conversation, bounds));
+  return new ConversationSource(
+    uri,
+    { list, messages },
+    "origin" in range ? undefined : decodePercent(uri.split("/").at(-1)!),
+  );
 }

@@ -97,7 +97,12 @@ export async function keepStatements(context: IngestContext): Promise<void> {
     await register(STATEMENTS, STATEMENTS.uri, { collections: [], projects: [], restoresRemoved: false }, context);
 }
 
-function register(source: Located, identity: string, placement: Placement, context: IngestContext): Promise<string> {
+export function register(
+  source: Located,
+  identity: string,
+  placement: Placement,
+  context: IngestContext,
+): Promise<string> {
   const id = contentHash(source.uri).slice(0, 12);
 
   return context.store.write(async (sql) => {

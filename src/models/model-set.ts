@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { ClewError } from "../domain/errors.ts";
 import type { Embedder, Reader, Reranker } from "../domain/models.ts";
 import type { CallOptions } from "../domain/progress.ts";
@@ -6,6 +7,7 @@ import { LocalModel } from "./local-model.ts";
 import { LocalReader } from "./local-reader.ts";
 import { LocalReranker } from "./local-reranker.ts";
 import type { ModelOptions } from "./options.ts";
+import { Queue } from "./queue.ts";
 
 export interface Models {
   embedder?: Embedder;
@@ -31,10 +33,14 @@ export class ModelSet {
   readonly chosen: Models;
   /** How often work has gone on without a model that it asked for. */
   shortfalls = 0;
+  /** For a question's reranking and reading, which keep `threads` cores busy. */
+  readonly queue: Queue;
   readonly #options: ModelOptions;
 
   constructor({ embedder, reranker, reader }: ModelChoices, options: ModelOptions) {
     this.#options = options;
+    const atOnce = Math.max(1, Math.floor(availableParallelism() / options.threads));
+    this.queue = new Queue(options.isApart && (reranker || reader) ? atOnce : Number.POSITIVE_INFINITY);
     this.chosen = {
       embedder: typeof embedder === "string" ? new LocalEmbedder(embedder, options) : embedder || undefined,
       reranker: typeof reranker === "string" ? new LocalReranker(reranker, options) : reranker || undefined,

@@ -12,8 +12,7 @@ interface Reply {
 }
 
 /**
- * One model's work, in a process of its own, since the runtime blocks the thread that calls it. A question sends one
- * passage at a time, so questions take turns. A process that has died is started again by the next task.
+ * One model's work, in a process of its own, since the runtime blocks the thread that calls it. A process that has died is started again by the next task.
  */
 export class RemoteModel {
   readonly #waiting = new Map<number, (reply?: Reply) => void>();

@@ -62,7 +62,8 @@ export async function search(request: SearchRequest, context: RetrievalContext):
   const { reranker } = retrieval.models;
 
   const started = performance.now();
-  const hits = reranker ? await judge(retrieval, reranker, context.signal) : retrieval.hits;
+  const { models, signal } = context;
+  const hits = reranker ? await models.queue.take(signal, () => judge(retrieval, reranker, signal)) : retrieval.hits;
   if (reranker) retrieval.latencies.rerank = performance.now() - started;
 
   // What is asked for by its place or its name goes before whatever merely has the words.

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { storable } from "../text/decode.ts";
+import { decodePercent, storable } from "../text/decode.ts";
 
 /** Whether it is an address of something that is not on this machine. */
 export const isRemote = (given: string): boolean => /^(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(given);
@@ -32,7 +32,7 @@ function realPath(path: string): string {
 
 /** An address as a person would write it: a path for a file, followed by `#id` for a row. */
 export function pathOf(uri: string): string {
-  if (!uri.startsWith("file:")) return uri;
+  if (!uri.startsWith("file:")) return uri.startsWith("clew:") ? decodePercent(uri) : uri;
 
   const [file = "", row] = uri.split("#");
   try {

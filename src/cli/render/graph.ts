@@ -30,7 +30,7 @@ export function briefQuote(citation: Citation, margin: string, screen: Screen, s
     .map((line, index) =>
       index === QUOTE_LINES - 1 && lines.length > QUOTE_LINES ? `${shorten(line, room - 2)} …` : line,
     );
-  const place = citation.document.uri.startsWith("clew:") ? "linked by hand" : locationOf(citation);
+  const place = citation.document.uri.startsWith("clew:statements") ? "linked by hand" : locationOf(citation);
   return [
     ...shown.map((line, index) => `${index === 0 ? "“" : " "}${line}${index === shown.length - 1 ? "”" : ""}`),
     ` ${screen.cyan(place)}${screen.dim(suffix)}`,

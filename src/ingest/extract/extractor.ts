@@ -32,7 +32,7 @@ export class Extractor {
     replies: ReadonlyMap<string, string> = new Map(),
   ): Findings & { profile?: Profile } {
     const reading = new Reading(document, this.#ontology, this.#known);
-    const { statement, recordOf, noteName, verbatim = [], tasks = [] } = document.structure;
+    const { statement, recordOf, noteName, verbatim = [], hearsay = [], tasks = [] } = document.structure;
     const whole = { start: 0, end: document.text.length };
 
     if (statement) {
@@ -65,7 +65,7 @@ export class Extractor {
     if (note) readTasks(reading, note, prose);
 
     // What is still to be done has not happened.
-    prose.read([...verbatim, ...tasks.filter((task) => task.attributes.status !== "done")], note?.file);
+    prose.read([...verbatim, ...hearsay, ...tasks.filter((task) => task.attributes.status !== "done")], note?.file);
     const profile = readReplies(reading, replies, this.#finder);
     return { ...reading.findings, profile };
   }

@@ -62,6 +62,7 @@ export function packBlocks(text: string, blocks: readonly Block[], target: numbe
 }
 
 function fits(open: { size: number; hasBody: boolean }, block: Block, size: number, target: number): boolean {
+  if (block.kind === "turn") return false;
   if (!open.hasBody && open.size < target / 5) return true;
   if (block.kind === "heading") return !open.hasBody && open.size + size <= target / 2;
 

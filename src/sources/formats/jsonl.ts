@@ -54,6 +54,8 @@ function* readRow(item: Item, line: FileLine, firstLines: Map<string, number>): 
   }
 
   const key = typeof id === "string" || typeof id === "number" ? storable(String(id)) : "";
+  if (fields.has("role") && fields.has("content") && text === undefined)
+    return yield fault("bad-row", "is a message. `clew conversation import` reads a transcript.");
   if (key.trim() === "" || key.length > LONGEST_ID)
     return yield fault("bad-row", `needs an id of 1 to ${LONGEST_ID} characters. ${ROW_SHAPE}`);
   if (typeof text !== "string" || text.trim() === "") return yield fault("bad-row", `has no text. ${ROW_SHAPE}`);

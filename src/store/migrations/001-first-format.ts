@@ -67,6 +67,47 @@ export async function firstFormat(sql: Sql): Promise<void> {
     );
     create index audit_by_time on audit (at);
 
+    create table conversations (
+      id ${key} primary key,
+      person ${key} not null,
+      kind text not null,
+      name text not null,
+      origin ${key} not null,
+      last_number ${integer} not null
+    );
+    create table messages (
+      conversation_id ${key} not null,
+      number ${integer} not null,
+      role text not null,
+      speaker text not null,
+      at ${integer} not null,
+      text text not null,
+      citations text,
+      primary key (conversation_id, number)
+    );
+    create table exchanges (
+      id ${key} not null,
+      person ${key} not null,
+      at ${integer} not null,
+      question text not null,
+      response text not null,
+      rating ${integer},
+      comment text,
+      topic text,
+      primary key (id, person)
+    );
+    create index exchanges_by_time on exchanges (at);
+    create table insights (id ${key} primary key, at ${integer} not null, answer_id ${key} not null, insight text not null);
+    create table insight_spans (
+      insight_id ${key} not null,
+      document_id ${key} not null,
+      span_start ${integer} not null,
+      span_end ${integer} not null,
+      text_hash text not null,
+      primary key (insight_id, document_id, span_start, span_end)
+    );
+    create index insight_spans_by_document on insight_spans (document_id);
+
     create table items (source_id ${key} not null, key ${key} not null, stamp text not null, primary key (source_id, key));
     create table failures (
       source_id ${key} not null,

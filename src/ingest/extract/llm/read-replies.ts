@@ -34,7 +34,9 @@ export function readReplies(
 ): Profile | undefined {
   const { document } = reading;
   const replies = document.units.flatMap((unit) =>
-    stored.has(unit.hash) ? [{ unit, reply: JSON.parse(stored.get(unit.hash)!) as Reply }] : [],
+    stored.has(unit.hash) && !document.structure.hearsay?.some((span) => overlaps(span, unit))
+      ? [{ unit, reply: JSON.parse(stored.get(unit.hash)!) as Reply }]
+      : [],
   );
   if (replies.length === 0) return undefined;
 

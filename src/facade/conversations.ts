@@ -1,0 +1,264 @@
+import { randomBytes } from "node:crypto";
+import { basename, extname } from "node:path";
+import { type Answer, citationsOf } from "../answer/answer.ts";
+import { type BufferRange, CONVERSATIONS, type Conversation, type NewMessage, OWNER } from "../domain/conversation.ts";
+import { bareCitation, distinctCitations } from "../domain/document.ts";
+import { ClewError } from "../domain/errors.ts";
+import type { CallOptions } from "../domain/progress.ts";
+import { register } from "../ingest/register-sources.ts";
+import { type SyncReport, syncSources } from "../ingest/sync-sources.ts";
+import { sourceUri } from "../sources/source-uri.ts";
+import { readSources } from "../store/directory.ts";
+import * as buffer from "../store/memory/buffer.ts";
+import { onlyAsks } from "../text/asking.ts";
+import { contentHash } from "../text/hash.ts";
+import { filePath, labels, readersFrom, wholeNumber } from "./arguments.ts";
+import type { Caller } from "./caller.ts";
+import type { Context } from "./connection.ts";
+
+const LONGEST_MESSAGE = 100_000;
+const LONGEST_NAME = 60;
+const MOST_QUOTES_KEPT = 12;
+const REMEMBERED = "Remembered";
+
+export interface KeepOptions extends CallOptions {
+  /** Who else may read it: people and `group:` names. Without it a new source is its author's alone, and a known one stays as it is. */
+  readers?: string | readonly string[];
+  project?: string | readonly string[];
+}
+
+export interface SaveOptions extends KeepOptions {
+  /** An id or a name. The default is the caller's latest. */
+  conversation?: string;
+  /** The numbers of the first and the last message. The default is all that it has now. */
+  first?: number;
+  last?: number;
+}
+
+/** A caller's own conversations. They are searched only once they are saved as a source, or imported. */
+export class Conversations {
+  readonly #caller: Caller;
+
+  /** @internal */
+  constructor(caller: Caller) {
+    this.#caller = caller;
+  }
+
+  /** The latest first. */
+  async list(): Promise<buffer.ConversationSummary[]> {
+    const all = await this.#run({}, ({ store }) => store.read((sql) => buffer.readConversations(sql, this.#own)));
+    return all.map(({ origin: _, lastNumber: __, ...summary }) => summary);
+  }
+
+  /** By its id, its name or the name of a source that was saved from it. The default is the latest. */
+  show(conversation?: string): Promise<Conversation> {
+    return readConversation(this.#caller, conversation);
+  }
+
+  /** Makes a range of a conversation a source, word for word, so that it is searched and quoted. */
+  async save(name: string, options: SaveOptions = {}): Promise<SyncReport> {
+    const { id, messages } = await readConversation(this.#caller, options.conversation);
+    const latest = messages.at(-1)!.number;
+    const last = wholeNumber("The last message", options.last ?? latest, latest);
+    const first = wholeNumber("The first message", options.first ?? messages[0]!.number, last);
+
+    if (
+      !messages.some(
+        ({ number, citations, text }) => number >= first && number <= last && !citations && !onlyAsks(text),
+      )
+    )
+      throw new ClewError(
+        "bad-usage",
+        "Those messages are only questions and Clew's replies, which are never evidence.",
+        "Write down what was decided, and save it then.",
+      );
+    return this.#run(options, (context) => this.#keep(name, { conversation: id, first, last }, options, context));
+  }
+
+  /** Reads role and content JSONL, or ChatGPT's export, as one source. A later import of the same adds only what is new. */
+  import(file: string, options: KeepOptions & { name?: string } = {}): Promise<SyncReport> {
+    return this.#run(options, async (context) => {
+      const path = filePath(file, context.cwd);
+      const name = options.name ?? basename(path, extname(path));
+      const origin = this.#uriOf(name);
+      await this.#requireFree(origin, { origin }, context);
+      const { transcripts, problems } = await (await import("../sources/conversations/transcripts.ts")).readTranscripts(
+        path,
+      );
+
+      await context.store.write(async (sql) => {
+        const known = new Map(
+          (await buffer.readConversations(sql, { origin })).map((each) => [each.id, each.lastNumber]),
+        );
+        for (const { id: own, title, messages } of transcripts) {
+          const id = contentHash(origin, own, messages[0]!.text).slice(0, 12);
+          const fresh = messages
+            .slice(known.get(id) ?? 0)
+            .map((each) => (each.speaker === OWNER ? { ...each, speaker: this.#speaker } : each));
+          await buffer.appendMessages(sql, { ...this.#own, id, kind: "imported", name: title || name, origin }, fresh);
+          await context.pacer.giveWay();
+        }
+      }, context);
+
+      const report = await this.#keep(name, { origin }, options, context);
+      const uri = sourceUri(path, path);
+      return {
+        ...report,
+        failures: [...problems.map((message) => ({ uri, code: "bad-row", message })), ...report.failures],
+      };
+    });
+  }
+
+  /** @internal `byModel` says that an assistant wrote it, so that it states no fact. */
+  remember(text: string, options: CallOptions & { byModel?: boolean } = {}): Promise<{ id: string; text: string }> {
+    return this.#run(options, async (context) => {
+      if (!/[\p{L}\p{N}]/u.test(checked(text)))
+        throw new ClewError("bad-usage", "There is nothing to remember.", "Give some words.");
+      const id = contentHash(REMEMBERED, this.#own.person).slice(0, 12);
+      const author = options.byModel
+        ? ({ role: "assistant", speaker: "An assistant" } as const)
+        : ({ role: "user", speaker: this.#speaker } as const);
+
+      const number = await context.store.write(async (sql) => {
+        const same = (await buffer.readMessages(sql, id)).find(
+          (each) => each.text === text && each.role === author.role,
+        );
+        return (
+          same?.number ??
+          buffer.appendMessages(sql, { ...this.#own, id, kind: "remembered", name: REMEMBERED }, [{ ...author, text }])
+        );
+      }, context);
+      await this.#keep(REMEMBERED, { conversation: id }, {}, context);
+      return { id: `${id}:${number}`, text };
+    });
+  }
+
+  /** @internal A chat's id. One with a `seed` is the same each time. */
+  idFor(seed?: string): string {
+    return seed === undefined ? randomBytes(6).toString("hex") : contentHash(this.#own.person, seed).slice(0, 12);
+  }
+
+  /** @internal Adds what the caller said to a chat. It is on the disk when this returns. */
+  said(chat: string, text: string): Promise<number> {
+    return this.#append(chat, { role: "user", speaker: this.#speaker, text: checked(text) });
+  }
+
+  /** @internal */
+  replied(chat: string, text: string, answer?: Answer): Promise<number> {
+    const quotes = answer?.status === "answered" ? citationsOf({ ...answer, passages: [] }) : [];
+    const citations = distinctCitations(quotes.map(bareCitation)).slice(0, MOST_QUOTES_KEPT);
+    return this.#append(chat, { role: "assistant", speaker: "Clew", text, citations });
+  }
+
+  /** @internal The latest first. */
+  typed(most: number): Promise<string[]> {
+    return this.#run({}, ({ store }) => store.read((sql) => buffer.readTyped(sql, this.#own.person, most)));
+  }
+
+  get #own(): { person: string } {
+    return { person: buffer.personKey(this.#caller.name) };
+  }
+
+  get #speaker(): string {
+    return this.#caller.name ?? OWNER;
+  }
+
+  #run<Result>(call: CallOptions, work: (context: Context) => Promise<Result>): Promise<Result> {
+    return this.#caller.connection.run(call, work);
+  }
+
+  #append(id: string, message: NewMessage): Promise<number> {
+    const name = message.role === "user" ? message.text.replace(/\s+/g, " ").slice(0, LONGEST_NAME) : id;
+    return this.#run({}, ({ store }) =>
+      store.write((sql) => buffer.appendMessages(sql, { ...this.#own, id, kind: "chat", name }, [message])),
+    );
+  }
+
+  #uriOf(name: string): string {
+    return conversationUri(this.#caller.name, labels(name, "source")[0]!);
+  }
+
+  /** A name goes on meaning one conversation, whose range may be saved again. */
+  async #requireFree(uri: string, range: BufferRange, { store }: Context): Promise<void> {
+    const held = (await store.read(readSources)).find((source) => source.uri === uri)?.options.range;
+    const subjectOf = (each: BufferRange) => ("origin" in each ? each.origin : each.conversation);
+    const isReserved =
+      uri === this.#uriOf(REMEMBERED) && subjectOf(range) !== contentHash(REMEMBERED, this.#own.person).slice(0, 12);
+    if (isReserved || (held && subjectOf(held) !== subjectOf(range)))
+      throw new ClewError("bad-usage", "Another conversation has been saved under that name.", "Choose another name.");
+  }
+
+  async #keep(name: string, range: BufferRange, options: KeepOptions, context: Context): Promise<SyncReport> {
+    const uri = this.#uriOf(name);
+    await this.#requireFree(uri, range, context);
+
+    const isKnown = (await context.store.read(readSources)).some((source) => source.uri === uri);
+    const author = this.#caller.name === undefined ? [] : [this.#caller.name];
+    const others = options.readers === undefined ? undefined : readersFrom(options.readers);
+    const readers = isKnown && !others ? undefined : [...new Set([...author, ...(others ?? [])])].sort();
+
+    const placement = {
+      collections: [],
+      projects: labels(options.project, "project"),
+      readers,
+      restoresRemoved: true,
+      options: { range },
+    };
+    const id = await register({ kind: CONVERSATIONS.kind, uri }, uri, placement, context);
+    return syncSources({ ids: [id], embedAtMost: Number.POSITIVE_INFINITY }, context);
+  }
+}
+
+const conversationUri = (person: string | undefined, name: string): string =>
+  [CONVERSATIONS.uri, ...[person ?? [], name].flat().map(encodeURIComponent)].join("/");
+
+function checked(text: string): string {
+  if (text.length <= LONGEST_MESSAGE) return text;
+  throw new ClewError(
+    "bad-usage",
+    `That is over the limit of ${LONGEST_MESSAGE.toLocaleString("en")} characters.`,
+    "Save it as a file, and add that.",
+  );
+}
+
+/** One of the caller's own, by its id, its name, or the name of a source that was saved from it. The default is the latest chat. */
+export function readConversation(caller: Caller, given?: string): Promise<Conversation> {
+  return caller.connection.run({}, ({ store }) =>
+    store.read(async (sql) => {
+      const all = await buffer.readConversations(sql, { person: buffer.personKey(caller.name) });
+      const source =
+        given && (await readSources(sql)).find(({ uri }) => uri === conversationUri(caller.name, given.toWellFormed()));
+      const range = source?.options.range && "conversation" in source.options.range ? source.options.range : undefined;
+
+      const named = all.filter(({ name }) => name.toLowerCase() === given?.toLowerCase());
+      const meant = all.find(({ id, kind }) =>
+        given === undefined ? kind !== "remembered" : id === (range?.conversation ?? given),
+      );
+      const found = meant ?? (named.length === 1 ? named[0] : undefined);
+      if (!found && named.length > 1)
+        throw new ClewError(
+          "ambiguous",
+          `Several conversations have that name: ${named
+            .slice(0, 10)
+            .map(({ id }) => id)
+            .join(", ")}.`,
+          "Give an id.",
+        );
+
+      const messages = found ? await buffer.readMessages(sql, found.id, range) : [];
+      if (!found || messages.length === 0)
+        throw new ClewError(
+          "not-found",
+          `You have no ${given === undefined ? "" : "such "}conversation.`,
+          "`clew conversation list` lists yours, and `clew chat` starts one.",
+        );
+      return {
+        id: found.id,
+        name: range ? given! : found.name,
+        kind: found.kind,
+        startedAt: messages[0]!.at,
+        messages,
+      };
+    }),
+  );
+}

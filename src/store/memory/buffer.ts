@@ -1,0 +1,122 @@
+/** The buffer: every message of every conversation. Nothing changes one, and only `deleteMessages` removes any. */
+import type { BufferRange, ConversationHead, Message, NewMessage } from "../../domain/conversation.ts";
+import { storable } from "../../text/decode.ts";
+import type { Sql } from "../database.ts";
+import { allOf } from "../graph/in-view.ts";
+
+/** No person has an empty name, so in these tables that is the owner. */
+export const personKey = (name: string | undefined): string => name ?? "";
+
+export interface ConversationSummary extends ConversationHead {
+  /** How many it has, and when the last was written. */
+  messages: number;
+  lastAt: string;
+}
+
+export interface StoredConversation extends ConversationSummary {
+  origin: string;
+  lastNumber: number;
+}
+
+export type NewConversation = Pick<ConversationHead, "id" | "name" | "kind"> & { person: string; origin?: string };
+
+const iso = (time: number) => new Date(time).toISOString();
+
+/** Starts the conversation if it is new. Gives the number of the last message. */
+export async function appendMessages(
+  sql: Sql,
+  conversation: NewConversation,
+  messages: readonly NewMessage[],
+): Promise<number> {
+  const { id, person, kind, name, origin = "" } = conversation;
+  await sql.insert("conversations", [{ id, person, kind, name: storable(name), origin, last_number: 0 }], "do nothing");
+
+  const statement = "update conversations set last_number = last_number + ? where id = ? returning last_number as last";
+  const [{ last }] = (await sql.all(statement, messages.length, id)) as [{ last: number }];
+  await sql.insert(
+    "messages",
+    messages.map(({ role, speaker, text, at, citations }, place) => ({
+      conversation_id: id,
+      number: last - messages.length + 1 + place,
+      role,
+      speaker: storable(speaker),
+      at: at === undefined ? Date.now() : Date.parse(at),
+      text: storable(text),
+      citations: citations ? JSON.stringify(citations) : null,
+    })),
+  );
+  return last;
+}
+
+/** A person's, or those of a range, that have any message. The latest to be written in is first. */
+export async function readConversations(
+  sql: Sql,
+  only: { person: string } | BufferRange,
+): Promise<StoredConversation[]> {
+  const [where, ...parameters] = allOf(
+    "person" in only && ["person = ?", only.person],
+    "origin" in only && ["origin = ?", only.origin],
+    "conversation" in only && ["id = ?", only.conversation],
+  );
+  type Row = Omit<StoredConversation, "startedAt" | "lastAt"> & { started: number; latest: number };
+  const rows = await sql.all<Row>(
+    `select id, name, kind, origin, last_number as "lastNumber", count(*) as messages, min(at) as started, max(at) as latest
+     from conversations join messages on conversation_id = id
+     where ${where} group by id, name, kind, origin, last_number order by latest desc, id`,
+    ...parameters,
+  );
+  return rows.map(({ started, latest, ...row }) => ({ ...row, startedAt: iso(started), lastAt: iso(latest) }));
+}
+
+interface MessageRow extends Omit<Message, "at" | "citations"> {
+  conversation: string;
+  at: number;
+  citations: string | null;
+}
+
+const COLUMNS = "conversation_id as conversation, number, role, speaker, at, text, citations";
+
+export type PlacedMessage = Message & { conversation: string };
+
+function messageOf({ at, citations, ...row }: MessageRow): PlacedMessage {
+  return { ...row, at: iso(at), ...(citations !== null && { citations: JSON.parse(citations) }) };
+}
+
+export async function readMessages(
+  sql: Sql,
+  conversation: string,
+  { first = 1, last = Number.MAX_SAFE_INTEGER }: { first?: number; last?: number } = {},
+): Promise<Message[]> {
+  const statement = `select ${COLUMNS} from messages where conversation_id = ? and number >= ? and number <= ? order by number`;
+  const rows = await sql.all<MessageRow>(statement, conversation, first, last);
+  return rows.map(messageOf).map(({ conversation: _, ...message }) => message);
+}
+
+/** What a person last typed in chats, the latest first. */
+export async function readTyped(sql: Sql, person: string, most: number): Promise<string[]> {
+  const rows = await sql.all<{ text: string }>(
+    `select text from conversations join messages on conversation_id = id
+     where person = ? and kind = 'chat' and role = 'user' order by at desc, number desc limit ${most}`,
+    person,
+  );
+  return rows.map(({ text }) => text);
+}
+
+/** Clew's replies, in anyone's conversation, that quote one of some documents. */
+export async function readRepliesCiting(sql: Sql, documents: readonly string[]): Promise<PlacedMessage[]> {
+  const statement = `select ${COLUMNS} from messages where citations like '%"clew:conversations/%'`;
+  const replies = documents.length > 0 ? (await sql.all<MessageRow>(statement)).map(messageOf) : [];
+  return replies.filter(({ citations }) => citations!.some(({ document }) => documents.includes(document.id)));
+}
+
+/** A conversation's name may be its first words, so one that has lost its first message loses that too. */
+export async function deleteMessages(sql: Sql, conversation: string, numbers: readonly number[]): Promise<void> {
+  await sql.run("delete from messages where conversation_id = ? and number in ?", conversation, numbers);
+  if (numbers.includes(1))
+    await sql.run("update conversations set name = id where id = ? and kind <> 'remembered'", conversation);
+  await sql.run(
+    "delete from conversations where id = ? and not exists (select 1 from messages where conversation_id = ?)",
+    conversation,
+    conversation,
+  );
+}
