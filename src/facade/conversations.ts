@@ -11,6 +11,7 @@ import { sourceUri } from "../sources/source-uri.ts";
 import { readSources } from "../store/directory.ts";
 import * as buffer from "../store/memory/buffer.ts";
 import { onlyAsks } from "../text/asking.ts";
+import { storable } from "../text/decode.ts";
 import { contentHash } from "../text/hash.ts";
 import { filePath, labels, readersFrom, wholeNumber } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
@@ -226,9 +227,9 @@ export function readConversation(caller: Caller, given?: string): Promise<Conver
   return caller.connection.run({}, ({ store }) =>
     store.read(async (sql) => {
       const all = await buffer.readConversations(sql, { person: buffer.personKey(caller.name) });
-      const source =
-        given && (await readSources(sql)).find(({ uri }) => uri === conversationUri(caller.name, given.toWellFormed()));
-      const range = source?.options.range && "conversation" in source.options.range ? source.options.range : undefined;
+      const uri = given && conversationUri(caller.name, storable(given));
+      const held = (await readSources(sql)).find((source) => source.uri === uri)?.options.range;
+      const range = held && "conversation" in held ? held : undefined;
 
       const named = all.filter(({ name }) => name.toLowerCase() === given?.toLowerCase());
       const meant = all.find(({ id, kind }) =>

@@ -34,7 +34,7 @@ export async function readTranscripts(path: string): Promise<{ transcripts: Tran
     const ownId = fields.conversation_id ?? fields.conversation ?? fields.session_id ?? fields.session;
     const id = String(turns ? (ownId ?? fields.id ?? place) : (ownId ?? ""));
 
-    const transcript = transcripts.get(id) ?? {
+    const transcript: Transcript = transcripts.get(id) ?? {
       id,
       title: turns && typeof fields.title === "string" ? fields.title : undefined,
       messages: [],

@@ -11,7 +11,7 @@ export const spanOf = ({ start, end }: Place): string => `${start}-${end}`;
 export const labelOf = (place: Place): string => `${place.document.id} ${spanOf(place)}`;
 
 export function locationOf({ document, line, page }: Pick<Place, "document" | "line" | "page">): string {
-  if (document.uri.startsWith("clew:")) return "linked by hand";
+  if (document.uri.startsWith("clew:statements")) return "linked by hand";
 
   const made = document.derived?.map((method) => (method === "ocr" ? "by OCR" : "a model’s caption")) ?? [];
   const position = page ? [`page ${page}`] : line ? [`line ${line}`] : [];
