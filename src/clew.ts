@@ -3,9 +3,11 @@ import type { Briefing } from "./answer/brief.ts";
 import type { Correlation } from "./answer/correlation/correlate.ts";
 import type { Evaluation } from "./answer/evaluation/summary.ts";
 import { ClewError } from "./domain/errors.ts";
+import type { Insight } from "./domain/insight.ts";
 import type { CallOptions } from "./domain/progress.ts";
 import { parseName } from "./domain/readers.ts";
 import type { Scope } from "./domain/scope.ts";
+import type { Write } from "./domain/writing.ts";
 import { filePath, labels, periodOf, readersFrom, wholeNumber } from "./facade/arguments.ts";
 import { Caller } from "./facade/caller.ts";
 import { type Checkup, checkUp } from "./facade/checkup.ts";
@@ -13,10 +15,14 @@ import { Connection, type Context } from "./facade/connection.ts";
 import { Conversations } from "./facade/conversations.ts";
 import type { ConverseOptions } from "./facade/conversing.ts";
 import { type Excerpt, original, type ReadOptions, read } from "./facade/excerpts.ts";
+import type { ExpertStandings } from "./facade/experts.ts";
+import type { ForgetOptions } from "./facade/forgetting.ts";
 import { Graph } from "./facade/graph.ts";
 import { sourceOptions } from "./facade/graph-arguments.ts";
 import { Collections, Projects } from "./facade/groupings.ts";
+import type { LintOptions, LintReport } from "./facade/lint.ts";
 import * as lookups from "./facade/lookups.ts";
+import type { FeedbackOptions, RecordedAnswer } from "./facade/memory.ts";
 import { Memos } from "./facade/memos/memos.ts";
 import { Ontologies } from "./facade/ontologies.ts";
 import type {
@@ -36,6 +42,7 @@ import * as questions from "./facade/questions.ts";
 import { readDocument, readStatus, type ShownDocument, type Status } from "./facade/reads.ts";
 import type { Report } from "./facade/report.ts";
 import { Review } from "./facade/review.ts";
+import type { Subject } from "./facade/suggestions.ts";
 import { Tasks } from "./facade/tasks.ts";
 import { Tokens } from "./facade/tokens.ts";
 import { Uploads } from "./facade/uploads.ts";
@@ -48,6 +55,7 @@ import { rebuild } from "./ingest/rebuild.ts";
 import { noteEmptyGroups, requireKnownSource } from "./ingest/register-sources.ts";
 import { type Removal, remove } from "./ingest/remove.ts";
 import { type SyncReport, syncSources } from "./ingest/sync-sources.ts";
+import type { Suggestion } from "./memory/suggest.ts";
 import type { Links } from "./retrieve/links.ts";
 import type { SearchResult } from "./retrieve/search.ts";
 import type { SymbolResult } from "./retrieve/symbols.ts";
@@ -187,6 +195,46 @@ export class Clew {
     return questions.correlate(this.#caller, file, options);
   }
 
+  /** Keeps some words for the caller alone, so that they are searched and quoted. `id` is what `forget` knows them by. */
+  remember(text: string, options: CallOptions = {}): Promise<{ id: string; text: string }> {
+    return this.conversations.remember(text, options);
+  }
+
+  /** Removes a conversation of the caller's, or some of its messages, for good. Without `confirm` it only lists them. */
+  async forget(target: string | undefined, options: ForgetOptions = {}): Promise<Write> {
+    return (await import("./facade/forgetting.ts")).forget(this.#caller, target, options);
+  }
+
+  /** Marks an answer that the caller was given. A good one that spans several documents is kept as an insight. */
+  async feedback(rating: "good" | "bad", options: FeedbackOptions = {}): Promise<RecordedAnswer> {
+    return (await import("./facade/memory.ts")).feedback(this.#caller, rating, options);
+  }
+
+  /** The caller's latest questions, with their answers and ratings. The owner is given everyone's. */
+  async answers(options: { rated?: boolean; limit?: number } = {}): Promise<RecordedAnswer[]> {
+    return (await import("./facade/memory.ts")).answers(this.#caller, options);
+  }
+
+  /** Which model's answers were rated best, on which topic. */
+  async experts(): Promise<ExpertStandings> {
+    return (await import("./facade/experts.ts")).standings(this.#caller);
+  }
+
+  /** Remembered conclusions whose every document the caller may read: those within two hops of an entity, or the latest. */
+  async insights(entity?: string, options: Scope & CallOptions & { limit?: number } = {}): Promise<Insight[]> {
+    return (await import("./facade/memory.ts")).insights(this.#caller, entity, options);
+  }
+
+  /** Contradictions, likely duplicates, broken links and orphans, with their quotes. */
+  async lint(options: LintOptions = {}): Promise<LintReport> {
+    return (await import("./facade/lint.ts")).lint(this.#caller, options);
+  }
+
+  /** The notes and papers that may help with a file, a stored document, a project or a conversation. */
+  async suggest(subject: Subject, options: Scope & CallOptions & { limit?: number } = {}): Promise<Suggestion[]> {
+    return (await import("./facade/suggestions.ts")).suggestions(this.#caller, subject, options);
+  }
+
   /** Scores a JSONL file of questions against what each expects. The owner's last run is kept for `report`. */
   async evaluate(file: string, options: EvaluateOptions = {}): Promise<Evaluation> {
     return (await import("./facade/evaluation.ts")).evaluate(this.#caller, file, options);
@@ -280,7 +328,7 @@ export class Clew {
   /** Writes the whole store to one file, which either database can restore. Others may write meanwhile. */
   backup(file: string, options: CallOptions & { overwrite?: boolean } = {}): Promise<BackupSummary> {
     return this.#caller.asOwner("back up the store", options, async (context) => {
-      await this.#caller.connection.audit.flush();
+      await this.#caller.connection.backlog.flush();
       return backUp(context.store, filePath(file, context.cwd), { ...context, overwrite: options.overwrite });
     });
   }

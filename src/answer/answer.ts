@@ -1,10 +1,12 @@
 import type { Citation } from "../domain/document.ts";
 import type { Candidate, DescribedNode, Edge, Node, Path } from "../domain/graph/graph.ts";
+import type { Insight } from "../domain/insight.ts";
 import type { Llm, LlmRole } from "../domain/models.ts";
 import type { Value } from "../domain/ontology/ontology.ts";
 import type { Plan, Shape } from "../domain/plan.ts";
 import type { Prompts } from "../domain/prompts.ts";
 import type { ViewRequest } from "../domain/scope.ts";
+import type { Dispute } from "../graph/disputes.ts";
 import type { RetrievalContext } from "../retrieve/retrieve.ts";
 import type { Telemetry } from "../retrieve/search.ts";
 import type { ChangedDocument } from "./freshness.ts";
@@ -15,6 +17,8 @@ export interface Claim {
   citations: Citation[];
   /** The name or link by which an earlier claim leads to this one. */
   via?: string;
+  /** Where several experts were asked: those who made it. */
+  experts?: string[];
 }
 
 /** A member of a set, with the words that make it one. */
@@ -78,6 +82,14 @@ export interface Answer extends Partial<Figures> {
   edges?: Edge[];
   /** What an unclear name may mean. */
   candidates?: Candidate[];
+  /** What the documents say against the facts that it rests on. */
+  disputes?: Dispute[];
+  /** Earlier conclusions near its entities. They are derived, and are no part of the answer. */
+  insights?: Insight[];
+  /** Those of the named models who wrote it. */
+  experts?: string[];
+  /** What `feedback` knows it by. */
+  answerId?: string;
   /** Cited documents whose files are no longer as they were read. The quotes are from the store's copy. */
   changed: ChangedDocument[];
   telemetry: AnswerTelemetry;
@@ -90,6 +102,8 @@ export type Finding = Pick<Answer, "status" | "shape"> &
 export interface AnswerContext extends RetrievalContext {
   /** The LLM of a role, if one is configured. */
   llmFor?: (role: LlmRole) => Llm | undefined;
+  /** The experts who write the answer, by name, in place of that. */
+  panel?: () => Promise<Map<string, Llm>>;
   prompts?: Prompts;
   /** How many tokens of sources an LLM may be sent. */
   budget?: number;
@@ -100,6 +114,7 @@ export function citationsOf({
   rows = [],
   edges = [],
   candidates = [],
+  disputes = [],
   passages = [],
 }: Finding): Citation[] {
   return [
@@ -107,6 +122,7 @@ export function citationsOf({
     ...rows.flatMap((row) => row.citations),
     ...edges.flatMap((edge) => edge.evidence ?? []),
     ...candidates.flatMap((candidate) => candidate.citation ?? []),
+    ...disputes.flatMap((dispute) => dispute.citations),
     ...passages,
   ];
 }

@@ -14,12 +14,15 @@ import {
   WITHOUT_THE_LLM,
 } from "./answer.ts";
 import { consultGraph, notWorkedOut, type Routed } from "./consult.ts";
+import { withDisputes } from "./disputed.ts";
 import { factsOf } from "./material.ts";
 import type { Routing } from "./plan/route.ts";
 import { describePlan } from "./plan/wording.ts";
 import { searchBeside, withPassages } from "./shapes/beside.ts";
 import { answerByForm } from "./shapes/by-form.ts";
 import { guarded, identifiersIn, missingFrom } from "./shapes/guards.ts";
+import { describeDays, recentQuestion, within } from "./shapes/recent.ts";
+import { summariseLatest } from "./shapes/synthesis.ts";
 import { answerFromPassages, findPassages } from "./shapes/unit.ts";
 import { untilTrue } from "./verify.ts";
 
@@ -29,7 +32,27 @@ const MOST_GAPS = 2;
 /** Routes a question to the shape that settles it, and checks every quote of the answer against the store. */
 export async function ask(request: AskRequest, context: AnswerContext): Promise<Answer> {
   const asked = { ...request, text: checkQuestion(request.text) };
-  return completed(await untilTrue(request.view, context.store, () => new Asking(asked, context).find(), citationsOf));
+  const find = async () => withDisputes(await findAny(asked, context), request.view, context.store);
+  return completed(await untilTrue(request.view, context.store, find, citationsOf));
+}
+
+/** What was learnt within some days is a summary of the documents that are dated within them. */
+async function findAny(request: AskRequest, context: AnswerContext): Promise<Finding> {
+  const recent =
+    (request.shape ?? "synthesis") === "synthesis" ? recentQuestion(request.text, request.today) : undefined;
+  if (!recent) return new Asking(request, context).find();
+
+  const view = within(request.view, recent.days);
+  const finding = recent.subject
+    ? await new Asking({ ...request, view, text: `Summarise ${recent.subject}`, shape: "synthesis" }, context).find()
+    : await context.store.view(view, summariseLatest);
+
+  const dated = `dated ${describeDays(recent.days)}`;
+  const notes =
+    finding.status === "refused"
+      ? [`No document ${dated} speaks of that.`]
+      : [`This is from the documents ${dated}.`, ...(finding.notes ?? [])];
+  return { ...finding, notes, telemetry: { ...finding.telemetry, unitsInScope: undefined } };
 }
 
 class Asking {
@@ -141,6 +164,9 @@ class Asking {
       const facts = shape === "unit" ? await factsOf(routing.anchors, this.#request.view, this.#context) : [];
       const quoted = claims.flatMap((claim) => claim.citations);
       const material = plan.to ? quoted : [...passages, ...quoted, ...facts.map(({ citation }) => citation)];
+      const panel = await this.#context.panel?.();
+      if (panel)
+        return (await import("./llm/panel.ts")).composeTogether(panel, finding, material, this.#request, this.#context);
       return (await import("./llm/compose.ts")).compose(llm, finding, material, this.#request, this.#context);
     });
     return composed ?? finding;

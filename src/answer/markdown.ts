@@ -41,7 +41,11 @@ export function paragraphsOf(answer: Answer, isStreamed = false): string[] {
   ];
   const direct = answer.answer === null ? [] : [`**${inLine(answer.answer).trim()}**`];
   const body = isStreamed && answer.telemetry.llm?.kept ? [] : bodyOf(answer);
-  return [...direct, ...body, ...remarks.map((remark) => `*${inLine(remark).trim()}*`)];
+  const disputes = (answer.disputes ?? []).flatMap(({ summary, citations }) => [
+    `**Disputed:** ${inLine(summary)}.`,
+    ...citations.map(quoted),
+  ]);
+  return [...direct, ...body, ...disputes, ...remarks.map((remark) => `*${inLine(remark).trim()}*`)];
 }
 
 function bodyOf(answer: Answer): string[] {

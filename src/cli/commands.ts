@@ -7,6 +7,7 @@ import * as writing from "../operations/writing.ts";
 import type { BackupSummary } from "../store/upkeep/backup-format.ts";
 import { type CommandSpec, command } from "./command-spec.ts";
 import { GRAPH_COMMANDS } from "./graph-commands.ts";
+import { MEMORY_COMMANDS } from "./memory-commands.ts";
 import { renderAnswer, renderWrittenClaim } from "./render/answer.ts";
 import { renderCorrelation } from "./render/correlation.ts";
 import { renderEvaluation } from "./render/evaluation.ts";
@@ -35,6 +36,7 @@ export const NOUNS: Record<string, string> = {
   graph: "Walk, count and export entities and their facts",
   ontology: "Say which types and relations the graph has",
   review: "Accept or reject what the extractors were unsure of",
+  conversation: "List, show, save and import conversations",
   writing: "Say which sources Clew may write to",
   task: "Add, finish and schedule CalDAV tasks",
   write: "Write a page, a journal entry, a BibTeX entry, an issue or a pull request",
@@ -160,6 +162,8 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
   ],
 
   Graph: GRAPH_COMMANDS,
+
+  Memory: MEMORY_COMMANDS,
 
   "Your tools": [
     command(writing.list, { isDefault: true, examples: [""], render: renderWritable }),

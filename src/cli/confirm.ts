@@ -7,18 +7,18 @@ export async function isConfirmed({ id }: Write, { json, reporter, signal }: Inv
   if (json || !process.stdin.isTTY || !process.stderr.isTTY) {
     reporter.onNotice({
       code: "drafted",
-      message: `Nothing was written. Add --confirm ${id} to write this, or --yes.`,
+      message: `Nothing was changed. Add --confirm ${id} to do this, or --yes.`,
     });
     return false;
   }
 
   const lines = createInterface({ input: process.stdin, output: process.stderr });
   const closed = new Promise<string>((resolve) => lines.once("close", () => resolve("")));
-  const reply = await Promise.race([lines.question("Write it? [y/N] ", { signal }).catch(() => ""), closed]);
+  const reply = await Promise.race([lines.question("Go ahead? [y/N] ", { signal }).catch(() => ""), closed]);
   lines.close();
 
   if (isYes(reply)) return true;
-  process.stderr.write("Nothing was written.\n");
+  process.stderr.write("Nothing was changed.\n");
   return false;
 }
 

@@ -16,6 +16,11 @@ export interface Scope {
 export interface ViewRequest {
   /** Absent for the store's owner, who reads everything. */
   caller?: string;
+  /**
+   * The caller stands for people outside Clew, who are in these groups. "Every caller" does not take them in, so a
+   * source with no readers is closed to them, but for the one at `home`, where they come from.
+   */
+  outsiders?: { home: string; groups: string[] };
   collections?: string[];
   projects?: string[];
   /** Each is a source's address or its name. */

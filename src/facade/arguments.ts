@@ -3,6 +3,7 @@ import { parseReaders } from "../domain/readers.ts";
 import type { Scope, ViewRequest } from "../domain/scope.ts";
 import { resolvePath, spellingsOf } from "../sources/source-uri.ts";
 import { parsePeriod } from "../text/dates.ts";
+import { dayOf } from "../text/periods.ts";
 
 export const MOST_RESULTS = 1000;
 
@@ -27,13 +28,28 @@ export function viewRequest(caller: string | undefined, scope: Scope, cwd: strin
 export function periodOf(name: string, given: string | Date | undefined): { from: number; to: number } | undefined {
   if (given === undefined) return undefined;
 
-  const period = given instanceof Date ? { from: given.getTime(), to: given.getTime() } : parsePeriod(String(given));
+  const period =
+    given instanceof Date ? { from: given.getTime(), to: given.getTime() } : parsePeriod(withoutAgo(String(given)));
   if (period && !Number.isNaN(period.from)) return period;
   throw new ClewError(
     "bad-usage",
     `"${given}" is not a date for ${name}.`,
-    "Write 2024, 2024-03, 2024-03-05 or an ISO time.",
+    "Write 2024, 2024-03, 2024-03-05, an ISO time, or a time ago such as 30d.",
   );
+}
+
+/** `30d`, `6w`, `3m` and `1y` are that day. `12h` is that minute, so that the same question can still be found in the cache. */
+function withoutAgo(written: string): string {
+  const [, count, unit] = /^(\d{1,4})([hdwmy])$/.exec(written.trim()) ?? [];
+  if (!unit) return written;
+
+  const time = new Date();
+  if (unit === "m" || unit === "y") {
+    const [year, month] = [time.getUTCFullYear(), time.getUTCMonth() - Number(count) * (unit === "y" ? 12 : 1)];
+    return dayOf(Math.min(Date.UTC(year, month, time.getUTCDate()), Date.UTC(year, month + 1, 0)));
+  }
+  time.setUTCHours(time.getUTCHours() - Number(count) * { h: 1, d: 24, w: 168 }[unit]!);
+  return time.toISOString().slice(0, unit === "h" ? 16 : 10);
 }
 
 /** The names of collections or projects, as they are stored. */

@@ -12,6 +12,7 @@ import { type ClewOptions, resolveSettings, type Settings } from "../settings/se
 import { Registry } from "../sources/registry.ts";
 import { resolvePath } from "../sources/source-uri.ts";
 import { AuditLog } from "../store/audit-log.ts";
+import { Backlog } from "../store/backlog.ts";
 import { readSources } from "../store/directory.ts";
 import { hasOtherModels } from "../store/repositories/vectors.ts";
 import { Store } from "../store/store.ts";
@@ -22,11 +23,13 @@ export type Context = IngestContext & AnswerContext;
 /** An open store with its models: the wiring that every caller of one `Clew.open` shares. */
 export class Connection {
   readonly settings: Settings;
+  readonly backlog: Backlog;
   readonly audit: AuditLog;
+  readonly experts = new Map<string, ChatClient>();
   readonly #store: Store;
   readonly #models: ModelSet;
   readonly #llms = new Map<LlmRole, ChatClient>();
-  readonly #cache = new ResultCache();
+  #cache = new ResultCache();
   readonly #notify: (notice: Notice) => void;
   readonly #pacer = new Pacer();
   readonly #running = new Map<Promise<unknown>, AbortController>();
@@ -37,13 +40,24 @@ export class Connection {
 
   private constructor(settings: Settings, store: Store, background: boolean, notify: (notice: Notice) => void) {
     this.settings = settings;
-    this.audit = new AuditLog(store, notify);
+    this.backlog = new Backlog(store, notify);
+    this.audit = new AuditLog(store, this.backlog);
     this.#store = store;
     this.#models = new ModelSet(settings.models, settings.modelOptions);
     for (const role of LLM_ROLES) {
       const model = settings.llm?.models?.[role] ?? settings.llm?.model;
       if (model) this.#llms.set(role, new ChatClient({ ...settings.llm!, model }));
     }
+    for (const [name, { url = settings.llm!.url, key, model }] of Object.entries(settings.llm?.experts ?? {}))
+      this.experts.set(
+        name,
+        new ChatClient({
+          ...settings.llm!,
+          url,
+          model,
+          key: key ?? (url === settings.llm!.url ? settings.llm!.key : undefined),
+        }),
+      );
     this.#registry = new Registry(settings.sources, notify);
     this.#notify = notify;
     this.#mayReembed = background;
@@ -124,11 +138,15 @@ export class Connection {
       : { result: await work(context), isHit: false };
   }
 
+  clearCache(): void {
+    this.#cache = new ResultCache();
+  }
+
   close(): Promise<void> {
     this.#closing ??= (async () => {
       for (const stop of this.#running.values()) stop.abort(closed());
       await Promise.allSettled(this.#running.keys());
-      await this.audit.flush();
+      await this.backlog.flush();
       this.#models.close();
       await this.#store.close();
     })();

@@ -7,6 +7,7 @@ import { bareCitation, distinctCitations } from "../domain/document.ts";
 import { ClewError } from "../domain/errors.ts";
 import type { Selection } from "../graph/select.ts";
 import type { Caller } from "./caller.ts";
+import { remembered } from "./memory.ts";
 import type { AskOptions } from "./options.ts";
 import { ask, followedUp, requestOf } from "./questions.ts";
 
@@ -43,7 +44,11 @@ export async function converse(
   });
 
   const answer = uses?.length ? await answerFrom(uses, caller, question, asking) : undefined;
-  return answer ?? ask(caller, question, uses ? asking : { ...asking, llm: false });
+  if (!answer) return ask(caller, question, uses ? asking : { ...asking, llm: false });
+  if (!("status" in answer)) return answer;
+  return caller.connection.question(options, (context) =>
+    remembered(caller, answer.takenAs ?? question, answer, caller.viewOf(options), context),
+  );
 }
 
 /** A count, a list or a path is exact as the last tool gave it. Anything else is written from the quotes, and checked. */

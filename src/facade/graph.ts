@@ -91,11 +91,16 @@ export class Graph {
     return this.#recorded(`${from} to ${to}`, result);
   }
 
-  /** An entity's fields, facts, mentions and timeline. `limit` is the most facts, by default 100. */
-  async entity(name: string, options: Scope & CallOptions & { limit?: number } = {}): Promise<Dossier> {
+  /** An entity's fields, facts, mentions and timeline. `limit` is the most facts, by default 100, and `asOf` keeps those that held then. */
+  async entity(name: string, options: Scope & CallOptions & { limit?: number; asOf?: string } = {}): Promise<Dossier> {
     const limit = wholeNumber("limit", options.limit ?? WALK_CAPS.fanOut, MOST_EDGES);
     const dossier = await this.#caller.readGraph(options, (identities, { ontology }) =>
-      dossierOf(name, limit, identities, ontology),
+      dossierOf(
+        name,
+        { limit, filter: filterOf({ period: { from: options.asOf, to: options.asOf } }, ontology) },
+        identities,
+        ontology,
+      ),
     );
     const cited = [...dossier.mentions, ...dossier.edges.flatMap((edge) => edge.evidence ?? [])];
     this.#caller.record("graph", name, dossier.entity ? "found" : "nothing", cited);

@@ -63,6 +63,11 @@ export interface AskOptions extends QuestionOptions {
   offset?: number;
   /** `false` answers without the LLM, if one is configured. */
   llm?: boolean;
+  /** Has these of `llm.experts` write the answer, or with `experts`, all of them. The claims that pass their check are merged. */
+  expert?: string | readonly string[];
+  experts?: boolean;
+  /** @internal It is a step towards another answer, and so is not kept for feedback. */
+  isUnrecorded?: boolean;
   /** Told of each claim that an LLM writes, as soon as it has passed its check. The answer that is returned is final. */
   onClaim?: (claim: Claim) => void;
 }

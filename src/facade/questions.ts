@@ -65,11 +65,16 @@ export async function ask(
 
   return connection.question(options, async (context) => {
     const { ask: answer } = await import("../answer/ask.ts");
+    const panel = (await import("./experts.ts")).panelFor(connection, request.text, options, context);
     const work = (watched: typeof context) =>
-      answer({ ...request, onClaim }, llm ? watched : { ...watched, llmFor: undefined });
-    const { result, isHit } = isAfresh
-      ? { result: await work(context), isHit: false }
-      : await connection.cached(["ask", request, llm], context, work, ({ telemetry }) => telemetry.llm?.kept !== 0);
+      answer({ ...request, onClaim }, llm ? { ...watched, panel } : { ...watched, llmFor: undefined });
+
+    // The next rating may send the same question to another expert.
+    const isKept = ({ telemetry, experts }: Answer) => telemetry.llm?.kept !== 0 && !experts;
+    const { result, isHit } =
+      isAfresh || options.expert || options.experts
+        ? { result: await work(context), isHit: false }
+        : await connection.cached(["ask", request, llm], context, work, isKept);
     if (isHit && result.telemetry.llm?.kept) for (const claim of result.claims) onClaim?.(claim);
 
     // A file can change with no change to the store, so this is never taken from the cache.
@@ -79,7 +84,15 @@ export async function ask(
       context,
     );
     caller.record("ask", request.text, result.status, citationsOf(result));
-    return { ...result, ...(takenAs && { takenAs }), changed, telemetry: { ...result.telemetry, cacheHit: isHit } };
+    const given = {
+      ...result,
+      ...(takenAs && { takenAs }),
+      changed,
+      telemetry: { ...result.telemetry, cacheHit: isHit },
+    };
+    return isAfresh || options.isUnrecorded
+      ? given
+      : (await import("./memory.ts")).remembered(caller, request.text, given, request.view, context);
   });
 }
 

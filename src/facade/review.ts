@@ -217,6 +217,7 @@ export class Review {
     return this.#caller.readGraph(options, async (identities, { ontology }) => [
       ...(await queuedNames(identities)),
       ...(await queuedEdges(identities, ontology, only)),
+      ...(await (await import("../memory/proposals.ts")).queuedProposals(identities, ontology)),
       ...(await queuedUnmapped(identities)),
     ]);
   }

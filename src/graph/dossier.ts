@@ -8,7 +8,7 @@ import { dayOf } from "../text/periods.ts";
 import { type Described, describe } from "./identity/describe.ts";
 import type { Identities } from "./identity/identities.ts";
 import { citationFor } from "./population/member.ts";
-import { walk } from "./walk.ts";
+import { type Walk, walk } from "./walk.ts";
 
 const MOST_MENTIONS = 50;
 
@@ -42,7 +42,7 @@ export interface Dossier {
 /** `name` may also be a document's id, which means the note, paper or file that the document is. */
 export async function dossierOf(
   name: string,
-  limit: number,
+  { limit, filter }: Pick<Walk, "limit" | "filter">,
   identities: Identities,
   ontology: Ontology,
 ): Promise<Dossier> {
@@ -51,7 +51,7 @@ export async function dossierOf(
     anchors,
     depth: 1,
     direction: "both",
-    filter: {},
+    filter,
     fanOut: limit,
     limit,
     withEvidence: true,

@@ -63,11 +63,15 @@ export async function describeApi({ built, version }: ServerOptions): Promise<ob
 function routeFor(operation: Operation, results: Described["results"]) {
   const { name, summary, access } = operation;
   const id = name.replace(/ (\w)/, (_, letter: string) => letter.toUpperCase());
-  const audience = { read: "Any caller, within their view.", inspect: "The owner alone." };
+  const audience = {
+    read: "Any caller, within their view.",
+    own: "Any caller, for what is their own.",
+    inspect: "The owner alone.",
+  };
 
   return route(
     id,
-    access === "read" ? "Reading" : "Owner",
+    access === "read" ? "Reading" : access === "own" ? "Memory" : "Owner",
     summary,
     { ...json(results[name]!), ...EVENTS },
     {

@@ -25,7 +25,7 @@ export function addOperations(app: App): void {
 
     app.post(routeOf(operation), async (exchange) => {
       const { name, clew } = exchange.var.visitor;
-      if (!isRead && name !== null)
+      if (!isRead && operation.access !== "own" && name !== null)
         throw new ClewError("owner-only", `Only the store's owner can use ${operation.name}.`, "Ask the owner.");
 
       const input = checkInput(schema, await jsonBodyOf(exchange));

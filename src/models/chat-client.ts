@@ -23,6 +23,10 @@ export interface LlmSettings {
   budget?: number;
   /** By role: another model on the same server, or `false` to do without. */
   models?: Partial<Record<LlmRole, string | false>>;
+  /** By name: other models that may write answers. One with a `url` of its own is not sent `key`. */
+  experts?: Record<string, { model: string; url?: string; key?: string }>;
+  /** Sends each question to the expert whose answers to its like were rated best. */
+  routing?: boolean;
   /** A vision model on the same server, which writes a caption for each image. Without it no image is sent. */
   visionModel?: string;
   /** By role: the text of a template that replaces the built-in one. */

@@ -2,6 +2,7 @@ import * as access from "./access.ts";
 import * as documents from "./documents.ts";
 import * as graph from "./graph.ts";
 import * as groupings from "./groupings.ts";
+import * as memory from "./memory.ts";
 import * as ontology from "./ontology.ts";
 import * as questions from "./questions.ts";
 import * as review from "./review.ts";
@@ -17,6 +18,7 @@ export const OPERATIONS = [
   ...Object.values(graph),
   ...Object.values(ontology),
   ...Object.values(review),
+  ...Object.values(memory),
   ...Object.values(writing),
   ...Object.values(tasks),
   ...Object.values(writeBack),

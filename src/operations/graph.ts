@@ -40,6 +40,7 @@ export const entity = operation({
   input: z.object({
     name: text("NAME", "its name, identifier or id, or the id of the note or paper that it is"),
     limit: count("the most facts to give (default 100)").optional(),
+    asOf: WALKING.asOf,
     ...SCOPE,
   }),
   run: (clew, { name, ...options }, call) => clew.graph.entity(name, { ...options, ...call }),

@@ -13,8 +13,8 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Output = unk
   /** One word, or a noun and a verb: `project add`. */
   name: Name;
   summary: string;
-  /** A server lets any caller `read`. It keeps the rest to the owner: to `inspect` changes nothing, and the default may. */
-  access?: "read" | "inspect";
+  /** A server lets any caller `read`, or change what is their `own`. It keeps the rest to the owner: to `inspect` changes nothing. */
+  access?: "read" | "own" | "inspect";
   input: Input;
   /** One that goes on until it is stopped gives each result to `onUpdate`, and returns none. */
   run(clew: Clew, input: z.output<Input>, call: Call): Promise<Output | undefined>;
@@ -45,7 +45,7 @@ export const SCOPE = {
   project: texts("NAME", "only this project").optional(),
   source: texts("SOURCE", "only this source").optional(),
   kind: texts("KIND", "only this kind of document, such as markdown, pdf, code, commit or mail").optional(),
-  since: text("DATE", "only documents dated from then: 2024, 2024-03 or 2024-03-05").optional(),
+  since: text("DATE", "only documents dated from then: 2024, 2024-03, 2024-03-05, or 30d ago").optional(),
   until: text("DATE", "only documents dated up to and including then").optional(),
 };
 

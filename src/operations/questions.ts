@@ -38,6 +38,8 @@ export const ask = operation({
     limit: count("how many rows of a set to give (default 1,000, of which 50 are shown)").optional(),
     offset: count("how many rows to skip").optional(),
     today: TODAY,
+    expert: texts("NAME", "have this of llm.experts write the answer").optional(),
+    experts: flag("ask all of llm.experts, and merge the claims that their quotes bear out"),
     llm: LLM,
     ...SCOPE,
   }),

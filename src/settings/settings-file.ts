@@ -36,6 +36,11 @@ const schema = z.strictObject({
       answerSeconds: z.number().positive().max(3600),
       budget: z.int().min(100).max(1_000_000),
       models: z.partialRecord(z.enum(LLM_ROLES), model),
+      experts: z.record(
+        z.string().regex(/^\w[\w.-]{0,39}$/),
+        z.strictObject({ model: z.string().min(1), url: z.string().optional() }),
+      ),
+      routing: z.boolean(),
       prompts: z.partialRecord(z.enum(LLM_ROLES), z.string().min(1)),
     })
     .partial()

@@ -1,9 +1,8 @@
 import { availableParallelism, homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { ClewError } from "../domain/errors.ts";
-import { type Embedder, type ImageEmbedder, LLM_ROLES, type Reader, type Reranker } from "../domain/models.ts";
+import type { Embedder, ImageEmbedder, Reader, Reranker } from "../domain/models.ts";
 import type { Notice } from "../domain/progress.ts";
-import { checkPrompt } from "../domain/prompts.ts";
 import type { SourceType } from "../domain/source.ts";
 import type { LlmSettings } from "../models/chat-client.ts";
 import { DEFAULT_MODELS, userCacheDir } from "../models/defaults.ts";
@@ -15,6 +14,7 @@ import { isAddress } from "../store/open-database.ts";
 import { contentHash } from "../text/hash.ts";
 import { LANGUAGES, type LanguageName } from "../text/language.ts";
 import { caldavFrom } from "./caldav-settings.ts";
+import { llmFrom } from "./llm-settings.ts";
 import { memosFrom } from "./memos-settings.ts";
 import { type ServerSettings, serverFrom } from "./server-settings.ts";
 import type { SettingsFile } from "./settings-file.ts";
@@ -143,45 +143,6 @@ export async function resolveSettings(options: ClewOptions, env: NodeJS.ProcessE
       onNotice: options.onNotice,
     },
   };
-}
-
-/** The key is never read from the file, which is often shared. */
-function llmFrom(
-  given: LlmSettings | undefined,
-  env: NodeJS.ProcessEnv,
-  inFile: SettingsFile["llm"],
-): LlmSettings | undefined {
-  const { url, model, ...rest } = given ?? {
-    ...inFile,
-    url: env.CLEW_LLM_URL || inFile?.url,
-    model: env.CLEW_LLM_MODEL || inFile?.model,
-    key: env.CLEW_LLM_KEY,
-    visionModel: env.CLEW_LLM_VISION_MODEL || inFile?.visionModel,
-    models: Object.fromEntries(
-      LLM_ROLES.map((role) => {
-        const named = env[`CLEW_LLM_${role.toUpperCase()}_MODEL`] || inFile?.models?.[role];
-        return [role, /^(?:none|off|false)$/i.test(String(named)) ? false : named];
-      }),
-    ),
-  };
-  if (!url) return undefined;
-
-  const address = URL.canParse(url) ? new URL(url) : undefined;
-  if (!address || !/^https?:$/.test(address.protocol) || address.username || address.password)
-    throw new ClewError(
-      "bad-settings",
-      "The LLM's address is not an http:// or https:// address without a password.",
-      "Set CLEW_LLM_URL to one such as http://localhost:8080/v1, and any key in CLEW_LLM_KEY.",
-    );
-  if (!model)
-    throw new ClewError(
-      "bad-settings",
-      "The LLM has an address and no model.",
-      "Set CLEW_LLM_MODEL to the model's name on that server.",
-    );
-  for (const role of LLM_ROLES)
-    if (rest.prompts?.[role] !== undefined) checkPrompt(role, rest.prompts[role], "llm.prompts");
-  return { url, model, ...rest };
 }
 
 function nearest(from: string, name: string): string | undefined {

@@ -13,7 +13,7 @@ const SECRET_FILE = new RegExp(
 /** Credentials that their issuers have made recognisable. */
 const TOKEN = new RegExp(
   [
-    String.raw`\b(?:gh[pousr]_[A-Za-z0-9]{20,255}|github_pat_\w{22,255}|clew_[\w-]{43}(?![\w-])(?<=[A-Z][\w-]{0,42})|glpat-[\w-]{20,255})`,
+    String.raw`\b(?:gh[pousr]_[A-Za-z0-9]{20,255}|github_pat_\w{22,255}|clew_[\w-]{43}(?![\w-])(?<=[A-Z][\w-]{0,42})|glpat-[\w-]{20,255}|memos_pat_\w{20,255}|whsec_[A-Za-z0-9+/=]{24,255})`,
     String.raw`\b(?:(?:AKIA|ASIA)[A-Z0-9]{16}\b|AIza[\w-]{35}|xox[abeprs]-[\w-]{10,255})`,
     String.raw`\b(?:sk-(?=[\w-]{0,60}?[A-Za-z\d]{20})[\w-]{32,255}|[sr]k_(?:live|test)_[A-Za-z0-9]{16,255}|(?:npm|hf)_[A-Za-z0-9]{30,255})`,
     String.raw`(?<![\w-])eyJ[\w-]{10,2000}\.eyJ[\w-]{10,8000}\.[\w-]{20,2000}`,

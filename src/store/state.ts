@@ -73,3 +73,11 @@ export async function accessChanged(sql: Sql): Promise<void> {
 export async function saveLanguage(sql: Sql, language: LanguageName): Promise<void> {
   await sql.run("update state set language = ?", language);
 }
+
+/** How many days the audit log, and the answers that nobody rated, are kept. */
+export async function retentionDays(sql: Sql): Promise<number> {
+  const [row] = await sql.all<{ days: number }>("select audit_days as days from state");
+  return row!.days;
+}
+
+export const keptSince = async (sql: Sql): Promise<number> => Date.now() - (await retentionDays(sql)) * 86_400_000;

@@ -30,7 +30,7 @@ export class View {
   constructor(request: ViewRequest, directory: Directory, catalog: Catalog) {
     this.request = request;
 
-    const readable = readableShelves(request.caller, directory);
+    const readable = readableShelves(request, directory);
     this.readable = readable.length < directory.shelves.length ? readable : undefined;
     this.shelves = readable.filter((shelf) => isInScope(shelf, request));
     this.isWhole =
@@ -80,15 +80,17 @@ export class View {
   }
 }
 
-function readableShelves(caller: string | undefined, directory: Directory): Shelf[] {
+function readableShelves({ caller, outsiders }: ViewRequest, directory: Directory): Shelf[] {
   if (caller === undefined) return directory.shelves;
 
   const groups = directory.members
     .filter((member) => member.person === caller)
     .map((member) => GROUP_PREFIX + member.group);
-  const identities = new Set([caller, ...groups]);
-  return directory.shelves.filter((shelf) =>
-    [shelf, shelf.source, ...shelf.alsoIn].every(({ readers }) => mayRead(readers, identities)),
+  const identities = new Set([caller, ...groups, ...(outsiders?.groups ?? [])]);
+  return directory.shelves.filter(
+    (shelf) =>
+      (!outsiders || shelf.source.readers !== null || shelf.source.uri === outsiders.home) &&
+      [shelf, shelf.source, ...shelf.alsoIn].every(({ readers }) => mayRead(readers, identities)),
   );
 }
 

@@ -4,7 +4,7 @@ import type { Identities } from "../../graph/identity/identities.ts";
 import { unitsWithAll } from "../../graph/population/mentioning.ts";
 import { type GraphResult, walk } from "../../graph/walk.ts";
 import { cite } from "../../store/citation.ts";
-import { firstDocuments, readUnitsOf } from "../../store/repositories/copies.ts";
+import { firstDocuments, latestOpenings, readUnitsOf } from "../../store/repositories/copies.ts";
 import { findDocuments } from "../../store/repositories/finding.ts";
 import type { StoredUnit, ViewReader } from "../../store/view-reader.ts";
 import { analyzerFor } from "../../text/analyzer.ts";
@@ -137,6 +137,11 @@ export async function summariseSubject(subject: string, reader: ViewReader): Pro
     ],
     reader,
   );
+}
+
+/** Of the openings of the latest documents in scope. */
+export async function summariseLatest(reader: ViewReader): Promise<Finding> {
+  return summaryOf(sentencesOf(await latestOpenings(reader, MOST_UNITS), WORTH.ownText), reader);
 }
 
 /** A text says what it is about early, and so does each of its sections. */

@@ -4,6 +4,7 @@ import type { Screen } from "../terminal/screen.ts";
 import { placeOf, safeLine, wrap } from "../terminal/text.ts";
 import { excerpt, heading, INDENT, quoted } from "./citation.ts";
 import { briefQuote, renderCandidates } from "./graph.ts";
+import { insightLines } from "./memory.ts";
 import { directLines, renderMembers, renderPaths } from "./shapes.ts";
 
 const NEAREST_MISSES = 3;
@@ -40,7 +41,14 @@ export function renderAnswer(
     : [...head, ...bodyOf(answer, screen, input)];
 
   const lines = body.at(-1) === "" ? body.slice(0, -1) : body;
-  return [...lines, ...(remarks.length > 0 ? ["", ...remarks] : [])];
+  const disputes = (answer.disputes ?? []).flatMap(({ summary, citations }) => [
+    "",
+    ...wrap(safeLine(`Disputed: ${summary}.`), screen.width).map(screen.yellow),
+    ...citations.flatMap((citation) => briefQuote(citation, INDENT, screen)),
+  ]);
+  const insights = (answer.insights ?? []).slice(0, 1).flatMap((insight) => ["", ...insightLines(insight, screen)]);
+  const authors = answer.experts ? ["", screen.dim(`Written by ${answer.experts.map(safeLine).join(", ")}.`)] : [];
+  return [...lines, ...disputes, ...(remarks.length > 0 ? ["", ...remarks] : []), ...authors, ...insights];
 }
 
 function bodyOf(answer: Answer, screen: Screen, page: { offset?: number; limit?: number }): string[] {

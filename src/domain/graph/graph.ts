@@ -50,6 +50,8 @@ export interface Edge {
   /** The highest among its evidence in view. */
   confidence: number;
   evidence?: Evidence[];
+  /** In an answer: other evidence contradicts it. */
+  disputed?: true;
 }
 
 /** Ids of nodes and of the edges between them, in order. `confidence` is the product of the edges'. */

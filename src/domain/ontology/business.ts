@@ -168,6 +168,7 @@ relations:
     to: Company
     description: The first company is owned by the second.
     lasting: true
+    single: true
     phrases:
       - "{from} is a subsidiary of {to}"
       - "{from} is a division of {to}"

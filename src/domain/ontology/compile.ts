@@ -90,6 +90,7 @@ function relationType(name: string, entry: RelationEntry, all: readonly [string,
     excludes: [...new Set([...(entry.excludes ?? []), ...excluding])],
     weight: entry.weight ?? 1,
     lasting: entry.lasting ?? false,
+    single: entry.single ?? false,
   };
 }
 

@@ -53,6 +53,8 @@ export interface RelationType {
   weight: number;
   /** A single date is when it began, and not its whole period. */
   lasting: boolean;
+  /** A source has one target at a time. */
+  single: boolean;
 }
 
 /** The least confidence for each status. */

@@ -60,6 +60,7 @@ const relation = z
     excludes: oneOrMore,
     weight: share.positive(),
     lasting: z.boolean(),
+    single: z.boolean(),
     claim: z.boolean(),
   })
   .partial();

@@ -193,7 +193,7 @@ export async function toldApart(identities: Identities): Promise<string[][]> {
   return pairs;
 }
 
-async function termsRuled({ reader }: Identities, ...kinds: ("adopt" | "dismiss")[]): Promise<Set<string>> {
+export async function termsRuled({ reader }: Identities, ...kinds: ("adopt" | "dismiss")[]): Promise<Set<string>> {
   return new Set((await readRulings(reader.sql, ...kinds)).map(({ ruling }) => ruling.term));
 }
 

@@ -80,7 +80,14 @@ export class Referents {
     };
   }
 
-  named(types: readonly string[], written: string, { readings = [], mayBeNew, isGuessed }: Naming): Referent {
+  /** Of a project or a task, a bare name means the project: a parent task is only ever given by its address. */
+  #nameable(types: readonly string[]): readonly string[] {
+    const others = types.filter((type) => this.#ontology.entities.get(type)?.madeFrom !== "tasks");
+    return others.length === 1 ? others : types;
+  }
+
+  named(allowed: readonly string[], written: string, { readings = [], mayBeNew, isGuessed }: Naming): Referent {
+    const types = this.#nameable(allowed);
     const known = this.#known.find(written, types);
     const name = known?.name ?? tidyName(written);
     const key = nameKey(name);
@@ -107,7 +114,8 @@ export class Referents {
   }
 
   /** Whatever of these types a link leads to. With no such note it is a name, and all links to it in a source name one thing. */
-  linked(types: readonly string[], address: string, written: string, isGuessed = false): Referent {
+  linked(allowed: readonly string[], address: string, written: string, isGuessed = false): Referent {
+    const types = this.#nameable(allowed);
     const link = linkKey(this.#document.source, address);
     const others = types.map((type) => this.#ontology.entities.get(type)!).filter((type) => type.madeFrom !== "notes");
     if (others.length === 0) return { ...this.sought(types, []), link };
@@ -135,7 +143,8 @@ export class Referents {
   }
 
   /** What a cell or a property names: by a link, by an identifier or by a name. */
-  written(types: readonly string[], text: string): Referent {
+  written(allowed: readonly string[], text: string): Referent {
+    const types = this.#nameable(allowed);
     const target = WIKILINK.exec(text)?.[1]?.trim();
     if (target) return this.linked(types, addressOf(target), target);
 

@@ -18,7 +18,7 @@ export function toolsForChat(clew: Clew, scope: Scope, call: Call): ChatTool[] {
       parameters: { ...parameters, properties: Object.fromEntries(fields.filter(isOffered)) },
       async run(given, longest) {
         // Claims are written once, at the end, from all that the tools found.
-        const fixed = { ...held, ...(name === "ask" && { llm: false }) };
+        const fixed = { ...held, ...(name === "ask" && { llm: false, isUnrecorded: true }) };
         const result = await run(
           clew,
           Object.fromEntries(Object.entries(Object(given)).filter(isOffered)),

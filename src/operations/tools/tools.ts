@@ -33,7 +33,7 @@ export const READING_TOOLS: Tool[] = [
       "Answers one plain question from the user's documents, with verbatim quotes. Start here. It follows a question across " +
       "documents, and counts, sums and lists records exactly. `status` is answered, refused (the documents do not say: tell " +
       "the user so, or try `search`) or ambiguous (ask again with one of `candidates`). Each of `claims` has its citations.",
-    without: ["from", "llm", "after"],
+    without: ["from", "llm", "after", "expert", "experts"],
     fields: { limit: bounded("how many rows of a set to give; `count` is always of all", 20, 200) },
     brief: ({ plan: _, ...answer }, longest) => fit(answer, longest),
   }),

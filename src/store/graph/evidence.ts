@@ -13,6 +13,8 @@ export interface EvidenceFilter {
   period?: Period;
   /** When its document was first seen. */
   recorded?: Period;
+  /** Only what these documents say. */
+  documents?: string[];
   /** Only what has one of these referents at this end. */
   at?: { end: "source" | "target"; refs: string[] };
 }
@@ -34,13 +36,14 @@ export interface StoredEvidence extends Attested {
 
 function admittedBy(
   reader: ViewReader,
-  { statuses = ["fact"], relations, leastConfidence, period, recorded, at }: EvidenceFilter,
+  { statuses = ["fact"], relations, leastConfidence, period, recorded, at, documents }: EvidenceFilter,
 ): Condition {
   const firstSeen = "(select at from first_seen as seen where seen.document_id = found.document_id)";
   return allOf(
     // Joined to nothing, these two are filters on an index's rows, and never change how it is scanned.
     ["status || '' in ?", statuses],
     relations && ["relation || '' in ?", relations],
+    documents && ["found.document_id in ?", documents],
     at && [`${at.end} in ?`, at.refs],
     leastConfidence !== undefined && ["confidence >= ?", leastConfidence],
     period?.from !== undefined && ["(period_to is null or period_to >= ?)", period.from],

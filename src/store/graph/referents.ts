@@ -1,4 +1,4 @@
-import type { Citation } from "../../domain/document.ts";
+import type { Citation, Span } from "../../domain/document.ts";
 import type { Details, Profile, Unmapped } from "../../domain/graph/findings.ts";
 import type { StoredReferent } from "../../domain/graph/referent.ts";
 import type { ViewReader } from "../view-reader.ts";
@@ -81,9 +81,13 @@ export async function refsInScope(reader: ViewReader): Promise<Set<string>> {
   );
 }
 
-/** The refs that one document mentions, in its order, if it is in scope. */
-export async function refsMentionedIn(reader: ViewReader, document: string): Promise<string[]> {
-  const [where, ...parameters] = allOf(["document_id = ?", document], isInScope(reader));
+/** The refs that one document mentions, in its order, if it is in scope: all, or its subject and those within a span. */
+export async function refsMentionedIn(reader: ViewReader, document: string, span?: Span): Promise<string[]> {
+  const [where, ...parameters] = allOf(
+    ["document_id = ?", document],
+    span && ["(ordinal = 0 or (span_start < ? and ? < span_end))", span.end, span.start],
+    isInScope(reader),
+  );
   const rows = await reader.sql.all<{ ref: string }>(
     `select ref from mentions where ${where} order by ordinal`,
     ...parameters,

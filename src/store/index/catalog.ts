@@ -52,6 +52,10 @@ export class Catalog {
     return this.#blockOf(unit).quality[slotOf(unit)]!;
   }
 
+  shelfOf(unit: number): number {
+    return this.#blockOf(unit).shelf[slotOf(unit)]!;
+  }
+
   dateOf(unit: number): number {
     return this.#blockOf(unit).date[slotOf(unit)]!;
   }

@@ -91,6 +91,9 @@ export class PostgresDatabase implements Database {
     });
   }
 
+  /** The server's own vacuum reclaims them. */
+  async scrub(): Promise<void> {}
+
   async close(): Promise<void> {
     await this.#writes;
     await this.#pool.end();

@@ -56,3 +56,13 @@ export async function countUnread(reader: ViewReader, version: string): Promise<
   );
   return row!.count;
 }
+
+/** The first unit of each of the latest documents in view, the latest first. */
+export async function latestOpenings(reader: ViewReader, most: number): Promise<StoredUnit[]> {
+  const rows = await reader.sql.all<{ unit: number }>(
+    `select first_unit as unit from documents where ${IN_VIEW} order by date desc, uri, id limit ${most}`,
+    ...viewParameters(reader),
+  );
+  const order = rows.map(({ unit }) => unit);
+  return (await reader.units(order)).sort((left, right) => order.indexOf(left.id) - order.indexOf(right.id));
+}

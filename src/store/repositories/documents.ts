@@ -6,6 +6,7 @@ import { namesColumn, type Traits } from "../document-row.ts";
 import { deleteFindings } from "../graph/findings.ts";
 import { CatalogWriter } from "../index/catalog-writer.ts";
 import { PostingWriter } from "../index/postings.ts";
+import { deleteOutdatedInsights } from "../memory/insights.ts";
 import { logChanges, take } from "../state.ts";
 import type { HeldPicture } from "./pictures.ts";
 import { shelve } from "./shelves.ts";
@@ -78,6 +79,7 @@ export async function writeDocuments(
   const hashes = options.reuseVectors ? units.map((unit) => unit.hash) : [];
   const reusable = await readVectors(sql, "hash in ?", hashes);
 
+  await deleteOutdatedInsights(sql, changes.remove, changes.put);
   await deleteDocuments(sql, [...changes.remove, ...changes.put.map((document) => document.id)], index);
   const firstUnit = await take(sql, "last_unit", units.length);
   await insertDocuments(sql, source, changes.put, firstUnit, index);

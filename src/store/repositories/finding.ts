@@ -1,5 +1,6 @@
 import type { DocumentRef } from "../../domain/document.ts";
 import type { Structure } from "../../domain/structure.ts";
+import type { Shelf } from "../directory.ts";
 import { type DocumentRow, documentRefOf, searchableName, type Traits, traitsOf } from "../document-row.ts";
 import { allOf, type Condition } from "../graph/in-view.ts";
 import type { ViewReader } from "../view-reader.ts";
@@ -134,4 +135,10 @@ export async function linkingDocuments(reader: ViewReader): Promise<string[]> {
     ...viewParameters(reader),
   );
   return rows.map((row) => row.id);
+}
+
+/** The shelf of each of some documents in view. */
+export async function shelvesOfDocuments({ sql, view }: ViewReader, ids: readonly string[]): Promise<Shelf[]> {
+  const rows = await sql.all<{ shelf_id: number }>("select shelf_id from documents where id in ?", ids);
+  return rows.flatMap((row) => view.shelves.filter(({ id }) => id === row.shelf_id));
 }

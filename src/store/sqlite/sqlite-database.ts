@@ -10,6 +10,7 @@ export const SQLITE_FILE = "clew.sqlite";
 
 /** A reader is only ever kept waiting while another process recovers the log after a kill. */
 const READ_WAIT_MS = 30_000;
+const SCRUB_WAIT_MS = 5000;
 const MOST_READERS = 8;
 
 /** One file in write-ahead mode. Each transaction has a connection of its own, since they interleave. */
@@ -73,6 +74,14 @@ export class SqliteDatabase implements Database {
     await this.#inTurn((writer) => whenFree(() => writer.native.pragma("journal_mode = wal")));
   }
 
+  /** Deleted rows are zeroed as they go, so only the log has old copies of them. It can be emptied once no reader needs it. */
+  async scrub(): Promise<void> {
+    await this.#inTurn(async ({ native }) => {
+      const isEmptied = () => (native.pragma("wal_checkpoint(truncate)") as { busy: number }[])[0]!.busy === 0;
+      for (const deadline = Date.now() + SCRUB_WAIT_MS; !isEmptied() && Date.now() < deadline; ) await setTimeout(20);
+    });
+  }
+
   async close(): Promise<void> {
     await this.#writes;
     for (const connection of [...this.#idleReaders.splice(0), this.#writer]) connection?.native.close();
@@ -84,7 +93,11 @@ export class SqliteDatabase implements Database {
       .then(async () => {
         if (!this.#writer) {
           const writer = new SqliteConnection(join(this.location, SQLITE_FILE), 0);
-          await whenFree(() => writer.native.exec("pragma synchronous = full; pragma journal_size_limit = 33554432"));
+          await whenFree(() =>
+            writer.native.exec(
+              "pragma synchronous = full; pragma secure_delete = on; pragma journal_size_limit = 33554432",
+            ),
+          );
           this.#writer = writer;
         }
         return work(this.#writer);

@@ -1,0 +1,179 @@
+import type { Answer } from "../answer/answer.ts";
+import { CONFIDENCE, insightOf } from "../answer/insight.ts";
+import { questionTokens } from "../answer/plan/clues.ts";
+import { findNames } from "../answer/plan/names.ts";
+import { ClewError } from "../domain/errors.ts";
+import type { Insight } from "../domain/insight.ts";
+import type { CallOptions } from "../domain/progress.ts";
+import type { Scope, ViewRequest } from "../domain/scope.ts";
+import { requireAnchor } from "../graph/identity/anchors.ts";
+import { Identities } from "../graph/identity/identities.ts";
+import { subjectOf } from "../memory/experts/subjects.ts";
+import { entitiesIn, findInsights } from "../memory/insights.ts";
+import { personKey } from "../store/memory/buffer.ts";
+import { type Exchange, readExchanges, saveExchanges, saveRating } from "../store/memory/exchanges.ts";
+import { deleteInsightsOf, hasInsights, saveInsights } from "../store/memory/insights.ts";
+import { readState } from "../store/state.ts";
+import { analyzerFor } from "../text/analyzer.ts";
+import { contentHash } from "../text/hash.ts";
+import { oneOf, wholeNumber } from "./arguments.ts";
+import type { Caller } from "./caller.ts";
+import type { Context } from "./connection.ts";
+
+const INSIGHTS_AN_ANSWER = 3;
+const MOST_TOKENS_NAMED = 60;
+const KEPT = { claims: 8, characters: 600, documents: 100, comment: 2000 };
+
+/** A question that was asked, with what is kept of its answer. */
+export interface RecordedAnswer {
+  answerId: string;
+  /** An ISO time. */
+  at: string;
+  /** Null is the owner. */
+  person: string | null;
+  question: string;
+  status: string;
+  answer: string | null;
+  claims: string[];
+  experts: string[];
+  rating: "good" | "bad" | null;
+  comment: string | null;
+}
+
+export interface FeedbackOptions extends CallOptions {
+  /** The default is the caller's latest. */
+  answerId?: string;
+  comment?: string;
+}
+
+/** Gives an answer its id and the insights near it, and has it recorded a moment later. */
+export async function remembered(
+  caller: Caller,
+  question: string,
+  answer: Answer,
+  view: ViewRequest,
+  context: Context,
+): Promise<Answer> {
+  const [{ backlog }, person] = [caller.connection, personKey(caller.name)];
+  const { status, claims, telemetry } = answer;
+  const experts = answer.experts ?? (telemetry.llm ? [telemetry.llm.model] : []);
+  const insight = insightOf(answer, question, person);
+
+  const texts = claims.slice(0, KEPT.claims).map(({ text }) => text.slice(0, KEPT.characters));
+  const documents = [...new Set(claims.flatMap(({ citations }) => citations.map(({ document }) => document.id)))].slice(
+    0,
+    KEPT.documents,
+  );
+  const answerId = contentHash(question, status, answer.answer, texts, experts).slice(0, 12);
+
+  const response = { status, answer: answer.answer, claims: texts, documents, experts, insight };
+  backlog.add(saveExchanges, { id: answerId, person, at: Date.now(), question, response });
+  if (insight?.model) backlog.add(saveInsights, { answerId, insight });
+
+  const insights = (await context.store.read(hasInsights))
+    ? await insightsNear(question, answer, insight?.id, view, context)
+    : [];
+  return { ...answer, answerId, ...(insights.length > 0 && { insights }) };
+}
+
+/** Near what the question names, or if that is nothing, near what the answer quotes. */
+function insightsNear(
+  question: string,
+  { claims }: Answer,
+  own: string | undefined,
+  view: ViewRequest,
+  { store }: Context,
+): Promise<Insight[]> {
+  return store.view(view, async (reader) => {
+    const identities = await Identities.of(reader);
+    const named = [
+      ...(await findNames(questionTokens(question).slice(0, MOST_TOKENS_NAMED), identities)).values(),
+    ].flat();
+    const near =
+      named.length > 0
+        ? named
+        : await entitiesIn(claims.flatMap(({ citations }) => citations).slice(0, KEPT.claims), identities);
+    return findInsights(identities, near, INSIGHTS_AN_ANSWER, own);
+  });
+}
+
+export async function insights(
+  caller: Caller,
+  entity: string | undefined,
+  options: Scope & CallOptions & { limit?: number },
+): Promise<Insight[]> {
+  await caller.connection.backlog.flush();
+  return caller.readGraph(options, async (identities) =>
+    findInsights(
+      identities,
+      entity === undefined ? undefined : [await requireAnchor(identities, entity)],
+      wholeNumber("limit", options.limit ?? 20, 1000),
+    ),
+  );
+}
+
+/** A good answer from several documents becomes an insight, and a bad one ceases to be. */
+export function feedback(caller: Caller, rating: "good" | "bad", options: FeedbackOptions): Promise<RecordedAnswer> {
+  const [{ connection }, person] = [caller, personKey(caller.name)];
+
+  return connection.run(options, async (context) => {
+    const isGood = oneOf("rating", rating, ["good", "bad"]) === "good";
+    await connection.backlog.flush();
+    const [found] = await context.store.read((sql) => readExchanges(sql, { person, id: options.answerId }, 1));
+    if (!found)
+      throw new ClewError(
+        "not-found",
+        "You have been given no such answer, or it is no longer kept.",
+        "`clew answers` lists those that are.",
+      );
+
+    const analyzer = await analyzerFor((await context.store.read(readState)).language);
+    const subject = found.response.experts.length > 0 ? await subjectOf(found.question, analyzer, context) : null;
+    const rated = {
+      ...found,
+      subject,
+      rating: isGood ? 1 : -1,
+      comment: options.comment?.slice(0, KEPT.comment) ?? found.comment,
+    };
+
+    await context.store.write(async (sql) => {
+      const {
+        id: answerId,
+        response: { insight },
+      } = found;
+      await saveRating(sql, rated);
+      if (!isGood) await deleteInsightsOf(sql, [answerId], person);
+      else if (insight)
+        await saveInsights(sql, [{ answerId, insight: { ...insight, confidence: CONFIDENCE.markedGood } }]);
+    }, context);
+    return recordOf(rated);
+  });
+}
+
+/** The caller's own, or for the owner everyone's. */
+export function answers(
+  caller: Caller,
+  { rated, limit = 20 }: { rated?: boolean; limit?: number },
+): Promise<RecordedAnswer[]> {
+  return caller.connection.run({}, async ({ store }) => {
+    await caller.connection.backlog.flush();
+    const only = { person: caller.name, isRated: rated };
+    return (await store.read((sql) => readExchanges(sql, only, wholeNumber("limit", limit, 100_000)))).map(recordOf);
+  });
+}
+
+function recordOf({ id, at, person, question, response, rating, comment }: Exchange): RecordedAnswer {
+  const { status, answer, claims, experts } = response;
+  return {
+    answerId: id,
+    at: new Date(at).toISOString(),
+    person: person || null,
+    question,
+    status,
+    answer,
+    claims,
+    experts,
+    rating: rating === null ? null : rating > 0 ? "good" : "bad",
+    comment,
+  };
+}

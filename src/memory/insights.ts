@@ -1,0 +1,73 @@
+import { groupBy } from "../algorithms/groups.ts";
+import type { Citation } from "../domain/document.ts";
+import type { Insight, KeptInsight } from "../domain/insight.ts";
+import { labelOf } from "../graph/edges.ts";
+import { hop } from "../graph/hop.ts";
+import { byName, type Entity, nodeOf } from "../graph/identity/entity.ts";
+import type { Identities } from "../graph/identity/identities.ts";
+import { pathOf } from "../sources/source-uri.ts";
+import { collectionsOf } from "../store/directory.ts";
+import { refsMentionedIn } from "../store/graph/referents.ts";
+import { personKey } from "../store/memory/buffer.ts";
+import { readInsights } from "../store/memory/insights.ts";
+import { shelvesOfDocuments } from "../store/repositories/finding.ts";
+
+const HOPS = 2;
+const REACH = { direction: "both", filter: {}, fanOut: 50, most: 200 } as const;
+
+/** Those within two hops of some entities, the nearest first. With no entities, the latest. */
+export async function findInsights(
+  identities: Identities,
+  near: readonly Entity[] | undefined,
+  most: number,
+  except?: string,
+): Promise<Insight[]> {
+  const found = new Map<string, KeptInsight>();
+  const own = personKey(identities.reader.view.request.caller);
+  const take = async (refs?: string[]) => {
+    for (const insight of await readInsights(identities.reader, 4 * most, refs))
+      if (insight.id !== except && (!found.has(insight.id) || insight.person === own)) found.set(insight.id, insight);
+  };
+
+  if (!near) await take();
+  const [reached, seen] = [new Set(near), new Set<string>()];
+  for (let frontier = [...reached], hops = 0; frontier.length > 0 && found.size < most; hops++) {
+    await take((await identities.refsOf(frontier)).flat());
+    const { steps } = hops < HOPS ? await hop(identities, frontier, { ...REACH, seen }) : { steps: [] };
+    for (const { edge } of steps) seen.add(labelOf(edge));
+    frontier = steps.map(({ far }) => far).filter((far) => !reached.has(far) && reached.add(far));
+  }
+
+  const insights: Insight[] = [];
+  for (const { person, question, ...kept } of [...found.values()].slice(0, most)) {
+    const entities = (await entitiesIn(kept.citations, identities)).sort(byName).map(nodeOf);
+    insights.push({
+      ...kept,
+      derived: true,
+      domain: await domainOf(kept.citations, identities),
+      entities,
+      ...(person === own && { question }),
+    });
+  }
+  return insights;
+}
+
+/** What some quotes name, and what their documents are about. */
+export async function entitiesIn(citations: readonly Citation[], identities: Identities): Promise<Entity[]> {
+  const refs: string[] = [];
+  for (const citation of citations)
+    refs.push(...(await refsMentionedIn(identities.reader, citation.document.id, citation)));
+  return [...new Set((await identities.resolve(refs)).values())];
+}
+
+async function domainOf(citations: readonly Citation[], { reader }: Identities): Promise<string> {
+  const shelves = await shelvesOfDocuments(
+    reader,
+    citations.map(({ document }) => document.id),
+  );
+  const names = shelves.map(
+    (shelf) =>
+      shelf.source.projects[0] ?? collectionsOf(shelf)[0] ?? pathOf(shelf.source.uri).split(/[\\/]/).findLast(Boolean)!,
+  );
+  return [...groupBy(names.sort(), String)].sort(([, left], [, right]) => right.length - left.length)[0]?.[0] ?? "";
+}
