@@ -1,6 +1,7 @@
 import { ClewError, codeOf, messageOf } from "../domain/errors.ts";
 import type { Failure } from "../domain/source.ts";
-import { readSources } from "../store/directory.ts";
+import { MEMOS } from "../sources/memos/memos-type.ts";
+import { readSources, type SourceRecord } from "../store/directory.ts";
 import type { IngestContext } from "./context.ts";
 import { FolderWatch } from "./folder-watch.ts";
 import { type FirstStage, laterStages, type Stages } from "./later-stages.ts";
@@ -23,13 +24,23 @@ const SETTLE_MS = 40;
 const LOOK_FOR_NEW_SOURCES_MS = 2000;
 const RETRY_MS = 5000;
 
+/** Someone who has written a command is waiting for the reply. */
+const COMMAND_POLL_MS = 20_000;
+const takesCommands = ({ kind, options }: SourceRecord): boolean => kind === MEMOS && options.writable !== undefined;
+
+const NO_CHANGES = { added: 0, updated: 0, removed: 0, failures: [] };
 const NOTHING_LATER = { embedded: 0, unembedded: 0, transcribed: 0, readByLlm: 0, failures: [] };
 
 interface Followed {
   sync: Repeater;
+  /** Runs `afterSync`, which may take long and must not hold up the next sync. */
+  after: Repeater;
+  /** The first stage that last ended, and when. */
+  latest?: { first: FirstStage; at: number };
   folders: FolderWatch;
   /** The failures that were last told, so that one that lasts is told once. Absent before its first sync. */
   told?: string;
+  toldAfter?: string;
   retry?: NodeJS.Timeout;
 }
 
@@ -59,9 +70,8 @@ export class Watcher {
     enrolling.ask();
 
     if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve));
-    await Promise.all(
-      [enrolling, this.#later, ...[...this.#sources.values()].map(({ sync }) => sync)].map((each) => each.settled),
-    );
+    const ofSources = [...this.#sources.values()].flatMap(({ sync, after }) => [sync, after]);
+    await Promise.all([enrolling, this.#later, ...ofSources].map((each) => each.settled));
     timers.forEach(clearInterval);
     for (const id of this.#sources.keys()) this.#leave(id);
   }
@@ -74,9 +84,10 @@ export class Watcher {
   }
 
   async #enrol(): Promise<void> {
-    const ids = (await this.#context.store.read(readSources))
-      .map(({ id }) => id)
-      .filter((id) => this.#plan.ids?.includes(id) ?? true);
+    const records = (await this.#context.store.read(readSources)).filter(
+      ({ id }) => this.#plan.ids?.includes(id) ?? true,
+    );
+    const ids = records.map(({ id }) => id);
 
     for (const id of this.#sources.keys()) if (!ids.includes(id)) this.#leave(id);
 
@@ -88,10 +99,16 @@ export class Watcher {
       });
       const followed: Followed = {
         sync,
+        after: new Repeater(() => this.#guarded(() => this.#afterSync(followed))),
         folders: new FolderWatch(SETTLE_MS, () => sync.ask(), this.#context.onNotice),
       };
       this.#sources.set(id, followed);
       sync.ask();
+    }
+
+    for (const { id } of records.filter(takesCommands)) {
+      const { sync, latest } = this.#sources.get(id)!;
+      if (!sync.settled && performance.now() - (latest?.at ?? 0) >= COMMAND_POLL_MS) sync.ask();
     }
   }
 
@@ -112,9 +129,21 @@ export class Watcher {
 
     this.#unfinished.set(id, first);
     this.#later.ask();
+    followed.latest = { first, at: performance.now() };
+    followed.after.ask();
     return !first.failures.some(
       ({ uri, code }) => uri === opened.record.uri && uri.startsWith("file:") && code.startsWith("source-"),
     );
+  }
+
+  async #afterSync(followed: Followed): Promise<void> {
+    const { first } = followed.latest!;
+    const failures = (await this.#plan.afterSync?.(first.records.map(({ uri }) => uri))) ?? [];
+
+    const told = JSON.stringify(failures);
+    if (failures.length > 0 && told !== followed.toldAfter)
+      this.#plan.onSync?.(await reportOf({ ...first, ...NO_CHANGES, failures }, NOTHING_LATER, this.#context));
+    followed.toldAfter = told;
   }
 
   async #finish(): Promise<void> {
@@ -123,9 +152,7 @@ export class Watcher {
       await this.#guarded(async () => {
         const later = await laterStages(first, this.#plan);
         if (later.embedded + later.transcribed + later.readByLlm + later.failures.length > 0)
-          this.#plan.onSync?.(
-            await reportOf({ ...first, added: 0, updated: 0, removed: 0, failures: [] }, later, this.#context),
-          );
+          this.#plan.onSync?.(await reportOf({ ...first, ...NO_CHANGES }, later, this.#context));
       });
     }
   }

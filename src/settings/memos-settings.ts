@@ -1,6 +1,45 @@
-import type { MemosSettings } from "../sources/memos/memos-type.ts";
+import { ClewError } from "../domain/errors.ts";
+import { parseName } from "../domain/readers.ts";
+import { accountOf } from "../sources/memos/memo.ts";
+import { type MemosSettings, serverAddress } from "../sources/memos/memos-type.ts";
+import { keyOf } from "../sources/memos/signature.ts";
 import type { SettingsFile } from "./settings-file.ts";
 
-export function memosFrom(_env: NodeJS.ProcessEnv, _inFile: SettingsFile["memos"]): MemosSettings {
-  return {};
+const USUAL_TIMEOUT_SECONDS = 30;
+const LONGEST_TIMEOUT_SECONDS = 3600;
+
+/** The secrets, where the token goes and who the owner is are never read from `clew.yaml`, which may be someone else's. */
+export function memosFrom(env: NodeJS.ProcessEnv, inFile: SettingsFile["memos"]): MemosSettings {
+  const given = (name: string) => env[`CLEW_MEMOS_${name}`]?.trim() || undefined;
+  const [token, address, secret] = [given("TOKEN"), given("URL"), given("SECRET")];
+  const url = address && serverAddress(address);
+  const timeoutSeconds = Number(given("TIMEOUT") ?? USUAL_TIMEOUT_SECONDS);
+
+  if (address && !url) throw invalid("CLEW_MEMOS_URL is not an address.", "Write it as https://memos.example.org.");
+  if (token && /[^!-~]/.test(token))
+    throw invalid("CLEW_MEMOS_TOKEN holds a space or a character that no token has.", "Copy it from Memos again.");
+  if (secret && keyOf(secret).length === 0)
+    throw invalid("CLEW_MEMOS_SECRET holds no key.", "Copy the webhook's signing secret from Memos again.");
+  if (!(timeoutSeconds > 0 && timeoutSeconds <= LONGEST_TIMEOUT_SECONDS))
+    throw invalid("CLEW_MEMOS_TIMEOUT is not a time.", `Give a number of seconds, up to ${LONGEST_TIMEOUT_SECONDS}.`);
+
+  return {
+    token,
+    url,
+    secret,
+    owner: accountOf(given("OWNER")) || undefined,
+    prefix: inFile?.prefix ?? "clew",
+    people: new Map(Object.entries(inFile?.people ?? {}).map(([user, name]) => [accountOf(user), personFrom(name)])),
+    timeoutSeconds,
+  };
 }
+
+function personFrom(name: string): string {
+  try {
+    return parseName(name, "person");
+  } catch (error) {
+    throw error instanceof ClewError ? invalid(`In memos.people, ${error.message}`, error.fix) : error;
+  }
+}
+
+const invalid = (cause: string, fix: string): ClewError => new ClewError("bad-settings", cause, fix);

@@ -1,13 +1,53 @@
 import type { Clew } from "../../clew.ts";
 import type { CallOptions } from "../../domain/progress.ts";
 import type { Failure } from "../../domain/source.ts";
+import { MEMOS } from "../../sources/memos/memos-type.ts";
+import { readSources, type SourceRecord } from "../../store/directory.ts";
 import type { Caller } from "../caller.ts";
 
+const ACTION = "answer commands in Memos";
+
+/** Commands in memos, and what a webhook needs. Only the store's owner can use this. */
 export class Memos {
-  constructor(_clew: Clew, _caller: Caller) {}
+  readonly #clew: Clew;
+  readonly #caller: Caller;
+  readonly #unposted = new Map<string, string[]>();
+  /** Rounds take turns, so that a poll and a webhook never work on one command at once. */
+  #turn: Promise<unknown> | undefined;
+
+  constructor(clew: Clew, caller: Caller) {
+    this.#clew = clew;
+    this.#caller = caller;
+  }
+
+  get webhookSecret(): string | undefined {
+    return this.#caller.connection.settings.sources.memos.secret;
+  }
 
   /** Answers the commands in those of some sources, by address, that are Memos servers with writing on. */
-  async answerCommands(_sources: readonly string[], _call: CallOptions): Promise<Failure[]> {
-    return [];
+  async answerCommands(sources: readonly string[], call: CallOptions): Promise<Failure[]> {
+    const failures: Failure[] = [];
+    for (const record of (await this.#servers()).filter(({ uri }) => sources.includes(uri))) {
+      const { Round } = await import("./round.ts");
+      const run = () =>
+        this.#caller.asOwner(ACTION, call, (context) => new Round(record, this.#caller, this.#unposted, context).run());
+
+      const round = (this.#turn ?? Promise.resolve()).then(run, run);
+      this.#turn = round;
+      failures.push(...(await round));
+    }
+    return failures;
+  }
+
+  /** Syncs every Memos server, which answers its commands too. */
+  async sync(): Promise<Failure[]> {
+    const source = (await this.#servers()).map(({ uri }) => uri);
+    return source.length > 0 ? (await this.#clew.sync({ source })).failures : [];
+  }
+
+  #servers(): Promise<SourceRecord[]> {
+    return this.#caller.asOwner(ACTION, {}, async ({ store }) =>
+      (await store.read(readSources)).filter(({ kind }) => kind === MEMOS),
+    );
   }
 }

@@ -1,0 +1,33 @@
+import type { Scope, ViewRequest } from "../../domain/scope.ts";
+import type { Memo } from "../../sources/memos/memo.ts";
+import type { MemosSettings } from "../../sources/memos/memos-type.ts";
+import { SIGNED_IN, THE_PUBLIC } from "../../sources/memos/readers.ts";
+import { Caller } from "../caller.ts";
+
+/** The users or the visitors of a Memos server. Clew gave them no token, so what is open to every caller is not open to them. */
+class Outsiders extends Caller {
+  readonly #home: string;
+
+  constructor({ connection }: Caller, group: string, home: string) {
+    super(connection, group);
+    this.#home = home;
+  }
+
+  override viewOf(scope: Scope): ViewRequest {
+    return { ...super.viewOf(scope), outsiders: { home: this.#home, groups: [THE_PUBLIC] } };
+  }
+}
+
+/** The account of the store's owner. Unless it is set, it is the token's, provided that that is not some person's. */
+export function ownersAccount(tokens: string, { owner, people }: MemosSettings): string | undefined {
+  return owner ?? (people.has(tokens) ? undefined : tokens);
+}
+
+/** A caller who may read no more than everyone who can see a comment under this memo. */
+export function audienceOf(memo: Memo, isOwners: boolean, server: string, owner: Caller): Caller {
+  if (memo.visibility === "PUBLIC") return new Outsiders(owner, THE_PUBLIC, server);
+  if (memo.visibility === "PRIVATE" && isOwners) return owner;
+
+  const person = memo.visibility === "PRIVATE" && owner.connection.settings.sources.memos.people.get(memo.account);
+  return person ? owner.as(person) : new Outsiders(owner, SIGNED_IN, server);
+}

@@ -1,0 +1,48 @@
+import { escaped } from "../../answer/markdown.ts";
+import { ClewError } from "../../domain/errors.ts";
+import type { Command } from "../../sources/memos/commands.ts";
+import type { Caller } from "../caller.ts";
+import type { Context } from "../connection.ts";
+import { answerTo, graphStatus, graphTrace } from "./replies.ts";
+import { rebuildGraph, syncVaults } from "./upkeep.ts";
+
+/** Who gave a command, and who will see the reply. */
+export interface Occasion {
+  isOwners: boolean;
+  audience: Caller;
+  prefix: string;
+}
+
+const UPKEEP = new Map([
+  ["graph-rebuild", rebuildGraph],
+  ["sync-obsidian", syncVaults],
+]);
+
+const NAMES = ["ask", "graph-status", "graph-trace", ...UPKEEP.keys()];
+
+export const isUpkeep = ({ name }: Command): boolean => UPKEEP.has(name);
+
+/** The reply to a command, as paragraphs of Markdown. It throws only what a later try may get past. */
+export async function carryOut({ name, words }: Command, occasion: Occasion, context: Context): Promise<string[]> {
+  const { isOwners, audience, prefix } = occasion;
+  const tag = (command: string) => escaped(`#${prefix}:${command}`);
+  const call = { signal: context.signal };
+
+  const upkeep = UPKEEP.get(name);
+  if (upkeep)
+    return isOwners ? upkeep(audience.name === undefined, context) : [`Only the store's owner can use ${tag(name)}.`];
+
+  try {
+    if (name === "graph-status") return await graphStatus(audience, call);
+    if (name === "ask") return words ? await answerTo(words, audience, call) : [`Write a question after ${tag(name)}.`];
+    if (name === "graph-trace")
+      return words
+        ? await graphTrace(words, audience, call)
+        : [`Write a name after ${tag(name)}, or two with an arrow between them.`];
+    return [`There is no command ${tag(name)}. There are ${NAMES.map(tag).join(", ")}.`];
+  } catch (error) {
+    if (error instanceof ClewError && ["bad-usage", "not-found", "ambiguous"].includes(error.code))
+      return [escaped(`${error.message} ${error.fix}`)];
+    throw error;
+  }
+}

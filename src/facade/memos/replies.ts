@@ -1,0 +1,95 @@
+import { type Answer, citationsOf, completed, WITHOUT_THE_LLM } from "../../answer/answer.ts";
+import { escaped, paragraphsOf } from "../../answer/markdown.ts";
+import type { CallOptions } from "../../domain/progress.ts";
+import type { GraphResult } from "../../graph/walk.ts";
+import type { Caller } from "../caller.ts";
+import { Graph } from "../graph.ts";
+import { ask } from "../questions.ts";
+
+const MOST_ROWS = 50;
+const MOST_FACTS = 8;
+const MOST_TYPES = 12;
+
+const ARROW = /^(.+?) ?(?:-+>|→) ?(.+)$/;
+const FROM_TO = /^(?:from )?(.+?) to (.+)$/i;
+
+type Traced = Pick<GraphResult, "nodes" | "edges" | "candidates"> & Partial<Pick<GraphResult, "paths" | "unresolved">>;
+
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+
+function written(answer: Answer): string[] {
+  // Why an LLM failed names its address, which is for the owner's log.
+  const notes = answer.notes.map((note) => (note.startsWith(WITHOUT_THE_LLM) ? WITHOUT_THE_LLM : note));
+  const guessed = citationsOf(answer.status === "answered" ? { ...answer, passages: [] } : answer)
+    .filter(({ document }) => document.derived)
+    .map(({ document }) => `A program read ${document.title} from a picture, so its words may be wrong.`);
+  return paragraphsOf({ ...answer, notes: [...new Set([...guessed, ...notes])] });
+}
+
+export async function answerTo(question: string, audience: Caller, call: CallOptions): Promise<string[]> {
+  return written(await ask(audience, question, { ...call, limit: MOST_ROWS }));
+}
+
+export async function graphStatus(audience: Caller, call: CallOptions): Promise<string[]> {
+  const { entities, edges, types, relations, bestConnected, ontology } = await new Graph(audience).status(call);
+  const line = (label: string, counts: (readonly [string, number])[]) => {
+    const shown = counts.slice(0, MOST_TYPES).map(([name, count]) => `${name} (${count.toLocaleString("en")})`);
+    const more = counts.length > MOST_TYPES ? [`${counts.length - MOST_TYPES} more`] : [];
+    return counts.length > 0 ? [`- ${label}: ${escaped([...shown, ...more].join(", ").replace(/\s+/g, " "))}`] : [];
+  };
+
+  const lines = [
+    `- Ontology: ${escaped(ontology.name)}, version ${ontology.version}`,
+    ...line(
+      "Types",
+      types.map(({ type, count }) => [type, count]),
+    ),
+    ...line(
+      "Relations",
+      relations.map(({ type, count }) => [type, count]),
+    ),
+    ...line(
+      "Best connected",
+      bestConnected.map(({ name, edges: count }) => [name, count]),
+    ),
+  ];
+  return [`**${counted(entities, "entity", "entities")} and ${counted(edges, "fact")}**`, lines.join("\n")];
+}
+
+/** The facts of one thing, or the path between two. A question is answered, since its answer shows the path. */
+export async function graphTrace(words: string, audience: Caller, call: CallOptions): Promise<string[]> {
+  if (words.endsWith("?")) return answerTo(words, audience, call);
+
+  const graph = new Graph(audience);
+  const pathOf = async ([, from, to]: string[]) =>
+    traced(await graph.path(from!, to!, call), `No facts join ${from} and ${to}.`);
+
+  const ends = ARROW.exec(words);
+  if (ends) return pathOf(ends);
+
+  // "to" may be part of a name.
+  const { entity, isCut, ...dossier } = await graph.entity(words, { ...call, limit: MOST_FACTS });
+  const looseEnds = !entity && FROM_TO.exec(words);
+  if (looseEnds) return pathOf(looseEnds);
+
+  const paths = dossier.edges.map(({ id, source, target, confidence }) => ({
+    nodes: [source, target],
+    edges: [id],
+    confidence,
+  }));
+  const found = { ...dossier, nodes: [...dossier.nodes, ...(entity ? [entity] : [])], paths };
+  return [
+    ...traced({ ...found, unresolved: entity ? [] : [words] }, `No facts are known of ${words}.`),
+    ...(isCut ? [`*These are its first ${MOST_FACTS} facts.*`] : []),
+  ];
+}
+
+function traced({ nodes, edges, paths = [], candidates = [], unresolved = [] }: Traced, ifNone: string): string[] {
+  if (candidates.length > 0) return written(completed({ status: "ambiguous", shape: "path", candidates }));
+  if (unresolved.length > 0) return [escaped(`Nothing in the graph is called ${unresolved.join(" or ")}.`)];
+  if (edges.length === 0) return [escaped(ifNone)];
+
+  const claims = edges.map(({ type, evidence = [] }) => ({ text: type, citations: evidence.slice(0, 1) }));
+  return written(completed({ status: "answered", shape: "path", nodes, edges, paths, claims }));
+}
