@@ -1,3 +1,5 @@
+import { storable } from "../../text/decode.ts";
+
 /** Who can read a memo in Memos: its creator, whoever is signed in, or anyone. */
 export type Visibility = "PRIVATE" | "PROTECTED" | "PUBLIC";
 
@@ -76,9 +78,6 @@ function attachmentFrom(fields: Fields): Attachment[] {
   const [name, size] = [textIn(fields.name), Number(fields.size) || 0];
   if (!ATTACHMENT_NAME.test(name)) return [];
 
-  const filename =
-    textIn(fields.filename)
-      .toWellFormed()
-      .replace(/^.*[\\/]|^\.+$/s, "") || "attachment";
+  const filename = storable(textIn(fields.filename)).replace(/^.*[\\/]|^\.+$/s, "") || "attachment";
   return [{ name, filename, type: textIn(fields.type), size, isLink: Boolean(fields.externalLink) && size === 0 }];
 }
