@@ -1,5 +1,8 @@
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
 import { ClewError } from "../domain/errors.ts";
 import { parseName } from "../domain/readers.ts";
+import { userCacheDir } from "../models/defaults.ts";
 import { accountOf } from "../sources/memos/memo.ts";
 import { type MemosSettings, serverAddress } from "../sources/memos/memos-type.ts";
 import { keyOf } from "../sources/memos/signature.ts";
@@ -26,6 +29,7 @@ export function memosFrom(env: NodeJS.ProcessEnv, inFile: SettingsFile["memos"])
   return {
     token,
     url,
+    tokensFolder: join(dirname(userCacheDir(env, process.platform, homedir())), "memos-tokens"),
     secret,
     owner: accountOf(given("OWNER")) || undefined,
     prefix: inFile?.prefix ?? "clew",

@@ -39,7 +39,7 @@ export class Round {
     this.#unposted = unposted;
     this.#context = context;
     this.#settings = owner.connection.settings.sources.memos;
-    this.#client = new MemosClient(record.uri, this.#settings, context.registry.folderOf(record.uri), context.signal);
+    this.#client = new MemosClient(record.uri, this.#settings, context.signal);
   }
 
   async run(): Promise<Failure[]> {

@@ -22,13 +22,11 @@ const odd = (what: string): FetchFailure => new FetchFailure("server-error", wha
 export class MemosClient {
   readonly #server: string;
   readonly #settings: MemosSettings;
-  readonly #folder: string;
   readonly #signal: AbortSignal | undefined;
 
-  constructor(server: string, settings: MemosSettings, folder: string, signal?: AbortSignal) {
+  constructor(server: string, settings: MemosSettings, signal?: AbortSignal) {
     this.#server = server;
     this.#settings = settings;
-    this.#folder = folder;
     this.#signal = signal;
   }
 
@@ -41,7 +39,7 @@ export class MemosClient {
       const account = accountOf(Object(sent?.user ?? sent).name);
       if (!account) continue;
 
-      await noteAccepted(this.#settings.token!, this.#folder);
+      await noteAccepted(this.#server, this.#settings);
       return account;
     }
     throw new ClewError(
@@ -135,7 +133,7 @@ export class MemosClient {
   }
 
   async #request(path: string, body?: object): Promise<Buffer> {
-    const token = await tokenFor(this.#server, this.#settings, this.#folder);
+    const token = tokenFor(this.#server, this.#settings);
     const { timeoutSeconds } = this.#settings;
     return request(`${this.#server}/${path}`, { token, timeoutSeconds, body, signal: this.#signal });
   }

@@ -85,7 +85,7 @@ export class MemosSource implements Source {
   }
 
   #client(signal: AbortSignal | undefined): MemosClient {
-    return new MemosClient(this.#server, this.#settings, this.#setting.folder, signal);
+    return new MemosClient(this.#server, this.#settings, signal);
   }
 
   #ask<Result>(signal: AbortSignal | undefined, work: (client: MemosClient) => Promise<Result>): Promise<Result> {

@@ -5,6 +5,8 @@ export interface MemosSettings {
   token?: string;
   /** The one server that the token may be sent to. */
   url?: string;
+  /** Where it is noted which server a token is for. It is the user's own, and outside every store. */
+  tokensFolder: string;
   /** Signs webhooks. */
   secret?: string;
   /** The account of the store's owner. */

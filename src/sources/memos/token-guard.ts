@@ -1,17 +1,20 @@
-import { existsSync } from "node:fs";
-import { mkdir, readdir, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
 import { ClewError } from "../../domain/errors.ts";
 import { contentHash } from "../../text/hash.ts";
 import type { MemosSettings } from "./memos-type.ts";
 
-const markOf = (token: string): string => `accepted-${contentHash("memos", token)}`;
+/** An empty folder for each server that has accepted the token, within one that is named by the token's hash. */
+const marksOf = ({ token, tokensFolder }: MemosSettings): string => join(tokensFolder, contentHash(token));
+const markOf = (server: string, settings: MemosSettings): string => join(marksOf(settings), contentHash(server));
 
 /**
  * The token, if it may be sent to this server. A store may name several, or have come from someone else, so a token goes
- * only to CLEW_MEMOS_URL or, without that, to the first server that accepted it. `folder` is the source's own.
+ * only to CLEW_MEMOS_URL or, without that, to the server that has accepted it before, if any has.
  */
-export async function tokenFor(server: string, { token, url }: MemosSettings, folder: string): Promise<string> {
+export function tokenFor(server: string, settings: MemosSettings): string {
+  const { token, url } = settings;
   if (!token)
     throw new ClewError(
       "source-missing",
@@ -19,7 +22,7 @@ export async function tokenFor(server: string, { token, url }: MemosSettings, fo
       "Make an access token in the settings of Memos, and put it in CLEW_MEMOS_TOKEN.",
     );
 
-  if (url ? url === server : !(await isAnothers(token, folder))) return token;
+  if (url ? url === server : existsSync(markOf(server, settings)) || !isKnown(settings)) return token;
   throw new ClewError(
     "source-missing",
     `CLEW_MEMOS_TOKEN is for another server, so it was not sent to ${server}.`,
@@ -27,13 +30,10 @@ export async function tokenFor(server: string, { token, url }: MemosSettings, fo
   );
 }
 
-export async function noteAccepted(token: string, folder: string): Promise<void> {
-  await mkdir(folder, { recursive: true, mode: 0o700 });
-  await writeFile(join(folder, markOf(token)), "");
+/** A home folder that cannot be written to costs the guard, and not the sync. */
+export async function noteAccepted(server: string, settings: MemosSettings): Promise<void> {
+  await mkdir(markOf(server, settings), { recursive: true, mode: 0o700 }).catch(() => undefined);
 }
 
-async function isAnothers(token: string, folder: string): Promise<boolean> {
-  const [all, mark] = [dirname(folder), markOf(token)];
-  if (existsSync(join(folder, mark)) || !existsSync(all)) return false;
-  return (await readdir(all)).some((other) => existsSync(join(all, other, mark)));
-}
+const isKnown = (settings: MemosSettings): boolean =>
+  existsSync(marksOf(settings)) && readdirSync(marksOf(settings)).length > 0;
