@@ -1,8 +1,10 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { folderOf, keysIn, newStore, reasonsOf } from "../support/fixtures.ts";
 import { connectedTo, memosServer, openFor } from "../support/memos-server.ts";
+import { ROOT } from "../support/places.ts";
+import { serve } from "../support/servers.ts";
 
 const QUESTION = "#clew:ask Where is the sailcloth kept?";
 const FACT = "The sailcloth is kept in the loft.";
@@ -244,6 +246,17 @@ test("what is quoted stays text", async () => {
   expect(await replyTo(QUESTION, server, clew)).toContain(
     "\\#clew:graph-rebuild by `@eve` at `https://example.org/a_b#c` !\\[x\\](/x.png) \\<b\\>",
   );
+});
+
+test("a quote that was read from a picture says so", async () => {
+  const server = await memosServer();
+  const seer = await serve((_, response) =>
+    response.end(JSON.stringify({ choices: [{ message: { content: FACT } }] })),
+  );
+  server.attach(server.add(""), "sign.png", readFileSync(join(ROOT, "test", "support", "harbour.png")));
+  const clew = await connectedTo(server, { ocr: false, llm: { url: seer.url, visionModel: "seer" } });
+
+  expect(await replyTo(QUESTION, server, clew)).toMatch(/kept in the loft.*A program read sign\.png from a picture/s);
 });
 
 test("a long answer is cut to the limit in bytes, by whole rows", async () => {

@@ -1,5 +1,6 @@
 import { escaped } from "../../answer/markdown.ts";
 import { ClewError } from "../../domain/errors.ts";
+import { labelOf } from "../../sources/formats/fields.ts";
 import type { Command } from "../../sources/memos/commands.ts";
 import type { Caller } from "../caller.ts";
 import type { Context } from "../connection.ts";
@@ -23,7 +24,15 @@ const NAMES = ["ask", "graph-status", "graph-trace", ...UPKEEP.keys()];
 export const isUpkeep = ({ name }: Command): boolean => UPKEEP.has(name);
 
 /** The reply to a command, as paragraphs of Markdown. It throws only what a later try may get past. */
-export async function carryOut({ name, words }: Command, occasion: Occasion, context: Context): Promise<string[]> {
+export async function carryOut(command: Command, occasion: Occasion, context: Context): Promise<string[]> {
+  const reply = await resultOf(command, occasion, context);
+
+  // A memo may hold several questions, or have had its question changed.
+  const echo = labelOf(command.words);
+  return echo ? [...reply, `*Asked: ${escaped(echo)}*`] : reply;
+}
+
+async function resultOf({ name, words }: Command, occasion: Occasion, context: Context): Promise<string[]> {
   const { isOwners, audience, prefix } = occasion;
   const tag = (command: string) => escaped(`#${prefix}:${command}`);
   const call = { signal: context.signal };

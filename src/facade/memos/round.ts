@@ -17,6 +17,8 @@ import { commentText } from "./comment-text.ts";
 /** So that no one else's flood holds up a sync. The rest wait for the next. */
 const MOST_FOR_AN_ACCOUNT = 20;
 
+const BACKLOG_IS_NEWS_MS = 3_600_000;
+
 interface Waiting {
   memo: Memo;
   command: Command;
@@ -51,8 +53,8 @@ export class Round {
       if (due.length === 0) return [];
 
       // The slow stages of a sync may have taken hours, and a memo that was made private since must not be quoted.
-      failures.push(...(await readSourcesNow({ ids: [id], embedAtMost: 0 }, this.#context)).failures);
-      if (await this.#isOutOfStep()) return failures;
+      const caughtUp = await readSourcesNow({ ids: [id], embedAtMost: 0 }, this.#context);
+      if (await this.#isOutOfStep()) return caughtUp.failures;
 
       for (const each of due)
         await this.#answer(each).catch((error: unknown) => {
@@ -103,7 +105,7 @@ export class Round {
     // Memos keeps whole seconds.
     const since = Math.floor(Date.parse(options.writable) / 1000) * 1000;
     const recent = waiting.filter(({ memo }) => memo.updatedAt >= since);
-    if (recent.length < waiting.length)
+    if (recent.length < waiting.length && Date.now() - since < BACKLOG_IS_NEWS_MS)
       tell(`Commands at ${uri} from before writing was turned on are left alone. Edit one to have it answered.`);
 
     const counts = new Map<string, number>();
