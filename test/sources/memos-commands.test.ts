@@ -254,7 +254,15 @@ test("a quote that was read from a picture says so", async () => {
     response.end(JSON.stringify({ choices: [{ message: { content: FACT } }] })),
   );
   server.attach(server.add(""), "sign.png", readFileSync(join(ROOT, "test", "support", "harbour.png")));
-  const clew = await connectedTo(server, { ocr: false, llm: { url: seer.url, visionModel: "seer" } });
+  const clew = await connectedTo(server, {
+    ocr: false,
+    llm: {
+      url: seer.url,
+      model: "text",
+      visionModel: "seer",
+      models: { extract: false, classify: false, compose: false },
+    },
+  });
 
   expect(await replyTo(QUESTION, server, clew)).toMatch(/kept in the loft.*A program read sign\.png from a picture/s);
 });
