@@ -6,6 +6,7 @@ import { parsePeriod } from "../../text/dates.ts";
 import { around } from "./around.ts";
 import type { Reading } from "./reading.ts";
 import { allowedAttributes } from "./records.ts";
+import { readNames } from "./tasks.ts";
 
 /** The entities and facts that a source has read from a document's form, as far as the ontology has words for them. */
 export function readStated(reading: Reading): void {
@@ -32,6 +33,9 @@ export function readStated(reading: Reading): void {
   }
 
   const [subject] = declared;
+  for (const relation of subject ? reading.ruledBy("names", subject) : [])
+    readNames(reading, relation, subject!, entities[0]!.name, entities[0]!);
+
   for (const { name, to } of subject ? reading.ruledBy("links", subject) : []) {
     for (const link of links.filter(({ address }) => address !== addresses?.[0]))
       reading.state(

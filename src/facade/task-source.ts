@@ -1,0 +1,81 @@
+import { ClewError, explanationOf } from "../domain/errors.ts";
+import { syncSources } from "../ingest/sync-sources.ts";
+import type { CaldavSource } from "../sources/caldav/caldav-source.ts";
+import type { DavClient } from "../sources/caldav/dav-client.ts";
+import { DavFailure } from "../sources/caldav/dav-failure.ts";
+import { readSources, type SourceRecord } from "../store/directory.ts";
+import type { Context } from "./connection.ts";
+import { sourceToWriteTo } from "./writing.ts";
+
+const CALDAV = { what: "a CalDAV source", fits: ({ kind }: SourceRecord) => kind === "caldav" };
+
+/** A longer backlog of passages is left to `sync`. */
+const EMBEDDED_AFTER_WRITING = 100;
+
+/** A stored CalDAV source, opened for a command. */
+export class TaskSource {
+  readonly record: SourceRecord;
+  readonly #source: CaldavSource;
+  readonly #context: Context;
+
+  private constructor(record: SourceRecord, source: CaldavSource, context: Context) {
+    this.record = record;
+    this.#source = source;
+    this.#context = context;
+  }
+
+  /** The one that is named, or else all. It throws unless one of them has writing on. */
+  static async all(to: string | undefined, context: Context): Promise<TaskSource[]> {
+    const stored = (await context.store.read(readSources)).filter(CALDAV.fits);
+    const isOpenToAny = to === undefined && stored.some(({ options }) => options.writable);
+    const records = isOpenToAny ? stored : [await sourceToWriteTo(to, CALDAV, context)];
+
+    const open = async (record: SourceRecord) =>
+      new TaskSource(record, (await context.registry.open(record, record.options)) as CaldavSource, context);
+    return Promise.all(records.map(open));
+  }
+
+  get isWritable(): boolean {
+    return this.record.options.writable !== undefined;
+  }
+
+  async requireWriting(): Promise<void> {
+    await sourceToWriteTo(this.record.uri, CALDAV, this.#context);
+  }
+
+  kept(): ReturnType<CaldavSource["kept"]> {
+    return this.#source.kept();
+  }
+
+  /** Reads what has changed on the server. It throws if the source as a whole could not be read. */
+  async sync(embedAtMost = 0): Promise<void> {
+    const { id, uri } = this.record;
+    const plan = { ids: [id], embedAtMost, usesLlm: false, readsPictures: false };
+    const failure = (await syncSources(plan, this.#context)).failures.find((each) => each.uri === uri);
+    if (failure) throw new ClewError("server-unavailable", `${uri}: ${failure.message}`, "Nothing was written.");
+  }
+
+  /** What was written stays written if this fails, so it gives a note and does not throw. */
+  async syncAfterWriting(): Promise<string[]> {
+    try {
+      await this.sync(EMBEDDED_AFTER_WRITING);
+      return [];
+    } catch (error) {
+      return [`The store may not show it until \`clew sync\`. ${explanationOf(error).message}`];
+    }
+  }
+
+  async send<Result>(work: (client: DavClient) => Promise<Result>): Promise<Result> {
+    try {
+      return await work(this.#source.client(this.#context.signal));
+    } catch (error) {
+      if (!(error instanceof DavFailure)) throw error;
+
+      const isUnsure = ["unreachable", "timed-out"].includes(error.code) || (error.status ?? 0) >= 500;
+      const fix = isUnsure
+        ? "It may or may not have been written. The same command is safe to run again."
+        : `Nothing was written. ${error.fix}`;
+      throw new ClewError("server-unavailable", error.message, fix);
+    }
+  }
+}

@@ -1,0 +1,86 @@
+import type { DavClient } from "./dav-client.ts";
+import { DavFailure } from "./dav-failure.ts";
+import type { TaskList } from "./find-lists.ts";
+import type { KeptList, KeptObject } from "./kept-lists.ts";
+import { listChanges, nameIn } from "./list-changes.ts";
+import { escapeXml, propXml, textOf } from "./multistatus.ts";
+
+const FETCHED_AT_ONCE = 100;
+
+/**
+ * Brings what is kept of a list into step with the server. A listing only says where to look: an object changes or
+ * goes when the server is asked for it and says so. A change that is repeated, late or left out therefore does no harm.
+ */
+export async function syncList(
+  client: DavClient,
+  list: TaskList,
+  kept: KeptList | undefined,
+  onFetched: (done: number, total: number) => void,
+): Promise<{ list: KeptList; flaw?: DavFailure }> {
+  const url = new URL(list.url);
+  const objects = new Map(kept?.objects.map((object) => [object.name, object]));
+  const { members, isWhole, token, flaw } = await listChanges(client, url, kept?.token);
+
+  const doubted = [...objects.values()].filter(({ name, failure }) => failure || (isWhole && !members.has(name)));
+  const wanted = new Map(doubted.map((object) => [object.name, object]));
+  for (const [name, { url, etag, isOther }] of members) {
+    const known = objects.get(name);
+    if (known ? !etag || etag !== known.etag : !isOther) wanted.set(name, known ?? { name, url });
+  }
+
+  const queue = [...wanted.values()];
+  for (let done = 0; done < queue.length; done += FETCHED_AT_ONCE) {
+    const batch = queue.slice(done, done + FETCHED_AT_ONCE);
+    const fetched = await fetchTogether(client, url, batch);
+
+    for (const object of batch) {
+      const now = fetched.has(object.name) ? fetched.get(object.name) : await fetchAlone(client, object);
+      if (now) objects.set(object.name, now);
+      else objects.delete(object.name);
+    }
+    onFetched(done + batch.length, queue.length);
+  }
+
+  // After a flawed listing, the next one starts afresh.
+  return { list: { ...list, token: flaw ? undefined : token, objects: [...objects.values()] }, flaw };
+}
+
+/** Those that the server gives. One that it says is gone is there with no value. */
+async function fetchTogether(
+  client: DavClient,
+  list: URL,
+  batch: readonly KeptObject[],
+): Promise<Map<string, KeptObject | undefined>> {
+  const fetched = new Map<string, KeptObject | undefined>();
+  const hrefs = batch.map(({ url }) => `<d:href>${escapeXml(new URL(url).pathname)}</d:href>`).join("");
+
+  try {
+    const content = propXml(["d:getetag", "c:calendar-data"]) + hrefs;
+    for (const { url, status, properties } of (await client.report(list, "c:calendar-multiget", content)).resources) {
+      const name = nameIn(list, url);
+      const [etag, data] = [textOf(properties.get("getetag")), textOf(properties.get("calendar-data"))];
+      if (name && data) fetched.set(name, objectOf({ name, url: url.origin + url.pathname }, data, etag));
+      else if (name && status === 404 && !fetched.has(name)) fetched.set(name, undefined);
+    }
+  } catch (error) {
+    // One bad object can spoil the whole reply, so each is then asked for alone.
+    if (!(error instanceof DavFailure) || error.isOfWholeServer) throw error;
+  }
+  return fetched;
+}
+
+async function fetchAlone(client: DavClient, object: KeptObject): Promise<KeptObject | undefined> {
+  try {
+    const reply = await client.get(new URL(object.url));
+    if (reply && /^\s*</.test(reply.data)) throw new DavFailure("server-error", "The server gave a page in its place.");
+    return reply && objectOf(object, reply.data, reply.etag);
+  } catch (error) {
+    if (!(error instanceof DavFailure) || error.isOfWholeServer) throw error;
+    return { ...object, failure: error.message };
+  }
+}
+
+function objectOf({ name, url }: KeptObject, data: string, etag: string | undefined): KeptObject {
+  const isOther = /^BEGIN:V(?:EVENT|JOURNAL)/im.test(data) && !/^BEGIN:VTODO/im.test(data);
+  return { name, url, etag, data: isOther ? undefined : data };
+}
