@@ -8,6 +8,7 @@ const MOST_LIST_BYTES = 5000;
 const MOST_REMARK_BYTES = 1500;
 
 const SHORTENED = "*Shortened to fit a comment.*";
+const DISPUTED = "*The documents dispute some of this.*";
 
 const LIST = /^(?:\| |- )/;
 const REMARK = /^\*[^*]/;
@@ -44,7 +45,8 @@ export function commentText(paragraphs: readonly string[], replyId: string): str
   if (Buffer.byteLength(uncut) <= MOST_BYTES) return uncut;
 
   const remarks = whole.filter((each) => REMARK.test(each));
-  const ending = [...firstWithin(remarks, MOST_REMARK_BYTES), SHORTENED, signature].join("\n\n");
+  const warning = whole.some((each) => each.startsWith("**Disputed:**")) ? [DISPUTED] : [];
+  const ending = [...warning, ...firstWithin(remarks, MOST_REMARK_BYTES), SHORTENED, signature].join("\n\n");
   const body = whole
     .filter((each) => !REMARK.test(each))
     .map((each) => (LIST.test(each) ? firstWithin(each.split("\n"), MOST_LIST_BYTES).join("\n") : each));

@@ -27,8 +27,9 @@ function written(answer: Answer): string[] {
   return paragraphsOf({ ...answer, notes: [...new Set([...guessed, ...notes])] });
 }
 
+/** Anyone may have asked, and a reply may be worked out twice, so no insight or proposal is kept of it. */
 export async function answerTo(question: string, audience: Caller, call: CallOptions): Promise<string[]> {
-  return written(await ask(audience, question, { ...call, limit: MOST_ROWS }));
+  return written(await ask(audience, question, { ...call, limit: MOST_ROWS, isUnrecorded: true }));
 }
 
 export async function graphStatus(audience: Caller, call: CallOptions): Promise<string[]> {
