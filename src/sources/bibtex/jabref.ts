@@ -5,6 +5,9 @@ import type { RawEntry } from "./syntax.ts";
 export class JabRefSettings {
   /** Where its files are, as written. */
   readonly fileFolders: string[] = [];
+  isBiblatex: boolean | undefined;
+  /** How it makes citation keys, such as `[auth]_[year]`. */
+  keyPattern: string | undefined;
   readonly #groups: { name: string; holds(entry: RawEntry): boolean }[] = [];
 
   constructor(comments: readonly string[]) {
@@ -13,6 +16,8 @@ export class JabRefSettings {
       const items = splitEscaped(value.replace(/[\r\n]/g, ""), ";").map(unescaped);
 
       if (/^fileDirectory(?!Latex)/.test(name)) this.fileFolders.push(items[0]!);
+      if (name === "databaseType") this.isBiblatex = items[0] === "biblatex";
+      if (name === "keypatterndefault") this.keyPattern = items[0];
       if (name === "grouping" || name === "groupstree") for (const item of items) this.#readGroup(item);
     }
   }

@@ -4,6 +4,7 @@ import { addressesOf, anchorOf, noteNameOf } from "../../text/addresses.ts";
 import { parseDate } from "../../text/dates.ts";
 import { linesOf } from "../../text/lines.ts";
 import { problem } from "../problems.ts";
+import { unmarkedBlocks } from "./clew-marks.ts";
 import { dateOf, labelOf, listOf, readersOf } from "./fields.ts";
 import { type Content, textOf, verbatimOf } from "./format.ts";
 import { markdownBlocks } from "./markdown-blocks.ts";
@@ -28,7 +29,7 @@ export async function* readMarkdown(item: Content): AsyncIterable<Read> {
     yield problem(item.uri, "bad-front-matter", `Its front matter cannot be read: ${fault}. ${effect}`);
   }
 
-  const body = markdownBlocks(lines.slice(lineCount));
+  const body = unmarkedBlocks(lines.slice(lineCount), "markdown", markdownBlocks);
   const header: Block[] = lineCount > 0 ? [{ kind: "properties", start: 0, end: lines[lineCount - 1]!.end }] : [];
   const blocks = [...header, ...body];
 

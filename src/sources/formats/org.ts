@@ -4,6 +4,7 @@ import type { Block, Property } from "../../domain/structure.ts";
 import { addressesOf, addressOf, anchorOf, noteNameOf } from "../../text/addresses.ts";
 import { parseDate } from "../../text/dates.ts";
 import { type Line, linesOf } from "../../text/lines.ts";
+import { unmarkedBlocks } from "./clew-marks.ts";
 import { dateOf, labelOf, listOf, readersOf, valuesOf } from "./fields.ts";
 import { type Content, textOf, verbatimOf } from "./format.ts";
 import { pathFrom } from "./markdown-links.ts";
@@ -40,7 +41,7 @@ export async function* readOrg(content: Content): AsyncIterable<Read> {
   if (access.problem) yield access.problem;
 
   const opening: Block[] = properties.length > 0 ? [{ kind: "properties", start: 0, end: header.at(-1)!.end }] : [];
-  const blocks = [...opening, ...orgBlocks(lines.slice(header.length))];
+  const blocks = [...opening, ...unmarkedBlocks(lines.slice(header.length), "org", orgBlocks)];
   const noteName = noteNameOf(key);
   const title = labelOf(fields.get("title")) ?? noteName;
   const aliases = [noteName, ...listOf(fields.get("alias"))].filter((alias) => alias !== title);

@@ -1,5 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { SourceOptions } from "../../domain/source.ts";
 import { resolvePath } from "../source-uri.ts";
 
 /** Where GitHub is. It comes from the environment alone, so that no file in a folder can send the token elsewhere. */
@@ -17,6 +19,11 @@ const FORGES = /^https:\/\/(?:gitlab\.com|codeberg\.org|bitbucket\.org)\/[\w.-]+
 export function isBareRepository(path: string): boolean {
   return ["HEAD", "objects", "refs"].every((name) => existsSync(join(path, name)));
 }
+
+export const isWorkingTree = (uri: string): boolean => uri.startsWith("file:") && !isBareRepository(fileURLToPath(uri));
+
+export const accessOf = (uri: string, { access }: SourceOptions): NonNullable<SourceOptions["access"]> =>
+  access ?? (isWorkingTree(uri) ? "owned" : "read-only");
 
 /** In a second working tree, and in a submodule, `.git` is a file that says where the repository is. */
 export function isLinkedWorktree(path: string): boolean {

@@ -1,11 +1,11 @@
 import { existsSync, statSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { devNull, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ClewError } from "../../domain/errors.ts";
 import type { CallOptions } from "../../domain/progress.ts";
-import type { GitHub } from "./addresses.ts";
+import { type GitHub, isWorkingTree } from "./addresses.ts";
 import { type GitCall, GitFailure, git, gitLines } from "./run-git.ts";
 
 /** A lock that is older than this was left by a Git that was killed. */
@@ -16,11 +16,13 @@ export class Clone {
   readonly #address: string;
   readonly #path: string;
   readonly #remote: GitCall["remote"];
+  readonly #isOfWorkingTree: boolean;
   #lastChanges: Promise<Map<string, number>> | undefined;
 
   constructor(address: string, path: string, github: GitHub) {
     this.#address = address.startsWith("file:") ? fileURLToPath(address) : address;
     this.#path = path;
+    this.#isOfWorkingTree = isWorkingTree(address);
 
     // In the environment, the token is neither written to the clone nor shown in a list of processes.
     const count = Number(process.env.GIT_CONFIG_COUNT) || 0;
@@ -58,7 +60,18 @@ export class Clone {
   }
 
   /** Fetches, and checks the branch out. It gives the branch's name. */
-  async update(wanted: string | undefined, { signal, onProgress }: CallOptions): Promise<string | undefined> {
+  async update(wanted: string | undefined, options: CallOptions): Promise<string | undefined> {
+    const branch = await this.fetch(wanted, options);
+    const call = { cwd: this.#path, signal: options.signal };
+
+    if (branch)
+      await this.#explained(git(["checkout", "--quiet", "--force", "--detach", `refs/remotes/origin/${branch}`], call));
+    await this.#explained(git(["clean", "--quiet", "-fdx"], call));
+    return branch;
+  }
+
+  /** Fetches every branch, and checks nothing out. It gives what `branchOf` does. */
+  async fetch(wanted: string | undefined, { signal, onProgress }: CallOptions): Promise<string | undefined> {
     const branch = await this.branchOf(wanted, signal);
     const call = { cwd: this.#path, signal };
     const onStderr = (text: string) => {
@@ -83,11 +96,31 @@ export class Clone {
       "+refs/heads/*:refs/remotes/origin/*",
     ];
     await this.#explained(git(fetch, { ...call, remote: this.#remote, onStderr }));
-
-    if (branch)
-      await this.#explained(git(["checkout", "--quiet", "--force", "--detach", `refs/remotes/origin/${branch}`], call));
-    await this.#explained(git(["clean", "--quiet", "-fdx"], call));
     return branch;
+  }
+
+  /** Pushes one commit as one branch, and nothing with it. It throws a `GitFailure` with the reason that was given. */
+  async push(commit: string, branch: string, signal?: AbortSignal): Promise<void> {
+    // A working tree's hooks may be its own code. A server's, or a bare repository's, are its rules, and they apply.
+    const receiver = this.#isOfWorkingTree
+      ? [`--receive-pack=git -c core.hooksPath=${devNull} -c receive.autogc=false receive-pack`]
+      : [];
+    const only = ["--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
+    let said = "";
+
+    try {
+      await git(["push", ...only, ...receiver, "--", this.#address, `${commit}:refs/heads/${branch}`], {
+        cwd: this.#path,
+        remote: this.#remote,
+        signal,
+        onStderr: (text) => {
+          said += text;
+        },
+      });
+    } catch (error) {
+      const reason = /^ ! \[(?:remote )?rejected\].* \((.{1,200})\)$/m.exec(said)?.[1];
+      throw reason && error instanceof GitFailure ? new GitFailure(reason) : error;
+    }
   }
 
   /** When the last commit changed a file. The time of its checkout would differ from one clone to the next. */

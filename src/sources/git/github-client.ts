@@ -1,5 +1,7 @@
 import { setTimeout } from "node:timers/promises";
-import { type Fetched, FetchFailure, HttpCache } from "../web/http-cache.ts";
+import { codeOf } from "../../domain/errors.ts";
+import { jsonOf } from "../../text/json.ts";
+import { type Fetched, FetchFailure, HttpCache, LONGEST_REQUEST_SECONDS, USER_AGENT } from "../web/http-cache.ts";
 import type { GitHub } from "./addresses.ts";
 
 export interface GitHubRepository {
@@ -22,6 +24,17 @@ export interface GitHubIssue {
   pull_request?: unknown;
 }
 
+interface Opened {
+  number?: number;
+  message?: string;
+  errors?: { message?: string }[];
+}
+
+/** An issue or a pull request that was sent, and of which GitHub did not say whether it took it. */
+export class Unanswered extends FetchFailure {}
+
+const NEVER_SENT = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN"];
+
 const MOST_PAGES = 100;
 export const MOST_ISSUES = MOST_PAGES * 100;
 
@@ -35,17 +48,19 @@ const LONGEST_WAIT_MS = 60_000;
 export class GitHubClient {
   readonly #repository: string;
   readonly #cache: HttpCache;
-  readonly #hasToken: boolean;
+  readonly #token: string | undefined;
+  readonly #headers: Record<string, string>;
 
   constructor({ api, token }: GitHub, name: string, folder: string) {
     this.#repository = `${api}/repos/${name}`;
-    this.#hasToken = token !== undefined;
+    this.#token = token;
+    this.#headers = {
+      accept: "application/vnd.github+json",
+      "x-github-api-version": "2022-11-28",
+      ...(token && { authorization: `Bearer ${token}` }),
+    };
     this.#cache = new HttpCache(folder, {
-      headers: {
-        accept: "application/vnd.github+json",
-        "x-github-api-version": "2022-11-28",
-        ...(token && { authorization: `Bearer ${token}` }),
-      },
+      headers: this.#headers,
       whyNotFetched: (url) => (url.origin === new URL(api).origin ? undefined : "another server"),
       largestOf: () => LARGEST_REPLY,
     });
@@ -62,8 +77,12 @@ export class GitHubClient {
   ): Promise<{ issues: GitHubIssue[]; isCut: boolean }> {
     const issues = new Map<number, GitHubIssue>();
     let next: string | undefined = `${this.#repository}/issues?state=all&per_page=100`;
+    const seen = new Set<string>();
 
     for (let page = 1; next && page <= MOST_PAGES; page++) {
+      if (seen.has(next)) throw new FetchFailure("server-error", "gave pages of issues that lead round in a loop");
+      seen.add(next);
+
       const { value, fetched } = await this.#get(next, signal);
       if (!Array.isArray(value))
         throw new FetchFailure("server-error", "answered with something other than a list of issues");
@@ -80,6 +99,63 @@ export class GitHubClient {
     return { issues: [...issues.values()], isCut: next !== undefined };
   }
 
+  /** The number of a branch's pull request, open or closed. `head` is `owner:branch`. */
+  async pullRequestOf(head: string, signal?: AbortSignal): Promise<number | undefined> {
+    const { value } = await this.#get(`${this.#repository}/pulls?state=all&head=${encodeURIComponent(head)}`, signal);
+    if (!Array.isArray(value))
+      throw new FetchFailure("server-error", "answered with something other than a list of pull requests");
+
+    // A filter that GitHub does not understand gives every pull request.
+    return value.find((pull) => pull?.head?.ref === head.slice(head.indexOf(":") + 1))?.number;
+  }
+
+  /** Opens an issue or a pull request, and gives its number. It is sent again only where GitHub said that it was not taken. */
+  async open(what: "issues" | "pulls", fields: object, signal?: AbortSignal): Promise<number> {
+    let url = new URL(`${this.#repository}/${what}`);
+
+    for (let attempt = 1; ; attempt++) {
+      const { response, reply } = await this.#post(url, fields, signal);
+      const { status, headers } = response;
+      if (response.ok && Number.isInteger(reply.number)) return reply.number!;
+      if (response.ok || status >= 500) throw new Unanswered("server-error", `answered ${status}`, response);
+
+      // A repository that was renamed.
+      const moved = status === 307 && new URL(headers.get("location") ?? "", url);
+      if (moved && moved.origin === url.origin && attempt < ATTEMPTS) {
+        url = moved;
+        continue;
+      }
+
+      const said = [reply.message, ...[reply.errors ?? []].flat().map((each) => each?.message)].filter(Boolean);
+      const reason = said
+        .join(": ")
+        .replaceAll(this.#token ?? "\0", "…")
+        .slice(0, 200);
+      const failure = new FetchFailure("refused", `answered ${status}${reason && ` (${reason})`}`, response);
+      await this.#waitOrThrow(failure, attempt, signal);
+    }
+  }
+
+  async #post(url: URL, fields: object, signal?: AbortSignal): Promise<{ response: Response; reply: Opened }> {
+    try {
+      const response = await fetch(url, {
+        method: "POST",
+        headers: { ...this.#headers, "user-agent": USER_AGENT, "content-type": "application/json" },
+        body: JSON.stringify(fields),
+        redirect: "manual",
+        signal: AbortSignal.any([AbortSignal.timeout(LONGEST_REQUEST_SECONDS * 1000), ...(signal ? [signal] : [])]),
+      });
+      return { response, reply: Object(jsonOf(await response.text())) };
+    } catch (error) {
+      signal?.throwIfAborted();
+      const code = codeOf((error as Error).cause) ?? "";
+      if (NEVER_SENT.includes(code)) throw new FetchFailure("unreachable", `cannot be reached (${code})`);
+
+      const isLate = (error as Error).name === "TimeoutError";
+      throw new Unanswered("unreachable", isLate ? `said nothing for ${LONGEST_REQUEST_SECONDS} s` : "broke off");
+    }
+  }
+
   async #get(url: string, signal?: AbortSignal, attempt = 1): Promise<{ value: unknown; fetched: Fetched }> {
     try {
       const fetched = await this.#cache.get(url, signal);
@@ -87,19 +163,23 @@ export class GitHubClient {
     } catch (error) {
       if (error instanceof SyntaxError)
         throw new FetchFailure("server-error", "answered with something other than JSON");
-      const waitMs = error instanceof FetchFailure ? waitAskedBy(error) : undefined;
-      if (waitMs === undefined) throw error;
-
-      if (waitMs > LONGEST_WAIT_MS || attempt === ATTEMPTS) {
-        const until = new Date(Date.now() + waitMs).toISOString().slice(11, 16);
-        throw new FetchFailure(
-          "rate-limited",
-          `allows no more requests until ${until} UTC${this.#hasToken ? "" : " (GITHUB_TOKEN raises the limit)"}`,
-        );
-      }
-      await setTimeout(waitMs, undefined, { signal });
+      await this.#waitOrThrow(error, attempt, signal);
       return this.#get(url, signal, attempt + 1);
     }
+  }
+
+  async #waitOrThrow(error: unknown, attempt: number, signal?: AbortSignal): Promise<void> {
+    const waitMs = error instanceof FetchFailure ? waitAskedBy(error) : undefined;
+    if (waitMs === undefined) throw error;
+
+    if (waitMs > LONGEST_WAIT_MS || attempt >= ATTEMPTS) {
+      const until = new Date(Date.now() + waitMs).toISOString().slice(11, 16);
+      throw new FetchFailure(
+        "rate-limited",
+        `allows no more requests until ${until} UTC${this.#token ? "" : " (GITHUB_TOKEN raises the limit)"}`,
+      );
+    }
+    await setTimeout(waitMs, undefined, { signal });
   }
 }
 

@@ -5,7 +5,7 @@ import type { Item, Listed, Read, ReadOptions, Source, SourceSetting } from "../
 import { contentHash } from "../../text/hash.ts";
 import { problem } from "../problems.ts";
 import { FetchFailure } from "../web/http-cache.ts";
-import { type GitHub, isBareRepository, nameOnGitHub } from "./addresses.ts";
+import { accessOf, type GitHub, isWorkingTree, nameOnGitHub } from "./addresses.ts";
 import { Clone } from "./clone.ts";
 import { GitHubClient, MOST_ISSUES } from "./github-client.ts";
 import { History, MOST_COMMITS } from "./history.ts";
@@ -34,9 +34,9 @@ export class RepositorySource implements Source {
   readonly #entries = new Map<string, (signal?: AbortSignal) => Entry | Promise<Entry>>();
 
   constructor(uri: string, setting: SourceSetting, github: GitHub) {
-    const isHere = uri.startsWith("file:") && !isBareRepository(fileURLToPath(uri));
+    const isHere = isWorkingTree(uri);
     const onGitHub = nameOnGitHub(uri, github);
-    const { access = isHere ? "owned" : "read-only", branch } = setting.options;
+    const access = accessOf(uri, setting.options);
     const name = onGitHub ?? basename(uri.startsWith("file:") ? fileURLToPath(uri) : uri.replaceAll(":", "/"), ".git");
 
     this.version = `git.1.${access}`;
@@ -46,7 +46,7 @@ export class RepositorySource implements Source {
     this.#history = new History(this.#path);
     this.#clone = isHere ? undefined : new Clone(uri, this.#path, github);
     this.#github = onGitHub ? new GitHubClient(github, onGitHub, join(setting.folder, ".api")) : undefined;
-    this.#branch = branch;
+    this.#branch = setting.options.branch;
 
     if (!isHere) return;
     this.find = async (key) =>

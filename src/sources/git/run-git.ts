@@ -2,12 +2,14 @@ import { spawn } from "node:child_process";
 import { devNull } from "node:os";
 import { dirname } from "node:path";
 import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
 import { codeOf } from "../../domain/errors.ts";
 
 export interface GitCall {
   cwd: string;
   signal?: AbortSignal;
   input?: string;
+  env?: NodeJS.ProcessEnv;
   /** Without it, Git may open no connection. */
   remote?: { env: NodeJS.ProcessEnv };
   onStderr?(text: string): void;
@@ -33,10 +35,26 @@ const SETTINGS = [
 ].flatMap((setting) => ["-c", setting]);
 
 /** What a Git command prints, a line at a time. */
-export async function* gitLines(
+export function gitLines(args: readonly string[], call: GitCall): AsyncIterable<string> {
+  return printed(args, call, (output, onError) => {
+    const lines = createInterface({ input: output, crlfDelay: Number.POSITIVE_INFINITY });
+    onError(() => lines.close());
+    return lines;
+  });
+}
+
+/** What a Git command prints, with its line ends as they are. */
+export async function gitBytes(args: readonly string[], call: GitCall): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  for await (const chunk of printed<Buffer>(args, call, (output) => output)) chunks.push(chunk);
+  return Buffer.concat(chunks);
+}
+
+async function* printed<Piece>(
   args: readonly string[],
-  { cwd, signal, input, remote, onStderr }: GitCall,
-): AsyncIterable<string> {
+  { cwd, signal, input, env: own, remote, onStderr }: GitCall,
+  piecesOf: (output: Readable, onError: (stop: () => void) => void) => AsyncIterable<Piece>,
+): AsyncIterable<Piece> {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^GIT_(?:DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY)$/.test(name),
   );
@@ -48,6 +66,7 @@ export async function* gitLines(
     GIT_OPTIONAL_LOCKS: "0",
     GIT_LFS_SKIP_SMUDGE: "1",
     LC_ALL: "C",
+    ...own,
     ...remote?.env,
   };
 
@@ -64,12 +83,10 @@ export async function* gitLines(
   });
   child.stdin.on("error", () => undefined).end(input);
 
-  const lines = createInterface({ input: child.stdout, crlfDelay: Number.POSITIVE_INFINITY });
   const ended = new Promise<Error | number | null>((resolve) => child.once("error", resolve).once("close", resolve));
-  child.once("error", () => lines.close());
 
   try {
-    yield* lines;
+    yield* piecesOf(child.stdout, (stop) => child.once("error", stop));
     const outcome = await ended;
     signal?.throwIfAborted();
     if (outcome === 0) return;

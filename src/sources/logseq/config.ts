@@ -8,7 +8,10 @@ import { decode } from "../../text/decode.ts";
 export interface GraphConfig {
   /** Paths from the graph's root. */
   hidden: string[];
+  pages: string;
   journals: string;
+  /** Of new files. */
+  extension: "md" | "org";
   journalFileFormat: string;
   journalTitleFormat: string;
   /** Graphs from before `:triple-lowbar` may write a namespace's slash as a dot. */
@@ -37,6 +40,8 @@ export async function readConfig(graph: string): Promise<GraphConfig> {
   const tidy = (path: unknown) => String(path).replace(/^\.?\/|\/$/g, "");
   return {
     hidden: Array.isArray(written.hidden) ? written.hidden.map(tidy).filter(Boolean) : [],
+    pages: tidy(setting("pages-directory", "pages")),
+    extension: /^:?org$/i.test(setting("preferred-format", "markdown")) ? "org" : "md",
     journals: tidy(setting("journals-directory", "journals")),
     journalFileFormat: setting("journal/file-name-format", "yyyy_MM_dd"),
     journalTitleFormat: setting("journal/page-title-format", setting("date-formatter", "MMM do, yyyy")),

@@ -21,7 +21,10 @@ class GraphSource extends FileSource {
   constructor(uri: string, setting: SourceSetting, config: GraphConfig) {
     super(uri, setting);
     this.#config = config;
-    this.version = `logseq.1.${contentHash({ ...config, hidden: [] }).slice(0, 8)}`;
+
+    // Where new files go changes nothing of how a file is read.
+    const { pages: _, extension: __, ...read } = config;
+    this.version = `logseq.1.${contentHash({ ...read, hidden: [] }).slice(0, 8)}`;
   }
 
   override watchedFolders(): string[] {

@@ -1,0 +1,80 @@
+import type { Block } from "../../domain/structure.ts";
+import type { Line } from "../../text/lines.ts";
+
+/** Where the part that a line marks starts, and the line after its last. */
+type Extent = (lines: readonly Line[], at: number) => [start: number, end: number];
+
+/**
+ * How Clew marks what it wrote into a note and is no evidence: its replies, and its record of which messages are there.
+ * No mark has an end that could be lost. A reply is a callout, or a block with its children, and moves as one.
+ */
+const MARKS: Record<"markdown" | "org", [RegExp, Extent][]> = {
+  markdown: [
+    [/^\s*>[\s>]*\[!clew\]/i, (lines, at) => [at, nextAfter(lines, at, (text) => !/^\s*>/.test(text))]],
+    [/^\s*<!-- clew: conversation [^<>]*-->\s*$/, (_, at) => [at, at + 1]],
+    [
+      /^\s+clew:: (?:reply|conversation \S+ \S+)\s*$/,
+      (lines, at) => {
+        const start = lastBefore(lines, at, /^\s*-(?:\s|$)/);
+        const indent = indentOf(lines[start]!.text);
+        return [start, nextAfter(lines, at, (text) => text.trim() !== "" && indentOf(text) <= indent)];
+      },
+    ],
+  ],
+  org: [
+    [
+      /^\s*:clew: +reply\s*$/i,
+      (lines, at) => {
+        const start = lastBefore(lines, at, /^\*+ /);
+        const level = starsOf(lines[start]!.text);
+        return [start, nextAfter(lines, at, (text) => starsOf(text) <= level)];
+      },
+    ],
+    [
+      /^\s*:clew: +conversation \S+ \S+\s*$/i,
+      (lines, at) => [lastBefore(lines, at, /^\*+ /), nextAfter(lines, at, (text) => !/^\s*:[\w-]+:/.test(text))],
+    ],
+  ],
+};
+
+/** A block's properties follow its first line closely. */
+const MOST_LINES_BACK = 50;
+
+/** The blocks of a note, less the parts that Clew marked. */
+export function unmarkedBlocks(
+  lines: readonly Line[],
+  format: keyof typeof MARKS,
+  blocksOf: (lines: readonly Line[]) => Block[],
+): Block[] {
+  const runs: Block[][] = [];
+  let from = 0;
+
+  for (let at = 0; at < lines.length; at = Math.max(at + 1, from)) {
+    const head = lines[at]!.text.slice(0, 200);
+    const extentOf = /clew/i.test(head) && MARKS[format].find(([mark]) => mark.test(head))?.[1];
+    if (!extentOf) continue;
+
+    const [start, end] = extentOf(lines, at);
+    runs.push(blocksOf(lines.slice(from, Math.max(from, start))), [gapAt(lines[Math.max(from, start)]!.start)]);
+    from = end;
+  }
+  return from === 0 ? blocksOf(lines) : [...runs.flat(), ...blocksOf(lines.slice(from))];
+}
+
+/** A unit is one span, and would take in what lies between two blocks. It never joins blocks that differ in `within`. */
+const gapAt = (start: number): Block => ({ kind: "paragraph", start, end: start, within: [String(start)] });
+
+function nextAfter(lines: readonly Line[], at: number, ends: (text: string) => boolean): number {
+  let next = at + 1;
+  while (next < lines.length && !ends(lines[next]!.text)) next++;
+  return next;
+}
+
+function lastBefore(lines: readonly Line[], at: number, opening: RegExp): number {
+  const from = Math.max(0, at - MOST_LINES_BACK);
+  const found = lines.slice(from, at).findLastIndex(({ text }) => opening.test(text));
+  return found < 0 ? at : from + found;
+}
+
+const indentOf = (text: string): number => /^\s*/.exec(text)![0].replaceAll("\t", "    ").length;
+const starsOf = (text: string): number => /^\*+(?= |$)/.exec(text)?.[0].length ?? Number.POSITIVE_INFINITY;

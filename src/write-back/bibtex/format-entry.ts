@@ -1,0 +1,42 @@
+import type { Paper } from "./paper.ts";
+
+const COMMANDS: Record<string, string> = {
+  "\\": "{\\textbackslash}",
+  "{": "{\\textbraceleft}",
+  "}": "{\\textbraceright}",
+  "~": "{\\textasciitilde}",
+  "^": "\\^{}",
+  // Some parsers start a new entry at any bare one.
+  "@": "{@}",
+};
+
+/** An entry as JabRef lays one out. It has the fields that are known, and no other. `file` is as the library should give it. */
+export function formatEntry(key: string, paper: Paper, isBiblatex: boolean): string {
+  const { title, authors = [], year, journal, doi, arxiv, file } = paper;
+  const fields = Object.entries({
+    author: authors.map(authorOf).join(" and "),
+    title: title && toLatex(title).replace(/(?<![\\\p{L}])\p{L}+\p{Lu}[\p{L}\d]*/gu, "{$&}"),
+    [isBiblatex ? "journaltitle" : "journal"]: journal && toLatex(journal),
+    [isBiblatex ? "date" : "year"]: year,
+    doi,
+    eprint: arxiv,
+    [isBiblatex ? "eprinttype" : "archiveprefix"]: arxiv && (isBiblatex ? "arxiv" : "arXiv"),
+    file: file && !/[{}\p{Cc}]/u.test(file) && `:${file.replace(/[\\:;]/g, "\\$&")}:PDF`,
+  }).filter(([, value]) => value);
+
+  const width = Math.max(...fields.map(([name]) => name.length));
+  const lines = fields.map(([name, value]) => `  ${name.padEnd(width)} = {${value}},`);
+  return [`@${journal ? "Article" : "Misc"}{${key},`, ...lines, "}", ""].join("\n");
+}
+
+function toLatex(text: string): string {
+  return text
+    .replace(/[\s\p{Cc}\p{Cs}]+/gu, " ")
+    .trim()
+    .replace(/[\\{}~^@&%$#_]/g, (character) => COMMANDS[character] ?? `\\${character}`);
+}
+
+/** Braces keep whole what BibTeX would take for several names, or for no name. */
+function authorOf(name: string): string {
+  return / and /i.test(name) || name.split(",").length > 3 ? `{${toLatex(name)}}` : toLatex(name);
+}

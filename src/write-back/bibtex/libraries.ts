@@ -1,0 +1,26 @@
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { SourceRecord } from "../../store/directory.ts";
+import { listDocuments } from "../../store/repositories/finding.ts";
+import type { Store } from "../../store/store.ts";
+
+export const LIBRARY = /\.bib(?:tex)?$/i;
+const MOST_ENTRIES = 200_000;
+
+/** The paths of a source's libraries: those that have entries in the store, and any at its top, which may be empty yet. */
+export async function librariesIn({ uri }: SourceRecord, store: Store): Promise<string[]> {
+  const root = fileURLToPath(uri);
+  const state = statSync(root, { throwIfNoEntry: false });
+  if (!state?.isDirectory()) return LIBRARY.test(root) ? [root] : [];
+
+  const { documents } = await store.view({ kinds: ["entry"] }, (reader) =>
+    listDocuments(reader, "", { offset: 0, limit: MOST_ENTRIES }, `${uri}/`),
+  );
+  const indexed = [...new Set(documents.map((entry) => entry.uri.split("#")[0]!))].map((each) => fileURLToPath(each));
+  const atTop = readdirSync(root).filter((name) => !name.startsWith("."));
+
+  return [...new Set([...indexed, ...atTop.map((name) => join(root, name))])]
+    .filter((path) => LIBRARY.test(path) && statSync(path, { throwIfNoEntry: false })?.isFile())
+    .sort();
+}
