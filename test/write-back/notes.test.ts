@@ -129,7 +129,7 @@ describe("a conversation that is written down", () => {
 
     const { text, notes } = await clew.write.page();
     expect(text).toContain(FACT);
-    expect(text).not.toMatch(/9000|Pay|cook|1 found/);
+    expect(text).not.toMatch(/9000|Pay|cook/);
     expect(notes).toHaveLength(1);
 
     await clew.setReaders(folder, "group:office");

@@ -1,5 +1,8 @@
+import type { Span } from "../../domain/document.ts";
 import type { Block } from "../../domain/structure.ts";
-import type { Line } from "../../text/lines.ts";
+import { type Line, linesOf } from "../../text/lines.ts";
+
+type Format = "markdown" | "org";
 
 /** Where the part that a line marks starts, and the line after its last. */
 type Extent = (lines: readonly Line[], at: number) => [start: number, end: number];
@@ -8,7 +11,7 @@ type Extent = (lines: readonly Line[], at: number) => [start: number, end: numbe
  * How Clew marks what it wrote into a note and is no evidence: its replies, and its record of which messages are there.
  * No mark has an end that could be lost. A reply is a callout, or a block with its children, and moves as one.
  */
-const MARKS: Record<"markdown" | "org", [RegExp, Extent][]> = {
+const MARKS: Record<Format, [RegExp, Extent][]> = {
   markdown: [
     [/^\s*>[\s>]*\[!clew\]/i, (lines, at) => [at, nextAfter(lines, at, (text) => !/^\s*>/.test(text))]],
     [/^\s*<!-- clew: conversation [^<>]*-->\s*$/, (_, at) => [at, at + 1]],
@@ -43,10 +46,34 @@ const MOST_LINES_BACK = 50;
 /** The blocks of a note, less the parts that Clew marked. */
 export function unmarkedBlocks(
   lines: readonly Line[],
-  format: keyof typeof MARKS,
+  format: Format,
   blocksOf: (lines: readonly Line[]) => Block[],
 ): Block[] {
-  const runs: Block[][] = [];
+  const parts = markedParts(lines, format);
+  if (parts.length === 0) return blocksOf(lines);
+
+  const before = parts.flatMap(([start], index) => [
+    ...blocksOf(lines.slice(parts[index - 1]?.[1] ?? 0, start)),
+    gapAt(lines[start]!.start),
+  ]);
+  return [...before, ...blocksOf(lines.slice(parts.at(-1)![1]))];
+}
+
+/** As much of a span as can be quoted with no marked part in it: the stretch that holds `at`, or else the next. */
+export function outsideMarks(text: string, kind: string, span: Span, at = span.start): Span {
+  const lines = kind === "markdown" || kind === "org" ? linesOf(text) : [];
+  let { start, end } = span;
+
+  for (const [first, next] of lines.length > 0 ? markedParts(lines, kind as Format) : []) {
+    const [from, to] = [lines[first]!.start, lines[next]?.start ?? text.length];
+    if (from <= Math.max(at, start)) start = Math.max(start, to);
+    else end = Math.min(end, from);
+  }
+  return { start, end: Math.max(start, end) };
+}
+
+function markedParts(lines: readonly Line[], format: Format): ReturnType<Extent>[] {
+  const parts: ReturnType<Extent>[] = [];
   let from = 0;
 
   for (let at = 0; at < lines.length; at = Math.max(at + 1, from)) {
@@ -55,10 +82,10 @@ export function unmarkedBlocks(
     if (!extentOf) continue;
 
     const [start, end] = extentOf(lines, at);
-    runs.push(blocksOf(lines.slice(from, Math.max(from, start))), [gapAt(lines[Math.max(from, start)]!.start)]);
+    parts.push([Math.max(from, start), end]);
     from = end;
   }
-  return from === 0 ? blocksOf(lines) : [...runs.flat(), ...blocksOf(lines.slice(from))];
+  return parts;
 }
 
 /** A unit is one span, and would take in what lies between two blocks. It never joins blocks that differ in `within`. */

@@ -47,7 +47,10 @@ export async function choosePaper(
     open.length < stored.length ? ["Nothing is taken from a document that has narrower readers than the library."] : [];
   const papers = distinct([...open, ...named]);
 
-  const identified = called.find(({ document }) => mayRead(document))?.paper ?? sought;
+  const [first, ...others] = distinct(called.filter(({ document }) => mayRead(document)).map(({ paper }) => paper));
+  if (others.length > 0) throw ambiguous([first!, ...others]);
+
+  const identified = first ?? sought;
   if (identified.title || identified.doi || identified.arxiv) {
     const known = papers.find((paper) => mayMerge(paper, identified));
     return { paper: merged(given, known ?? {}, identified), notes };
@@ -58,24 +61,23 @@ export async function choosePaper(
     words.every((word) => lettersOf([title, ...authors, year].join(" ")).includes(word)),
   );
   const missing = fitting.filter((paper) => !isInLibrary(paper));
-  if (missing.length > 1)
-    throw new ClewError(
-      "ambiguous",
-      `It could be ${missing.slice(0, MOST_LISTED).map(labelOf).join(" or ")}.`,
-      "Name one by its DOI, or by words of its title.",
-    );
+  if (missing.length > 1) throw ambiguous(missing);
 
   const paper = missing[0] ?? fitting.at(-1);
   if (paper) return { paper: merged(given, paper), notes };
   throw new ClewError(
     "not-found",
-    [
-      which ? `No paper of the conversation or the store is ${which}.` : "The conversation names no paper.",
-      ...notes,
-    ].join(" "),
+    [which ? `No paper is known as "${which}".` : "The conversation names no paper.", ...notes].join(" "),
     "Give a DOI, an arXiv id or a PDF of the store, or --title with --author and --year.",
   );
 }
+
+const ambiguous = (papers: readonly Paper[]) =>
+  new ClewError(
+    "ambiguous",
+    `It could be ${papers.slice(0, MOST_LISTED).map(labelOf).join(" or ")}.`,
+    "Name one by its DOI, its file or words of its title.",
+  );
 
 function distinct(mentions: readonly Paper[]): Paper[] {
   let papers: Paper[] = [];

@@ -17,7 +17,7 @@ const MARKDOWN_WITHIN = new RegExp(
 const MARKDOWN_OPENING = /(?<=^\d{1,9})[.)](?= |$)|^[-+#>|=~:]/;
 
 const ORG_WITHIN = /[[<{(](?=[[<{(\w%!])|(?<=^|\s)#(?=\S)|:(?=:)|@(?=@)|\b(?:src|call)(?=_)/g;
-const ORG_OPENING = /^(?=[-+*#|:]|\d+[.)] )/;
+const ORG_OPENING = /^(?=[-+*#|:[]|\d+[.)] )/;
 
 const KEYWORD = /^(?=(?:TODO|LATER|WAIT(?:ING)?|DOING|NOW|IN-PROGRESS|DONE|CANCELL?ED|SCHEDULED|DEADLINE)\b)/;
 

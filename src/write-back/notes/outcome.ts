@@ -1,6 +1,7 @@
 import type { Message } from "../../domain/conversation.ts";
 import type { Citation } from "../../domain/document.ts";
 import { onlyAsks, onlyTells } from "../../text/asking.ts";
+import { linesOf } from "../../text/lines.ts";
 import { plainText } from "../../text/markup.ts";
 import { sentenceSpans } from "../../text/sentences.ts";
 import { findVerbatim } from "../../text/verbatim.ts";
@@ -59,21 +60,15 @@ function replyOf({ text, citations }: Message, { mayRead, mayReadAll }: Audience
 
   const open = citations.filter(({ document }) => mayRead(document.id));
   const quotes = open.map(({ quote }) => plainText(quote));
-  const isQuoted = (line: string) => quotes.some((quote) => findVerbatim(quote, { start: 0, end: quote.length }, line));
+  const isQuoted = (line: string) =>
+    quotes.some((quote) => quote.includes(line) && findVerbatim(quote, { start: 0, end: quote.length }, line));
 
-  const lines = wordingOf(text);
+  // The first line is the direct answer. Any later one that is in a quote is shown as that.
+  const lines = linesOf(text)
+    .map((line) => plainText(line.text))
+    .filter((line, index) => line !== "" && (index === 0 || !isQuoted(line)));
   const isAllOpen = open.length === citations.length;
   const kept = mayReadAll && isAllOpen ? lines : lines.filter(isQuoted);
   const isCut = !isAllOpen || kept.length < lines.length;
   return { reply: [...kept, ...(isCut ? [WITHHELD] : [])].join("\n"), citations: open, isCut };
-}
-
-/** The lines of a reply of Clew's as plain words, less its quotes and whatever only leads up to one. */
-function wordingOf(markdown: string): string[] {
-  return markdown
-    .replace(/(?:(?<=\.) |^)[^.\n]{0,100}:\n+(?=>)/gm, "\n")
-    .split("\n")
-    .filter((line) => !/^>|^[\s|-]*$/.test(line))
-    .map((line) => (line.startsWith("| ") ? line.slice(2, -2).replaceAll(" | ", " · ") : line))
-    .map((line) => line.replace(/^- |\\(\p{P}|\p{S})|\*/gu, "$1").trim());
 }
