@@ -14,7 +14,7 @@ import { type Checkup, checkUp } from "./facade/checkup.ts";
 import { Connection, type Context } from "./facade/connection.ts";
 import { Conversations } from "./facade/conversations.ts";
 import type { ConverseOptions } from "./facade/conversing.ts";
-import { type Excerpt, original, type ReadOptions, read } from "./facade/excerpts.ts";
+import { type Excerpt, type ReadOptions, read } from "./facade/excerpts.ts";
 import type { ExpertStandings } from "./facade/experts.ts";
 import type { ForgetOptions } from "./facade/forgetting.ts";
 import { Graph } from "./facade/graph.ts";
@@ -37,6 +37,7 @@ import type {
   SyncOptions,
   WatchOptions,
 } from "./facade/options.ts";
+import { original } from "./facade/originals.ts";
 import { Groups, People } from "./facade/people.ts";
 import * as questions from "./facade/questions.ts";
 import { readDocument, readStatus, type ShownDocument, type Status } from "./facade/reads.ts";

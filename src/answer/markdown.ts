@@ -10,7 +10,7 @@ const MOST_QUOTES = 8;
 /** So that a chat front end shows a document's words as they are, and never as a link, an image or HTML. */
 export const escaped = (text: string): string =>
   text
-    .replace(/[\\`*[\]<>|~$]|&(?=#?\w+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&")
+    .replace(/[\\`*[\]<>|~$]|&(?=#?\w+;)|:(?=\/\/)|(?<=\bwww)\.|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&")
     .replace(/^([ \t]*)([#=+-])/gm, "$1\\$2");
 
 const inLine = (value: unknown): string => escaped(String(value ?? "").replace(/\s+/g, " "));

@@ -1,10 +1,9 @@
-import { existsSync } from "node:fs";
 import type { Command, Option } from "commander";
 import type { Clew } from "../clew.ts";
 import { KINDS } from "../domain/scope.ts";
 import { resolveSettings } from "../settings/settings.ts";
 import { pathOf } from "../sources/source-uri.ts";
-import { isAddress } from "../store/open-database.ts";
+import { mayBeAStore } from "../store/open-database.ts";
 import { CHOICES } from "./declare.ts";
 import { type Invocation, withClew } from "./run.ts";
 import { safeLine } from "./terminal/text.ts";
@@ -59,7 +58,10 @@ export async function completionsOf(
   words: readonly string[],
   invocation: Invocation,
 ): Promise<string[]> {
-  const [before, typed] = [words.slice(0, -1), words.at(-1) ?? ""];
+  // Bash splits `--mode=k` at its sign, and the other shells do not.
+  const parts = words.flatMap((word) => /^(--[\w-]+)=(.*)$/s.exec(word)?.slice(1) ?? word);
+  const [before, typed] = [parts.slice(0, -1).filter((word) => word !== "="), parts.at(-1)?.replace(/^=$/, "") ?? ""];
+  const lead = /^--[\w-]+=/.exec(words.at(-1) ?? "")?.[0] ?? "";
   let command = program;
   let awaited: Option | undefined;
 
@@ -85,7 +87,7 @@ export async function completionsOf(
         ];
   return found
     .filter(([word]) => word!.startsWith(typed))
-    .map((cells) => cells.map((cell) => safeLine(cell!)).join("\t"));
+    .map((cells) => lead + cells.map((cell) => safeLine(cell!)).join("\t"));
 }
 
 /** A Tab never makes a store. */
@@ -94,5 +96,5 @@ async function valuesOf(option: Option, invocation: Invocation): Promise<readonl
   if (!read) return CHOICES.get(option) ?? (option.long === "--kind" ? KINDS : []);
 
   const { store } = await resolveSettings({ store: invocation.store }, process.env, process.cwd());
-  return isAddress(store) || existsSync(store) ? withClew(invocation, read) : [];
+  return mayBeAStore(store) ? withClew(invocation, read) : [];
 }

@@ -6,7 +6,7 @@ import { type Act, repeated, withExamples } from "./root.ts";
 import type { Invocation } from "./run.ts";
 import type { ServeFlags } from "./serve.ts";
 
-const WRITES = "give the owner's assistant the tools add, sync, link and remove";
+const WRITES = "give an assistant the tools that remember, and the owner's those that add and remove";
 
 /** `serve` and `mcp`. This file loads nothing of Clew until one of them runs, since an assistant waits for the handshake. */
 export function addServers(program: Command, act: Act): void {
@@ -37,16 +37,29 @@ async function runMcp(flags: ServeFlags, invocation: Invocation): Promise<number
   const { port, host, origin, allowWrites = false } = flags;
   if ((port ?? host ?? origin) !== undefined)
     throw new ClewError("bad-usage", "Standard input and output have no address.", "Add --http.");
-  if (allowWrites && as !== undefined)
-    throw new ClewError("bad-usage", "Only the store's owner can write.", "Leave out --as, or --allow-writes.");
   if (process.stdin.isTTY)
     reporter.onNotice({ code: "watching", message: "Waiting for an assistant. docs/mcp.md says how to set one up." });
 
   const open = async () => {
-    const { Clew } = await import("../clew.ts");
+    const [{ Clew }, { mayBeAStore }] = await Promise.all([import("../clew.ts"), import("../store/open-database.ts")]);
+    const { store: location } = await (await import("../settings/settings.ts")).resolveSettings(
+      { store },
+      process.env,
+      process.cwd(),
+    );
+    if (!allowWrites && !mayBeAStore(location))
+      throw new ClewError(
+        "store-unavailable",
+        `There is no store in ${location}.`,
+        "Give `clew mcp` the whole path of one with --store.",
+      );
     return Clew.open({ store, as, background: false, modelProcesses: true, onNotice: reporter.onNotice });
   };
   const { serveOverStdio } = await import("../mcp/stdio.ts");
-  await serveOverStdio(open, { version: packageVersion(), allowsWrites: allowWrites }, signal);
+  await serveOverStdio(
+    open,
+    { version: packageVersion(), allowsWrites: allowWrites, isOwner: as === undefined },
+    signal,
+  );
   return EXIT.done;
 }

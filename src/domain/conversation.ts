@@ -36,3 +36,6 @@ export const CONVERSATIONS = { kind: "conversations", uri: "clew:conversations" 
 
 /** What the owner is called as a speaker. */
 export const OWNER = "Me";
+
+/** Opens the line in which a reply says what a follow-up was taken for. The logs have the question in those words. */
+export const TAKEN_AS = "Taken as: ";

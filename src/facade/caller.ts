@@ -82,6 +82,13 @@ export class Caller {
     throw new ClewError("owner-only", `Only the store's owner can ${action}.`, "Run it without --as.");
   }
 
+  /** Indexes what is the caller's own. A change of language would read everyone's sources again, and is left to the owner's sync. */
+  forThemselves<Result>(call: CallOptions, work: (context: Context) => Promise<Result>): Promise<Result> {
+    return this.connection.run(call, (context) =>
+      work(this.name === undefined ? context : { ...context, language: undefined }),
+    );
+  }
+
   write<Result>(action: string, work: (sql: Sql, context: Context) => Promise<Result>): Promise<Result> {
     return this.asOwner(action, {}, (context) => context.store.write((sql) => work(sql, context), context));
   }

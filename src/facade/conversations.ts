@@ -165,7 +165,7 @@ export class Conversations {
   }
 
   #run<Result>(call: CallOptions, work: (context: Context) => Promise<Result>): Promise<Result> {
-    return this.#caller.connection.run(call, work);
+    return this.#caller.forThemselves(call, work);
   }
 
   #append(id: string, message: NewMessage): Promise<number> {

@@ -1,4 +1,5 @@
 import { type Answer, completed, WITHOUT_THE_LLM } from "../answer/answer.ts";
+import { MOST_EARLIER } from "../answer/follow-up/follow-up.ts";
 import { compose } from "../answer/llm/compose.ts";
 import { citationsWithin, type Exchange, type ToolRequest, type ToolUse, useTools } from "../answer/llm/use-tools.ts";
 import { USUAL_BUDGET } from "../answer/material.ts";
@@ -11,7 +12,6 @@ import { remembered } from "./memory.ts";
 import type { AskOptions } from "./options.ts";
 import { ask, followedUp, requestOf } from "./questions.ts";
 
-const MOST_EARLIER = 8;
 const MOST_PASSAGES = 10;
 const CHARACTERS_A_TOKEN = 3;
 

@@ -1,11 +1,6 @@
-import { readFile, realpath } from "node:fs/promises";
-import { extname } from "node:path";
-import { findChanges } from "../answer/freshness.ts";
 import type { Citation, Span } from "../domain/document.ts";
 import { ClewError } from "../domain/errors.ts";
 import type { Scope } from "../domain/scope.ts";
-import { IMAGE_TYPES } from "../sources/images/image-types.ts";
-import { pathOf } from "../sources/source-uri.ts";
 import { citer } from "../store/citation.ts";
 import { type DocumentSummary, readStructured } from "../store/repositories/finding.ts";
 import { pageSpans, widened } from "../text/surroundings.ts";
@@ -58,22 +53,4 @@ function around(text: string, { start = 0, end = start, around: reach = USUAL_AR
 function pageOf(pages: Span[] | undefined, page: number): Span {
   if (pages) return pages[wholeNumber("The page", page, pages.length) - 1]!;
   throw new ClewError("bad-usage", "That document has no pages.", "Give a start and an end.");
-}
-
-/** The file of a PDF or an image, for as long as it is the one that was read. */
-export async function original(caller: Caller, name: string): Promise<{ bytes: Buffer; type: string }> {
-  const document = await caller.read({}, (reader, { cwd }) => requireDocument(name, reader, cwd));
-  const path = pathOf(document.uri);
-  const type = { pdf: "application/pdf", image: IMAGE_TYPES[extname(path).slice(1).toLowerCase()] }[document.kind];
-
-  // A link that has since been put in the file's place may lead to what the caller may not read.
-  const isThere = type && document.uri.startsWith("file:") && (await realpath(path).catch(() => undefined)) === path;
-  const findsChanges = () =>
-    caller.connection.run({}, (context) => findChanges([document.id], caller.viewOf({}), context));
-  const bytes = isThere && (await findsChanges()).length === 0 && (await readFile(path).catch(() => undefined));
-  if (!bytes)
-    throw new ClewError("not-found", "That document has no file to show, or it has changed.", "Read its stored text.");
-
-  caller.record("show", name, "found", [{ document }]);
-  return { bytes, type };
 }

@@ -20,7 +20,7 @@ export interface ForgetOptions extends CallOptions, Confirmation {
 export function forget(caller: Caller, target: string | undefined, options: ForgetOptions): Promise<Write> {
   const { connection, name } = caller;
 
-  return connection.run(options, async (context) => {
+  return caller.forThemselves(options, async (context) => {
     const words = options.matching?.trim().toLowerCase();
     if (target === undefined && !words)
       throw new ClewError(

@@ -22,6 +22,9 @@ import { storable } from "../text/decode.ts";
 import type { LanguageName } from "../text/language.ts";
 import type { Context } from "./connection.ts";
 
+/** No system has a longer path. */
+const LONGEST_NAME = 4096;
+
 /** What the caller can read of a store. */
 export interface Status extends Overview {
   /** Of the typed graph. Only facts are counted as edges. */
@@ -78,7 +81,7 @@ export async function readStatus(reader: ViewReader, { models }: Context): Promi
 
 /** The one document that a name means. Of a paper's entry and its PDF, that is the fuller. */
 export async function requireDocument(given: string, reader: ViewReader, cwd: string): Promise<DocumentSummary> {
-  const name = storable(String(given));
+  const name = storable(String(given).slice(0, LONGEST_NAME));
   const all = await findDocuments(reader, name, documentUri(name, cwd));
   const [found, ...others] = all.toSorted((left, right) => right.units - left.units);
   if (!found)

@@ -4,7 +4,7 @@ import type { CallOptions } from "../domain/progress.ts";
 import type { Scope } from "../domain/scope.ts";
 import { findAnchor, requireAnchor } from "../graph/identity/anchors.ts";
 import { describeAll } from "../graph/identity/describe.ts";
-import { keysFor } from "../graph/identity/entity.ts";
+import { identifiersOf, keysFor } from "../graph/identity/entity.ts";
 import { Identities } from "../graph/identity/identities.ts";
 import { mergeOf, mergesOf, referentFor, splitOf } from "../graph/review/by-hand.ts";
 import { mergeCandidates } from "../graph/review/merge-candidates.ts";
@@ -83,7 +83,10 @@ export class Review {
           `${meant.name} is not one of those with that name.`,
           "Choose one that `clew review` lists, or use `clew link`.",
         );
-      return [{ kind: "means", name: nameId!, entity: keysFor(meant) }, `${item.summary} It is ${options.entity}`];
+      return [
+        { kind: "means", name: nameId!, entity: keysFor(meant) },
+        `${item.summary} It is ${Object.values(identifiersOf(meant))[0] ?? options.entity}`,
+      ];
     });
   }
 

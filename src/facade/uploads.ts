@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { createWriteStream, existsSync } from "node:fs";
-import { mkdir, readdir, rename, rm, stat } from "node:fs/promises";
+import { link, mkdir, readdir, rename, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { ClewError, codeOf } from "../domain/errors.ts";
@@ -11,6 +11,7 @@ import { formatOf } from "../sources/file-formats.ts";
 import { isSecretFile } from "../sources/secrets.ts";
 import { sourceUri } from "../sources/source-uri.ts";
 import { readSources } from "../store/directory.ts";
+import { listDocuments } from "../store/repositories/finding.ts";
 import { contentHash } from "../text/hash.ts";
 import type { Caller } from "./caller.ts";
 
@@ -49,15 +50,19 @@ export class Uploads {
     return uploads;
   }
 
-  /** Keeps a file, in place of any of that name, once all of it has come. `index` then reads it. */
-  async save(name: string, content: AsyncIterable<Uint8Array>, { signal }: CallOptions = {}): Promise<void> {
+  /** Keeps a file, in place of any of that name, once all of it has come. Gives the function that then indexes it. */
+  async save(name: string, content: AsyncIterable<Uint8Array>): Promise<(call: CallOptions) => Promise<SyncReport>> {
     const path = join(this.#folder, checked(name));
-    const partial = join(dirname(this.#folder), `.partial-${randomUUID()}`);
+    const [partial, earlier] = ["partial", "earlier"].map((kind) =>
+      join(dirname(this.#folder), `.${kind}-${randomUUID()}`),
+    ) as [string, string];
 
     try {
       await mkdir(this.#folder, { recursive: true, mode: 0o700 });
-      await pipeline(content, createWriteStream(partial), { signal });
+      await pipeline(content, createWriteStream(partial));
+      if (existsSync(path)) await link(path, earlier);
       await rename(partial, path);
+      return (call) => this.#indexOrUndo(name, earlier, call).finally(() => rm(earlier, { force: true }));
     } catch (error) {
       if (codeOf(error) !== "ENOSPC") throw error;
       throw new ClewError("store-full", `The server's disk has no room for ${name}.`, "Tell its owner.");
@@ -71,17 +76,39 @@ export class Uploads {
       throw new ClewError("not-found", "You have uploaded no file of that name.", "List your uploads.");
 
     await rm(join(this.#folder, name), { force: true });
-    return this.index({ ...call, signal: undefined });
+    return this.#index({ ...call, signal: undefined });
   }
 
-  /** Brings the store into step with the caller's files. */
-  index(call: CallOptions = {}): Promise<SyncReport> {
-    const { name, connection } = this.#caller;
-    return connection.run(call, async (context) => {
+  /** A file of which nothing can be read is refused, and the one that it replaced comes back. */
+  async #indexOrUndo(name: string, earlier: string, call: CallOptions): Promise<SyncReport> {
+    const [report, path] = [await this.#index(call), join(this.#folder, name)];
+    const failure = report.failures.find(({ uri }) => uri === sourceUri(path, path));
+    if (
+      !failure ||
+      (
+        await this.#caller.read({ source: this.#folder }, (reader) =>
+          listDocuments(reader, "", { offset: 0, limit: 1 }, failure.uri),
+        )
+      ).count > 0
+    )
+      return report;
+
+    await (existsSync(earlier) ? rename(earlier, path) : rm(path, { force: true }));
+    await this.#index({});
+    throw new ClewError(
+      "source-unsupported",
+      `${name} cannot be read. ${failure.message.split(/(?<=\.) /)[0]}`,
+      "Nothing was kept of it.",
+    );
+  }
+
+  /** Brings the store into step with the caller's files. An LLM costs the owner money, so it waits for their next sync. */
+  #index(call: CallOptions): Promise<SyncReport> {
+    const { name } = this.#caller;
+    return this.#caller.forThemselves(call, async (context) => {
       const uri = sourceUri(this.#folder, context.cwd);
-      const known = (await context.store.read(readSources)).find((source) => source.uri === uri);
-      const own = name === undefined ? [] : [name];
-      const readers = known?.readers === null ? undefined : [...new Set([...(known?.readers ?? []), ...own])].sort();
+      const isKnown = (await context.store.read(readSources)).some((source) => source.uri === uri);
+      const readers = isKnown ? undefined : name === undefined ? [] : [name];
 
       const placement = {
         collections: [],
@@ -90,7 +117,7 @@ export class Uploads {
         restoresRemoved: false,
         options: { type: "uploads" },
       };
-      const stages = { embedAtMost: Number.POSITIVE_INFINITY, usesLlm: true, readsPictures: true };
+      const stages = { embedAtMost: Number.POSITIVE_INFINITY, usesLlm: name === undefined, readsPictures: true };
       return addSources([this.#folder], placement, stages, context);
     });
   }

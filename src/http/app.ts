@@ -62,7 +62,11 @@ export function buildApp(owner: Clew, ownSecret: string, options: ServerOptions)
 
   addMcp(app);
   if (!options.isMcpOnly) {
-    app.get("/openapi.json", async ({ json }) => json(await describeApi(options)));
+    let described: Promise<object> | undefined;
+    app.get("/openapi.json", async ({ json }) => {
+      described ??= describeApi(options);
+      return json(await described);
+    });
     addChat(app);
     addOperations(app);
     addFiles(app);

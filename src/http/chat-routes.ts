@@ -2,12 +2,15 @@ import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import type { Answer, Claim } from "../answer/answer.ts";
 import { paragraphsOf, writtenClaim } from "../answer/markdown.ts";
+import { transcriptOf } from "../answer/transcript.ts";
 import type { Clew } from "../clew.ts";
 import { ClewError } from "../domain/errors.ts";
 import { checkInput } from "../operations/input.ts";
+import { checkQuestion } from "../retrieve/retrieve.ts";
 import { tokenCount } from "../text/token-count.ts";
+import { jsonBodyOf } from "./bodies.ts";
 import type { App } from "./context.ts";
-import { jsonBodyOf, withinLimits } from "./limits.ts";
+import { withinLimits } from "./limits.ts";
 import { events } from "./reply.ts";
 
 const MODEL = "clew";
@@ -44,10 +47,15 @@ export function addChat(app: App): void {
     const project = isOfProject ? (await modelCalled(request.model, clew)).id.slice(MODEL.length + 1) : undefined;
 
     const head = { id: `chatcmpl-${randomUUID()}`, created: Math.floor(Date.now() / 1000), model: request.model };
+    // A front end says nothing of which conversation this is, so it is known by its first question.
+    const chat = clew.conversations.idFor(after[0]?.trim() ?? question);
     const ask = (onClaim?: (claim: Claim) => void): Promise<Answer> =>
-      withinLimits(exchange, { isTimed: true }, (signal) =>
-        clew.ask(question, { after, project, limit: ROWS, signal, onClaim }),
-      );
+      withinLimits(exchange, { isTimed: true }, async (signal) => {
+        await clew.conversations.said(chat, checkQuestion(question));
+        const answer = await clew.ask(question, { after, project, limit: ROWS, signal, onClaim });
+        await clew.conversations.replied(chat, transcriptOf(answer), answer);
+        return answer;
+      });
 
     if (!request.stream) {
       const answer = await ask();

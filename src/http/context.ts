@@ -30,7 +30,19 @@ export type App = Hono<Env>;
 export type Exchange = Context<Env>;
 
 /** Calls back once the reply has been sent, a streamed one too, or the client has hung up. */
-export function whenOver({ env: { outgoing } }: Exchange, callback: () => void): void {
-  if (outgoing.closed) callback();
-  else outgoing.once("close", callback);
+export function whenOver({ env: { incoming, outgoing } }: Exchange, callback: () => void): void {
+  const { socket } = incoming;
+  if (outgoing.closed || socket.destroyed) {
+    callback();
+    return;
+  }
+
+  // A reply that waits behind another on its connection is never told that the connection has closed.
+  const end = () => {
+    outgoing.off("close", end);
+    socket.off("close", end);
+    callback();
+  };
+  outgoing.once("close", end);
+  socket.setMaxListeners(0).once("close", end);
 }

@@ -55,6 +55,8 @@ export class Refusal extends Error {
   }
 }
 
+export const hungUp = (): Refusal => new Refusal("hung-up", "The client hung up.", "Send the request again.");
+
 export interface Explained {
   status: ContentfulStatusCode;
   headers: Record<string, string>;

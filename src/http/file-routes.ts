@@ -1,7 +1,11 @@
+import { ClewError } from "../domain/errors.ts";
+import { bodyOf } from "./bodies.ts";
 import type { App, Exchange } from "./context.ts";
 import { Refusal } from "./errors.ts";
-import { bodyOf } from "./limits.ts";
 import { reply } from "./reply.ts";
+
+/** A file takes up at least this share of a quota, so that a person cannot have any number of small ones. */
+const MOST_FILES = 5000;
 
 /** Files in, and the originals of PDFs and images out. */
 export function addFiles(app: App): void {
@@ -12,8 +16,13 @@ export function addFiles(app: App): void {
   const inTurn = turns();
   app.put("/api/uploads/:name", async (exchange) => {
     const [{ name: person, clew }, name] = [exchange.var.visitor, exchange.req.param("name")];
-    await inTurn(person, async () => clew.uploads.save(name, bodyOf(exchange, ...(await roomFor(name, exchange)))));
-    return reply(exchange, { isTimed: false }, (call) => clew.uploads.index(call));
+    if (exchange.req.header("content-type")?.startsWith("multipart/"))
+      throw new ClewError("bad-usage", "That is a form.", "Send the file's own bytes as the body, as `curl -T` does.");
+
+    const index = await inTurn(person, async () =>
+      clew.uploads.save(name, bodyOf(exchange, ...(await roomFor(name, exchange)))),
+    );
+    return reply(exchange, { isTimed: false }, index);
   });
 
   app.delete("/api/uploads/:name", (exchange) =>
@@ -36,7 +45,10 @@ export function addFiles(app: App): void {
 async function roomFor(name: string, { var: { visitor, options } }: Exchange): Promise<[number, Refusal]> {
   const { uploadMegabytes, quotaMegabytes } = options;
   const others = (await visitor.clew.uploads.list()).filter((upload) => upload.name !== name);
-  const left = others.reduce((room, { bytes }) => room - bytes, quotaMegabytes * 1e6);
+  const left = others.reduce(
+    (room, { bytes }) => room - Math.max(bytes, (quotaMegabytes * 1e6) / MOST_FILES),
+    quotaMegabytes * 1e6,
+  );
 
   return visitor.name === null || left >= uploadMegabytes * 1e6
     ? [
@@ -47,8 +59,8 @@ async function roomFor(name: string, { var: { visitor, options } }: Exchange): P
 }
 
 /** One person's files are taken one at a time, so that several together cannot pass the quota. */
-function turns(): (person: string | null, work: () => Promise<void>) => Promise<void> {
-  const latest = new Map<string | null, Promise<void>>();
+function turns(): <Result>(person: string | null, work: () => Promise<Result>) => Promise<Result> {
+  const latest = new Map<string | null, Promise<unknown>>();
   return (person, work) => {
     const done = (latest.get(person) ?? Promise.resolve()).then(work, work);
     latest.set(person, done);

@@ -1,13 +1,8 @@
 import type { MiddlewareHandler } from "hono";
-import { ClewError } from "../domain/errors.ts";
-import { jsonOf } from "../text/json.ts";
 import { type Env, type Exchange, type ServerOptions, whenOver } from "./context.ts";
-import { Refusal } from "./errors.ts";
+import { hungUp, Refusal } from "./errors.ts";
 
 const MINUTE_MS = 60_000;
-
-/** A chat front end sends the whole conversation each time. */
-export const LARGEST_BODY_BYTES = 2_000_000;
 
 /** A token bucket for each caller, which holds a minute's requests, and a cap on those that are under way. */
 export function limitRate({ requestsAMinute, requestsAtOnce }: ServerOptions): MiddlewareHandler<Env> {
@@ -35,44 +30,12 @@ export function limitRate({ requestsAMinute, requestsAtOnce }: ServerOptions): M
   };
 }
 
-/** A request's body as it comes. One that says that it is too long is refused before any of it is read. */
-export function bodyOf({ req, env }: Exchange, mostBytes: number, refusal: Refusal): AsyncIterable<Buffer> {
-  if (Number(req.header("content-length")) > mostBytes) throw refusal;
-
-  return (async function* () {
-    let bytes = 0;
-    try {
-      for await (const chunk of env.incoming.iterator({ destroyOnReturn: false })) {
-        bytes += chunk.length;
-        if (bytes > mostBytes) break;
-        yield chunk;
-      }
-    } catch {
-      throw hungUp();
-    }
-    if (bytes > mostBytes) throw refusal;
-  })();
-}
-
-/** No body at all is an empty object. */
-export async function jsonBodyOf(exchange: Exchange): Promise<unknown> {
-  const limit = `The request is over the limit of ${LARGEST_BODY_BYTES / 1e6} MB.`;
-  const chunks: Buffer[] = [];
-  for await (const chunk of bodyOf(exchange, LARGEST_BODY_BYTES, new Refusal("too-large", limit, "Send less.")))
-    chunks.push(chunk);
-
-  const body = jsonOf(Buffer.concat(chunks).toString().trim() || "{}");
-  if (body === undefined) throw new ClewError("bad-usage", "The request's body is not JSON.", "Send a JSON object.");
-  return body;
-}
-
 /** Runs work until the client hangs up or, if it is timed, its time is over. The refusal does not wait for the work to stop. */
 export function withinLimits<Result>(
   exchange: Exchange,
-  { isTimed }: { isTimed: boolean },
+  { isTimed, stop = new AbortController() }: { isTimed: boolean; stop?: AbortController },
   work: (signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
-  const stop = new AbortController();
   const { timeoutSeconds } = exchange.var.options;
   const tooSlow = () =>
     new Refusal("too-slow", `That took over the limit of ${timeoutSeconds} s.`, "Narrow it, or try again later.");
@@ -87,5 +50,3 @@ export function withinLimits<Result>(
       .finally(() => clearTimeout(timer));
   });
 }
-
-const hungUp = () => new Refusal("hung-up", "The client hung up.", "Send the request again.");

@@ -2,9 +2,9 @@ import type { Clew } from "../clew.ts";
 import { ClewError, codeOf } from "../domain/errors.ts";
 import { Repeater } from "../ingest/repeater.ts";
 import { FRESH_SECONDS, verdictOn } from "../sources/memos/signature.ts";
+import { bodyOf, LARGEST_BODY_BYTES } from "./bodies.ts";
 import type { App, Exchange, ServerOptions } from "./context.ts";
 import { Refusal } from "./errors.ts";
-import { bodyOf, LARGEST_BODY_BYTES } from "./limits.ts";
 
 const PATH = "/webhooks/memos";
 const HEADERS = ["webhook-id", "webhook-timestamp", "webhook-signature"];

@@ -1,10 +1,10 @@
 import { ClewError } from "../domain/errors.ts";
 import { OPERATIONS } from "../operations/all.ts";
-import { checkInput, servedInput } from "../operations/input.ts";
+import { checkInput, checkSizes, servedInput } from "../operations/input.ts";
 import type { Operation } from "../operations/operation.ts";
 import type { Me } from "./api.ts";
+import { jsonBodyOf } from "./bodies.ts";
 import type { App } from "./context.ts";
-import { jsonBodyOf } from "./limits.ts";
 import { reply } from "./reply.ts";
 
 export const routeOf = ({ name }: Operation): string => `/api/${name.replace(" ", "/")}`;
@@ -29,6 +29,7 @@ export function addOperations(app: App): void {
         throw new ClewError("owner-only", `Only the store's owner can use ${operation.name}.`, "Ask the owner.");
 
       const input = checkInput(schema, await jsonBodyOf(exchange));
+      checkSizes(input);
       return reply(exchange, { isTimed: isRead }, (call) => operation.run(clew, input, call));
     });
   }

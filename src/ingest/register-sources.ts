@@ -132,7 +132,8 @@ export async function noteEmptyGroups(
   onNotice?: (notice: Notice) => void,
 ): Promise<void> {
   for (const { name, members } of await listGroups(sql)) {
-    if (members.length > 0 || !readers.includes(GROUP_PREFIX + name)) continue;
+    // Those of Memos' audiences never have members.
+    if (members.length > 0 || /^memos-(?:users|public)$/.test(name) || !readers.includes(GROUP_PREFIX + name)) continue;
     onNotice?.({
       code: "empty-group",
       message: `The group ${name} has no members yet. Add some with \`clew group add\`.`,

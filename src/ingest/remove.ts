@@ -1,3 +1,5 @@
+import { rm } from "node:fs/promises";
+import { basename, dirname } from "node:path";
 import { ClewError } from "../domain/errors.ts";
 import { isWithin } from "../domain/source.ts";
 import { documentUri, pathOf } from "../sources/source-uri.ts";
@@ -33,10 +35,14 @@ export async function remove(given: string, context: IngestContext): Promise<Rem
   if (source) {
     const documents = await removeSource(source.id, context);
     await context.registry.forget(source.uri);
+    // They are Clew's own copies, and the next upload would bring them all back.
+    const isOfUploads = source.kind === "uploads" && basename(dirname(pathOf(source.uri))) === ".uploads";
+    if (isOfUploads) await rm(pathOf(source.uri), { recursive: true, force: true });
+
     const outer = sources.find(
       (other) => other !== source && other.uri.startsWith("file:") && isWithin(source.uri, other.uri),
     );
-    if (outer) {
+    if (outer && !isOfUploads) {
       const message = `${pathOf(outer.uri)} holds the same files, under its own readers. To leave them out, list them in .clewignore and sync.`;
       context.onNotice?.({ code: "still-held", message });
     }

@@ -10,6 +10,7 @@ const INSTRUCTIONS =
 export interface Host {
   version: string;
   allowsWrites: boolean;
+  isOwner: boolean;
   /** The store as this client may read it. It is not asked for during the handshake. */
   clew(): Promise<Clew>;
   /** Runs one request's work, which `signal` cancels, within the transport's own limits. */

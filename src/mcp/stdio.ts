@@ -7,7 +7,7 @@ import { createServer, type Host } from "./server.ts";
 /** Serves one client on standard input and output, until it closes them or `signal` ends. */
 export async function serveOverStdio(
   open: () => Promise<Clew>,
-  about: Pick<Host, "version" | "allowsWrites">,
+  about: Pick<Host, "version" | "allowsWrites" | "isOwner">,
   signal: AbortSignal,
 ): Promise<void> {
   let opening: Promise<Clew> | undefined;

@@ -13,11 +13,14 @@ import type { Host } from "./server.ts";
 
 const PROGRESS_EVERY_MS = 500;
 
-const toolsOf = ({ allowsWrites }: Host): Tool[] => [...READING_TOOLS, ...(allowsWrites ? WRITING_TOOLS : [])];
+const toolsOf = ({ allowsWrites, isOwner }: Host): Tool[] => [
+  ...READING_TOOLS,
+  ...WRITING_TOOLS.filter((tool) => allowsWrites && (isOwner || tool.isPersonal)),
+];
 
 export function listTools(host: Host): ListToolsResult {
   return {
-    tools: toolsOf(host).map(({ name, title, description, parameters, effect }) => ({
+    tools: toolsOf(host).map(({ name, title, description, parameters, effect, isPersonal }) => ({
       name,
       title,
       description,
@@ -25,7 +28,7 @@ export function listTools(host: Host): ListToolsResult {
       annotations: {
         readOnlyHint: effect === undefined,
         destructiveHint: effect === "removes",
-        openWorldHint: effect === "adds",
+        openWorldHint: effect === "adds" && !isPersonal,
       },
     })),
   };

@@ -1,5 +1,5 @@
 import { groupBy } from "../algorithms/groups.ts";
-import type { Message } from "../domain/conversation.ts";
+import { type Message, TAKEN_AS } from "../domain/conversation.ts";
 import type { IngestContext } from "../ingest/context.ts";
 import { syncSources } from "../ingest/sync-sources.ts";
 import { withoutTokens } from "../sources/secrets.ts";
@@ -14,9 +14,6 @@ import {
 } from "../store/memory/buffer.ts";
 import { purgeDocuments, purgeLogs, readDocumentsOf } from "../store/memory/purge.ts";
 import { deleteSource } from "../store/repositories/sources.ts";
-
-/** The line in which a reply in the buffer says what a follow-up was taken for. The logs have it in those words. */
-export const TAKEN_AS = "Taken as: ";
 
 /**
  * Removes a person's messages from the buffer, with Clew's replies to them, and in the same transaction from the index and

@@ -7,7 +7,10 @@ let opened: { path: string; session: Promise<Session> } | undefined;
 
 function sessionOf(path: string, threads: number): Promise<Session> {
   if (opened?.path !== path) opened = { path, session: Session.open(path, threads) };
-  return opened.session;
+  return opened.session.catch((error: unknown) => {
+    opened = undefined;
+    throw error;
+  });
 }
 
 const TASKS = {

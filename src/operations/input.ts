@@ -2,6 +2,8 @@ import { z } from "zod";
 import { ClewError } from "../domain/errors.ts";
 import type { Operation } from "./operation.ts";
 
+const [LONGEST_TEXT, MOST_ENTRIES, DEEPEST] = [100_000, 500, 8];
+
 /** What a program may send: no unknown field, and none that only makes sense in a terminal. */
 export function servedInput({ input }: Operation): z.ZodObject {
   const fields = Object.entries<z.ZodType>(input.shape);
@@ -21,6 +23,18 @@ export function checkInput<Schema extends z.ZodObject>(schema: Schema, given: un
 
   const { path, message } = result.error.issues[0]!;
   throw new ClewError("bad-usage", `${path.length > 0 ? `${path.join(".")}: ` : ""}${message.slice(0, 300)}.`, fix);
+}
+
+/** Refuses what no question needs, and what would keep a server busy: a very long text or list, wherever it lies. */
+export function checkSizes(given: unknown, depth = 0): void {
+  const parts = typeof given === "object" && given !== null ? Object.values(given) : [];
+  if (parts.length > MOST_ENTRIES || depth > DEEPEST || (typeof given === "string" && given.length > LONGEST_TEXT))
+    throw new ClewError(
+      "bad-usage",
+      `A field is over the limit of ${LONGEST_TEXT.toLocaleString("en")} characters, ${MOST_ENTRIES} entries or ${DEEPEST} levels.`,
+      "Send less.",
+    );
+  for (const part of parts) checkSizes(part, depth + 1);
 }
 
 /** The schema as a model or an API description takes it. */

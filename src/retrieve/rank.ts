@@ -5,6 +5,7 @@ import type { Chain } from "./chains/chain.ts";
 import { CHAIN_FEATURE_NAMES } from "./chains/features.ts";
 import type { Inquiry } from "./inquiry.ts";
 import { COSINE_WEIGHT } from "./meaning.ts";
+import { withTurnsInContext } from "./turns.ts";
 import { describeUnits } from "./unit-features.ts";
 import { type RankingWeights, WEIGHTS } from "./weights/weights.ts";
 
@@ -82,7 +83,7 @@ async function rankByChains(inquiry: Inquiry, count: number, weights: RankingWei
     units.push(...rest.map(({ unit }, index) => ({ unit, score: floor / (index + 2) })));
   }
 
-  return { units, chains: search.chains };
+  return { units: await withTurnsInContext(inquiry, units), chains: search.chains };
 }
 
 function bestFirst({ reader }: Inquiry): (left: Ranked, right: Ranked) => number {

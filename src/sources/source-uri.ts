@@ -22,11 +22,16 @@ export function resolvePath(given: string, cwd: string): string {
   );
 }
 
-function realPath(path: string): string {
+/** Each missing folder costs a call, and a path that someone made up may have thousands. */
+const DEEPEST_MISSING = 16;
+
+function realPath(path: string, missing = 0): string {
   try {
     return realpathSync.native(path);
   } catch {
-    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+    return dirname(path) === path || missing > DEEPEST_MISSING
+      ? path
+      : join(realPath(dirname(path), missing + 1), basename(path));
   }
 }
 

@@ -25,6 +25,8 @@ export interface AuditFilter {
   limit: number;
 }
 
+const LONGEST_QUESTION = 10_000;
+
 /** Who asked what. */
 export class AuditLog {
   readonly #store: Store;
@@ -39,7 +41,7 @@ export class AuditLog {
     const documents = [...new Map(entry.documents.map(({ id, uri }) => [id, { id, uri }])).values()];
     this.#backlog.add(saveEntries, {
       ...entry,
-      question: storable(entry.question),
+      question: storable(entry.question.slice(0, LONGEST_QUESTION)),
       documents,
       at: new Date().toISOString(),
     });

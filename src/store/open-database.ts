@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { ClewError } from "../domain/errors.ts";
 import type { Database } from "./database.ts";
-import { SqliteDatabase } from "./sqlite/sqlite-database.ts";
+import { SQLITE_FILE, SqliteDatabase } from "./sqlite/sqlite-database.ts";
 
 export function isAddress(location: string): boolean {
   return /^[a-z][a-z0-9+.-]+:\/\/|^postgres(?:ql)?:/i.test(location);
@@ -18,3 +20,7 @@ export async function openDatabase(location: string): Promise<Database> {
   const { PostgresDatabase } = await import("./postgres/postgres-database.ts");
   return new PostgresDatabase(location);
 }
+
+/** Whether opening it would find a store, and not make one. Of a server, that cannot be told without connecting. */
+export const mayBeAStore = (location: string): boolean =>
+  isAddress(location) || existsSync(join(location, SQLITE_FILE));

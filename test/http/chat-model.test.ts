@@ -64,7 +64,7 @@ it("streams each of an LLM's claims once, and keeps a document's markup as text"
   const { pieces } = await streamed(clientOf(server, server.owner), [user("Where is the mooring?")]);
   expect(pieces.join("").match(/The mooring is at the quay/g)).toHaveLength(1);
   expect(pieces[0]).toContain(
-    String.raw`> The mooring is at \<img src=x\> the !\[north\](http://example.org/a.png) quay.`,
+    String.raw`> The mooring is at \<img src=x\> the !\[north\](http\://example.org/a.png) quay.`,
   );
 });
 

@@ -1,16 +1,17 @@
-import { LONGEST_QUESTION } from "../../retrieve/retrieve.ts";
+import { singleSpaced } from "../../text/markup.ts";
 import type { Answer } from "../answer.ts";
 import type { Routed } from "../consult.ts";
-import { completions, fragmentOf, withoutLinkingWords } from "./fragments.ts";
-import { loosePronounIn } from "./pronouns.ts";
+import { mayChoose, withChoice } from "./choices.ts";
+import { completions, fragmentOf, withMembers, withoutLinkingWords } from "./fragments.ts";
+import { demonstrativeIn, loosePronounIn } from "./pronouns.ts";
 import { type Topic, type Turn, topicsOf } from "./topics.ts";
 
 /** How many earlier questions a follow-up can reach, and how many of the last hold what a pronoun may mean. */
-const MOST_EARLIER = 8;
+export const MOST_EARLIER = 8;
 const TURNS_IN_MIND = 3;
 const MOST_TRIED = 6;
 
-/** A longer question stands by itself. */
+/** A longer question stands by itself, and is not followed up. */
 const LONGEST_FOLLOW_UP = 300;
 
 export interface Asker {
@@ -27,8 +28,9 @@ export async function wholeQuestion(
   after: readonly string[],
   asker: Asker,
 ): Promise<string | undefined> {
-  const earlier = after.filter((each) => each.trim() !== "" && each.length <= LONGEST_QUESTION).slice(-MOST_EARLIER);
-  return new Conversation([...earlier, question], asker).resolve(earlier.length);
+  const earlier = after.slice(-MOST_EARLIER).map(singleSpaced);
+  const usable = earlier.slice(earlier.findLastIndex((each) => each.length > LONGEST_FOLLOW_UP) + 1).filter(Boolean);
+  return new Conversation([...usable, singleSpaced(question)], asker).resolve(usable.length);
 }
 
 class Conversation {
@@ -47,6 +49,9 @@ class Conversation {
     const written = this.#questions[at]!;
     if (at === 0 || written.length > LONGEST_FOLLOW_UP) return undefined;
 
+    const chosen = mayChoose(written) ? withChoice(written, await this.#turn(at - 1)) : undefined;
+    if (chosen) return chosen;
+
     const fragment = fragmentOf(written);
     if (fragment !== undefined && !loosePronounIn(fragment)) {
       const { clues } = (await this.#asker.consult(fragment)).routing;
@@ -54,13 +59,18 @@ class Conversation {
     }
 
     const question = fragment ?? withoutLinkingWords(written);
-    const filled = await this.#filled(question, at);
-    return filled === question ? undefined : filled;
+    const ofMany = withMembers(question);
+    const isOfMany = ofMany !== question && (await this.#turn(at - 1)).answer.rows?.[1] !== undefined;
+    const filled = await this.#filled(isOfMany ? ofMany : question, at);
+    return filled === question || filled === ofMany ? undefined : filled;
   }
 
   /** "Did she sign it?" has two to fill. */
   async #filled(question: string, at: number, used: Topic[] = []): Promise<string> {
-    const pronoun = used.length < 2 ? loosePronounIn(question) : undefined;
+    const types = /\b(?:that|this|same) /i.test(question)
+      ? [...(await this.#asker.consult(question)).ontology.entities.keys()]
+      : [];
+    const pronoun = used.length < 2 ? (loosePronounIn(question) ?? demonstrativeIn(question, types)) : undefined;
     this.#meant.set(question, used);
     if (!pronoun) return question;
 
@@ -75,16 +85,23 @@ class Conversation {
   }
 
   /**
-   * The first whose words the graph can place, else the first of all. Whether it has an answer plays no part: "who paid
-   * it?" of an unpaid invoice must not move on to one that was paid.
+   * The first whose words the graph can place, else the first whose verb suits what it names, else the first of all. Whether
+   * it has an answer plays no part: "who paid it?" of an unpaid invoice must not move on to one that was paid.
    */
   async #firstThatFits(readings: readonly string[]): Promise<string | undefined> {
     const distinct = [...new Set(readings)];
+    let suited: string | undefined;
+
     for (const reading of distinct.length > 1 ? distinct : []) {
-      const { plan, unclear } = (await this.#asker.consult(reading)).routing;
-      if (plan && !unclear) return reading;
+      const { routing, ontology } = await this.#asker.consult(reading);
+      const verbs = routing.clues.flatMap(({ senses }) =>
+        senses.flatMap((sense) => (sense.is === "verb" ? [ontology.relations.get(sense.relation)!] : [])),
+      );
+      if (routing.plan && !routing.unclear) return reading;
+      if (routing.anchors.some(({ type }) => verbs.some(({ from, to }) => [...from, ...to].includes(type))))
+        suited ??= reading;
     }
-    return distinct[0];
+    return suited ?? distinct[0];
   }
 
   #turn(at: number): Promise<Turn> {

@@ -1,10 +1,13 @@
+import { groupBy } from "../../algorithms/groups.ts";
 import type { Clue, Sense } from "../plan/senses.ts";
 import { phrasesIn, type Turn } from "./topics.ts";
 
 const LINKING = /^\W*(?:(?:and|but|so|then|ok|okay|also|now|thanks)\b[\s,.!]*)+/i;
-const ASKS_AGAIN = /^(?:(?:what|how) about|(?:the )?same (?:for|with)|only|just)\s+/i;
+const ASKS_AGAIN = /^(?:(?:what|how) about|(?:the )?same (?:for|with)|only|just|(?:no,? )?(?:sorry,? )?i meant)\s+/i;
 const ASKS =
   /^(?:who|whom|whose|what|which|when|where|why|how|is|are|was|were|do|does|did|has|have|can|could|will|should|list|show|tell|give|count|summari[sz]e)\b/i;
+const ASKS_WITHIN = /[,;:]\s|\b(?:how many|how much|who|what|which|list|show|count|total|sum|average)\b/i;
+const MOST_WORDS = 7;
 const ONE_WORD = /^(?:when|where|why|who|how|how many|how much|which(?: ones?)?)$/i;
 const OPENING = /^(?:how many|how much|who|what|which|when|where|why|how|list|show(?: me)?)\b/i;
 
@@ -14,12 +17,24 @@ export const withoutLinkingWords = (question: string): string => question.trim()
 /** What is left of "and in 2024?", "what about Acme?" or "why?", which are no questions by themselves. */
 export function fragmentOf(question: string): string | undefined {
   const plain = withoutLinkingWords(question).replace(/[.?!\s]+$/, "");
-  if (ASKS_AGAIN.test(plain)) return plain.replace(ASKS_AGAIN, "");
+  if (ONE_WORD.test(plain)) return plain;
 
   const isLinked =
-    /^\W*(?:and|but)\b/i.test(question) || /^(?:in|since|before|after|by|per|over|under) \S+(?: \S+)?$/i.test(plain);
-  return ONE_WORD.test(plain) || (isLinked && !ASKS.test(plain)) ? plain : undefined;
+    ASKS_AGAIN.test(plain) ||
+    /^\W*(?:and|but)\b/i.test(question) ||
+    /^(?:in|since|before|after|by|per|over|under) \S+(?: \S+)?$/i.test(plain);
+  const rest = plain.replace(ASKS_AGAIN, "");
+  return isLinked && !ASKS.test(rest) && !ASKS_WITHIN.test(rest) && rest.split(" ").length <= MOST_WORDS
+    ? rest
+    : undefined;
 }
+
+/** "Which is the largest?" is of the things that were just listed. */
+export const withMembers = (question: string): string =>
+  question.replace(
+    /^(which|how many)(?: ones?)? (?=(?:is|are|was|were|has|have) (?!there\b)(?:\S+ ){0,2}\S+$)/i,
+    "$1 of them ",
+  );
 
 /** The last question with the fragment in the place of its like, or else added to it. The likeliest is first. */
 export function completions(fragment: string, clues: readonly Clue[], last: Turn): string[] {
@@ -27,9 +42,15 @@ export function completions(fragment: string, clues: readonly Clue[], last: Turn
   if (ONE_WORD.test(fragment)) return [`${askedOtherwise(fragment, question, last)}?`];
 
   const own = clues.filter((clue) => slotOf(clue.senses[0]));
-  const swaps = own.map((clue) => [likeOf(clue, last.routing.clues)?.text, clue.text] as const);
+  const swaps = [...groupBy(own, (clue) => likeOf(clue, last.routing.clues)?.text)].map(
+    ([old, same]) => [old, same.map(({ text }) => text).join(old ? " and " : " ")] as const,
+  );
   const swapped = swaps.reduce((text, [old, put]) => (old ? replaced(text, old, put) : `${text} ${put}`), question);
   const isSwapped = swaps.some(([old]) => old);
+
+  // "And the overdue invoices?" brings a subject of its own, for which "Who signed CT-7?" has no place.
+  if (own.some((clue) => clue.senses[0]!.is === "type" && clue.isPlural && !likeOf(clue, last.routing.clues)))
+    return [];
 
   const bare = fragment.replace(/^(?:for|with|of) /i, "");
   const [phrase] = phrasesIn(question).filter(({ kind }) => (kind === "name") === /^\p{Lu}/u.test(bare));

@@ -1,3 +1,4 @@
+import { wordSet } from "../../text/tokens.ts";
 import { phrasesIn, type Topic } from "./topics.ts";
 
 type Kinds = Topic["kind"][];
@@ -6,7 +7,7 @@ type Kinds = Topic["kind"][];
 const MEANINGS: [words: string, likely: Kinds, possible: Kinds][] = [
   ["he|him|his|she|her|hers", ["person"], ["name"]],
   ["it|its|that one|this one|that|this", ["thing", "name"], ["party"]],
-  ["they|them|their|those|these|those ones", ["many", "party"], ["thing", "name", "person"]],
+  ["they|them|their|those|these|those ones", ["many", "party"], ["name", "person"]],
   ["there", ["place"], ["name"]],
 ];
 
@@ -19,9 +20,11 @@ const PRONOUN = new RegExp(
   "gi",
 );
 
-/** As in "How long does it take to varnish a hull?" */
-const EMPTY_IT =
-  /^it (?:takes?|costs?|makes? sense|means?|helps?|(?:is )?(?:safe|possible|true|worth|time|ok|necessary|better|best))\b.*\b(?:to|that|if|when|\w{3,}ing)\b/i;
+/** None of these can be what a later "its" or "their" belongs to. */
+const NAMES_NOTHING = wordSet(`
+  who whom whose what what's which when where where's who's why how many much long old is are was were do does did has have had
+  can could will would should be been list show tell give find count summarise summarize explain describe me us i we you please
+  about of for in on at to from with by under all the a an not`);
 
 export interface Pronoun {
   /** Those of some topics that it may stand for, the likeliest first. */
@@ -30,24 +33,31 @@ export interface Pronoun {
   filledWith(topic: Topic): string;
 }
 
-/** The first pronoun that nothing before it in the question can be meant by. */
+/** The first pronoun that nothing in the question itself can be meant by. In doubt there is none: a wrong guess gives a wrong answer. */
 export function loosePronounIn(question: string): Pronoun | undefined {
   for (const { 0: word, index } of question.matchAll(PRONOUN)) {
     const [before, after] = [question.slice(0, index), question.slice(index + word.length)];
     const [, ...tiers] = MEANINGS.find(([words]) => words.split("|").includes(word.toLowerCase()))!;
     const among = (topics: readonly Topic[]) =>
       tiers.flatMap((kinds) => topics.filter(({ kind }) => kinds.includes(kind)));
-    const isQuoted = before.split(/["“”`]/).length % 2 === 0;
-    if (isQuoted || word === "IT" || EMPTY_IT.test(word + after)) continue;
-
-    // "Who is Ingrid, and where is her workshop?" has a clause of its own to look back to.
-    const earlier = /^.*(?:[,;.?]| (?:and|but|if|when|because|before|after) )/s.exec(before)?.[0] ?? "";
-    const isOwned = /^(?:his|her|its|their)$/i.test(word) && /\b(?:does|did|do|has|will) /i.test(before);
-    if (among(phrasesIn(isOwned ? before : earlier)).length > 0) continue;
 
     const isPossessive =
       /^(?:his|its|their)$/i.test(word) ||
       (/^her$/i.test(word) && /^ (?!(?:to|for|the|a|in|on|at|about)\b)\w/.test(after));
+    const isQuoted = before.split(/["“”`]/).length % 2 === 0;
+    if (isQuoted || word === "IT" || (isPossessive ? hasOwner(before, after) : isEmpty(word, before, after))) continue;
+
+    // "Who is Ingrid, and where does she work?" has a clause of its own to look back to.
+    const earlier = /^.*(?:[,;.?]| (?:and|but|if|when|because|before|after|that|who|which) )/s.exec(before)?.[0] ?? "";
+    if (
+      earlier
+        .split(" ")
+        .some(
+          (each) => !NAMES_NOTHING.has(each.toLowerCase()) && /\w{3}/.test(each) && !/^(?:and|but|that)$/.test(each),
+        )
+    )
+      continue;
+
     return {
       among,
       filledWith({ text, kind }) {
@@ -60,4 +70,46 @@ export function loosePronounIn(question: string): Pronoun | undefined {
     };
   }
   return undefined;
+}
+
+/** "That contract", where `types` are the names of the ontology's. */
+export function demonstrativeIn(question: string, types: readonly string[]): Pronoun | undefined {
+  for (const { 0: words, 1: noun, index } of question.matchAll(
+    /(?<!^(?:which|what|how many) \w+s )\b(?:that|this|the same) (\p{Ll}+)/giu,
+  )) {
+    const type = types.find((each) => each.toLowerCase() === noun);
+    if (type)
+      return {
+        among: (topics) => topics.filter((topic) => topic.type === type),
+        filledWith: ({ text }) => question.slice(0, index) + text + question.slice(index + words.length),
+      };
+  }
+  return undefined;
+}
+
+/** "Which companies have paid their invoices?" names whose they are. "Who manages their contracts?" does not, unless it goes on to name more. */
+function hasOwner(before: string, after: string): boolean {
+  const named = before
+    .toLowerCase()
+    .replaceAll("’", "'")
+    .split(/\s+/)
+    .filter((word) => word && !NAMES_NOTHING.has(word));
+  if (named.length === 0) return false;
+  return !(/^who \w+ $/i.test(before) && phrasesIn(`and ${after}`).length === 0);
+}
+
+/** The "it" of "how far is it to Porthwen?", and the "they" of "what do they serve at the club?", stand for nothing. */
+function isEmpty(word: string, before: string, after: string): boolean {
+  if (/^they$/i.test(word)) return /\b(?:at|in) (?:the )?\p{L}/u.test(after);
+  if (!/^it$/i.test(word)) return false;
+
+  const isSubject = /(?:^|\b(?:is|was|does|did|will|would|has|can|could|should)(?:n't| not)? )$/i.test(before);
+  const leadsToAClause = /\b(?:that|when|if|whether|who)\b./.test(after);
+  const leadsToAVerb =
+    /^(?: \w+){0,3} (?:to|for \w+ to) \w/.test(after) &&
+    !/^ (?:\w+ed|sent|paid|belong|next|close|due|refer|lead|go) to\b/.test(after);
+  const isWeather =
+    /^ (?:rain|snow|freeze|hail|thunder|flood|matter|get dark)\w*\b/.test(after) ||
+    /\b(?:time|day|year|date|season) (?:is|was) $/i.test(before);
+  return leadsToAClause || (isSubject && (leadsToAVerb || isWeather || /^ worth \w+ing\b/.test(after)));
 }

@@ -12,6 +12,8 @@ export interface Topic {
   text: string;
   /** A `name` may be of a person or of a thing. A `party` is no person, and answers "who?", as a company does. */
   kind: "person" | "party" | "thing" | "name" | "place" | "many";
+  /** Where it is an entity. */
+  type?: string;
 }
 
 /** A question, whole, with how it was read and answered. */
@@ -35,7 +37,7 @@ export function topicsOf(turn: Turn): Topic[] {
   const { question, meant, routing, answer, ontology } = turn;
   const ofEntity = ({ type }: { type: string }, text: string): Topic => {
     const { personLike, madeFrom } = ontology.entities.get(type)!;
-    return { text, kind: personLike ? "person" : madeFrom === "notes" ? "name" : "thing" };
+    return { text, type, kind: personLike ? "person" : madeFrom === "notes" ? "name" : "thing" };
   };
 
   const { rows = [], plan } = answer;

@@ -65,12 +65,13 @@ export async function useTools(llm: Llm, request: ToolRequest, { prompts, signal
 
 /** A call that is wrong is told to the model, which may mend it. */
 async function run(call: ToolCall, { tools, longest, onTool }: ToolRequest, uses: ToolUse[]): Promise<object> {
-  const [tool, given] = [tools.find(({ name }) => name === call.name), jsonOf(call.given || "{}")];
+  const [tool, written] = [tools.find(({ name }) => name === call.name), jsonOf(call.given || "{}")];
+  const given = written === null ? {} : written;
+  onTool?.(call.name, given ?? call.given);
   if (!tool) return { error: `There is no such tool. Choose from: ${tools.map(({ name }) => name).join(", ")}.` };
   if (given === undefined) return { error: "The arguments are not JSON." };
 
   try {
-    onTool?.(tool.name, given);
     const { result, brief } = await tool.run(given, longest);
     uses.push({ tool: tool.name, given, result });
     return brief;

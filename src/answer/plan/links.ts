@@ -169,23 +169,26 @@ function linksBetween(parent: Thing, child: Thing, free: readonly Tie[], draft: 
     for (const relation of ontology.relations.values()) {
       const said = usable.filter((tie) => tie.item.relation === relation.name && !ties.includes(tie));
       const mayBeUnsaid =
-        !isAmongOwnKind(relation) &&
-        !isByTheWay &&
-        stock.relations.has(relation.name) &&
-        ties.filter((tie) => !tie).length < MOST_UNSAID;
+        !isByTheWay && stock.relations.has(relation.name) && ties.filter((tie) => !tie).length < MOST_UNSAID;
+
+      // Between two of a kind the direction has to be said, so an unsaid `childOf` leads only to a project.
+      const unsaid = { from: relation.from, to: relation.to.filter((type) => !relation.from.includes(type)) };
 
       for (const near of ["from", "to"] as const) {
-        const from = types.filter((type) => relation[near].includes(type));
         const step: Step = { relation: relation.name, direction: near === "from" ? "out" : "in" };
-        if (from.length === 0) continue;
-
         const goesBack = via.some((each) => each.relation === relation.name);
+
         for (const tie of [
           ...(isByTheWay && !ties.at(-1) ? [] : said),
           ...(mayBeUnsaid && !goesBack ? [undefined] : []),
-        ])
+        ]) {
+          const { [near]: nearTypes, [otherEnd(near)]: farTypes } = tie ? relation : unsaid;
+          const from = types.filter((type) => nearTypes.includes(type));
+          if (from.length === 0 || farTypes.length === 0) continue;
+
           if (!goesBack || ties[via.findIndex((each) => each.relation === relation.name)])
-            extend(relation[otherEnd(near)], [...via, step], [...ties, tie], starts ?? from);
+            extend(farTypes, [...via, step], [...ties, tie], starts ?? from);
+        }
       }
     }
   };

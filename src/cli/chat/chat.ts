@@ -1,10 +1,13 @@
 import { type Answer, type Claim, citationsOf } from "../../answer/answer.ts";
+import { fragmentOf } from "../../answer/follow-up/fragments.ts";
 import type { Exchange } from "../../answer/llm/use-tools.ts";
+import { transcriptOf } from "../../answer/transcript.ts";
 import type { Clew } from "../../clew.ts";
 import type { Citation } from "../../domain/document.ts";
 import type { CallOptions } from "../../domain/progress.ts";
 import type { Scope } from "../../domain/scope.ts";
 import { toolsForChat } from "../../operations/tools/for-chat.ts";
+import { onlyTells } from "../../text/asking.ts";
 import { renderAnswer, renderWrittenClaim } from "../render/answer.ts";
 import { renderSelection } from "../render/graph.ts";
 import { type Invocation, print } from "../run.ts";
@@ -18,7 +21,15 @@ const LONGEST_REPLY = 400;
 export class Chat {
   readonly clew: Clew;
   scope: Scope;
+  /** Of its conversation in the buffer. */
+  id: string;
   earlier: Exchange[] = [];
+  /** What the arrow keys bring back, the latest first. */
+  readonly lines: string[] = [];
+  answerId: string | undefined;
+  /** What `/yes` would do. */
+  offered: (() => Promise<void>) | undefined;
+  #nextOffer: Chat["offered"];
   /** The quotes of the last reply, as it numbers them. */
   shown: Citation[] = [];
   /** Shows the next page of the last reply. */
@@ -28,17 +39,44 @@ export class Chat {
 
   constructor(clew: Clew, { llm, ...scope }: Scope & { llm: boolean }, invocation: Invocation) {
     this.clew = clew;
+    this.id = clew.conversations.idFor();
     this.scope = scope;
     this.#usesLlm = llm;
     this.#invocation = invocation;
   }
 
-  /** With `--json`, each reply is its result on one line. */
-  show(result: unknown, render: (screen: Screen) => string[]): void {
-    print({ ...this.#invocation, isOneLine: true }, result, () => [...render(screenOf(process.stdout)), ""]);
+  restart({ forgetsLines = false } = {}): void {
+    [this.id, this.earlier, this.answerId] = [this.clew.conversations.idFor(), [], undefined];
+    if (forgetsLines) this.lines.length = 0;
   }
 
-  async ask(question: string, call: CallOptions): Promise<void> {
+  /** It holds for the next line alone. */
+  offer(action: Chat["offered"]): void {
+    this.#nextOffer = action;
+  }
+
+  beginLine(): void {
+    [this.offered, this.#nextOffer] = [this.#nextOffer, undefined];
+  }
+
+  /** With `--json`, each reply is its result on one line. */
+  show(result: unknown, render: (screen: Screen) => string[]): void {
+    print({ ...this.#invocation, isOneLine: true }, result, () => [
+      ...render({ ...screenOf(process.stdout), more: "/more" }),
+      "",
+    ]);
+  }
+
+  /** A message is on the disk before anything is shown of it, and so is its reply. */
+  async say(text: string, call: CallOptions): Promise<void> {
+    const number = await this.clew.conversations.said(this.id, text);
+    if (!onlyTells(text) || fragmentOf(text) !== undefined) return this.#ask(text, call);
+    this.show({ status: "noted", id: `${this.id}:${number}` }, (screen) => [
+      screen.dim('Noted. /source "NAME" makes this conversation a source, so that it can be quoted.'),
+    ]);
+  }
+
+  async #ask(question: string, call: CallOptions): Promise<void> {
     const { clew, scope, earlier } = this;
     const aside = (render: (screen: Screen) => string[]) =>
       this.#invocation.json || print(this.#invocation, undefined, () => render(screenOf(process.stdout)));
@@ -59,16 +97,17 @@ export class Chat {
       },
     });
 
+    const answer = "status" in reply ? reply : undefined;
+    const text = answer ? transcriptOf(answer) : `${reply.count} found.`;
+    await clew.conversations.replied(this.id, text, answer);
+    earlier.push({ question: answer?.takenAs ?? question, reply: text.slice(0, LONGEST_REPLY) });
+    this.answerId = answer?.answerId;
+
     if ("status" in reply) this.#showAnswer(question, reply, { streamed });
     else {
       [this.shown, this.more] = [reply.rows.flatMap((row) => row.citations.slice(0, 1)), undefined];
       this.show(reply, (screen) => renderSelection(reply, screen));
     }
-    earlier.push(
-      "status" in reply
-        ? { question: reply.takenAs ?? question, reply: gistOf(reply) }
-        : { question, reply: `${reply.count} found.` },
-    );
   }
 
   #showAnswer(question: string, answer: Answer, { offset = 0, streamed = 0 }): void {
@@ -86,11 +125,7 @@ export class Chat {
           }
         : undefined;
 
-    this.show(answer, (screen) =>
-      renderAnswer(answer, screen, { offset, limit: shownRows, streamed }).map((line) =>
-        line.replace(/--offset \d+ shows more|--shape set lists them/, "/more shows more"),
-      ),
-    );
+    this.show(answer, (screen) => renderAnswer(answer, screen, { offset, limit: shownRows, streamed }));
   }
 }
 
@@ -106,11 +141,4 @@ function numbered(answer: Answer): Citation[] {
         at === 0 || via || placeOf(citations[0]!) !== placeOf(answer.claims[at - 1]!.citations[0]!),
     )
     .map(({ citations }) => citations[0]!);
-}
-
-/** What a model needs of a reply to follow the conversation. */
-function gistOf({ status, answer, claims, rows = [] }: Answer): string {
-  if (status !== "answered") return "No answer was found.";
-  const names = rows.map(({ entity }) => entity.name).join(", ");
-  return [answer, ...claims.map(({ text }) => text), names].filter(Boolean).join(" ").slice(0, LONGEST_REPLY);
 }

@@ -1,4 +1,5 @@
 import { createInterface } from "node:readline";
+import { explanationOf } from "../../domain/errors.ts";
 import type { Scope } from "../../domain/scope.ts";
 import { EXIT, reportError } from "../exit.ts";
 import { type Invocation, withClew } from "../run.ts";
@@ -20,10 +21,13 @@ export function runChat(flags: Scope & { llm: boolean }, invocation: Invocation)
     for (const project of [flags.project ?? []].flat()) await clew.projects.show(project);
     const { count } = await clew.list("", { ...chat.scope, limit: 1 });
 
+    chat.lines.push(...new Set(await clew.conversations.typed(LINES_REMEMBERED)));
+
     const lines = createInterface({
       input: process.stdin,
       output: isTerminal ? process.stdout : undefined,
       terminal: isTerminal,
+      history: chat.lines,
       historySize: LINES_REMEMBERED,
       removeHistoryDuplicates: true,
       completer,
@@ -54,20 +58,25 @@ export function runChat(flags: Scope & { llm: boolean }, invocation: Invocation)
     prompt();
 
     for await (const typed of lines) {
-      const line = typed.replace(/^\ufeff/, "").trim();
+      const line = typed
+        .replace(/^\ufeff/, "")
+        .trim()
+        .replace(/^(?:help|quit|exit)$/i, "/$&");
       if (/^\/(?:q|quit|exit)$/i.test(line)) break;
+      if (line !== "") chat.beginLine();
 
       turn = new AbortController();
       const call = { signal: AbortSignal.any([turn.signal, signal]), onProgress: reporter.onProgress };
       try {
         if (line !== "" && !json) console.log(isTerminal ? "" : `${screen.bold(`› ${safeLine(line)}`)}\n`);
         if (line.startsWith("/")) await runSlashCommand(chat, line, call);
-        else if (line !== "") await chat.ask(line, call);
+        else if (line !== "") await chat.say(line, call);
       } catch (error) {
         reporter.clear();
         signal.throwIfAborted();
         if (turn.signal.aborted) console.log(screen.dim("Stopped.\n"));
         else reportError(error);
+        if (json) chat.show({ error: explanationOf(error) }, () => []);
         if (!isTerminal) exit = EXIT.failed;
       }
       turn = undefined;

@@ -3,15 +3,17 @@ import type { CallOptions } from "../../domain/progress.ts";
 import { renderDossier } from "../render/dossier.ts";
 import { renderSelection, renderWalk } from "../render/graph.ts";
 import { renderExcerpt, renderList, renderSymbol } from "../render/lookups.ts";
+import { renderConversation } from "../render/memory.ts";
 import { renderSearch } from "../render/search.ts";
 import { renderDocument, sourcesOf } from "../render/store.ts";
 import { safeLine, table } from "../terminal/text.ts";
 import type { Chat } from "./chat.ts";
+import { MEMORY_COMMANDS } from "./memory-commands.ts";
 
 const A_PAGE = 20;
 const RESULTS = 5;
 
-interface SlashCommand {
+export interface SlashCommand {
   /** What follows its name. In brackets, it may be left out. */
   takes?: string;
   summary: string;
@@ -35,13 +37,21 @@ export const SLASH_COMMANDS: Record<string, SlashCommand> = {
     async run(chat, number) {
       const citation = chat.shown[Number(number || 1) - 1];
       if (!citation)
-        throw new ClewError("bad-usage", `The last reply has no quote ${number || 1}.`, "Ask or /search first.");
+        throw new ClewError(
+          "bad-usage",
+          `The last reply has no quote ${number || 1}.`,
+          chat.shown.length > 0 ? `Choose from 1 to ${chat.shown.length}.` : "Ask or /search first.",
+        );
 
       const excerpt = await chat.clew.read(citation.document.id, { start: citation.start, end: citation.end });
       chat.show(excerpt, (screen) => renderExcerpt(excerpt, screen));
     },
   },
-  lookup: { takes: "NAME", summary: "Show a document whole, or all that is known of an entity", run: lookUp },
+  lookup: {
+    takes: "NAME",
+    summary: "Show a saved conversation or a document whole, or all that is known of an entity",
+    run: lookUp,
+  },
   trace: {
     takes: "NAME",
     summary: "Show what an entity is connected to",
@@ -77,19 +87,20 @@ export const SLASH_COMMANDS: Record<string, SlashCommand> = {
       chat.show(chat.scope, () => [name ? `Asking only the project ${safeLine(name)}.` : "Asking every project."]);
     },
   },
+  ...MEMORY_COMMANDS,
   history: {
-    summary: "List this conversation's questions",
-    run: (chat) =>
-      chat.show({ questions: chat.earlier.map(({ question }) => question) }, () =>
-        chat.earlier.length > 0
-          ? table(chat.earlier.map(({ question }, at) => [String(at + 1).padStart(3), safeLine(question)]))
-          : ["Nothing has been asked yet."],
-      ),
+    summary: "Show this conversation, with its messages' numbers",
+    async run(chat) {
+      const conversation = await orNothing(chat.clew.conversations.show(chat.id));
+      chat.show(conversation ?? {}, (screen) =>
+        conversation ? renderConversation(conversation, screen) : ["Nothing has been said yet."],
+      );
+    },
   },
   new: {
     summary: "Start a new conversation",
     run(chat) {
-      chat.earlier = [];
+      chat.restart();
       chat.show({}, () => ["This is a new conversation."]);
     },
   },
@@ -126,16 +137,23 @@ export async function runSlashCommand(chat: Chat, line: string, call: CallOption
 }
 
 async function lookUp(chat: Chat, name: string, call: CallOptions): Promise<void> {
+  const conversation = await orNothing(chat.clew.conversations.show(name));
+  if (conversation) return chat.show(conversation, (screen) => renderConversation(conversation, screen));
+
   const dossier = await chat.clew.graph.entity(name, { ...chat.scope, ...call, limit: A_PAGE });
-  const shown = await chat.clew.show(name, chat.scope).catch((error: unknown) => {
-    if (error instanceof ClewError && error.code === "not-found") return undefined;
-    throw error;
-  });
+  const shown = await orNothing(chat.clew.show(name, chat.scope));
 
   // A register's row is a document too, and says less than its entity does.
   if (shown && !(shown.document.kind === "record" && dossier.entity))
     chat.show(shown, (screen) => renderDocument(shown, screen));
   else chat.show(dossier, (screen) => renderDossier(dossier, screen, { name }));
+}
+
+function orNothing<Found>(found: Promise<Found>): Promise<Found | undefined> {
+  return found.catch((error: unknown) => {
+    if (error instanceof ClewError && error.code === "not-found") return undefined;
+    throw error;
+  });
 }
 
 async function listSources(chat: Chat, what: string, type?: string): Promise<void> {
@@ -151,9 +169,7 @@ function listing(kind: string[]): SlashCommand["run"] {
   const page = async (chat: Chat, words: string, offset = 0): Promise<void> => {
     const list = await chat.clew.list(words, { ...chat.scope, kind, offset, limit: A_PAGE });
     chat.more = list.nextOffset === undefined ? undefined : () => page(chat, words, list.nextOffset);
-    chat.show(list, (screen) =>
-      renderList(list, screen).map((line) => line.replace(/--offset \d+ gives/, "/more gives")),
-    );
+    chat.show(list, (screen) => renderList(list, screen));
   };
   return (chat, words) => page(chat, words);
 }

@@ -5,7 +5,7 @@ import type { DocumentList } from "../../facade/lookups.ts";
 import type { FollowedLink, Links } from "../../retrieve/links.ts";
 import type { SymbolResult } from "../../retrieve/symbols.ts";
 import type { Screen } from "../terminal/screen.ts";
-import { counted, placeOf, safe, safeLine, shorten, table } from "../terminal/text.ts";
+import { counted, placeOf, safe, safeLine, shorten, table, wrap } from "../terminal/text.ts";
 import { INDENT, linkedLocation, quoted } from "./citation.ts";
 
 const LONGEST_TITLE = 50;
@@ -22,13 +22,22 @@ export function renderList({ documents, count, nextOffset }: DocumentList, scree
   ]);
   return [
     ...table(rows),
-    screen.dim(`${counted(count, "document")}${nextOffset ? `. --offset ${nextOffset} gives the next.` : "."}`),
+    screen.dim(
+      `${counted(count, "document")}${nextOffset ? `. ${screen.more ?? `--offset ${nextOffset}`} gives the next.` : "."}`,
+    ),
   ];
 }
 
 export function renderExcerpt({ quote, length, pages, ...place }: Excerpt, screen: Screen): string[] {
   const extent = `${pages ? `${counted(pages, "page")}; ` : ""}characters ${place.start} to ${place.end} of ${length}`;
-  return [`${linkedLocation(place, screen)}  ${screen.dim(extent)}`, "", safe(quote).trimEnd()];
+  return [
+    `${linkedLocation(place, screen)}  ${screen.dim(extent)}`,
+    "",
+    ...safe(quote)
+      .trimEnd()
+      .split("\n")
+      .flatMap((line) => wrap(line, screen.width)),
+  ];
 }
 
 export function renderSymbol({ definitions, usages, usageCount }: SymbolResult, screen: Screen): string[] {

@@ -69,7 +69,7 @@ export function renderMembers(
   const next = offset + shown.length;
   const more =
     next < count
-      ? `. These are ${offset + 1} to ${next}; ${shape === "count" && limit === undefined ? "--shape set lists them" : `--offset ${next} shows more`}.`
+      ? `. These are ${offset + 1} to ${next}; ${shape === "count" && limit === undefined ? `${screen.more ?? "--shape set"} lists them` : `${screen.more ?? `--offset ${next}`} shows more`}.`
       : "";
   const stated = answer.claims.slice(1).flatMap((claim) => ["", ...briefQuote(claim.citations[0]!, "", screen)]);
   return [

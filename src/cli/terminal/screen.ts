@@ -3,6 +3,8 @@ type Style = (text: string) => string;
 /** How to draw on one output stream. */
 export interface Screen extends Record<"bold" | "dim" | "green" | "yellow" | "red" | "cyan", Style> {
   width: number;
+  /** What shows the next page of a list, where that is not a flag. */
+  more?: string;
   /** Text that a click opens, in a terminal that can do that. */
   link(text: string, address: string | undefined): string;
 }

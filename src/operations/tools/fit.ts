@@ -4,7 +4,15 @@ import type { Edge, Node, Path } from "../../domain/graph/graph.ts";
 export const LONGEST_RESULT = 24_000;
 
 /** By the name of a list, wherever it lies: how many of it a model is given. */
-const MOST: Record<string, number> = { evidence: 2, citations: 3, passages: 5, chains: 2, failures: 10 };
+const MOST: Record<string, number> = {
+  evidence: 2,
+  citations: 3,
+  passages: 5,
+  chains: 2,
+  failures: 10,
+  aliases: 10,
+  insights: 2,
+};
 
 const LONGEST_QUOTE = 2000;
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Clew } from "../../clew.ts";
-import { checkInput, jsonSchemaOf, servedInput } from "../input.ts";
+import { checkInput, checkSizes, jsonSchemaOf, servedInput } from "../input.ts";
 import type { Call, Operation } from "../operation.ts";
 import { fit } from "./fit.ts";
 
@@ -11,6 +11,8 @@ export interface Tool {
   description: string;
   /** What it may do besides reading. */
   effect?: "adds" | "removes";
+  /** It changes only what is the caller's own, so it is not kept to the owner. */
+  isPersonal: boolean;
   parameters: Record<string, unknown>;
   /** The operation's whole result. `fixed` has fields that are not the model's to choose. */
   run(clew: Clew, given: unknown, call: Call, fixed?: object): Promise<Record<string, unknown>>;
@@ -18,7 +20,7 @@ export interface Tool {
   brief(result: Record<string, unknown>, longest?: number): Record<string, unknown>;
 }
 
-interface Adaptation<Input extends z.ZodObject> extends Omit<Tool, "parameters" | "run" | "brief"> {
+interface Adaptation<Input extends z.ZodObject> extends Omit<Tool, "isPersonal" | "parameters" | "run" | "brief"> {
   without?: (keyof Input["shape"] & string)[];
   /** Fields that take the place of the operation's own. */
   fields?: Partial<Record<keyof Input["shape"], z.ZodType>>;
@@ -34,12 +36,13 @@ export function toolOf<Input extends z.ZodObject>(
 
   return {
     ...about,
+    isPersonal: operation.access === "own",
     parameters: jsonSchemaOf(schema),
-    run: async (clew, given, call, fixed) =>
-      (await operation.run(clew, { ...checkInput(schema, given ?? {}), ...fixed } as z.output<Input>, call)) as Record<
-        string,
-        unknown
-      >,
+    async run(clew, given, call, fixed) {
+      checkSizes(given);
+      const input = { ...checkInput(schema, given ?? {}), ...fixed } as z.output<Input>;
+      return (await operation.run(clew, input, call)) as Record<string, unknown>;
+    },
     brief,
   };
 }

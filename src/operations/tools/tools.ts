@@ -2,6 +2,7 @@ import { z } from "zod";
 import { widened } from "../../text/surroundings.ts";
 import * as documents from "../documents.ts";
 import * as graph from "../graph.ts";
+import * as memory from "../memory.ts";
 import { operation } from "../operation.ts";
 import * as questions from "../questions.ts";
 import * as review from "../review.ts";
@@ -25,6 +26,20 @@ const statusWithTypes = operation({
   },
 });
 
+/** A model would take an empty scope for documents that do not say. */
+function withHint(result: Record<string, unknown>): Record<string, unknown> {
+  const isEmpty = (result.telemetry as { unitsInScope?: number }).unitsInScope === 0;
+  return isEmpty
+    ? { ...result, notes: ["No document is in this scope. `status` lists the sources, projects and collections."] }
+    : result;
+}
+
+/** Nobody has checked that these are the user's own words, so they state no fact. */
+const rememberForAModel = operation({
+  ...memory.remember,
+  run: (clew, { text }, call) => clew.conversations.remember(text, { ...call, byModel: true }),
+});
+
 export const READING_TOOLS: Tool[] = [
   toolOf(questions.ask, {
     name: "ask",
@@ -35,7 +50,7 @@ export const READING_TOOLS: Tool[] = [
       "the user so, or try `search`) or ambiguous (ask again with one of `candidates`). Each of `claims` has its citations.",
     without: ["from", "llm", "after", "expert", "experts"],
     fields: { limit: bounded("how many rows of a set to give; `count` is always of all", 20, 200) },
-    brief: ({ plan: _, ...answer }, longest) => fit(answer, longest),
+    brief: ({ plan: _, ...answer }, longest) => fit(withHint(answer), longest),
   }),
   toolOf(questions.search, {
     name: "search",
@@ -45,6 +60,7 @@ export const READING_TOOLS: Tool[] = [
       "topic, to find code or a document, or when `ask` refuses. It always gives its nearest matches, so read them before you rely on them.",
     without: ["explain"],
     fields: { k: bounded("how many passages", 5, 20) },
+    brief: (found, longest) => fit(withHint(found), longest),
   }),
   toolOf(documents.read, {
     name: "read",
@@ -96,13 +112,34 @@ export const READING_TOOLS: Tool[] = [
 ];
 
 export const WRITING_TOOLS: Tool[] = [
+  toolOf(rememberForAModel, {
+    name: "remember",
+    title: "Remember",
+    description:
+      "Keeps a sentence or two that the user has asked you to remember, in their own words, for them alone. `ask` and `search` then find it.",
+    effect: "adds",
+  }),
+  toolOf(memory.forget, {
+    name: "forget",
+    title: "Forget",
+    description:
+      "Removes remembered words or messages for good. It first lists them: show that to the user, then call again with the `id` as `confirm`.",
+    effect: "removes",
+    without: ["yes"],
+  }),
+  toolOf(memory.feedback, {
+    name: "feedback",
+    title: "Rate an answer",
+    description: "Records that the user found an answer of `ask` good or bad. Use it only for the user's own verdict.",
+    effect: "adds",
+  }),
   toolOf(documents.add, {
     name: "add",
     title: "Add a source",
     description:
       "Indexes files, folders, repositories or web pages, and keeps them as sources. It changes no file. It may take minutes.",
     effect: "adds",
-    without: ["readers", "dateOrder", "type", "access", "llm"],
+    without: ["dateOrder", "type", "access", "llm"],
   }),
   toolOf(documents.sync, {
     name: "sync",

@@ -18,7 +18,9 @@ export async function shelve(sql: Sql, source: string, documents: readonly Shelv
 
   const stored = await sql.all<ShelfRow>("select * from shelves where source_id = ?", source);
   const others = await sql.all<{ id: string; uri: string }>(
-    "select id, uri from sources where id <> ? order by id",
+    // Uploads may lie below a source, which leaves the store's folder out and so does not hold them.
+    "select id, uri from sources where id <> ? and ? not in (select id from sources where kind = 'uploads') order by id",
+    source,
     source,
   );
   const ids = new Map(stored.map((row) => [labelOf(row), row.id]));

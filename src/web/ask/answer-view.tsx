@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { chainKnots } from "../picture/chain-knots.ts";
 import { Picture } from "../picture/picture.tsx";
 import type { Answer, Input } from "../server/types.ts";
+import { Disputes, Feedback, Insights } from "./afterthoughts.tsx";
 import { Members } from "./members.tsx";
 import { Paths, Surroundings } from "./paths.tsx";
 import { QuoteThread } from "./quote-thread.tsx";
@@ -23,6 +24,8 @@ export function AnswerView({ answer, input }: Answered): JSX.Element {
     <article class="answer" aria-label="Answer">
       <Reading answer={answer} />
       <Body answer={answer} input={input} />
+      <Insights answer={answer} />
+      {answer.status !== "ambiguous" && <Feedback answer={answer} />}
     </article>
   );
 }
@@ -36,6 +39,7 @@ function Findings({ answer, input }: Answered): JSX.Element {
     <>
       <Verdict answer={answer} />
       <Remarks answer={answer} />
+      <Disputes answer={answer} />
       {shape === "unit" && steps.length > 0 && (
         <Picture roots={chainKnots(steps, answer.answer)} label="The chain from the question to its answer" />
       )}

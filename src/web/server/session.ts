@@ -24,7 +24,7 @@ export function followTokens(): void {
 
 /** A sign-in link has no route of its own, so it leads to the one that was waiting for it. */
 function takeFromAddress(): void {
-  if (!TOKEN_IN_LINK.test(location.hash)) return;
+  if (!location.hash.startsWith("#token=")) return;
 
   const link = location.hash;
   const waiting = recall("route");

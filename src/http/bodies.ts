@@ -1,0 +1,38 @@
+import { ClewError } from "../domain/errors.ts";
+import { jsonOf } from "../text/json.ts";
+import type { Exchange } from "./context.ts";
+import { hungUp, Refusal } from "./errors.ts";
+
+/** A chat front end sends the whole conversation each time. */
+export const LARGEST_BODY_BYTES = 2_000_000;
+
+/** A request's body as it comes. One that says that it is too long is refused before any of it is read. */
+export function bodyOf({ req, env }: Exchange, mostBytes: number, refusal: Refusal): AsyncIterable<Buffer> {
+  if (Number(req.header("content-length")) > mostBytes) throw refusal;
+
+  return (async function* () {
+    let bytes = 0;
+    try {
+      for await (const chunk of env.incoming.iterator({ destroyOnReturn: false })) {
+        bytes += chunk.length;
+        if (bytes > mostBytes) break;
+        yield chunk;
+      }
+    } catch {
+      throw hungUp();
+    }
+    if (bytes > mostBytes) throw refusal;
+  })();
+}
+
+/** No body at all is an empty object. */
+export async function jsonBodyOf(exchange: Exchange): Promise<unknown> {
+  const limit = `The request is over the limit of ${LARGEST_BODY_BYTES / 1e6} MB.`;
+  const chunks: Buffer[] = [];
+  for await (const chunk of bodyOf(exchange, LARGEST_BODY_BYTES, new Refusal("too-large", limit, "Send less.")))
+    chunks.push(chunk);
+
+  const body = jsonOf(Buffer.concat(chunks).toString().trim() || "{}");
+  if (body === undefined) throw new ClewError("bad-usage", "The request's body is not JSON.", "Send a JSON object.");
+  return body;
+}
