@@ -45,7 +45,7 @@ export async function addTask(given: string, options: NewTaskOptions, context: C
       async write() {
         const data = `${lines.map(finished).join("\r\n")}\r\n`;
         const isNew = await source.send((client) => client.put(new URL(url), data));
-        return { status: isNew ? "written" : "already", notes: await source.syncAfterWriting() };
+        return { status: isNew ? "written" : "already", notes: await source.syncAfterWriting(list) };
       },
     },
     options,

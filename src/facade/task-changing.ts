@@ -35,7 +35,8 @@ async function changeTask(given: string, change: Changer, options: TaskOptions, 
   const [known, other] = tasksCalled(given, tasks);
   if (known && !other) await known.source.requireWriting();
   if (!known || other || !outcomeOf(() => change(known))?.edits) {
-    for (const source of known && !other ? [known.source] : sources) if (source.isWritable) await source.sync();
+    for (const source of known && !other ? [known.source] : sources)
+      if (source.isWritable) await source.sync(known?.list);
     tasks = await read();
   }
 
@@ -67,7 +68,7 @@ function plan(task: FoundTask, change: Changer): PlannedWrite {
 
       const isWritten = await source.send((client) => client.put(new URL(url), changed(task, edits!).data, etag));
       const outcome = isWritten ? { notes: [] } : await refusalOf(task, change);
-      return { ...outcome, notes: [...outcome.notes, ...(await source.syncAfterWriting())] };
+      return { ...outcome, notes: [...outcome.notes, ...(await source.syncAfterWriting(task.list))] };
     },
   };
 }

@@ -3,6 +3,7 @@ import { syncSources } from "../ingest/sync-sources.ts";
 import type { CaldavSource } from "../sources/caldav/caldav-source.ts";
 import type { DavClient } from "../sources/caldav/dav-client.ts";
 import { DavFailure } from "../sources/caldav/dav-failure.ts";
+import type { TaskList } from "../sources/caldav/find-lists.ts";
 import { readSources, type SourceRecord } from "../store/directory.ts";
 import type { Context } from "./connection.ts";
 import { sourceToWriteTo } from "./writing.ts";
@@ -47,18 +48,20 @@ export class TaskSource {
     return this.#source.kept();
   }
 
-  /** Reads what has changed on the server. It throws if the source as a whole could not be read. */
-  async sync(embedAtMost = 0): Promise<void> {
+  /** Reads what has changed on the server. It throws if the source, or this list of it, could not be read. */
+  async sync(list?: TaskList, embedAtMost = 0): Promise<void> {
     const { id, uri } = this.record;
     const plan = { ids: [id], embedAtMost, usesLlm: false, readsPictures: false };
-    const failure = (await syncSources(plan, this.#context)).failures.find((each) => each.uri === uri);
-    if (failure) throw new ClewError("server-unavailable", `${uri}: ${failure.message}`, "Nothing was written.");
+    const { failures } = await syncSources(plan, this.#context);
+    const failure = failures.find((each) => each.uri === uri || each.uri === list?.url);
+    if (failure)
+      throw new ClewError("server-unavailable", `${failure.uri}: ${failure.message}`, "Nothing was written.");
   }
 
   /** What was written stays written if this fails, so it gives a note and does not throw. */
-  async syncAfterWriting(): Promise<string[]> {
+  async syncAfterWriting(list: TaskList): Promise<string[]> {
     try {
-      await this.sync(EMBEDDED_AFTER_WRITING);
+      await this.sync(list, EMBEDDED_AFTER_WRITING);
       return [];
     } catch (error) {
       return [`The store may not show it until \`clew sync\`. ${explanationOf(error).message}`];

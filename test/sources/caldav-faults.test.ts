@@ -132,6 +132,14 @@ describe.skipIf(!HAS_RADICALE)("a CalDAV server", () => {
     expect(await titlesIn(clew)).toEqual(AFTER);
   });
 
+  it("that cannot find the tasks that it lists is asked for each alone", async () => {
+    const { clew, proxy, list } = await behind();
+    const missing = ["a", "b", "d"].map((name) => statusAt(`${list.path}${name}.ics`, 404)).join("");
+    proxy.fault = ({ body }) => (body.includes("multiget") ? multistatus(missing, "") : undefined);
+    await clew.sync();
+    expect(await titlesIn(clew)).toEqual(AFTER);
+  });
+
   it("fails one task alone, and is asked for it again", async () => {
     const { clew, proxy } = await behind();
     proxy.fault = (request) =>

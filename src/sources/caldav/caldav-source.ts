@@ -2,7 +2,7 @@ import { ClewError } from "../../domain/errors.ts";
 import type { CallOptions } from "../../domain/progress.ts";
 import type { Item, Listed, Problem, Read, Source, SourceDocument, SourceSetting } from "../../domain/source.ts";
 import { contentHash } from "../../text/hash.ts";
-import { problem } from "../problems.ts";
+import { problem, problemFrom } from "../problems.ts";
 import type { CaldavSettings } from "./caldav-type.ts";
 import { DavClient } from "./dav-client.ts";
 import { DavFailure } from "./dav-failure.ts";
@@ -59,10 +59,14 @@ export class CaldavSource implements Source {
     const byUid = new Map(privateLast.map((todo) => [todo.uid, todo]));
 
     for (const task of tasks) {
-      const document = documentOf(task, byUid);
-      const { key, uri, text, date = 0 } = document;
-      this.#documents.set(key, document);
-      yield { key, uri, stamp: contentHash(document), modifiedAt: date, size: text.length };
+      const { key, url: uri } = task;
+      try {
+        const document = documentOf(task, byUid);
+        this.#documents.set(key, document);
+        yield { key, uri, stamp: contentHash(document), modifiedAt: document.date ?? 0, size: document.text.length };
+      } catch (error) {
+        yield { ...problemFrom(error, uri), key };
+      }
     }
   }
 

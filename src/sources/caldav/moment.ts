@@ -30,11 +30,17 @@ export function momentOf(value: unknown, zoneId?: unknown): Moment | undefined {
 
 /** The zone in which a list's UTC times are read: its own if that is a known one, or else this machine's. */
 export function homeZone(named: string | undefined): string {
-  try {
-    return clockOf(named).resolvedOptions().timeZone;
-  } catch {
-    return homeZone(undefined);
-  }
+  const isKnown = (zone: string | undefined) => {
+    try {
+      return zone !== undefined && clockOf(zone) !== undefined;
+    } catch {
+      return false;
+    }
+  };
+  if (isKnown(named)) return named!;
+
+  const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
+  return isKnown(timeZone) ? timeZone : "UTC";
 }
 
 /** As its owner sees it. A time in a named zone stays in that zone, and one in UTC says nothing of where they are. */
@@ -75,11 +81,11 @@ export function valueOfMoment({ day, time, zone }: Moment): string {
   return `${day}${time ? `T${time}` : ""}${zone === "UTC" ? "Z" : ""}`.replace(/[-:]/g, "");
 }
 
-function clockOf(timeZone: string | undefined): Intl.DateTimeFormat {
+function clockOf(timeZone: string): Intl.DateTimeFormat {
   const options = { year: "numeric", month: "2-digit", day: "2-digit", hourCycle: "h23" } as const;
   const clock =
-    (timeZone && clocks.get(timeZone)) ||
+    clocks.get(timeZone) ??
     new Intl.DateTimeFormat("en-US", { ...options, hour: "2-digit", minute: "2-digit", second: "2-digit", timeZone });
-  if (timeZone) clocks.set(timeZone, clock);
+  clocks.set(timeZone, clock);
   return clock;
 }

@@ -34,7 +34,9 @@ export async function syncList(
     const fetched = await fetchTogether(client, url, batch);
 
     for (const object of batch) {
-      const now = fetched.has(object.name) ? fetched.get(object.name) : await fetchAlone(client, object);
+      // A server that misreads an href says "not found" of an object that it has just listed.
+      const isSettled = fetched.get(object.name) || (fetched.has(object.name) && !members.get(object.name)?.etag);
+      const now = isSettled ? fetched.get(object.name) : await fetchAlone(client, object);
       if (now) objects.set(object.name, now);
       else objects.delete(object.name);
     }
