@@ -75,7 +75,11 @@ relations:
     from: Task
     to: Task
     phrases: ["{from} depends on {to}", "{from} is blocked by {to}", "{from} is waiting for {to}", "{to} blocks {from}", "{from} hängt ab von {to}"]
-  childOf: { from: Task, to: Project, rule: within, phrases: ["{from} is part of {to}", "{from} belongs to {to}"] }
+  childOf:
+    from: Task
+    to: [Project, Task]
+    rule: within
+    phrases: ["{from} is part of {to}", "{from} belongs to {to}", "{to} is the parent of {from}"]
   authoredBy:
     from: Paper
     to: Person
@@ -138,6 +142,7 @@ words:
   reported: [opened]
   message: [mail]
   repository: [repo]
+  child: [subtask, sub-task]
   in-progress: [started, ongoing, under way, underway]
   needs-action: [not started, not yet started, unstarted]
   urgency 5: [urgent]
