@@ -151,6 +151,7 @@ export class Clone {
         "source-missing",
         `The repository ${this.#address} cannot be fetched: ${error.message}.`,
         fix,
+        { cause: error },
       );
     }
   }

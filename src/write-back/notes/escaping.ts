@@ -1,4 +1,5 @@
 import { withoutTokens } from "../../sources/secrets.ts";
+import { plainText } from "../../text/markup.ts";
 import type { Syntax } from "./notebook.ts";
 
 /** Org has no escape character, and its manual gives this one for the purpose. Logseq's keywords have none either. */
@@ -41,3 +42,7 @@ export function escapedLines(text: string, syntax: Syntax): string[] {
 /** The same on one line. */
 export const escaped = (text: string, syntax: Syntax): string =>
   escapedLines(text.replace(/[\s\u0085]+/g, " "), syntax).join(" ");
+
+/** A document's words on one line, without its markup. Logseq's link to a block leaves its label. */
+export const wordsIn = (written: string): string =>
+  plainText(written.replace(/\[([^[\]]{1,300})\]\(\(\([\da-f-]{36}\)\)\)/g, "$1"));

@@ -2,10 +2,10 @@ import type { Message } from "../../domain/conversation.ts";
 import type { Citation } from "../../domain/document.ts";
 import { onlyAsks, onlyTells } from "../../text/asking.ts";
 import { linesOf } from "../../text/lines.ts";
-import { plainText } from "../../text/markup.ts";
 import { sentenceSpans } from "../../text/sentences.ts";
 import { findVerbatim } from "../../text/verbatim.ts";
 import type { Audience } from "../audience.ts";
+import { wordsIn } from "./escaping.ts";
 
 /** What a person said, which is evidence, or a question and a model's reply, which are not. */
 export type Part = { said: string } | Exchange;
@@ -59,13 +59,13 @@ function replyOf({ text, citations }: Message, { mayRead, mayReadAll }: Audience
   if (!citations) return { reply: text, citations: [] };
 
   const open = citations.filter(({ document }) => mayRead(document.id));
-  const quotes = open.map(({ quote }) => plainText(quote));
+  const quotes = open.map(({ quote }) => wordsIn(quote));
   const isQuoted = (line: string) =>
     quotes.some((quote) => quote.includes(line) && findVerbatim(quote, { start: 0, end: quote.length }, line));
 
   // The first line is the direct answer. Any later one that is in a quote is shown as that.
   const lines = linesOf(text)
-    .map((line) => plainText(line.text))
+    .map((line) => wordsIn(line.text))
     .filter((line, index) => line !== "" && (index === 0 || !isQuoted(line)));
   const isAllOpen = open.length === citations.length;
   const kept = mayReadAll && isAllOpen ? lines : lines.filter(isQuoted);

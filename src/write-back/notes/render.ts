@@ -1,10 +1,12 @@
-import type { Citation, DocumentRef } from "../../domain/document.ts";
-import { plainText } from "../../text/markup.ts";
-import { escaped, escapedLines } from "./escaping.ts";
+import { type Citation, type DocumentRef, isOfCells } from "../../domain/document.ts";
+import { escaped, escapedLines, wordsIn } from "./escaping.ts";
 import type { Syntax } from "./notebook.ts";
 import type { Exchange, Part } from "./outcome.ts";
 
 // The marks that are written here are those that sources/formats/clew-marks.ts leaves out when it reads a note.
+
+/** A longer list of records is given by its links. */
+const MOST_ROWS_QUOTED = 3;
 
 export interface Entry {
   /** A journal's entry has one. It holds no markup. */
@@ -75,11 +77,11 @@ function asOutline(entry: Entry, syntax: "outline" | "org"): string[] {
 
 /** The reply, and then each quote with its link. A quote that the reply gives whole is not given twice. */
 function paragraphsOf({ reply, citations }: Exchange, { linkTo }: Entry, syntax: Syntax): string[][] {
-  const said = plainText(reply);
   const quotes = citations.map((citation) => {
-    const quote = plainText(citation.quote);
+    const quote = wordsIn(citation.quote);
     const place = `${linkTo(citation)}${citation.page ? `, page ${citation.page}` : ""}`;
-    return said.includes(quote) ? `From ${place}` : `"${escaped(quote, syntax)}" (${place})`;
+    const isOneOfMany = isOfCells(citation) && citations.length > MOST_ROWS_QUOTED;
+    return isOneOfMany || reply.includes(quote) ? `From ${place}` : `"${escaped(quote, syntax)}" (${place})`;
   });
   return [...(reply ? [escapedLines(reply, syntax)] : []), ...[...new Set(quotes)].map((quote) => [quote])];
 }

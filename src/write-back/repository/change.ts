@@ -127,7 +127,7 @@ async function explained<Result>(work: () => Promise<Result>, effect: string): P
 }
 
 function notFetched(error: unknown): never {
-  if (!(error instanceof ClewError && error.message.includes("cannot be fetched"))) throw error;
+  if (!(error instanceof ClewError && error.cause instanceof GitFailure)) throw error;
   throw new ClewError(
     "server-unavailable",
     error.message,
