@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
+import { transcriptOf } from "../../src/answer/transcript.ts";
 import { folderOf, open } from "../support/fixtures.ts";
 
 /** A store with one folder, to which writing is on. */
@@ -10,16 +11,13 @@ export async function writable(files, options = {}) {
   return { clew, folder, read: (path) => readFileSync(join(folder, path), "utf8") };
 }
 
-const wordsOf = ({ answer, claims, rows = [] }) =>
-  [answer, ...claims.map(({ text }) => text), ...rows.map(({ entity }) => entity.name)].filter(Boolean).join("\n");
-
 /** Adds to a chat as a user would. Clew answers what ends in a question mark. */
 export async function talk(clew, ...messages) {
   const chat = clew.conversations.idFor("test");
   for (const message of messages) {
     await clew.conversations.said(chat, message);
     const answer = message.endsWith("?") && (await clew.ask(message));
-    if (answer) await clew.conversations.replied(chat, wordsOf(answer), answer);
+    if (answer) await clew.conversations.replied(chat, transcriptOf(answer), answer);
   }
   return chat;
 }
