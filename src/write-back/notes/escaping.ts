@@ -45,4 +45,4 @@ export const escaped = (text: string, syntax: Syntax): string =>
 
 /** A document's words on one line, without its markup. Logseq's link to a block leaves its label. */
 export const wordsIn = (written: string): string =>
-  plainText(written.replace(/\[([^[\]]{1,300})\]\(\(\([\da-f-]{36}\)\)\)/g, "$1"));
+  plainText(written.replace(/\[([^[\]]{1,300})\]\((?:\(\([\da-f-]{36}\)\))?\)/g, "$1"));
