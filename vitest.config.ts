@@ -9,7 +9,7 @@ export default defineConfig({
       ? ["test/llama/*.test.ts"]
       : onPostgres
         ? [
-            "test/{store,promises,postgres,graph}/*.test.ts",
+            "test/{store,promises,postgres,graph,memory}/*.test.ts",
             "test/questions/{shapes,personal,evaluation}.test.ts",
             "test/sources/{pictures,code}.test.ts",
             "test/http/server.test.ts",

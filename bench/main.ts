@@ -7,6 +7,7 @@ import { faultsSuite } from "./suites/faults.ts";
 import { identitySuite } from "./suites/identity.ts";
 import { questionsSuite } from "./suites/questions.ts";
 import { halfEmbeddedSuite, recallSuite, rerankSuite } from "./suites/recall.ts";
+import { conversationsSuite, expertsSuite, recordingSuite } from "./suites/remembering.ts";
 import { handshakeSuite, loadSuite } from "./suites/serving.ts";
 import { besideCodeSuite, sourcesSuite } from "./suites/sources.ts";
 import { memorySuite, speedSuite } from "./suites/speed.ts";
@@ -28,6 +29,9 @@ const SUITES: Record<string, (data: string) => Promise<void>> = {
   team: teamSuite,
   handshake: handshakeSuite,
   load: loadSuite,
+  conversations: conversationsSuite,
+  experts: expertsSuite,
+  recording: recordingSuite,
   faults: faultsSuite,
   prose: proseSuite,
   text2kg: text2kgSuite,

@@ -1,6 +1,7 @@
 import type { Citation, Span } from "../domain/document.ts";
 import { ClewError } from "../domain/errors.ts";
 import type { Scope } from "../domain/scope.ts";
+import { outsideMarks } from "../sources/formats/clew-marks.ts";
 import { citer } from "../store/citation.ts";
 import { type DocumentSummary, readStructured } from "../store/repositories/finding.ts";
 import { pageSpans, widened } from "../text/surroundings.ts";
@@ -32,7 +33,10 @@ export async function read(caller: Caller, name: string, options: ReadOptions): 
     const stored = (await readStructured(reader, [document.id]))[0]!;
     const pages = stored.structure.isPaged ? pageSpans(stored.text) : undefined;
 
-    const span = options.page === undefined ? around(stored.text, options) : pageOf(pages, options.page);
+    const span =
+      options.page === undefined
+        ? outsideMarks(stored.text, document.kind, around(stored.text, options), options.start)
+        : pageOf(pages, options.page);
     return { ...citer(stored)(span), document, length: stored.text.length, ...(pages && { pages: pages.length }) };
   });
 

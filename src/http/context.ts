@@ -38,8 +38,10 @@ export function whenOver({ env: { incoming, outgoing } }: Exchange, callback: ()
   }
 
   // A reply that waits behind another on its connection is never told that the connection has closed.
+  let isOver = false;
   const end = () => {
-    outgoing.off("close", end);
+    if (isOver) return;
+    isOver = true;
     socket.off("close", end);
     callback();
   };

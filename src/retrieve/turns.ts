@@ -1,6 +1,7 @@
 import { nameOf } from "../text/names.ts";
+import { sentenceSpans } from "../text/sentences.ts";
 import type { Inquiry } from "./inquiry.ts";
-import { COSINE_WEIGHT } from "./meaning.ts";
+import { shareOf } from "./passages.ts";
 import type { Ranked } from "./rank.ts";
 
 /** What a turn takes of the match of those around it, by their distance. A reply seldom repeats the words of its question. */
@@ -15,12 +16,15 @@ const FROM_NEIGHBOURS: [offset: number, share: number][] = [
 const OF_ANOTHER_SPEAKER = 0.5;
 const SEEDS = 40;
 
+/** In characters: two or three sentences. */
+const A_FULL_TURN = 200;
+
 /**
  * Fills the places that turns of conversations have won with the turns that are best in their context. Other passages keep
  * their places, so the two kinds of score are never compared. A turn's headings are its day and its speaker.
  */
 export async function withTurnsInContext(inquiry: Inquiry, ranked: readonly Ranked[]): Promise<Ranked[]> {
-  const { reader, keywords, meaning, passages, question } = inquiry;
+  const { reader, keywords, meaning, passages, question, analyzer } = inquiry;
   const { catalog, view } = reader;
   const shelves = new Set(view.shelves.filter(({ kind }) => kind === "conversation").map(({ id }) => id));
   const isTurn = (unit: number) => view.includes(unit) && shelves.has(catalog.shelfOf(unit));
@@ -39,29 +43,27 @@ export async function withTurnsInContext(inquiry: Inquiry, ranked: readonly Rank
   const turns = withNeighbours(seeds);
   await meaning?.load(withNeighbours(turns));
 
-  const speakers = new Map((await reader.units(turns)).map(({ id, headings }) => [id, nameOf(headings.at(-1) ?? "")]));
+  const stored = new Map((await reader.units(turns)).map((unit) => [unit.id, unit]));
+  const speakerOf = (unit: number) => nameOf(stored.get(unit)!.headings.at(-1) ?? "");
   const asked = new Set(
-    question.words
-      .filter((word) => !inquiry.analyzer.isStopWord(word))
-      .map(({ folded }) => folded.replace(/['’]s$/, "")),
+    question.words.filter((word) => !analyzer.isStopWord(word)).map(({ folded }) => folded.replace(/['’]s$/, "")),
   );
-  const named = new Set([...speakers.values()].filter((speaker) => asked.has(speaker.split(" ")[0]!)));
+  const named = new Set(turns.map(speakerOf).filter((speaker) => asked.has(speaker.split(" ")[0]!)));
 
-  // A word counts once, where it is strongest. Nearness in meaning is a share of each neighbour's.
+  // A speaker's name says whose turn is wanted. As a word it would favour "Thanks, Mei!", which is someone else's.
+  const ofSpeakers = new Set(analyzer.terms([...named].join(" ")));
+  const places = [...question.terms.keys()].filter((place) => !ofSpeakers.has(question.terms[place]!.term));
+  const whole = shareOf(question, places) || 1;
+
   const scoreOf = (unit: number) => {
     const context = [{ unit, share: 1 }, ...around(unit)];
-    const words = question.terms.reduce(
-      (sum, _, place) =>
-        sum + Math.max(...context.map((each) => each.share * keywords.match(each.unit).weights[place]!)),
-      0,
-    );
-    const sense = context.reduce(
-      (sum, each) => sum + each.share * Math.max(0, 2 + (meaning?.standard(each.unit) ?? -2)),
-      0,
-    );
-    return (
-      (words + COSINE_WEIGHT * sense) * (named.size === 0 || named.has(speakers.get(unit)!) ? 1 : OF_ANOTHER_SPEAKER)
-    );
+    const strongest = (measure: (unit: number) => number) =>
+      Math.max(...context.map((each) => each.share * measure(each.unit)));
+    const words = places.reduce((sum, place) => sum + strongest((each) => keywords.match(each).weights[place]!), 0);
+    const sense = meaning ? strongest((each) => Math.max(0, meaning.cosine(each))) : 0;
+
+    const isOfAnother = named.size > 0 && !named.has(speakerOf(unit));
+    return (words / whole + sense) * (isOfAnother ? OF_ANOTHER_SPEAKER : 1) * toldIn(stored.get(unit)!.text);
   };
   const best = turns
     .map((unit) => ({ unit, score: scoreOf(unit) }))
@@ -75,4 +77,11 @@ export async function withTurnsInContext(inquiry: Inquiry, ranked: readonly Rank
   });
   await passages.load(filled.filter(({ features }) => features).map(({ unit }) => unit));
   return filled;
+}
+
+/** From a half to 1, by how much of a turn is statements. "Wow! What happened?" is about the same thing as its reply, and tells nothing. */
+function toldIn(text: string): number {
+  const statements = sentenceSpans(text).filter(({ end }) => text[end - 1] !== "?");
+  const length = statements.reduce((sum, { start, end }) => sum + end - start, 0);
+  return (1 + Math.min(1, length / A_FULL_TURN)) / 2;
 }

@@ -39,9 +39,9 @@ describe("chat", () => {
     const { code, stdout, stderr } = await chat(location, lines);
 
     expect(stdout).toMatch(
-      /Taken as: Who approved INV-1\?.*Dana Reed.*PAY-1 settled INV-1\..*INV-2 Invoice.*2 {2}Who approved INV-1\?/s,
+      /Taken as: Who approved INV-1\?.*Dana Reed.*PAY-1 settled INV-1\..*INV-2 Invoice.*:3\n {2}and who approved it\?/s,
     );
-    expect([stdout.match(/Taken as/g).length, stdout.includes("/search"), code]).toEqual([1, false, 1]);
+    expect([stdout.match(/Taken as/g).length, stdout.includes("/search"), code]).toEqual([2, false, 1]);
     expect(stderr).toContain("There is no command /nothing");
   });
 
@@ -74,6 +74,35 @@ describe("chat", () => {
       { sources: [{ type: "git" }] },
       { rows: [{ entity: { name: "fetchTides" } }] },
       { definitions: [{ name: "fetchTides" }] },
+    ]);
+  });
+
+  it("keeps what is said, saves it as a source, takes a rating, and forgets only after a yes", async () => {
+    const lines = [
+      "We decided to moor at the north quay.",
+      '/source "mooring"',
+      "What did we decide about mooring?",
+      "/good",
+      "/lookup mooring",
+      "/forget",
+      "/sources",
+      "/yes",
+      "/forget",
+      "/yes",
+      "/sources",
+    ];
+    expect(repliesOf(await chat(folderOf(), lines, ["--json"]))).toMatchObject([
+      { status: "noted" },
+      { added: 1 },
+      { claims: [{ text: "Me: We decided to moor at the north quay." }] },
+      { rating: "good" },
+      { messages: [{ number: 1 }] },
+      { status: "drafted" },
+      { sources: [{ type: "conversations" }] },
+      { error: { code: "bad-usage" } },
+      { status: "drafted" },
+      { status: "written" },
+      { sources: [] },
     ]);
   });
 
@@ -218,7 +247,15 @@ it("completes commands, flags and the store's names in bash, and makes no store"
 
   expect(await complete("--json", "gr")).toBe("graph group");
   expect(await complete("graph", "trace", "--d")).toBe("--depth --direction");
-  expect(await complete("search", "--mode", "k")).toBe("keyword");
+  for (const words of [
+    ["--mode", "k"],
+    ["--mode", "=", "k"],
+  ])
+    expect(await complete("search", ...words)).toBe("keyword");
   expect(await complete("--store", clew.location, "ask", "--project", "")).toBe(String.raw`my\ thesis`);
   expect([await complete("ask", "--project", ""), existsSync(join(cwd, "clew"))]).toEqual(["", false]);
+  expect([await complete("--store", cwd, "ask", "--project", ""), existsSync(join(cwd, "clew.sqlite"))]).toEqual([
+    "",
+    false,
+  ]);
 });

@@ -9,6 +9,7 @@ import { jsonl } from "../support/places.ts";
 import { served, stuckReranker } from "../support/serving.ts";
 
 const READING = ["ask", "search", "read", "select", "trace", "query_knowledge_graph", "status"];
+const PERSONAL = ["remember", "forget", "feedback"];
 const ERAS = { "2025": { mode: "legacy" }, "2026": { mode: { pin: "2026-07-28" } } };
 
 async function connected(transport, versionNegotiation = ERAS[2025]) {
@@ -79,8 +80,12 @@ describe.each(Object.entries(ERAS))("the protocol of %s", (_, era) => {
 
 it("opens no store and fetches no model for the handshake or the list of tools", async () => {
   const [store, cache] = [join(folderOf(), "store"), join(folderOf(), "models")];
-  const { names } = await overStdio(["mcp", "--store", store], undefined, { CLEW_MODEL_CACHE: cache });
+  const { names, call } = await overStdio(["mcp", "--store", store], undefined, { CLEW_MODEL_CACHE: cache });
   expect([await names(), existsSync(store), existsSync(cache)]).toEqual([READING, false, false]);
+  expect(await call("ask", { question: "Who?" })).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining("There is no store") }],
+  });
 });
 
 it("writes only where that is allowed, with progress, and over HTTP only for the owner", async () => {
@@ -94,8 +99,26 @@ it("writes only where that is allowed, with progress, and over HTTP only for the
   expect([added.structuredContent.added, (await result("status")).documents, told[0].progress]).toEqual([1, 1, 1]);
 
   const server = await served(await open(), { allowsMcpWrites: true });
-  expect(await (await overHttp(server, server.owner)).names()).toEqual([...READING, "add", "sync", "link", "remove"]);
-  expect(await (await overHttp(server, await server.as("bob"))).names()).toEqual(READING);
+  expect(await (await overHttp(server, server.owner)).names()).toEqual([
+    ...READING,
+    ...PERSONAL,
+    "add",
+    "sync",
+    "link",
+    "remove",
+  ]);
+  expect(await (await overHttp(server, await server.as("bob"))).names()).toEqual([...READING, ...PERSONAL]);
+});
+
+it("remembers what an assistant says as words to quote and never as a fact, and forgets once that is confirmed", async () => {
+  const server = await served(await ledger(), { allowsMcpWrites: true });
+  const { result } = await overHttp(server, await server.as("bob"));
+  const found = async () => (await result("search", { query: "Initech", kind: "conversation" })).results.length;
+
+  const { id } = await result("remember", { text: "Initech signed CT-9." });
+  expect([await found(), (await result("trace", { name: "CT-9" })).edges]).toEqual([1, []]);
+  await result("forget", { target: id, confirm: (await result("forget", { target: id })).id });
+  expect(await found()).toBe(0);
 });
 
 it("shows a person only their documents, a page at a time", async () => {
@@ -146,14 +169,15 @@ it("cuts a large result to fit, says so, and leaves its quotes true and its grap
   );
 });
 
-it("cancels the work of a client that hangs up", async () => {
+it.each(["hangs up", "cancels"])("stops the work of a client that %s", async (how) => {
   const { reranker, started, stopped } = stuckReranker();
   const server = await served(await ledger({}, { reranker }));
   const { client, call } = await overHttp(server, server.owner);
 
-  const reply = call("search", { query: "contract", rerank: true }).catch(() => "ended");
+  const stop = new AbortController();
+  const reply = call("search", { query: "contract", rerank: true }, { signal: stop.signal }).catch(() => "ended");
   await started;
-  await client.close();
+  await (how === "cancels" ? stop.abort() : client.close());
   await stopped;
   expect([await reply, server.logged]).toEqual(["ended", []]);
 });

@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { z } from "zod";
@@ -6,7 +8,8 @@ import { OPERATIONS } from "../../src/operations/all.ts";
 import { outcome } from "../support/everything.ts";
 import { folderOf, newStore, open, withSql } from "../support/fixtures.ts";
 import { ledger } from "../support/ledger.ts";
-import { pageOf, pdfOf } from "../support/made-files.ts";
+import { HARBOUR_PNG, pageOf, pdfOf } from "../support/made-files.ts";
+import { writeFiles } from "../support/places.ts";
 import { claimOf, streamingLlm } from "../support/scripted-llm.ts";
 import { eventsOf, served, statusWith, stuckReranker } from "../support/serving.ts";
 
@@ -74,6 +77,12 @@ describe("operations", () => {
     ]);
     expect(await errorOf(owner.post("sync", { watch: true }))).toEqual([400, expect.stringContaining("watch")]);
     expect(await errorOf(owner.post("ask", {}, { body: "{" }))).toEqual([400, expect.stringContaining("not JSON")]);
+    expect(await errorOf(owner.post("status", { source: Array(501).fill("a") }))).toEqual([
+      400,
+      expect.stringContaining("500 entries"),
+    ]);
+    expect((await owner.post("show", { document: "a/".repeat(50_000) })).status).toBe(404);
+    expect((await owner.json("/mcp", { method: "POST", body: "[]" })).status).toBe(400);
     expect((await owner.json("/api/ask")).status).toBe(405);
     expect((await owner.post("nothing")).status).toBe(404);
     expect(logged).toEqual([]);
@@ -129,11 +138,20 @@ describe("tokens", () => {
   it("keep a person from all that changes the store, or that names a path or an address", async () => {
     const { as, common } = await team();
     const bob = await as("bob");
-    const own = OPERATIONS.filter(({ access }) => access !== "read").map(({ name }) => name.replace(" ", "/"));
-    expect(own).toEqual(
-      expect.arrayContaining(["add", "correlate", "eval", "backup", "token/create", "ontology/diff"]),
+    const isOpen = ({ access }) => access === "read" || access === "own";
+    expect(
+      OPERATIONS.filter(isOpen)
+        .map(({ name }) => name)
+        .sort()
+        .join(", "),
+    ).toBe(
+      "answers, ask, code, collection list, context, conversation list, conversation save, conversation show, experts, feedback, forget, " +
+        "graph entity, graph export, graph path, graph query, graph select, graph status, graph trace, insights, links, lint, list, " +
+        "ontology show, project list, project show, prompt, read, remember, search, show, status, suggest",
     );
+    expect((await bob.post("suggest", { file: join(common, "boat.md") })).status).toBe(400);
 
+    const own = OPERATIONS.filter((each) => !isOpen(each)).map(({ name }) => name.replace(" ", "/"));
     for (const name of own) expect([name, (await bob.post(name)).status]).toEqual([name, 403]);
     expect((await bob.post("ask", { question: "Who?", from: [common] })).status).toBe(403);
   });
@@ -241,6 +259,24 @@ describe("guards", () => {
     },
   );
 
+  it("give back the places of requests that waited behind one another on a connection that closed", async () => {
+    const { reranker, started } = stuckReranker();
+    const { owner, url } = await team({ reranker });
+    const body = JSON.stringify({ query: "mainsail", rerank: true });
+    const socket = connect(Number(new URL(url).port), "127.0.0.1");
+    socket.write(
+      `POST /api/search HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer ${owner.token}\r\ncontent-length: ${body.length}\r\n\r\n${body}`.repeat(
+        3,
+      ),
+    );
+
+    await started;
+    await once(socket.destroy(), "close");
+    await expect
+      .poll(async () => (await owner.send("/metrics")).text(), { timeout: 20_000 })
+      .toContain("clew_requests_open 1\n");
+  });
+
   it("tell only the owner what is wrong with the store", async () => {
     const store = newStore();
     const { as, owner, logged } = await team({ store });
@@ -294,6 +330,32 @@ describe("files", () => {
     expect(readdirSync(join(store, ".uploads"), { recursive: true })).toHaveLength(2);
   });
 
+  it("are refused if they cannot be read, and the earlier file of that name stays", async () => {
+    const { clew, as } = await team();
+    const bob = await as("bob");
+    const { body } = await bob.upload("mine.pdf", PAPER);
+    expect([(await bob.upload("mine.pdf", "junk")).status, (await bob.upload("other.pdf", "junk")).status]).toEqual([
+      422, 422,
+    ]);
+    expect([
+      (await bob.post("show", { document: "mine.pdf" })).status,
+      (await bob.json("/api/uploads")).body.uploads.length,
+    ]).toEqual([200, 1]);
+
+    await clew.remove(body.sources[0]);
+    expect((await bob.json("/api/uploads")).body.uploads).toEqual([]);
+  });
+
+  it("are their person's though the store lies in a closed source, and set off no change of language", async () => {
+    const folder = folderOf({ "secret.md": "Das Boot ist blau." });
+    const store = join(folder, ".clew");
+    await (await open({ store })).add(folder, { readers: "alice" });
+    const bob = await (await served(await open({ store, language: "german" }))).as("bob");
+
+    const { body } = await bob.upload("a.md", "Der Mast ist neu.");
+    expect([body.sources.length, body.documents, (await bob.post("list")).body.count]).toEqual([1, 1, 1]);
+  });
+
   it("cannot name a PDF of the server's", async () => {
     const { as, secret } = await team();
     const bob = await as("bob");
@@ -310,6 +372,11 @@ describe("files", () => {
     const fileOf = async (key) => bob.send(`/api/documents/${(await clew.show(key)).document.id}/file`);
     expect(Buffer.from(await (await fileOf("paper.pdf")).arrayBuffer())).toEqual(readFileSync(path));
     expect((await fileOf("boat.md")).status).toBe(404);
+
+    await clew.add(writeFiles(common, { "harbour.png": HARBOUR_PNG }), { embed: false });
+    expect((await fileOf("harbour.png")).status).toBe(200);
+    writeFiles(common, { "harbour.png": "Something else." });
+    expect((await fileOf("harbour.png")).status).toBe(404);
 
     writeFileSync(path, pdfOf([pageOf("Something else is here now.")]));
     expect((await fileOf("paper.pdf")).status).toBe(404);

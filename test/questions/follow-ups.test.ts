@@ -17,6 +17,14 @@ it.each([
   [["Which contract was INV-3 issued under?", "who signed it?"], "Who signed CT-8?", "Globex"],
   [["Who signed CT-7?", "who manages it?"], "Who manages CT-7?", "Dana Reed"],
   [["Who manages CT-7?", "what is her email?"], "What is Dana Reed's email?", "dana@example.org"],
+  [["Who signed CT-7?", "Who manages that contract?"], "Who manages CT-7?", "Dana Reed"],
+  [
+    ["Which invoices are overdue?", "Which is the largest?"],
+    "Which of the invoices that are overdue is the largest?",
+    "INV-3",
+  ],
+  [["Who does Sam Okoro work for?", "sam1@example.org"], "Who does sam1@example.org work for?", "Globex"],
+  [["Who signed CT-7?", "No, I meant CT-8"], "Who signed CT-8?", "Globex"],
   [["Who signed CT-7?", "what about CT-8?"], "Who signed CT-8?", "Globex"],
   [["How many invoices are overdue?", "and open?"], "How many invoices are open?", "1"],
   [["Which invoices are overdue?", "how many?"], "How many invoices are overdue?", "2"],
@@ -35,6 +43,17 @@ it.each([
   [["Who signed CT-7?", "and CT-8?", "where are they based?"], "Where are Globex based?", "Ireland"],
 ])("follows %j in records", async (questions, takenAs, answer) => {
   expect(await last(records, questions)).toMatchObject({ takenAs, answer });
+});
+
+it.each([
+  "Is it correct that INV-1 is paid?",
+  "Which companies have their country as Norway?",
+  "Who was it that signed CT-7?",
+  "Just list the overdue invoices",
+  "And in 2025, how many invoices were issued?",
+  "And the total of overdue invoices?",
+])("lets %j stand by itself in records", async (question) => {
+  expect((await last(records, ["Who signed CT-8?", question])).takenAs).toBeUndefined();
 });
 
 it("does not move on to another invoice when the one that was meant has no answer", async () => {
@@ -61,6 +80,11 @@ it.each([
   "Which sensor is the one that failed?",
   'Who wrote "it is done"?',
   "And where is the stopcock?",
+  "Is Priya at her desk on Fridays?",
+  "Who wrote his thesis on the Oder flood?",
+  "Did it rain in March?",
+  "How far is it to Porthwen?",
+  "What do they serve at the sailing club?",
 ])("lets %j stand by itself", async (question) => {
   expect((await last(notes, ["Who is repairing the mainsail?", question])).takenAs).toBeUndefined();
 });

@@ -48,6 +48,7 @@ export async function everythingRead(
 
     for (const document of documents) {
       await record(`show ${document}`, clew.show(document, scope));
+      await record(`suggest ${document}`, clew.suggest({ document }, scope));
       await record(`read ${document}`, clew.read(document, { ...scope, start: 3, around: 40 }));
       await record(`links ${document}`, clew.links(document, scope));
     }
@@ -68,6 +69,11 @@ export async function everythingRead(
     }
     for (const type of (await clew.ontology.show()).entities)
       await record(`select ${type}`, clew.graph.select({ type }, scope));
+    await record(
+      "lint",
+      clew.lint(scope).then(({ strays: _, ...report }) => report),
+    );
+    await record("insights", clew.insights(undefined, scope));
     await record("graph", clew.graph.export("json", scope));
     await record("graph status", clew.graph.status(scope));
     await record("status", clew.status(scope));
@@ -75,5 +81,7 @@ export async function everythingRead(
     await record("collections", clew.collections.list(scope));
   }
 
+  seen.conversations = await outcome(clew.conversations.list());
+  seen.experts = await outcome(clew.experts());
   return seen;
 }

@@ -1,12 +1,15 @@
 import type { Subject } from "../../store/memory/exchanges.ts";
-import { likeness } from "./subjects.ts";
+import { dotProduct, meanOf, vectorsOf } from "./subjects.ts";
 
-/** A rating counts in full from the second likeness up, and below the first only as a hint of how good an expert is overall. */
-const LIKENESS = [0.15, 0.35] as const;
+/** A question's topic is this share of the ratings, within these bounds. The rest only hint at how good an expert is overall. */
+const TOPIC = { share: 0.15, fewest: 12, most: 60 };
 const AS_A_HINT = 0.01;
 
 /** Each draw strays this share as far from its mean as Thompson's would, which explores less once an expert is clearly ahead. */
-const DARING = 0.6;
+const DARING = 0.5;
+
+const SHIFTS = 3;
+const PULL_OF_THE_QUESTION = 0.2;
 
 export interface Rated {
   subject: Subject;
@@ -15,7 +18,7 @@ export interface Rated {
 }
 
 /**
- * Thompson sampling (Thompson, 1933), with each rating weighed by how like its question is to this one. An expert that has
+ * Thompson sampling (Thompson, 1933), on the ratings of the question's topic. An expert that has
  * been tried little on a topic has a wide draw, and so is sometimes asked. `random` gives a number from 0 to 1.
  */
 export function chooseExpert(
@@ -26,9 +29,10 @@ export function chooseExpert(
 ): string {
   const tallies = new Map(experts.map((name) => [name, { good: 1, bad: 1 }]));
 
-  for (const { subject: other, experts: rated, isGood } of ratings) {
-    const nearness = (likeness(subject, other) - LIKENESS[0]) / (LIKENESS[1] - LIKENESS[0]);
-    const weight = Math.max(AS_A_HINT, Math.min(1, nearness)) / rated.length;
+  const topic = topicOf(subject, ratings);
+
+  for (const [place, { experts: rated, isGood }] of ratings.entries()) {
+    const weight = (topic.has(place) ? 1 : AS_A_HINT) / rated.length;
     for (const name of rated) if (tallies.has(name)) tallies.get(name)![isGood ? "good" : "bad"] += weight;
   }
 
@@ -39,4 +43,29 @@ export function chooseExpert(
     return mean + DARING * normal * Math.sqrt((mean * (1 - mean)) / (good + bad + 1));
   });
   return experts[draws.indexOf(Math.max(...draws))]!;
+}
+
+/**
+ * The places of the ratings that are on a question's topic. Two short questions on one topic are often unlike, so the
+ * search moves a few times towards the middle of those that it has found, and away from what all questions have in common.
+ */
+function topicOf(subject: Subject, ratings: readonly Rated[]): Set<number> {
+  if (ratings.length === 0) return new Set();
+  const [own, ...others] = vectorsOf([subject, ...ratings.map((each) => each.subject)]) as [number[], ...number[][]];
+  const count = Math.min(TOPIC.most, Math.max(TOPIC.fewest, Math.ceil(TOPIC.share * others.length)));
+  const common = meanOf(others);
+
+  const nearestTo = (centre: number[]) => {
+    const scores = others.map((other) => dotProduct(centre, other));
+    return [...scores.keys()].sort((left, right) => scores[right]! - scores[left]!).slice(0, count);
+  };
+
+  let nearest = nearestTo(own);
+  for (let shift = 0; shift < SHIFTS; shift++) {
+    const middle = meanOf(nearest.map((place) => others[place]!));
+    nearest = nearestTo(
+      middle.map((value, at) => (1 - PULL_OF_THE_QUESTION) * value + PULL_OF_THE_QUESTION * own[at]! - common[at]!),
+    );
+  }
+  return new Set(nearest);
 }

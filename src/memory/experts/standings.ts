@@ -2,11 +2,10 @@ import { compareTexts, groupBy } from "../../algorithms/groups.ts";
 import type { Analyzer } from "../../text/analyzer.ts";
 import { wordsOf } from "../../text/words.ts";
 import type { Rated } from "./routing.ts";
-import { likeness } from "./subjects.ts";
+import { dotProduct, vectorsOf } from "./subjects.ts";
 
 /** A question joins the topic whose questions it is most like on average, if that is at least this. */
-const SAME_TOPIC = 0.2;
-const COMPARED_WITH = 20;
+const SAME_TOPIC = 0.17;
 const WORDS_IN_A_NAME = 3;
 
 export interface Standing {
@@ -27,19 +26,26 @@ type Asked = Rated & { question: string };
 
 /** Rated questions by topic, the largest first. */
 export function topicsOf(ratings: readonly Asked[], analyzer: Analyzer): Topic[] {
-  const topics: Asked[][] = [];
-  for (const rated of ratings) {
-    const scores = topics.map((topic) => {
-      const some = topic.slice(0, COMPARED_WITH);
-      return some.reduce((sum, other) => sum + likeness(rated.subject, other.subject), 0) / some.length;
-    });
-    const best = Math.max(SAME_TOPIC, ...scores);
-    if (scores.includes(best)) topics[scores.indexOf(best)]!.push(rated);
-    else topics.push([rated]);
+  const vectors = vectorsOf(ratings.map(({ subject }) => subject));
+  const topics: { members: Asked[]; sum: number[] }[] = [];
+
+  for (const [place, vector] of vectors.entries()) {
+    const scores = topics.map(({ members, sum }) => dotProduct(vector, sum) / members.length);
+    const topic = topics[scores.indexOf(Math.max(SAME_TOPIC, ...scores))];
+    if (!topic) topics.push({ members: [ratings[place]!], sum: vector });
+    else
+      Object.assign(topic, {
+        members: [...topic.members, ratings[place]],
+        sum: topic.sum.map((value, at) => value + vector[at]!),
+      });
   }
 
   return topics
-    .map((topic) => ({ name: nameOf(topic, analyzer), ratings: topic.length, experts: standingsOf(topic) }))
+    .map(({ members: topic }) => ({
+      name: nameOf(topic, analyzer),
+      ratings: topic.length,
+      experts: standingsOf(topic),
+    }))
     .sort((left, right) => right.ratings - left.ratings || compareTexts(left.name, right.name));
 }
 

@@ -2,11 +2,13 @@ import type { CallOptions } from "../../domain/progress.ts";
 import type { ModelSet } from "../../models/model-set.ts";
 import type { Subject } from "../../store/memory/exchanges.ts";
 import type { Analyzer } from "../../text/analyzer.ts";
+import { quickHash } from "../../text/hash.ts";
 import { capitalisedMentions } from "../../text/names.ts";
 import { wordsOf } from "../../text/words.ts";
 
-/** What naming the same entity adds to two questions' likeness. */
-const FOR_A_SHARED_NAME = 0.2;
+/** What naming the same entities adds to two questions' likeness. */
+const FOR_THE_SAME_NAMES = 0.2;
+const PLACES = 256;
 
 /** A question's words, the entities that it names, and its embedding if there is an embedder. */
 export async function subjectOf(
@@ -29,15 +31,33 @@ export async function subjectOf(
   };
 }
 
-/** About 0 for unrelated questions, and 1 or more for the same one. */
-export function likeness(one: Subject, other: Subject): number {
-  const shared = (left: readonly string[], right: readonly string[]) =>
-    left.filter((each) => right.includes(each)).length;
-  const [left, right] = [one.embedding, other.embedding];
+/**
+ * Some subjects as vectors, whose dot product is about 0 for unrelated questions and 1 or more for the same one. Unless
+ * nearly all have an embedding of one model, their words stand in for it.
+ */
+export function vectorsOf(subjects: readonly Subject[]): number[][] {
+  const { model, values = [] } = subjects[0]?.embedding ?? {};
+  const isEmbedded =
+    model && subjects.filter(({ embedding }) => embedding?.model === model).length >= 0.8 * subjects.length;
 
-  const cosine =
-    left && left.model === right?.model
-      ? left.values.reduce((sum, value, at) => sum + value * (right.values[at] ?? 0), 0)
-      : shared(one.terms, other.terms) / Math.sqrt(one.terms.length * other.terms.length || 1);
-  return cosine + (shared(one.names, other.names) > 0 ? FOR_A_SHARED_NAME : 0);
+  return subjects.map(({ embedding, terms, names }) => [
+    ...(isEmbedded ? (embedding?.model === model ? embedding.values : values.map(() => 0)) : hashed(terms, 1)),
+    ...hashed(names, FOR_THE_SAME_NAMES),
+  ]);
 }
+
+/** With `weight` as its dot product with itself. */
+function hashed(words: readonly string[], weight: number): number[] {
+  const vector = Array<number>(PLACES).fill(0);
+  for (const word of words) vector[quickHash(word) % PLACES]! += Math.sqrt(weight / words.length);
+  return vector;
+}
+
+export function dotProduct(left: readonly number[], right: readonly number[]): number {
+  let sum = 0;
+  for (let at = 0; at < left.length; at++) sum += left[at]! * right[at]!;
+  return sum;
+}
+
+export const meanOf = (vectors: readonly number[][]): number[] =>
+  vectors[0]!.map((_, at) => vectors.reduce((sum, vector) => sum + vector[at]!, 0) / vectors.length);

@@ -1,0 +1,328 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { zipSync } from "fflate";
+import { describe, expect, it } from "vitest";
+import { outcome } from "../support/everything.ts";
+import { CLI, folderOf, keysIn, NO_MODELS, newStore, open, withSql } from "../support/fixtures.ts";
+import { factsOf, storeWith } from "../support/graphs.ts";
+import { jsonl } from "../support/places.ts";
+
+/** Says each line in a new chat, and has Clew answer those that ask. */
+async function chatted(clew, ...lines) {
+  const id = clew.conversations.idFor();
+  for (const line of lines) {
+    await clew.conversations.said(id, line);
+    if (!line.endsWith("?")) continue;
+    const answer = await clew.ask(line);
+    await clew.conversations.replied(
+      id,
+      answer.claims.map(({ text }) => text).join("\n") || "No answer was found.",
+      answer,
+    );
+  }
+  return id;
+}
+
+const quotesIn = async (clew, query) =>
+  (await clew.search(query, { mode: "keyword" })).results.map(({ quote }) => quote);
+const fileOf = (name, content) => join(folderOf({ [name]: content }), name);
+
+describe("a saved conversation", () => {
+  it("is quoted word for word, and holds neither its questions as passages nor Clew's replies at all", async () => {
+    const clew = await open();
+    await clew.add(folderOf({ "radio.md": "The radio has a range of nine kilometres." }));
+    await chatted(
+      clew,
+      "What range has the radio?",
+      "We decided to mount the radio on the church tower.",
+      "What did we decide about the radio?",
+    );
+    expect(await quotesIn(clew, "church tower")).toEqual([]);
+
+    await clew.conversations.save("radio plan");
+    const { claims } = await clew.ask("What did we decide about the radio?");
+    expect(claims[0].citations[0]).toMatchObject({
+      quote: "Me: We decided to mount the radio on the church tower.",
+      document: { title: "radio plan" },
+    });
+    expect((await clew.search("range kilometres", { source: "radio plan", mode: "keyword" })).results).toEqual([]);
+    expect((await clew.show("radio plan")).text).not.toContain("kilometres");
+    expect((await clew.conversations.show("radio plan")).messages.map(({ speaker }) => speaker)).toEqual([
+      "Me",
+      "Clew",
+      "Me",
+      "Me",
+      "Clew",
+    ]);
+  });
+
+  it("is a range, which grows only when it is saved again, under a name that no other may take", async () => {
+    const clew = await open();
+    const conversation = await chatted(clew, "The hull is larch.", "The mast is spruce.", "The sails are tan.");
+    await clew.conversations.save("boat", { first: 2, last: 2 });
+    await clew.conversations.said(conversation, "The oars are ash.");
+    await clew.sync();
+    expect(await quotesIn(clew, "larch spruce tan ash")).toEqual(["Me: The mast is spruce."]);
+
+    await clew.conversations.save("boat", { first: 2 });
+    expect(await quotesIn(clew, "larch spruce tan ash")).toHaveLength(3);
+
+    const other = await chatted(clew, "Where is the tiller?");
+    for (const [name, options] of [
+      ["tiller", { conversation: other }],
+      ["boat", { conversation: await chatted(clew, "It rains.") }],
+      ["Remembered", {}],
+      ["x", { conversation, last: 9 }],
+    ])
+      await expect(clew.conversations.save(name, options)).rejects.toMatchObject({ code: "bad-usage" });
+  });
+
+  it("is its author's alone until they share it, and shares nothing that Clew quoted to them", async () => {
+    const clew = await open();
+    await clew.add(folderOf({ "pay.md": "The bonus is 4,000 pounds." }), { readers: "alice" });
+    const [alice, bob] = [clew.as("alice"), clew.as("bob")];
+    const id = await chatted(alice, "What is the bonus?", "We agreed to announce it on Friday.");
+    const seen = async () => [
+      await outcome(bob.conversations.show(id)),
+      await bob.conversations.list(),
+      await outcome(bob.forget(id)),
+      await outcome(bob.status()),
+    ];
+
+    const before = await seen();
+    await alice.conversations.save("bonus");
+    await alice.remember("The announcement is drafted.");
+    expect(await seen()).toEqual(before);
+    expect(before[0]).toEqual(await outcome(bob.conversations.show("0123456789ab")));
+
+    await alice.conversations.save("bonus", { conversation: id, readers: "bob" });
+    expect(await quotesIn(bob, "announce bonus pounds drafted")).toEqual([
+      "alice: We agreed to announce it on Friday.",
+    ]);
+    expect((await bob.show("bonus")).text).not.toContain("4,000");
+  });
+});
+
+describe("a transcript", () => {
+  const TURNS = [
+    { role: "system", content: "Be brief." },
+    { role: "user", name: "Dana", content: "Acme signed CT-7. Café?", timestamp: "2024-03-05T10:00:00Z" },
+    { role: "assistant", content: [{ type: "text", text: "Globex signed CT-8." }] },
+    { role: "user", content: "The lease ends in June.", timestamp: 1_719_000_000 },
+  ];
+
+  it("gives dated turns, of which a model's can be found and state no fact", async () => {
+    const clew = await storeWith("business");
+    const report = await clew.conversations.import(fileOf("talk.jsonl", `${jsonl(TURNS)}not JSON\n`));
+    expect([report.documents, report.units, report.failures.map(({ message }) => message)]).toEqual([
+      2,
+      3,
+      ["Line 5 is not a message."],
+    ]);
+
+    expect(await factsOf(clew)).toEqual(["Acme signed CT-7"]);
+    expect((await clew.search("Globex")).results[0]).toMatchObject({
+      quote: "Assistant: Globex signed CT-8.",
+      headings: ["5 March 2024", "Assistant"],
+    });
+    expect((await clew.list("", { since: "2024-06" })).count).toBe(1);
+  });
+
+  it.each([
+    ["with a mark and CRLF", Buffer.from(`\ufeff${jsonl(TURNS).replaceAll("\n", "\r\n")}`)],
+    ["in UTF-16", Buffer.from(`\ufeff${jsonl(TURNS)}`, "utf16le")],
+    ["in Windows-1252", Buffer.from(jsonl(TURNS), "latin1")],
+    ["as a list", JSON.stringify(TURNS, null, 2)],
+    ["under messages", jsonl([{ messages: TURNS }])],
+  ])("reads the same %s", async (_, content) => {
+    const clew = await open();
+    await clew.conversations.import(fileOf("talk.json", content));
+    expect((await clew.conversations.show()).messages.map(({ text }) => text)).toEqual([
+      "Acme signed CT-7. Café?",
+      "Globex signed CT-8.",
+      "The lease ends in June.",
+    ]);
+  });
+
+  it("adds only what is new when it is imported again, and brings back no forgotten message", async () => {
+    const clew = await open();
+    await clew.conversations.import(fileOf("talk.jsonl", jsonl(TURNS)));
+    await clew.forget(undefined, { matching: "globex", confirm: true });
+    await clew.conversations.import(
+      fileOf("talk.jsonl", jsonl([...TURNS, { role: "user", content: "And the rent is due." }])),
+    );
+    expect((await clew.conversations.show()).messages.map(({ number }) => number)).toEqual([1, 3, 4]);
+  });
+
+  it("follows the branch of ChatGPT's export that the user last saw", async () => {
+    const node = (parent, role, text, rest = {}) => ({
+      parent,
+      message: {
+        author: { role },
+        create_time: 1_700_000_000.5,
+        content: { content_type: "text", parts: [text] },
+        ...rest,
+      },
+    });
+    const mapping = {
+      root: { parent: null, message: null },
+      a: node("root", "user", "Which varnish lasts?"),
+      old: node("a", "assistant", "A first try."),
+      tool: node("a", "assistant", "search(varnish)", { recipient: "web" }),
+      b: node("tool", "assistant", "Spar varnish.\ue200cite\ue202turn0\ue201"),
+    };
+    const clew = await open();
+    const zip = zipSync({
+      "conversations.json": Buffer.from(JSON.stringify([{ id: "c1", title: "Varnish", mapping, current_node: "b" }])),
+      "user.json": Buffer.from("{}"),
+    });
+    await clew.conversations.import(fileOf("export.zip", zip));
+    expect((await clew.show("Varnish")).text).toBe("Me: Which varnish lasts?\n\nChatGPT: Spar varnish.");
+
+    for (const [name, content] of [
+      ["cut.zip", zip.slice(0, 60)],
+      ["empty.jsonl", ""],
+      ["rows.jsonl", '{"id": 1}'],
+    ])
+      await expect(clew.conversations.import(fileOf(name, content))).rejects.toMatchObject({
+        code: "source-unsupported",
+        message: expect.stringContaining(name),
+      });
+  });
+
+  it("finds a reply by its question's words and by its speaker", async () => {
+    const said = (name, content) => ({ role: "user", name, content });
+    const filler = Array.from({ length: 12 }, (_, at) =>
+      said(at % 2 ? "Mei" : "Sam", `Remark ${at} is about the weather.`),
+    );
+    const clew = await open({ embedder: false });
+    const turns = [
+      ...filler,
+      said("Sam", "Which instrument did you take up, Mei?"),
+      said("Mei", "The cello, last spring."),
+      ...filler,
+    ];
+    await clew.conversations.import(fileOf("talk.jsonl", jsonl(turns)));
+
+    const first = async (mode) =>
+      (await clew.search("Which instrument does Mei play?", { mode, k: 2 })).results.map(({ quote }) => quote);
+    expect(await first("chain")).toContain("Mei: The cello, last spring.");
+    expect(await first("keyword")).not.toContain("Mei: The cello, last spring.");
+  });
+});
+
+describe("forgetting", () => {
+  it("shows what would go, and then leaves no trace of it in the store's tables or files", async () => {
+    const store = newStore();
+    const clew = await open({ store });
+    await clew.add(folderOf({ "safe.md": "The safe is in the hall." }));
+    const { id } = await clew.remember("The safe opens with Zanzibar Quokka.");
+    await clew.remember("The shed is green.");
+    const chat = await chatted(
+      clew,
+      "What opens the safe?",
+      "Is it Zanzibar?",
+      "We keep Zanzibar secret.",
+      "The lock is new.",
+    );
+    await clew.conversations.save("safe talk");
+    await clew.ask("What opens the safe?");
+    await clew.feedback("good");
+
+    const traces = async () => {
+      const tables = [
+        "messages",
+        "conversations",
+        "document_texts",
+        "units",
+        "postings",
+        "audit",
+        "exchanges",
+        "insights",
+        "referents",
+      ];
+      const rows = await withSql(store, (sql) => Promise.all(tables.map((table) => sql.all(`select * from ${table}`))));
+      const files = store.includes("://")
+        ? []
+        : readdirSync(store).map((name) => readFileSync(join(store, name), "latin1"));
+      return [JSON.stringify(rows), ...files].filter((text) => /zanzibar|quokka/i.test(text)).length;
+    };
+    const draft = await clew.forget(undefined, { matching: "zanzibar" });
+    expect([draft.status, draft.text.includes(id), (await traces()) > 0]).toEqual(["drafted", true, true]);
+
+    expect((await clew.forget(undefined, { matching: "zanzibar", confirm: draft.id })).status).toBe("written");
+    expect(await traces()).toBe(0);
+    expect((await clew.conversations.show(chat)).messages.map(({ text }) => text)).toEqual([
+      "What opens the safe?",
+      "The lock is new.",
+    ]);
+    expect((await quotesIn(clew, "shed lock opens")).sort()).toEqual(["Me: The lock is new.", "The shed is green."]);
+    expect((await clew.doctor()).checks.find(({ name }) => name === "integrity").status).toBe("ok");
+  });
+
+  it("takes a whole conversation with its source, where removing the source leaves the messages", async () => {
+    const clew = await open();
+    const id = await chatted(clew, "The hull is larch.");
+    await clew.conversations.save("boat");
+    await clew.remove("boat");
+    expect([await keysIn(clew), (await clew.conversations.list()).length]).toEqual([[], 1]);
+
+    await clew.conversations.save("boat");
+    await clew.forget(id, { confirm: true });
+    expect([(await clew.status()).sources, await clew.conversations.list()]).toEqual([[], []]);
+  });
+});
+
+it("keeps what people wrote through a rebuild, and through a backup", async () => {
+  const clew = await open();
+  await clew.add(
+    folderOf({ "a.md": "Ingrid Solberg repairs the mainsail.", "b.md": "Ingrid Solberg lives in Porthwen." }),
+  );
+  const alice = clew.as("alice");
+  await chatted(alice, "The hull is larch.");
+  await alice.conversations.save("boat");
+  await alice.remember("The key is with Maeve.");
+  await alice.ask("Summarise Ingrid Solberg");
+  await alice.feedback("good", { comment: "Just so." });
+
+  const kept = async (each) => [
+    await each.conversations.list(),
+    await quotesIn(each, "larch Maeve"),
+    await each.answers(),
+    await each.insights(),
+  ];
+  const before = await kept(alice);
+  expect(before.map(({ length }) => length)).toEqual([2, 2, 1, 1]);
+
+  await clew.rebuild();
+  expect(await kept(alice)).toEqual(before);
+
+  const [file, restored] = [join(folderOf(), "backup.gz"), await open()];
+  await clew.backup(file);
+  await restored.restore(file);
+  expect(await kept(restored.as("alice"))).toEqual(before);
+});
+
+it("loses no message that the chat had acknowledged when it is killed", async () => {
+  const store = newStore();
+  const child = spawn(process.execPath, [CLI, "chat", "--json", "--store", store], {
+    env: { ...process.env, ...NO_MODELS, NODE_OPTIONS: "" },
+  });
+  child.stdin
+    .on("error", () => undefined)
+    .write(Array.from({ length: 2000 }, (_, at) => `We agreed on point ${at}.\n`).join(""));
+
+  let acknowledged = 0;
+  const lines = createInterface({ input: child.stdout }).on(
+    "line",
+    () => ++acknowledged === 20 && child.kill("SIGKILL"),
+  );
+  await once(lines, "close");
+
+  const { messages } = await (await open({ store })).conversations.show();
+  expect(messages.length).toBeGreaterThanOrEqual(acknowledged);
+  expect(messages.map(({ text }) => text)).toEqual(messages.map((_, at) => `We agreed on point ${at}.`));
+});
