@@ -121,6 +121,12 @@ describe("a conversation that is written down", () => {
     expect(read("2024-03-06.md")).not.toContain(QUESTION);
   });
 
+  it("keeps a link on one line, whatever the note's file is called", async () => {
+    const { clew } = await writable({ ".obsidian/app.json": "{}", "Sails\nand spars.md": FACT });
+    await talk(clew, QUESTION);
+    expect((await clew.write.page()).text).toMatch(/^> .*\(Sails%0Aand%20spars\.md\)/m);
+  });
+
   it("copies nothing to readers who could not read it", async () => {
     const { clew, folder } = await writable(VAULT, { readers: "group:crew" });
     const closed = folderOf({ "Pay.md": "Dana Wu earns 9000 crowns.\n\n- [ ] Dismiss the cook" });

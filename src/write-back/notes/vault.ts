@@ -45,7 +45,7 @@ export function openVault(root: string, isObsidian: boolean): Notebook {
     linkTo(note, from) {
       const path = wayFrom(vault, note).replace(/\.md$/, "");
       const label = plainTitle(note.title);
-      if (!isObsidian || app.useMarkdownLinks === true || /[[\]#^|]/.test(path))
+      if (!isObsidian || app.useMarkdownLinks === true || /[[\]#^|\p{Cc}]/u.test(path))
         return markdownLink(note, dirname(from));
       return label === path || label === "" ? `[[${path}]]` : `[[${path}|${label}]]`;
     },
