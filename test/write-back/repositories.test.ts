@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { applyEdits } from "../../src/write-back/repository/edits.ts";
@@ -207,6 +207,19 @@ describe("a change", () => {
     expect((await clew.write.change(REQUEST, { confirm: true })).status).toBe("written");
     expect((await clew.write.change(REQUEST, { confirm: true })).status).toBe("already");
     expect(git(["log", "--format=%an: %s", "--branches=clew", "^main"])).toBe(`Bo Lind: ${REQUEST}\n`);
+    expect(existsSync(ran)).toBe(false);
+  });
+
+  it("runs nothing that is set in the working tree that it pushes to, even if that is named by its .git", async () => {
+    const [{ folder, git }, origin, ran] = [project(), project(), join(folderOf(), "ran")];
+    git(["remote", "add", "origin", join(origin.folder, ".git")]);
+    origin.git(["config", "core.alternateRefsCommand", `touch ${ran} #`]);
+    writeFileSync(join(origin.folder, ".git/objects/info/alternates"), join(folder, ".git/objects"));
+    mkdirSync(join(origin.folder, ".git/hooks"), { recursive: true });
+    writeFileSync(join(origin.folder, ".git/hooks/pre-receive"), `#!/bin/sh\ntouch ${ran}\n`, { mode: 0o755 });
+
+    const { clew } = await owning(folder);
+    expect((await clew.write.change(REQUEST, { confirm: true })).status).toBe("written");
     expect(existsSync(ran)).toBe(false);
   });
 

@@ -11,6 +11,9 @@ import { type GitCall, GitFailure, git, gitLines } from "./run-git.ts";
 /** A lock that is older than this was left by a Git that was killed. */
 const STALE_LOCK_MS = 60_000;
 
+/** Git hands none of its own `-c` settings on to the end that receives a push. */
+const WITHOUT_PROGRAMS = `-c core.hooksPath=${devNull} -c core.alternateRefsCommand=true -c receive.autogc=false`;
+
 /** Clew's own copy of a repository, with one branch checked out. A link in it is checked out as a plain file. */
 export class Clone {
   readonly #address: string;
@@ -22,7 +25,7 @@ export class Clone {
   constructor(address: string, path: string, github: GitHub) {
     this.#address = address.startsWith("file:") ? fileURLToPath(address) : address;
     this.#path = path;
-    this.#isOfWorkingTree = isWorkingTree(address);
+    this.#isOfWorkingTree = isWorkingTree(address) || /^file:.*\/\.git\/?$/.test(address);
 
     // In the environment, the token is neither written to the clone nor shown in a list of processes.
     const count = Number(process.env.GIT_CONFIG_COUNT) || 0;
@@ -102,9 +105,7 @@ export class Clone {
   /** Pushes one commit as one branch, and nothing with it. It throws a `GitFailure` with the reason that was given. */
   async push(commit: string, branch: string, signal?: AbortSignal): Promise<void> {
     // A working tree's hooks may be its own code. A server's, or a bare repository's, are its rules, and they apply.
-    const receiver = this.#isOfWorkingTree
-      ? [`--receive-pack=git -c core.hooksPath=${devNull} -c receive.autogc=false receive-pack`]
-      : [];
+    const receiver = this.#isOfWorkingTree ? [`--receive-pack=git ${WITHOUT_PROGRAMS} receive-pack`] : [];
     const only = ["--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"];
     let said = "";
 
