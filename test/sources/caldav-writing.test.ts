@@ -228,6 +228,15 @@ describe.skipIf(!HAS_RADICALE)("writing to Radicale", () => {
     expect(await list.get("pump")).toContain("STATUS:COMPLETED");
   });
 
+  it("does not take a login page for a write that was made", async () => {
+    const { clew, proxy } = await writable({ jib: JIB });
+    proxy.fault = ({ method, path }) => {
+      if (path === "/login") return { status: 200, body: "<html>Log in</html>" };
+      return method === "PUT" ? { status: 307, headers: { location: "/login" } } : undefined;
+    };
+    await expect(clew.tasks.done("jib", YES)).rejects.toThrow("answered 307");
+  });
+
   it("never guesses at a task or a day", async () => {
     const { clew, proxy } = await writable({ a: ["SUMMARY:Call Dana"], b: ["SUMMARY:Call Dana"], jib: JIB });
     await expect(clew.tasks.done("Call Dana", YES)).rejects.toMatchObject({ code: "ambiguous" });

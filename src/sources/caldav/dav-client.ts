@@ -107,7 +107,7 @@ export class DavClient {
       if (!location || !URL.canParse(location, url.href)) return reply;
 
       // A write that is sent on to a login page would seem to have been taken.
-      if (request.method === "PUT" && reply.status === 302) return reply;
+      if (request.method === "PUT") return reply;
       url = new URL(location, url);
     }
     throw new DavFailure("server-error", "The server redirects in a loop.", "Check the address.");
