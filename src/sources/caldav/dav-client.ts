@@ -1,8 +1,7 @@
-import { setTimeout } from "node:timers/promises";
-import { codeOf, messageOf } from "../../domain/errors.ts";
-import { LONGEST_REQUEST_SECONDS, MOST_REDIRECTS, USER_AGENT } from "../web/http-cache.ts";
+import { exchange, NoReply, patientExchange } from "../exchange.ts";
+import { FetchFailure, LONGEST_REQUEST_SECONDS, MOST_REDIRECTS } from "../web/http-cache.ts";
 import type { CaldavSettings } from "./caldav-type.ts";
-import { DavFailure, failureOf, isBusy } from "./dav-failure.ts";
+import { DavFailure, failureOf } from "./dav-failure.ts";
 import { type Multistatus, parseMultistatus, propXml, reasonIn, requestXml } from "./multistatus.ts";
 
 interface Request {
@@ -19,11 +18,6 @@ interface Reply {
 }
 
 const LARGEST_REPLY = 100_000_000;
-const ATTEMPTS = 3;
-const FIRST_WAIT_MS = 200;
-
-/** A longer wait is left to a later sync. */
-const LONGEST_WAIT_MS = 10_000;
 
 const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 
@@ -49,7 +43,7 @@ export class DavClient {
 
   /** Nothing if it is gone. Apache alters the ETag of what it compresses, and `If-Match` would then never hold. */
   async get(url: URL): Promise<{ etag?: string; data: string } | undefined> {
-    const { status, headers, body } = await this.#read(url, {
+    const { status, headers, body } = await this.#follow(url, {
       method: "GET",
       headers: { accept: "text/calendar", "accept-encoding": "identity" },
     });
@@ -71,24 +65,9 @@ export class DavClient {
 
   async #multistatus(method: Request["method"], url: URL, depth: number, body: string): Promise<Multistatus> {
     const headers = { depth: String(depth), "content-type": "application/xml; charset=utf-8" };
-    const reply = await this.#read(url, { method, headers, body });
+    const reply = await this.#follow(url, { method, headers, body });
     if (reply.status !== 207) throw failureOf(reply.status, reasonIn(reply.body));
     return parseMultistatus(reply.body, reply.url);
-  }
-
-  /** A request that changes nothing is made again when the server is busy or drops the connection. */
-  async #read(url: URL, request: Request): Promise<Reply> {
-    for (let attempt = 1; ; attempt++) {
-      let waitMs = FIRST_WAIT_MS * attempt;
-      try {
-        const reply = await this.#follow(url, request);
-        waitMs = waitAskedIn(reply.headers) ?? waitMs;
-        if (!isBusy(reply.status) || attempt === ATTEMPTS || waitMs > LONGEST_WAIT_MS) return reply;
-      } catch (error) {
-        if (!(error instanceof DavFailure && error.code === "unreachable") || attempt === ATTEMPTS) throw error;
-      }
-      await setTimeout(waitMs, undefined, { signal: this.#signal });
-    }
   }
 
   async #follow(start: URL, request: Request): Promise<Reply> {
@@ -116,33 +95,20 @@ export class DavClient {
   async #send(url: URL, { method, headers, body }: Request): Promise<Reply> {
     const { user, password = "", timeoutSeconds = LONGEST_REQUEST_SECONDS } = this.#settings;
     const authorization = `Basic ${Buffer.from(`${user}:${password}`).toString("base64")}`;
-    const late = AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000));
 
     try {
-      const response = await fetch(url, {
+      const reply = await (method === "PUT" ? exchange : patientExchange)(url, {
         method,
-        headers: { "user-agent": USER_AGENT, ...headers, ...(!this.#whyAnonymous() && { authorization }) },
+        headers: { ...headers, ...(!this.#whyAnonymous() && { authorization }) },
         body,
-        redirect: "manual",
-        signal: AbortSignal.any([late, ...(this.#signal ? [this.#signal] : [])]),
+        timeoutSeconds,
+        largest: LARGEST_REPLY,
+        signal: this.#signal,
       });
-      return { url, status: response.status, headers: response.headers, body: await bodyOf(response) };
+      const { response } = reply;
+      return { url, status: response.status, headers: response.headers, body: new TextDecoder().decode(reply.body) };
     } catch (error) {
-      this.#signal?.throwIfAborted();
-      if (error instanceof DavFailure) throw error;
-      if (late.aborted)
-        throw new DavFailure(
-          "timed-out",
-          `The server took over ${timeoutSeconds} s.`,
-          "Try again later, or raise CLEW_CALDAV_TIMEOUT.",
-        );
-
-      const cause = error instanceof Error && error.cause ? error.cause : error;
-      throw new DavFailure(
-        "unreachable",
-        `The server cannot be reached (${codeOf(cause) ?? messageOf(cause)}).`,
-        "Check the address, or try again later.",
-      );
+      throw error instanceof FetchFailure ? explained(error) : error;
     }
   }
 
@@ -168,24 +134,11 @@ export class DavClient {
   }
 }
 
-function waitAskedIn(headers: Headers): number | undefined {
-  const written = headers.get("retry-after") ?? "";
-  const waitMs = /^\d+$/.test(written) ? Number(written) * 1000 : Date.parse(written) - Date.now();
-  return Number.isNaN(waitMs) ? undefined : Math.max(0, waitMs);
-}
-
-async function bodyOf(response: Response): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > LARGEST_REPLY)
-      throw new DavFailure(
-        "too-large",
-        `The server's reply is over the limit of ${LARGEST_REPLY / 1e6} MB.`,
-        "Take large attachments out of the list.",
-      );
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+function explained(failure: FetchFailure): DavFailure {
+  const message = `The server ${failure.message}.`;
+  if (!(failure instanceof NoReply))
+    return new DavFailure("too-large", message, "Take large attachments out of the list.");
+  return failure.why === "late"
+    ? new DavFailure("timed-out", message, "Try again later, or raise CLEW_CALDAV_TIMEOUT.")
+    : new DavFailure("unreachable", message, "Check the address, or try again later.");
 }

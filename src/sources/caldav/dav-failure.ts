@@ -1,3 +1,5 @@
+import { isBusy } from "../exchange.ts";
+
 /** Why a server gave nothing that can be used. The message is a sentence, and `fix` another. */
 export class DavFailure extends Error {
   readonly code: "unreachable" | "timed-out" | "unauthorized" | "forbidden" | "gone" | "too-large" | "server-error";
@@ -16,8 +18,6 @@ export class DavFailure extends Error {
     return ["unreachable", "timed-out", "unauthorized"].includes(this.code) || isBusy(this.status);
   }
 }
-
-export const isBusy = (status: number | undefined): boolean => [429, 502, 503, 504].includes(status ?? 0);
 
 /** `reason` is the server's own. */
 export function failureOf(status: number, reason?: string): DavFailure {

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
-import { codeOf } from "../../domain/errors.ts";
 import { jsonOf } from "../../text/json.ts";
-import { type Fetched, FetchFailure, HttpCache, LONGEST_REQUEST_SECONDS, USER_AGENT } from "../web/http-cache.ts";
+import { exchange, NoReply } from "../exchange.ts";
+import { type Fetched, FetchFailure, HttpCache, LONGEST_REQUEST_SECONDS } from "../web/http-cache.ts";
 import type { GitHub } from "./addresses.ts";
 
 export interface GitHubRepository {
@@ -138,21 +138,23 @@ export class GitHubClient {
 
   async #post(url: URL, fields: object, signal?: AbortSignal): Promise<{ response: Response; reply: Opened }> {
     try {
-      const response = await fetch(url, {
+      const { response, body } = await exchange(url, {
         method: "POST",
-        headers: { ...this.#headers, "user-agent": USER_AGENT, "content-type": "application/json" },
+        headers: { ...this.#headers, "content-type": "application/json" },
         body: JSON.stringify(fields),
-        redirect: "manual",
-        signal: AbortSignal.any([AbortSignal.timeout(LONGEST_REQUEST_SECONDS * 1000), ...(signal ? [signal] : [])]),
+        timeoutSeconds: LONGEST_REQUEST_SECONDS,
+        largest: LARGEST_REPLY,
+        signal,
       });
-      return { response, reply: Object(jsonOf(await response.text())) };
+      return { response, reply: Object(jsonOf(body.toString())) };
     } catch (error) {
       signal?.throwIfAborted();
-      const code = codeOf((error as Error).cause) ?? "";
-      if (NEVER_SENT.includes(code)) throw new FetchFailure("unreachable", `cannot be reached (${code})`);
-
-      const isLate = (error as Error).name === "TimeoutError";
-      throw new Unanswered("unreachable", isLate ? `said nothing for ${LONGEST_REQUEST_SECONDS} s` : "broke off");
+      const why = (error instanceof NoReply && error.why) || "";
+      if (NEVER_SENT.includes(why)) throw error;
+      throw new Unanswered(
+        "unreachable",
+        why === "late" ? `said nothing for ${LONGEST_REQUEST_SECONDS} s` : "broke off",
+      );
     }
   }
 
