@@ -1,5 +1,9 @@
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
 import { ClewError } from "../domain/errors.ts";
+import { userCacheDir } from "../models/defaults.ts";
 import type { CaldavSettings } from "../sources/caldav/caldav-type.ts";
+import { contentHash } from "../text/hash.ts";
 
 const LONGEST_TIMEOUT_SECONDS = 3600;
 
@@ -21,6 +25,8 @@ export function caldavFrom(env: NodeJS.ProcessEnv): CaldavSettings {
     user: user || undefined,
     password: password || undefined,
     origin: server ? new URL(server).origin : undefined,
+    // By the name alone, since a password could be guessed from its hash.
+    marks: join(dirname(userCacheDir(env, process.platform, homedir())), "caldav-users", contentHash(user)),
     timeoutSeconds: timeout ? Number(timeout) : undefined,
   };
 }

@@ -77,7 +77,7 @@ describe.skipIf(!HAS_RADICALE)("a CalDAV server", () => {
   it("that never answers is given up on", async () => {
     const { url } = await serve(() => {});
     const clew = await openAs({ CLEW_CALDAV_TIMEOUT: "0.1" });
-    expect((await clew.add(url, { type: "caldav" })).failures[0].message).toMatch(/took over 0.1 s/);
+    expect((await clew.add(url, { type: "caldav" })).failures[0].message).toMatch(/took over the limit of 0.1 s/);
   });
 
   it.each([
@@ -200,6 +200,14 @@ describe.skipIf(!HAS_RADICALE)("a CalDAV server", () => {
     proxy.fault = undefined;
     await clew.sync();
     expect(await titlesIn(clew)).toEqual(AFTER);
+  });
+
+  it("gets no password that another has accepted", async () => {
+    const { clew, list } = await syncedList(server, TASKS);
+    const other = await proxyTo(server);
+    const { failures } = await clew.add(other.url + list.path, { type: "caldav" });
+    expect(other.seen.map(({ headers }) => headers.authorization)).toEqual([undefined]);
+    expect(failures[0].message).toMatch(/for another server.*CLEW_CALDAV_SERVER/);
   });
 
   it("gets no password if another is named as the one that it is for", async () => {

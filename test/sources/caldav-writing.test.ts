@@ -275,10 +275,10 @@ describe.skipIf(!HAS_RADICALE)("writing to Radicale", () => {
   });
 
   it("leaves alone a list that has writing off, though another has it on", async () => {
-    const { clew } = await writable();
+    const { clew, proxy } = await writable();
     const shared = await newList(server, "Club");
     await shared.put("dues", "SUMMARY:Collect the dues");
-    await clew.add(server + shared.path, { type: "caldav" });
+    await clew.add(proxy.url + shared.path, { type: "caldav" });
 
     await expect(clew.tasks.done("Collect the dues", YES)).rejects.toMatchObject({ code: "writing-off" });
     await expect(clew.tasks.add("Sail", { list: "Club", ...YES })).rejects.toMatchObject({ code: "writing-off" });

@@ -162,10 +162,10 @@ describe.skipIf(!HAS_RADICALE)("tasks from Radicale", () => {
   });
 
   it("depend on tasks of a list that was added apart", async () => {
-    const { clew } = await syncedList(server, { jib: TASKS.jib });
+    const { clew, proxy } = await syncedList(server, { jib: TASKS.jib });
     const other = await newList(server, "Shopping");
     await other.put("cloth", ...TASKS.cloth);
-    await clew.add(server + other.path, { type: "caldav" });
+    await clew.add(proxy.url + other.path, { type: "caldav" });
     expect(await edgesOf(clew)).toContain("Sew the jib dependsOn Order the sailcloth");
   });
 

@@ -113,7 +113,7 @@ export async function proxyTo(server) {
 
 /** Opens a store with these credentials in the environment. */
 export async function openAs(env = {}, options = {}) {
-  const all = { CLEW_CALDAV_USER: "dana", CLEW_CALDAV_PASSWORD: PASSWORD, ...env };
+  const all = { CLEW_CALDAV_USER: "dana", CLEW_CALDAV_PASSWORD: PASSWORD, XDG_CACHE_HOME: places.folder(), ...env };
   for (const [name, value] of Object.entries(all)) vi.stubEnv(name, value);
   try {
     return await open(options);

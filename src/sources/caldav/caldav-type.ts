@@ -6,6 +6,8 @@ export interface CaldavSettings {
   password?: string;
   /** The one server that the credentials are for, where the user has named it. */
   origin?: string;
+  /** Where it is noted which server has accepted them. */
+  marks: string;
   timeoutSeconds?: number;
 }
 

@@ -1,3 +1,4 @@
+import { mayBeSentTo, noteAccepted } from "../acceptance.ts";
 import { exchange, NoReply, patientExchange } from "../exchange.ts";
 import { FetchFailure, LONGEST_REQUEST_SECONDS, MOST_REDIRECTS } from "../web/http-cache.ts";
 import type { CaldavSettings } from "./caldav-type.ts";
@@ -67,6 +68,10 @@ export class DavClient {
     const headers = { depth: String(depth), "content-type": "application/xml; charset=utf-8" };
     const reply = await this.#follow(url, { method, headers, body });
     if (reply.status !== 207) throw failureOf(reply.status, reasonIn(reply.body));
+
+    // One name may be used on several servers, with a password for each, so only the first is noted.
+    const [{ origin }, { marks }] = [this.#server, this.#settings];
+    if (!this.#whyAnonymous() && mayBeSentTo(origin, marks)) await noteAccepted(origin, marks);
     return parseMultistatus(reply.body, reply.url);
   }
 
@@ -114,11 +119,13 @@ export class DavClient {
 
   /** What the user has to do before this server gets their credentials. */
   #whyAnonymous(): string | undefined {
-    const { user, origin: named } = this.#settings;
+    const { user, origin: named, marks } = this.#settings;
     const { origin, protocol, hostname } = this.#server;
 
     if (!user) return "Set CLEW_CALDAV_USER and CLEW_CALDAV_PASSWORD.";
     if (named) return named === origin ? undefined : `Yours goes only to CLEW_CALDAV_SERVER, which is ${named}.`;
+    if (!mayBeSentTo(origin, marks))
+      return `Yours is for another server. Give this one's own, and set CLEW_CALDAV_SERVER to ${origin}.`;
     if (protocol === "https:" || LOOPBACK.test(hostname)) return undefined;
     return `Use https, or set CLEW_CALDAV_SERVER to ${origin} to send yours unencrypted.`;
   }

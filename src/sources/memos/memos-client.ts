@@ -1,10 +1,11 @@
 import { ClewError } from "../../domain/errors.ts";
 import { jsonOf } from "../../text/json.ts";
+import { noteAccepted } from "../acceptance.ts";
 import { FetchFailure } from "../web/http-cache.ts";
 import { type Attachment, accountOf, type Memo, memoFrom } from "./memo.ts";
 import type { MemosSettings } from "./memos-type.ts";
 import { request } from "./request.ts";
-import { noteAccepted, tokenFor } from "./token-guard.ts";
+import { marksOf, tokenFor } from "./token-guard.ts";
 
 const PAGE_SIZE = "1000";
 const MOST_PAGES = 10_000;
@@ -39,7 +40,7 @@ export class MemosClient {
       const account = accountOf(Object(sent?.user ?? sent).name);
       if (!account) continue;
 
-      await noteAccepted(this.#server, this.#settings);
+      await noteAccepted(this.#server, marksOf(this.#settings));
       return account;
     }
     throw new ClewError(
