@@ -240,11 +240,11 @@ test("commands are read with the prefix that is set, and not in code or quotes",
 test("what is quoted stays text", async () => {
   const server = await memosServer();
   const clew = await connectedTo(server);
-  const live = "#clew:graph-rebuild by @eve at https://example.org/a_b#c ![x](/x.png) <b>";
+  const live = "#clew:graph-rebuild by @eve at https://example.org/a_b#c ![x](/x.png) <b> www.example.org";
   await clew.add(folderOf({ "a.txt": `The sailcloth is kept in ${live} the loft.` }));
 
   expect(await replyTo(QUESTION, server, clew)).toContain(
-    "\\#clew:graph-rebuild by `@eve` at `https://example.org/a_b#c` !\\[x\\](/x.png) \\<b\\>",
+    "\\#clew:graph-rebuild by `@eve` at `https://example.org/a_b#c` !\\[x\\](/x.png) \\<b\\> `www.example.org`",
   );
 });
 

@@ -15,7 +15,7 @@ const REMARK = /^\*[^*]/;
 
 /** An escape, which stays as it is; an address or a mention; or the start of a tag. */
 const LIVE =
-  /\\[^_]|((?:(?:https?|ftp):\/\/|www\.|(?:[\w.+-]|\\_){0,64}@(?=[\p{L}\p{N}]))(?:\\[^`|\s]|[^\s\\`*|])+)|\\_|#/giu;
+  /\\[^_]|((?:(?:https?|ftp)\\?:\/\/|www\\?\.|(?:[\w.+-]|\\_){0,64}@(?=[\p{L}\p{N}]))(?:\\[^`|\s]|[^\s\\`*|])+)|\\_|#/giu;
 
 /** Memos makes a link of a bare address and a mention of `@dana` whatever escapes them, so those are set as code. */
 function inert(markdown: string): string {
