@@ -13,7 +13,8 @@ export interface Message {
   citations?: Citation[];
 }
 
-export type NewMessage = Omit<Message, "number" | "at"> & { at?: string };
+/** `replyTo` is the number of the message that Clew answers, where that may not be the one before. */
+export type NewMessage = Omit<Message, "number" | "at"> & { at?: string; replyTo?: number };
 
 export interface ConversationHead {
   id: string;
@@ -33,6 +34,16 @@ export interface Conversation extends ConversationHead {
 export type BufferRange = { conversation: string; first?: number; last?: number } | { origin: string };
 
 export const CONVERSATIONS = { kind: "conversations", uri: "clew:conversations" };
+
+/** Whether an address is that of a document made of one conversation, or of any. It ends in that one's id and a message's number. */
+export const isOfConversation = (uri: string, id?: string): boolean =>
+  uri.startsWith(`${CONVERSATIONS.uri}/`) && (id === undefined || uri.split("/").at(-2) === id);
+
+/** Enough of a citation to find it again when its words are forgotten. */
+export interface QuotedTurn {
+  document: Pick<Citation["document"], "id" | "uri">;
+  quote: string;
+}
 
 /** What the owner is called as a speaker. */
 export const OWNER = "Me";

@@ -138,6 +138,8 @@ export interface Source {
   find?(key: string): Promise<Item | undefined>;
   /** The folders in which the last listing would show a change. A source without this is polled. */
   watchedFolders?(): string[];
+  /** @internal The keys of listed items of which a part has since been taken back. What was read of them must not be stored. */
+  withdrawn?(): Promise<string[]>;
 }
 
 export interface SourceSetting {

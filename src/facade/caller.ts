@@ -85,7 +85,7 @@ export class Caller {
   /** Indexes what is the caller's own. A change of language would read everyone's sources again, and is left to the owner's sync. */
   forThemselves<Result>(call: CallOptions, work: (context: Context) => Promise<Result>): Promise<Result> {
     return this.connection.run(call, (context) =>
-      work(this.name === undefined ? context : { ...context, language: undefined }),
+      work(this.name === undefined ? context : { ...context, language: undefined, isGuest: true }),
     );
   }
 

@@ -1,12 +1,20 @@
 import { randomBytes } from "node:crypto";
 import { basename, extname } from "node:path";
 import { type Answer, citationsOf } from "../answer/answer.ts";
-import { type BufferRange, CONVERSATIONS, type Conversation, type NewMessage, OWNER } from "../domain/conversation.ts";
+import {
+  type BufferRange,
+  CONVERSATIONS,
+  type Conversation,
+  isOfConversation,
+  type NewMessage,
+  OWNER,
+} from "../domain/conversation.ts";
 import { bareCitation, distinctCitations } from "../domain/document.ts";
 import { ClewError } from "../domain/errors.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import { register } from "../ingest/register-sources.ts";
 import { type SyncReport, syncSources } from "../ingest/sync-sources.ts";
+import { appendTranscript } from "../memory/importing.ts";
 import { sourceUri } from "../sources/source-uri.ts";
 import { readSources } from "../store/directory.ts";
 import * as buffer from "../store/memory/buffer.ts";
@@ -16,6 +24,8 @@ import { contentHash } from "../text/hash.ts";
 import { filePath, labels, readersFrom, wholeNumber } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
 import type { Context } from "./connection.ts";
+import { conversationUri, readConversation } from "./conversation-names.ts";
+import { Projects } from "./groupings.ts";
 
 const LONGEST_MESSAGE = 100_000;
 const LONGEST_NAME = 60;
@@ -80,25 +90,25 @@ export class Conversations {
   import(file: string, options: KeepOptions & { name?: string } = {}): Promise<SyncReport> {
     return this.#run(options, async (context) => {
       const path = filePath(file, context.cwd);
-      const name = options.name ?? basename(path, extname(path));
+      const name = options.name ?? basename(path, extname(path)).replace(/^conversations$/, "ChatGPT");
       const origin = this.#uriOf(name);
       await this.#requireFree(origin, { origin }, context);
+      await this.#projectsOf(options);
       const { transcripts, problems } = await (await import("../sources/conversations/transcripts.ts")).readTranscripts(
         path,
       );
 
       await context.store.write(async (sql) => {
-        const known = new Map(
-          (await buffer.readConversations(sql, { origin })).map((each) => [each.id, each.lastNumber]),
-        );
-        for (const { id: own, title, messages } of transcripts) {
-          const id = contentHash(origin, own, messages[0]!.text).slice(0, 12);
-          const fresh = messages
-            .slice(known.get(id) ?? 0)
-            .map((each) => (each.speaker === OWNER ? { ...each, speaker: this.#speaker } : each));
-          await buffer.appendMessages(sql, { ...this.#own, id, kind: "imported", name: title || name, origin }, fresh);
+        for (const transcript of transcripts) {
+          await appendTranscript(sql, transcript, { ...this.#own, speaker: this.#speaker, origin, name });
           await context.pacer.giveWay();
         }
+        if ((await buffer.readConversations(sql, { origin })).length === 0)
+          throw new ClewError(
+            "bad-usage",
+            `All of ${path} was imported before, and forgotten.`,
+            "To have it again, give it another --name.",
+          );
       }, context);
 
       const report = await this.#keep(name, { origin }, options, context);
@@ -115,21 +125,22 @@ export class Conversations {
     return this.#run(options, async (context) => {
       if (!/[\p{L}\p{N}]/u.test(checked(text)))
         throw new ClewError("bad-usage", "There is nothing to remember.", "Give some words.");
-      const id = contentHash(REMEMBERED, this.#own.person).slice(0, 12);
+      const id = this.#remembered;
       const author = options.byModel
         ? ({ role: "assistant", speaker: "An assistant" } as const)
         : ({ role: "user", speaker: this.#speaker } as const);
 
-      const number = await context.store.write(async (sql) => {
+      const { number, isRepeated } = await context.store.write(async (sql) => {
         const same = (await buffer.readMessages(sql, id)).find(
-          (each) => each.text === text && each.role === author.role,
+          (each) => each.text === storable(text) && each.role === author.role,
         );
-        return (
-          same?.number ??
-          buffer.appendMessages(sql, { ...this.#own, id, kind: "remembered", name: REMEMBERED }, [{ ...author, text }])
-        );
+        const head = { ...this.#own, id, kind: "remembered", name: REMEMBERED } as const;
+        return {
+          number: same?.number ?? (await buffer.appendMessages(sql, head, [{ ...author, text }])),
+          isRepeated: !!same,
+        };
       }, context);
-      await this.#keep(REMEMBERED, { conversation: id }, {}, context);
+      await this.#keep(REMEMBERED, { conversation: id }, { restoresRemoved: isRepeated }, context);
       return { id: `${id}:${number}`, text };
     });
   }
@@ -144,11 +155,13 @@ export class Conversations {
     return this.#append(chat, { role: "user", speaker: this.#speaker, text: checked(text) });
   }
 
-  /** @internal */
-  replied(chat: string, text: string, answer?: Answer): Promise<number> {
+  /** @internal Adds Clew's reply to the message of a number, or else to the last. */
+  replied(chat: string, text: string, answer?: Answer, replyTo?: number): Promise<number> {
     const quotes = answer?.status === "answered" ? citationsOf({ ...answer, passages: [] }) : [];
-    const citations = distinctCitations(quotes.map(bareCitation)).slice(0, MOST_QUOTES_KEPT);
-    return this.#append(chat, { role: "assistant", speaker: "Clew", text, citations });
+    const citations = distinctCitations(quotes.map(bareCitation)).filter(
+      ({ document }, place) => place < MOST_QUOTES_KEPT || isOfConversation(document.uri),
+    );
+    return this.#append(chat, { role: "assistant", speaker: "Clew", text, citations, replyTo });
   }
 
   /** @internal The latest first. */
@@ -158,6 +171,10 @@ export class Conversations {
 
   get #own(): { person: string } {
     return { person: buffer.personKey(this.#caller.name) };
+  }
+
+  get #remembered(): string {
+    return contentHash(REMEMBERED, this.#own.person).slice(0, 12);
   }
 
   get #speaker(): string {
@@ -183,13 +200,24 @@ export class Conversations {
   async #requireFree(uri: string, range: BufferRange, { store }: Context): Promise<void> {
     const held = (await store.read(readSources)).find((source) => source.uri === uri)?.options.range;
     const subjectOf = (each: BufferRange) => ("origin" in each ? each.origin : each.conversation);
-    const isReserved =
-      uri === this.#uriOf(REMEMBERED) && subjectOf(range) !== contentHash(REMEMBERED, this.#own.person).slice(0, 12);
+    const isReserved = uri === this.#uriOf(REMEMBERED) && subjectOf(range) !== this.#remembered;
     if (isReserved || (held && subjectOf(held) !== subjectOf(range)))
       throw new ClewError("bad-usage", "Another conversation has been saved under that name.", "Choose another name.");
   }
 
-  async #keep(name: string, range: BufferRange, options: KeepOptions, context: Context): Promise<SyncReport> {
+  /** Only the owner makes projects. Anyone else adds to those that they can see. */
+  async #projectsOf({ project }: KeepOptions): Promise<string[]> {
+    const names = labels(project, "project");
+    for (const name of this.#caller.name === undefined ? [] : names) await new Projects(this.#caller).show(name);
+    return names;
+  }
+
+  async #keep(
+    name: string,
+    range: BufferRange,
+    options: KeepOptions & { restoresRemoved?: boolean },
+    context: Context,
+  ): Promise<SyncReport> {
     const uri = this.#uriOf(name);
     await this.#requireFree(uri, range, context);
 
@@ -200,9 +228,9 @@ export class Conversations {
 
     const placement = {
       collections: [],
-      projects: labels(options.project, "project"),
+      projects: await this.#projectsOf(options),
       readers,
-      restoresRemoved: true,
+      restoresRemoved: options.restoresRemoved ?? true,
       options: { range },
     };
     const id = await register({ kind: CONVERSATIONS.kind, uri }, uri, placement, context);
@@ -210,56 +238,11 @@ export class Conversations {
   }
 }
 
-const conversationUri = (person: string | undefined, name: string): string =>
-  [CONVERSATIONS.uri, ...[person ?? [], name].flat().map(encodeURIComponent)].join("/");
-
 function checked(text: string): string {
   if (text.length <= LONGEST_MESSAGE) return text;
   throw new ClewError(
     "bad-usage",
     `That is over the limit of ${LONGEST_MESSAGE.toLocaleString("en")} characters.`,
     "Save it as a file, and add that.",
-  );
-}
-
-/** One of the caller's own, by its id, its name, or the name of a source that was saved from it. The default is the latest chat. */
-export function readConversation(caller: Caller, given?: string): Promise<Conversation> {
-  return caller.connection.run({}, ({ store }) =>
-    store.read(async (sql) => {
-      const all = await buffer.readConversations(sql, { person: buffer.personKey(caller.name) });
-      const uri = given && conversationUri(caller.name, storable(given));
-      const held = (await readSources(sql)).find((source) => source.uri === uri)?.options.range;
-      const range = held && "conversation" in held ? held : undefined;
-
-      const named = all.filter(({ name }) => name.toLowerCase() === given?.toLowerCase());
-      const meant = all.find(({ id, kind }) =>
-        given === undefined ? kind !== "remembered" : id === (range?.conversation ?? given),
-      );
-      const found = meant ?? (named.length === 1 ? named[0] : undefined);
-      if (!found && named.length > 1)
-        throw new ClewError(
-          "ambiguous",
-          `Several conversations have that name: ${named
-            .slice(0, 10)
-            .map(({ id }) => id)
-            .join(", ")}.`,
-          "Give an id.",
-        );
-
-      const messages = found ? await buffer.readMessages(sql, found.id, range) : [];
-      if (!found || messages.length === 0)
-        throw new ClewError(
-          "not-found",
-          `You have no ${given === undefined ? "" : "such "}conversation.`,
-          "`clew conversation list` lists yours, and `clew chat` starts one.",
-        );
-      return {
-        id: found.id,
-        name: range ? given! : found.name,
-        kind: found.kind,
-        startedAt: messages[0]!.at,
-        messages,
-      };
-    }),
   );
 }

@@ -12,7 +12,7 @@ import type { Connection, Context } from "./connection.ts";
 import type { AskOptions } from "./options.ts";
 
 /** Models change, so only the latest ratings count. */
-const MOST_RATINGS = 2000;
+const MOST_RATINGS = 1000;
 
 export interface ExpertStandings {
   /** Over all topics, the best first. */

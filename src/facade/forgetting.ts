@@ -3,16 +3,17 @@ import type { CallOptions } from "../domain/progress.ts";
 import type { Confirmation, Write } from "../domain/writing.ts";
 import { forgetMessages } from "../memory/forget.ts";
 import { type PlacedMessage, personKey, readConversations, readMessages } from "../store/memory/buffer.ts";
+import { readQuestions } from "../store/memory/purge.ts";
 import type { Caller } from "./caller.ts";
 import type { Context } from "./connection.ts";
-import { readConversation } from "./conversations.ts";
+import { readNamed } from "./conversation-names.ts";
 import { ifConfirmed } from "./writing.ts";
 
 const MOST_SHOWN = 30;
 const LONGEST_SHOWN = 160;
 
 export interface ForgetOptions extends CallOptions, Confirmation {
-  /** Every message that holds these words, in any case: in one conversation if it is given, and else in all the caller's. */
+  /** Every message that holds all these words, in any case: in one conversation if it is given, and else in all the caller's and in their logged questions. */
   matching?: string;
 }
 
@@ -21,8 +22,8 @@ export function forget(caller: Caller, target: string | undefined, options: Forg
   const { connection, name } = caller;
 
   return caller.forThemselves(options, async (context) => {
-    const words = options.matching?.trim().toLowerCase();
-    if (target === undefined && !words)
+    const words = (options.matching?.match(/\S+/g) ?? []).map(wholeWord);
+    if (target === undefined && words.length === 0)
       throw new ClewError(
         "bad-usage",
         "Nothing was named.",
@@ -30,20 +31,27 @@ export function forget(caller: Caller, target: string | undefined, options: Forg
       );
 
     const among = target === undefined ? await allMessages(caller, context) : await messagesOf(caller, target);
-    const chosen = among.filter(({ text }) => text.toLowerCase().includes(words ?? ""));
-    if (chosen.length === 0)
-      throw new ClewError(
-        "not-found",
-        "You have no such message.",
-        "`clew conversation show` gives each message's id.",
-      );
+    const holds = ({ text }: { text: string }) => words.every((word) => word.test(text));
+    const messages = among.filter(holds);
 
-    const lines = chosen.map(
-      ({ conversation, number, speaker, text }) =>
-        `${conversation}:${number}  ${speaker}: ${text.replace(/\s+/g, " ").slice(0, LONGEST_SHOWN)}`,
-    );
+    await connection.backlog.flush();
+    const asked = target === undefined ? await context.store.read((sql) => readQuestions(sql, name)) : [];
+    const said = new Set(messages.map(({ text }) => text));
+    const questions = asked.filter((text) => holds({ text }) && !said.has(text));
+    if (messages.length + questions.length === 0)
+      throw words.length > 0
+        ? new ClewError("not-found", "Nothing of yours holds those words.", "Give whole words, and fewer.")
+        : new ClewError("not-found", "You have no such message.", "`clew conversation show` gives each message's id.");
+
+    const brief = (text: string) => text.replace(/\s+/g, " ").slice(0, LONGEST_SHOWN);
+    const lines = [
+      ...messages.map(
+        ({ conversation, number, speaker, text }) => `${conversation}:${number}  ${speaker}: ${brief(text)}`,
+      ),
+      ...questions.map((text) => `In the log: ${brief(text)}`),
+    ];
     const planned = {
-      summary: `Forget ${chosen.length} ${chosen.length === 1 ? "message" : "messages"} for good`,
+      summary: `Forget ${lines.length} ${lines.length === 1 ? "message" : "messages"} for good`,
       target: "clew:conversations",
       text: [
         ...lines.slice(0, MOST_SHOWN),
@@ -52,8 +60,7 @@ export function forget(caller: Caller, target: string | undefined, options: Forg
       notes: ["Backups, and pages that were written from a conversation, keep what they hold."],
       isAlreadyThere: false,
       async write() {
-        await connection.backlog.flush();
-        await forgetMessages(name, chosen, context);
+        await forgetMessages(name, { messages, questions }, context);
         connection.clearCache();
         return {};
       },
@@ -64,10 +71,16 @@ export function forget(caller: Caller, target: string | undefined, options: Forg
 
 async function messagesOf(caller: Caller, target: string): Promise<PlacedMessage[]> {
   const [, conversation = target, number] = /^([0-9a-f]{12}):(\d+)$/.exec(target) ?? [];
-  const { id, messages } = await readConversation(caller, conversation);
-  return messages
-    .filter((each) => number === undefined || each.number === Number(number))
-    .map((each) => ({ ...each, conversation: id }));
+  const named = await readNamed(caller, conversation);
+  return named
+    .flatMap(({ id, messages }) => messages.map((each) => ({ ...each, conversation: id })))
+    .filter((each) => number === undefined || each.number === Number(number));
+}
+
+/** Scripts that put no space between words have no edge to look for. */
+function wholeWord(word: string): RegExp {
+  const letter = String.raw`[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{N}]`;
+  return new RegExp(`(?<!${letter})${word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")}(?!${letter})`, "iu");
 }
 
 function allMessages({ name }: Caller, { store }: Context): Promise<PlacedMessage[]> {

@@ -1,7 +1,8 @@
-import type { Answer } from "../answer/answer.ts";
+import { type Answer, citationsOf } from "../answer/answer.ts";
 import { CONFIDENCE, insightOf } from "../answer/insight.ts";
 import { questionTokens } from "../answer/plan/clues.ts";
 import { findNames } from "../answer/plan/names.ts";
+import { isOfConversation } from "../domain/conversation.ts";
 import { ClewError } from "../domain/errors.ts";
 import type { Insight } from "../domain/insight.ts";
 import type { CallOptions } from "../domain/progress.ts";
@@ -12,7 +13,13 @@ import { subjectOf } from "../memory/experts/subjects.ts";
 import { entitiesIn, findInsights } from "../memory/insights.ts";
 import { personKey } from "../store/memory/buffer.ts";
 import { type Exchange, readExchanges, saveExchanges, saveRating } from "../store/memory/exchanges.ts";
-import { deleteInsightsOf, hasInsights, saveInsights } from "../store/memory/insights.ts";
+import {
+  deleteInsightsOf,
+  hasInsights,
+  readInsights,
+  saveInsights,
+  saveUnratedInsights,
+} from "../store/memory/insights.ts";
 import { readState } from "../store/state.ts";
 import { analyzerFor } from "../text/analyzer.ts";
 import { contentHash } from "../text/hash.ts";
@@ -22,7 +29,7 @@ import type { Context } from "./connection.ts";
 
 const INSIGHTS_AN_ANSWER = 3;
 const MOST_TOKENS_NAMED = 60;
-const KEPT = { claims: 8, characters: 600, documents: 100, comment: 2000 };
+const KEPT = { claims: 8, characters: 600, comment: 2000 };
 
 /** A question that was asked, with what is kept of its answer. */
 export interface RecordedAnswer {
@@ -60,15 +67,14 @@ export async function remembered(
   const insight = insightOf(answer, question, person);
 
   const texts = claims.slice(0, KEPT.claims).map(({ text }) => text.slice(0, KEPT.characters));
-  const documents = [...new Set(claims.flatMap(({ citations }) => citations.map(({ document }) => document.id)))].slice(
-    0,
-    KEPT.documents,
-  );
+  const turns = citationsOf({ ...answer, passages: [] })
+    .filter(({ document }) => isOfConversation(document.uri))
+    .map(({ document: { id, uri }, quote }) => ({ document: { id, uri }, quote }));
   const answerId = contentHash(question, status, answer.answer, texts, experts).slice(0, 12);
 
-  const response = { status, answer: answer.answer, claims: texts, documents, experts, insight };
+  const response = { status, answer: answer.answer, claims: texts, turns, experts, insight };
   backlog.add(saveExchanges, { id: answerId, person, at: Date.now(), question, response });
-  if (insight?.model) backlog.add(saveInsights, { answerId, insight });
+  if (insight?.model) backlog.add(saveUnratedInsights, { answerId, insight });
 
   const insights = (await context.store.read(hasInsights))
     ? await insightsNear(question, answer, insight?.id, view, context)
@@ -85,6 +91,10 @@ function insightsNear(
   { store }: Context,
 ): Promise<Insight[]> {
   return store.view(view, async (reader) => {
+    const some = await readInsights(reader, INSIGHTS_AN_ANSWER + 1);
+    const most = Math.min(INSIGHTS_AN_ANSWER, some.filter(({ id }) => id !== own).length);
+    if (most === 0) return [];
+
     const identities = await Identities.of(reader);
     const named = [
       ...(await findNames(questionTokens(question).slice(0, MOST_TOKENS_NAMED), identities)).values(),
@@ -93,7 +103,7 @@ function insightsNear(
       named.length > 0
         ? named
         : await entitiesIn(claims.flatMap(({ citations }) => citations).slice(0, KEPT.claims), identities);
-    return findInsights(identities, near, INSIGHTS_AN_ANSWER, own);
+    return findInsights(identities, near, most, own);
   });
 }
 

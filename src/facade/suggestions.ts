@@ -9,7 +9,7 @@ import { latestOpenings, readUnitsOf } from "../store/repositories/copies.ts";
 import { filePath, wholeNumber } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
 import type { Context } from "./connection.ts";
-import { readConversation } from "./conversations.ts";
+import { readConversation } from "./conversation-names.ts";
 import { requireDocument } from "./reads.ts";
 
 const MOST_UNITS = 200;
@@ -35,7 +35,9 @@ export async function suggestions(
       context,
     ),
   );
-  caller.record("search", `suggest ${given[0]![1]}`, found.length > 0 ? "found" : "nothing", found);
+  // A conversation's name may be its first words, which can be forgotten.
+  const logged = subject.conversation === undefined ? given[0]![1] : "for a conversation";
+  caller.record("search", `suggest ${logged}`, found.length > 0 ? "found" : "nothing", found);
   return found;
 }
 

@@ -8,7 +8,7 @@ import { sourceUri } from "../sources/source-uri.ts";
 import { isCalled, readSources, type SourceRecord } from "../store/directory.ts";
 import type { Caller } from "./caller.ts";
 import type { Context } from "./connection.ts";
-import { readConversation } from "./conversations.ts";
+import { readConversation } from "./conversation-names.ts";
 import { ifConfirmed, sourceToWriteTo } from "./writing.ts";
 
 export interface WriteOptions extends Confirmation, CallOptions {

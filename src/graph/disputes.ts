@@ -105,12 +105,11 @@ export function disputedValues({ node, mentions }: Described, ontology: Ontology
     const stated = mentions.flatMap(({ attributes = {}, date, citation }) =>
       Object.hasOwn(attributes, field) ? [{ value: attributes[field]!, day: dayOf(date), citation }] : [],
     );
-    const [first, ...others] = stated;
-    const rival = others.find(
-      ({ value, day }) =>
-        (kind === "text" ? nameKey(String(value)) !== nameKey(String(first!.value)) : value !== first!.value) &&
-        (day === first!.day || !(choices || kind === "boolean")),
-    );
+    const differ = (one: (typeof stated)[number], other: (typeof stated)[number]) =>
+      kind === "text" ? nameKey(String(one.value)) !== nameKey(String(other.value)) : one.value !== other.value;
+    const times = choices || kind === "boolean" ? [...groupBy(stated, ({ day }) => day).values()] : [stated];
+    const [first, ...others] = times.find((own) => own.some((each) => differ(each, own[0]!))) ?? [];
+    const rival = others.find((each) => differ(each, first!));
     if (!rival) return [];
 
     const summary = `The ${spokenName(field)} of ${node.name} is ${first!.value}, and also ${rival.value}`;

@@ -51,9 +51,9 @@ export function addChat(app: App): void {
     const chat = clew.conversations.idFor(after[0]?.trim() ?? question);
     const ask = (onClaim?: (claim: Claim) => void): Promise<Answer> =>
       withinLimits(exchange, { isTimed: true }, async (signal) => {
-        await clew.conversations.said(chat, checkQuestion(question));
+        const number = await clew.conversations.said(chat, checkQuestion(question));
         const answer = await clew.ask(question, { after, project, limit: ROWS, signal, onClaim });
-        await clew.conversations.replied(chat, transcriptOf(answer), answer);
+        await clew.conversations.replied(chat, transcriptOf(answer), answer, number);
         return answer;
       });
 

@@ -1,4 +1,5 @@
 import type { Pacer } from "../domain/pacer.ts";
+import type { Source } from "../domain/source.ts";
 import type { Sql } from "../store/database.ts";
 import {
   type DocumentChanges,
@@ -26,6 +27,7 @@ export interface BatchContext {
   pacer: Pacer;
   reuseVectors: boolean;
   signal?: AbortSignal;
+  withdrawn?: Source["withdrawn"];
 }
 
 /** Changes to one source that wait to be committed together. Each document's change is whole within one batch. */
@@ -84,7 +86,9 @@ export class Batch {
       async (sql) => {
         await requireSource(sql, this.#source);
         const excluded = await readExclusions(sql, this.#source);
-        const put = changes.put.filter((document) => !excluded.has(document.id));
+        const withdrawn = new Set(await this.#context.withdrawn?.());
+        for (const key of withdrawn) this.#contested.add(key);
+        const put = changes.put.filter(({ id, itemKey }) => !excluded.has(id) && !withdrawn.has(itemKey));
 
         await writeDocuments(sql, this.#source, { ...changes, put }, { reuseVectors, giveWay });
         await saveItems(sql, this.#source, await this.#uncontested(sql, items));

@@ -21,6 +21,8 @@ export interface IngestContext extends CallOptions {
   lookers(): Promise<Looker[]>;
   /** The language that the settings ask for, if they do. */
   language?: LanguageName;
+  /** Someone other than the owner is indexing what is theirs, and must learn nothing of the rest from it. */
+  isGuest?: boolean;
   /** For comparing unit sizes. */
   unitTokens?: number;
   onNotice?: (notice: Notice) => void;

@@ -49,6 +49,7 @@ async function openRange(uri: string, range: BufferRange, store: Store): Promise
       ...each,
       stamp: JSON.stringify([each.messages, each.lastNumber, bounds]),
       size: each.messages,
+      forgotten: each.lastNumber - each.messages,
     }));
   const messages = (conversation: string) => store.read((sql) => readMessages(sql, conversation, bounds));
   return new ConversationSource(

@@ -108,18 +108,22 @@ export function register(
   return context.store.write(async (sql) => {
     const known = (await readSources(sql)).find((other) => other.id === id);
 
-    await saveSource(sql, {
-      id,
-      kind: source.kind,
-      uri: source.uri,
-      identity: known?.identity ?? identity,
-      readers: placement.readers ?? known?.readers ?? null,
-      collections: [...(known?.collections ?? []), ...placement.collections],
-      projects: [...new Set([...(known?.projects ?? []), ...placement.projects])],
-      options: { ...known?.options, ...placement.options },
-    });
+    await saveSource(
+      sql,
+      {
+        id,
+        kind: source.kind,
+        uri: source.uri,
+        identity: known?.identity ?? identity,
+        readers: placement.readers ?? known?.readers ?? null,
+        collections: [...(known?.collections ?? []), ...placement.collections],
+        projects: [...new Set([...(known?.projects ?? []), ...placement.projects])],
+        options: { ...known?.options, ...placement.options },
+      },
+      !context.isGuest,
+    );
     if (!known) await reshelveWithin(sql, source.uri);
-    await noteEmptyGroups(sql, placement.readers ?? [], context.onNotice);
+    if (!context.isGuest) await noteEmptyGroups(sql, placement.readers ?? [], context.onNotice);
     if (placement.restoresRemoved) await clearExclusions(sql, id);
     return id;
   }, context);

@@ -36,7 +36,7 @@ export async function syncSource(
     skips: await sources.readListingSkips(sql, record.id),
   }));
 
-  const batch = new Batch(record.id, stored.stamps, context);
+  const batch = new Batch(record.id, stored.stamps, { ...context, withdrawn: source.withdrawn?.bind(source) });
   const reader = new ItemReader(source, record, batch, stored.excluded, context);
   const listing = await list(source, record, stored.stamps.size > 0, context);
 

@@ -64,7 +64,11 @@ export async function readSourcesNow(plan: SyncPlan, context: IngestContext): Pr
   if (!plan.ids) await keepStatements(context);
 
   const records = (await store.read(readSources)).filter((record) => isNew || (plan.ids?.includes(record.id) ?? true));
-  const reading = { ...context, analyzer: await analyzerFor(language), reuseVectors: plan.reuseVectors ?? true };
+  const reading = {
+    ...context,
+    analyzer: await analyzerFor(language),
+    reuseVectors: plan.reuseVectors ?? !context.isGuest,
+  };
   const stage: FirstStage = { records, reading, opened: [], added: 0, updated: 0, removed: 0, failures: [] };
 
   for (const record of records) {

@@ -1,5 +1,5 @@
 import { groupBy } from "../algorithms/groups.ts";
-import { type Message, TAKEN_AS } from "../domain/conversation.ts";
+import { isOfConversation, type Message, type QuotedTurn, TAKEN_AS } from "../domain/conversation.ts";
 import type { IngestContext } from "../ingest/context.ts";
 import { syncSources } from "../ingest/sync-sources.ts";
 import { withoutTokens } from "../sources/secrets.ts";
@@ -11,9 +11,17 @@ import {
   readConversations,
   readMessages,
   readRepliesCiting,
+  readRepliesTo,
+  type StoredConversation,
 } from "../store/memory/buffer.ts";
-import { purgeDocuments, purgeLogs, readDocumentsOf } from "../store/memory/purge.ts";
+import { purgeAnswersQuoting, purgeDocuments, purgeQuestions, readDocumentsOf } from "../store/memory/purge.ts";
 import { deleteSource } from "../store/repositories/sources.ts";
+
+export interface Forgotten {
+  messages: readonly PlacedMessage[];
+  /** Other questions of the person's, which only the logs have. */
+  questions: readonly string[];
+}
 
 /**
  * Removes a person's messages from the buffer, with Clew's replies to them, and in the same transaction from the index and
@@ -21,19 +29,25 @@ import { deleteSource } from "../store/repositories/sources.ts";
  */
 export async function forgetMessages(
   person: string | undefined,
-  chosen: readonly PlacedMessage[],
+  { messages, questions }: Forgotten,
   context: IngestContext,
 ): Promise<void> {
   const { store } = context;
   const sources = await store.write(async (sql) => {
     const touched = new Set<string>();
-    for (const [conversation, own] of groupBy(chosen, (message) => message.conversation))
+    for (const [conversation, own] of groupBy(messages, (message) => message.conversation))
       for (const id of await forgetWithin(sql, person, conversation, new Set(own.map(({ number }) => number))))
         touched.add(id);
+    await purgeQuestions(sql, person, questions);
     return [...touched];
   }, context);
 
-  await store.database.scrub();
+  if (!(await store.database.scrub()))
+    context.onNotice?.({
+      code: "not-scrubbed",
+      message:
+        "Another process is reading the store. Its log file keeps the old pages until every process has closed it.",
+    });
   if (sources.length > 0) await syncSources({ ids: sources, embedAtMost: Number.POSITIVE_INFINITY }, context);
 }
 
@@ -42,61 +56,53 @@ async function forgetWithin(
   sql: Sql,
   person: string | undefined,
   conversation: string,
-  numbers: ReadonlySet<number>,
+  chosen: ReadonlySet<number>,
 ): Promise<string[]> {
   const [stored] = await readConversations(sql, { conversation });
   if (!stored) return [];
 
-  const isReplyToOne = ({ citations, number }: Message) => citations !== undefined && numbers.has(number - 1);
-  const messages = (await readMessages(sql, conversation)).filter(
-    (each) => numbers.has(each.number) || isReplyToOne(each),
-  );
-  const texts = messages.flatMap(({ text }) => [
-    text,
-    ...text.split("\n").flatMap((line) => line.split(TAKEN_AS).slice(1)),
-  ]);
-  await deleteMessages(
-    sql,
-    conversation,
-    messages.map(({ number }) => number),
-  );
+  const numbers = new Set([...chosen, ...(await readRepliesTo(sql, conversation, [...chosen]))]);
+  const messages = (await readMessages(sql, conversation)).filter(({ number }) => numbers.has(number));
+  await deleteMessages(sql, conversation, [...numbers]);
+  await purgeQuestions(sql, person, messages.flatMap(questionsIn));
 
-  const [holding, left]: [string[], string[]] = [[], []];
-  for (const {
-    id,
-    options: { range },
-  } of await readSources(sql)) {
-    if (!range || ("origin" in range ? range.origin !== stored.origin : range.conversation !== conversation)) continue;
+  const turns = messages.filter(({ citations }) => !citations);
+  const written = turns.map(({ speaker, text }) => withoutTokens(`${speaker}: ${text}`));
+  const isForgotten = ({ document, quote }: QuotedTurn) =>
+    isOfConversation(document.uri, conversation) &&
+    quote.split("\n\n").some((part) => part.trim() !== "" && written.some((turn) => turn.includes(part)));
 
-    // The name of an imported conversation is the title of all its documents, and goes with its first message.
-    const documents = await readDocumentsOf(sql, id, conversation);
-    const own = documents.filter(
-      ({ text }) =>
-        (stored.kind === "imported" && numbers.has(1)) || texts.some((each) => text.includes(withoutTokens(each))),
-    );
-    holding.push(...own.map((document) => document.id));
-    await purgeDocuments(
-      sql,
-      id,
-      own.map((document) => document.id),
-    );
+  for (const reply of await readRepliesCiting(sql, conversation))
+    if (reply.citations!.some(isForgotten)) await deleteMessages(sql, reply.conversation, [reply.number]);
+  await purgeAnswersQuoting(sql, conversation, isForgotten);
+  return unindex(sql, stored, turns);
+}
 
-    const rest = "origin" in range ? await readConversations(sql, range) : await readMessages(sql, conversation, range);
+/** What the logs may have of a message: itself, or what a reply says that a follow-up was taken for. */
+const questionsIn = ({ text }: Message): string[] => [
+  text,
+  ...text.split("\n").flatMap((line) => line.split(TAKEN_AS).slice(1)),
+];
+
+/** Removes the documents that hold some turns, and the sources that have nothing left. Gives the ids of the others. */
+async function unindex(sql: Sql, stored: StoredConversation, turns: readonly Message[]): Promise<string[]> {
+  // The name of an imported conversation is the title of all its documents, and goes with its first message.
+  const losesName = stored.kind === "imported" && turns[0]?.number === 1;
+  const texts = turns.map(({ text }) => withoutTokens(text));
+  const left: string[] = [];
+
+  for (const { id, options } of await readSources(sql)) {
+    const { range } = options;
+    if (!range || ("origin" in range ? range.origin !== stored.origin : range.conversation !== stored.id)) continue;
+
+    const documents = (await readDocumentsOf(sql, id, stored.id))
+      .filter(({ text }) => losesName || texts.some((each) => text.includes(each)))
+      .map((document) => document.id);
+    if (documents.length > 0) await purgeDocuments(sql, id, documents);
+
+    const rest = "origin" in range ? await readConversations(sql, range) : await readMessages(sql, stored.id, range);
     if (rest.length > 0) left.push(id);
     else await deleteSource(sql, id);
   }
-
-  const quotesOne = ({ citations = [] }: Message) =>
-    citations.some(
-      ({ document, quote }) =>
-        holding.includes(document.id) && texts.some((text) => sharesWords(quote, withoutTokens(text))),
-    );
-  for (const reply of (await readRepliesCiting(sql, holding)).filter(quotesOne))
-    await deleteMessages(sql, reply.conversation, [reply.number]);
-  await purgeLogs(sql, { person, texts, documents: holding });
   return left;
 }
-
-/** A quote may open with its speaker's name. */
-const sharesWords = (quote: string, text: string): boolean =>
-  text.includes(quote.replace(/^[^:\n]{1,100}: /, "")) || quote.includes(text);

@@ -31,9 +31,10 @@ export async function findInsights(
 
   if (!near) await take();
   const [reached, seen] = [new Set(near), new Set<string>()];
-  for (let frontier = [...reached], hops = 0; frontier.length > 0 && found.size < most; hops++) {
+  for (let frontier = [...reached], hops = 0; frontier.length > 0; hops++) {
     await take((await identities.refsOf(frontier)).flat());
-    const { steps } = hops < HOPS ? await hop(identities, frontier, { ...REACH, seen }) : { steps: [] };
+    if (hops === HOPS || found.size >= most) break;
+    const { steps } = await hop(identities, frontier, { ...REACH, seen });
     for (const { edge } of steps) seen.add(labelOf(edge));
     frontier = steps.map(({ far }) => far).filter((far) => !reached.has(far) && reached.add(far));
   }

@@ -52,7 +52,7 @@ export class Backlog {
           this.#waiting = [...taken, ...this.#waiting].slice(-MOST_WAITING);
           this.#onNotice?.({
             code: "audit-unwritten",
-            message: `The audit log could not be written. ${messageOf(error)}`,
+            message: `The log of questions could not be written. ${messageOf(error)}`,
           });
         });
     });

@@ -59,8 +59,8 @@ export interface Database {
   write<Result>(work: (sql: Sql) => Promise<Result>, options?: WriteOptions): Promise<Result>;
   /** Readies an empty database for the first migration. */
   initialise(): Promise<void>;
-  /** Overwrites what was deleted, where the database lets a client do that. */
-  scrub(): Promise<void>;
+  /** Overwrites what was deleted, where the database lets a client do that. False says that a reader stood in the way. */
+  scrub(): Promise<boolean>;
   close(): Promise<void>;
 }
 

@@ -75,6 +75,9 @@ it("gives a caller exactly what a store of only their documents would", async ()
       for (const clew of [whole, theirs]) await clew.groups.add("finance", ["alice"]);
       await whole.groups.add("legal", ["bob"]);
       await whole.projects.create("secret");
+      await whole.as("bob").remember(`${NAMES[0]} has sold the boat. ${sources[0].documents[0].text}`);
+      await whole.as("bob").ask(questions[0]);
+      await whole.as("bob").feedback("bad");
       for (const result of (await whole.search("boat sail", { mode: "vector", k: 6 })).results)
         ids.push(result.document.id);
 

@@ -22,6 +22,26 @@ describe.skipIf(!CHROMIUM)("the web app on a graph", () => {
     await textsOf(sourceOf(page).locator("mark")).toEqual([SIGNING]);
   });
 
+  it("shows a dispute with both quotes, takes a rating, and brings back a good answer as derived", async () => {
+    const page = await visit(app, asking("Who signed CT-9?"));
+    await textsOf(page.getByRole("region", { name: "Disputed" }).locator("blockquote")).toEqual([
+      "Dunmore Supplies cancelled CT-9.",
+      "Dunmore Supplies signed CT-9.",
+    ]);
+    await page.screenshot({ path: "/tmp/d1.png" });
+    await type(page, "Question", "How is Alder Freight connected to INV-2?");
+    await page.getByText(BILLING).waitFor();
+    await button(page, "Good answer").click();
+    await eventually(() => button(page, "Good answer").getAttribute("aria-pressed")).toBe("true");
+
+    const later = await visit(app, asking("Who signed CT-1?"));
+    await later.getByText("It is derived, and not evidence").click();
+    await later.getByText(BILLING).last().waitFor();
+    await later.screenshot({ path: "/tmp/d2.png" });
+    expect(await button(later, "Good answer").getAttribute("aria-pressed")).toBe("false");
+    await app.clew.feedback("bad", { answerId: (await app.clew.answers()).find(({ rating }) => rating).id });
+  });
+
   it("pages a set, and sorts and exports all of its rows", async () => {
     const page = await visit(app, asking("List every invoice"));
     const names = page.locator("tbody td:first-child");

@@ -40,10 +40,14 @@ export function vectorsOf(subjects: readonly Subject[]): number[][] {
   const isEmbedded =
     model && subjects.filter(({ embedding }) => embedding?.model === model).length >= 0.8 * subjects.length;
 
-  return subjects.map(({ embedding, terms, names }) => [
-    ...(isEmbedded ? (embedding?.model === model ? embedding.values : values.map(() => 0)) : hashed(terms, 1)),
-    ...hashed(names, FOR_THE_SAME_NAMES),
-  ]);
+  return subjects.map(({ embedding, terms, names }) => {
+    const meaning = isEmbedded
+      ? embedding?.model === model
+        ? embedding.values
+        : values.map(() => 0)
+      : hashed(terms, 1);
+    return meaning.concat(hashed(names, FOR_THE_SAME_NAMES));
+  });
 }
 
 /** With `weight` as its dot product with itself. */

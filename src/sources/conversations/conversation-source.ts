@@ -7,9 +7,11 @@ import { Draft } from "../draft.ts";
 const LONGEST_PAUSE_MS = 6 * 3_600_000;
 const LONGEST_SITTING = 1_000_000;
 
-export interface Buffer {
-  /** `stamp` changes with any message of the conversation. */
-  list(): Promise<(ConversationHead & { stamp: string; size: number })[]>;
+type Head = ConversationHead & { forgotten: number };
+
+export interface MessageBuffer {
+  /** `stamp` changes with any message of the conversation. `forgotten` counts those that it has lost. */
+  list(): Promise<(Head & { stamp: string; size: number })[]>;
   messages(conversation: string): Promise<Message[]>;
 }
 
@@ -20,12 +22,12 @@ export interface Buffer {
 export class ConversationSource implements Source {
   readonly version = 1;
   readonly #uri: string;
-  readonly #buffer: Buffer;
+  readonly #buffer: MessageBuffer;
   /** The title of every document, where the source is of one conversation. */
   readonly #name: string | undefined;
-  readonly #heads = new Map<string, ConversationHead>();
+  readonly #heads = new Map<string, Head>();
 
-  constructor(uri: string, buffer: Buffer, name?: string) {
+  constructor(uri: string, buffer: MessageBuffer, name?: string) {
     this.#uri = uri;
     this.#buffer = buffer;
     this.#name = name;
@@ -38,12 +40,17 @@ export class ConversationSource implements Source {
     }
   }
 
+  async withdrawn(): Promise<string[]> {
+    const now = new Map((await this.#buffer.list()).map(({ id, forgotten }) => [id, forgotten]));
+    return [...this.#heads.values()].filter(({ id, forgotten }) => now.get(id) !== forgotten).map(({ id }) => id);
+  }
+
   async *read({ key }: Item): AsyncIterable<SourceDocument> {
     const { kind, name } = this.#heads.get(key)!;
     const messages = (await this.#buffer.messages(key)).filter(({ citations }) => citations === undefined);
 
     for (const sitting of kind === "remembered" ? messages.map((message) => [message]) : sittingsOf(messages)) {
-      const own = [...(this.#name ? [] : [key]), sitting[0]!.number].join("/");
+      const own = `${key}/${sitting[0]!.number}`;
       const isQuotable = ({ text }: Message) => /[\p{L}\p{N}]/u.test(text) && !(kind === "chat" && onlyAsks(text));
       if (sitting.some(isQuotable))
         yield {
@@ -81,8 +88,11 @@ function documentOf(
   const date = Date.parse(messages[0]!.at);
   const day = new Date(date).toLocaleDateString("en-GB", { dateStyle: "long", timeZone: "UTC" });
 
-  const spans = messages.map(({ speaker, text }) =>
-    draft.add(kind === "remembered" ? text : `${speaker}: ${text}`, { kind: "turn", within: [day, speaker] }),
+  const spans = messages.map(({ role, speaker, text }) =>
+    draft.add(kind === "remembered" && role === "user" ? text : `${speaker}: ${text}`, {
+      kind: "turn",
+      within: [day, speaker],
+    }),
   );
   return {
     kind: "conversation",

@@ -32,7 +32,7 @@ export async function readTranscripts(path: string): Promise<{ transcripts: Tran
       ? branchOf(fields)
       : [fields.messages, fields.conversations].find(Array.isArray);
     const ownId = fields.conversation_id ?? fields.conversation ?? fields.session_id ?? fields.session;
-    const id = String(turns ? (ownId ?? fields.id ?? place) : (ownId ?? ""));
+    const id = JSON.stringify(turns ? (ownId ?? fields.id ?? place) : (ownId ?? ""));
 
     const transcript: Transcript = transcripts.get(id) ?? {
       id,
@@ -43,7 +43,13 @@ export async function readTranscripts(path: string): Promise<{ transcripts: Tran
     for (const written of turns ?? [entry]) {
       const turn = turnOf(written);
       if (turn === undefined) problems.push(`${place} ${turns ? "has something that is" : "is"} not a message.`);
-      else if (turn !== "passed over") transcript.messages.push(turn);
+      if (typeof turn !== "object") continue;
+
+      transcript.messages.push(turn);
+      if (turn.unreadTime)
+        problems.push(
+          `${place} has the time ${turn.unreadTime}, which could not be read, so it got its neighbours' or the file's. Write it as 2025-03-04.`,
+        );
     }
   }
 
@@ -59,7 +65,10 @@ export async function readTranscripts(path: string): Promise<{ transcripts: Tran
   const more = problems.length - MOST_LISTED_PROBLEMS;
   return {
     transcripts: found,
-    problems: [...problems.slice(0, MOST_LISTED_PROBLEMS), ...(more > 0 ? [`So are ${more} more.`] : [])],
+    problems: [
+      ...problems.slice(0, MOST_LISTED_PROBLEMS),
+      ...(more > 0 ? [`There are ${more} more such problems.`] : []),
+    ],
   };
 }
 

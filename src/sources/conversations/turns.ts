@@ -1,7 +1,7 @@
 import { type NewMessage, OWNER } from "../../domain/conversation.ts";
 import { parseDate } from "../../text/dates.ts";
 
-const OF_A_MODEL = /^(?:assistant|model|ai|bot|gpt|chatgpt)$/i;
+const OF_A_MODEL = /^(?:assistant|model|ai|bot|agent|llm|gpt|chatgpt|claude|gemini|copilot|clew)$/i;
 const OF_A_PERSON = /^(?:user|human)$/i;
 const OF_THE_MACHINERY = /^(?:system|developer|tool|function)$/i;
 
@@ -9,7 +9,7 @@ const OF_THE_MACHINERY = /^(?:system|developer|tool|function)$/i;
 const MOST_SECONDS = 1e11;
 
 /** A message as transcripts write it, or nothing if it is none. Any other role is a person's name. */
-export function turnOf(written: unknown): NewMessage | "passed over" | undefined {
+export function turnOf(written: unknown): (NewMessage & { unreadTime?: string }) | "passed over" | undefined {
   const fields = Object(written);
   const role = fields.role ?? fields.from ?? fields.speaker;
   const content = "content" in fields ? fields.content : (fields.text ?? fields.value);
@@ -20,12 +20,16 @@ export function turnOf(written: unknown): NewMessage | "passed over" | undefined
 
   const isModel = OF_A_MODEL.test(role);
   const name = [fields.name, fields.speaker].find((each) => typeof each === "string" && each.trim() !== "");
-  const speaker = name ?? (isModel ? "Assistant" : OF_A_PERSON.test(role) ? OWNER : role);
+  const speaker = name ?? (/^assistant$/i.test(role) ? "Assistant" : OF_A_PERSON.test(role) ? OWNER : role);
+  const time = fields.at ?? fields.timestamp ?? fields.created_at ?? fields.create_time ?? fields.date;
+  const at = timeOf(time);
   return {
     role: isModel ? "assistant" : "user",
     speaker: speaker.replace(/\s+/g, " ").trim().slice(0, 100),
     text,
-    at: timeOf(fields.at ?? fields.timestamp ?? fields.created_at ?? fields.create_time ?? fields.date),
+    at,
+    ...(isModel && /^clew$/i.test(speaker) && { citations: [] }),
+    ...(!at && time && { unreadTime: JSON.stringify(time).slice(0, 40) }),
   };
 }
 
@@ -36,6 +40,7 @@ function textOf(content: unknown): string {
 }
 
 function timeOf(written: unknown): string | undefined {
-  const time = typeof written === "number" ? written * (written < MOST_SECONDS ? 1000 : 1) : parseDate(String(written));
+  if (typeof written !== "number" && typeof written !== "string") return undefined;
+  const time = typeof written === "number" ? written * (written < MOST_SECONDS ? 1000 : 1) : parseDate(written);
   return time !== undefined && time > 0 && time < MOST_SECONDS * 1000 ? new Date(time).toISOString() : undefined;
 }

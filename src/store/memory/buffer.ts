@@ -35,7 +35,7 @@ export async function appendMessages(
   const [{ last }] = (await sql.all(statement, messages.length, id)) as [{ last: number }];
   await sql.insert(
     "messages",
-    messages.map(({ role, speaker, text, at, citations }, place) => ({
+    messages.map(({ role, speaker, text, at, citations, replyTo }, place) => ({
       conversation_id: id,
       number: last - messages.length + 1 + place,
       role,
@@ -43,6 +43,7 @@ export async function appendMessages(
       at: at === undefined ? Date.now() : Date.parse(at),
       text: storable(text),
       citations: citations ? JSON.stringify(citations) : null,
+      reply_to: replyTo ?? null,
     })),
   );
   return last;
@@ -102,21 +103,35 @@ export async function readTyped(sql: Sql, person: string, most: number): Promise
   return rows.map(({ text }) => text);
 }
 
-/** Clew's replies, in anyone's conversation, that quote one of some documents. */
-export async function readRepliesCiting(sql: Sql, documents: readonly string[]): Promise<PlacedMessage[]> {
-  const statement = `select ${COLUMNS} from messages where citations like '%"clew:conversations/%'`;
-  const replies = documents.length > 0 ? (await sql.all<MessageRow>(statement)).map(messageOf) : [];
-  return replies.filter(({ citations }) => citations!.some(({ document }) => documents.includes(document.id)));
+/** The number that a conversation has reached, even if it has been forgotten since. */
+export async function readLastNumber(sql: Sql, id: string): Promise<number> {
+  return (
+    (await sql.all<{ last: number }>("select last_number as last from conversations where id = ?", id))[0]?.last ?? 0
+  );
 }
 
-/** A conversation's name may be its first words, so one that has lost its first message loses that too. */
+/** The numbers of Clew's replies to some messages. */
+export async function readRepliesTo(sql: Sql, conversation: string, numbers: readonly number[]): Promise<number[]> {
+  const rows = await sql.all<{ number: number }>(
+    "select number from messages where conversation_id = ? and citations is not null and coalesce(reply_to, number - 1) in ?",
+    conversation,
+    numbers,
+  );
+  return rows.map(({ number }) => number);
+}
+
+/** Clew's replies, in anyone's conversation, that may quote one. */
+export async function readRepliesCiting(sql: Sql, conversation: string): Promise<PlacedMessage[]> {
+  const statement = `select ${COLUMNS} from messages where citations like ?`;
+  return (await sql.all<MessageRow>(statement, `%/${conversation}/%`)).map(messageOf);
+}
+
+/**
+ * A conversation's name may be its first words, so one that has lost its first message loses that too. Its row stays when
+ * it is empty, so that no number is used again and no import brings it back.
+ */
 export async function deleteMessages(sql: Sql, conversation: string, numbers: readonly number[]): Promise<void> {
   await sql.run("delete from messages where conversation_id = ? and number in ?", conversation, numbers);
   if (numbers.includes(1))
     await sql.run("update conversations set name = id where id = ? and kind <> 'remembered'", conversation);
-  await sql.run(
-    "delete from conversations where id = ? and not exists (select 1 from messages where conversation_id = ?)",
-    conversation,
-    conversation,
-  );
 }

@@ -1,16 +1,19 @@
+import type { QuotedTurn } from "../../domain/conversation.ts";
 import type { KeptInsight } from "../../domain/insight.ts";
 import { storable } from "../../text/decode.ts";
 import type { Sql } from "../database.ts";
 import { allOf } from "../graph/in-view.ts";
 import { keptSince } from "../state.ts";
+import { readTexts } from "./insights.ts";
 
 /** What was kept of an answer. */
-export interface Response {
+export interface KeptAnswer {
   status: string;
   answer: string | null;
-  /** The text of each claim, and the ids of the documents that it cited. */
+  /** The text of each claim. */
   claims: string[];
-  documents: string[];
+  /** What it quoted of conversations. */
+  turns: QuotedTurn[];
   /** Those who wrote it. There are none without an LLM. */
   experts: string[];
   /** What it becomes if it is marked as good. */
@@ -30,7 +33,7 @@ export interface Exchange {
   person: string;
   at: number;
   question: string;
-  response: Response;
+  response: KeptAnswer;
   /** 1 is good, and -1 bad. */
   rating: number | null;
   comment: string | null;
@@ -41,7 +44,14 @@ export interface Exchange {
 export type NewExchange = Pick<Exchange, "id" | "person" | "at" | "question" | "response">;
 
 export async function saveExchanges(sql: Sql, exchanges: readonly NewExchange[]): Promise<void> {
-  const latest = new Map(exchanges.map((each) => [`${each.id} ${each.person}`, each]));
+  // A message may have been forgotten since it was quoted.
+  const quoted = exchanges.flatMap(({ response }) => response.turns.map(({ document }) => document.id));
+  const texts = await readTexts(sql, quoted);
+  const standing = exchanges.filter(({ response }) =>
+    response.turns.every(({ document, quote }) => texts.get(document.id)?.includes(quote)),
+  );
+
+  const latest = new Map(standing.map((each) => [`${each.id} ${each.person}`, each]));
   const rows = [...latest.values()].map((each) => ({
     ...each,
     question: storable(each.question),

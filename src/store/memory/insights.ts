@@ -11,8 +11,7 @@ export async function saveInsights(
 ): Promise<void> {
   for (const { answerId, insight } of entries) {
     const ids = insight.citations.map(({ document }) => document.id);
-    const rows = await sql.all<{ id: string; text: string }>("select id, text from document_texts where id in ?", ids);
-    const texts = new Map(rows.map(({ id, text }) => [id, text]));
+    const texts = await readTexts(sql, ids);
     if (
       insight.citations.some(({ document, start, end, quote }) => texts.get(document.id)?.slice(start, end) !== quote)
     )
@@ -38,6 +37,26 @@ export async function saveInsights(
       "do nothing",
     );
   }
+}
+
+/** The same, for answers that were only given. One that its asker has rated stays as that left it. */
+export async function saveUnratedInsights(sql: Sql, entries: Parameters<typeof saveInsights>[1]): Promise<void> {
+  const rated = await sql.all<{ id: string; person: string }>(
+    "select id, person from exchanges where id in ? and rating is not null",
+    entries.map(({ answerId }) => answerId),
+  );
+  const isRated = ({ answerId, insight }: (typeof entries)[number]) =>
+    rated.some(({ id, person }) => id === answerId && person === insight.person);
+  await saveInsights(
+    sql,
+    entries.filter((entry) => !isRated(entry)),
+  );
+}
+
+export async function readTexts(sql: Sql, ids: readonly string[]): Promise<Map<string, string>> {
+  const statement = "select id, text from document_texts where id in ?";
+  const rows = ids.length > 0 ? await sql.all<{ id: string; text: string }>(statement, [...new Set(ids)]) : [];
+  return new Map(rows.map(({ id, text }) => [id, text]));
 }
 
 export async function hasInsights(sql: Sql): Promise<boolean> {

@@ -83,6 +83,7 @@ export async function firstFormat(sql: Sql): Promise<void> {
       at ${integer} not null,
       text text not null,
       citations text,
+      reply_to ${integer},
       primary key (conversation_id, number)
     );
     create table exchanges (

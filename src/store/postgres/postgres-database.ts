@@ -92,7 +92,9 @@ export class PostgresDatabase implements Database {
   }
 
   /** The server's own vacuum reclaims them. */
-  async scrub(): Promise<void> {}
+  async scrub(): Promise<boolean> {
+    return true;
+  }
 
   async close(): Promise<void> {
     await this.#writes;

@@ -7,7 +7,8 @@ import type { SourceRecord } from "../directory.ts";
 import { accessChanged } from "../state.ts";
 
 /** Any people, groups and projects that it names are made. */
-export async function saveSource(sql: Sql, source: SourceRecord): Promise<void> {
+/** `enrols` says whether the people and groups that it names as readers are added to the store. */
+export async function saveSource(sql: Sql, source: SourceRecord, enrols = true): Promise<void> {
   const { id, kind, uri, identity } = source;
   const readers = source.readers && JSON.stringify(source.readers);
   const collections = JSON.stringify([...new Set(source.collections)].sort());
@@ -19,7 +20,7 @@ export async function saveSource(sql: Sql, source: SourceRecord): Promise<void> 
        options = excluded.options`,
   );
 
-  const named = source.readers ?? [];
+  const named = (enrols && source.readers) || [];
   const groups = named.filter((name) => name.startsWith(GROUP_PREFIX));
   await sql.insert(
     "people",

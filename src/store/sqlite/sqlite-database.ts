@@ -75,10 +75,12 @@ export class SqliteDatabase implements Database {
   }
 
   /** Deleted rows are zeroed as they go, so only the log has old copies of them. It can be emptied once no reader needs it. */
-  async scrub(): Promise<void> {
-    await this.#inTurn(async ({ native }) => {
+  scrub(): Promise<boolean> {
+    return this.#inTurn(async ({ native }) => {
       const isEmptied = () => (native.pragma("wal_checkpoint(truncate)") as { busy: number }[])[0]!.busy === 0;
-      for (const deadline = Date.now() + SCRUB_WAIT_MS; !isEmptied() && Date.now() < deadline; ) await setTimeout(20);
+      for (const deadline = Date.now() + SCRUB_WAIT_MS; !isEmptied(); await setTimeout(20))
+        if (Date.now() > deadline) return false;
+      return true;
     });
   }
 

@@ -10,8 +10,8 @@ const STRAYS: [table: string, key: string, condition: string][] = [
   ["referents", "ref", "not exists (select 1 from mentions where mentions.ref = referents.ref)"],
   ["referent_keys", "ref", "not exists (select 1 from referents where referents.ref = referent_keys.ref)"],
   ["vectors", "unit_id", "not exists (select 1 from units where units.id = unit_id)"],
-  ["replies", "hash", "hash not in (select hash from units)"],
-  ["picture_readings", "hash", "hash not in (select hash from pictures)"],
+  ["replies", "hash", "hash in (select hash from replies except select hash from units)"],
+  ["picture_readings", "hash", "hash in (select hash from picture_readings except select hash from pictures)"],
   ["insights", "id", `id in (select insight_id from insight_spans where ${ofNoDocument})`],
   ["insight_spans", "insight_id", "not exists (select 1 from insights where insights.id = insight_id)"],
 ];

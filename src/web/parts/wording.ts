@@ -41,5 +41,7 @@ export function pathOf(uri: string): string {
 }
 
 export function lastNameOf(uri: string): string {
-  return uri.startsWith("file:") ? (pathOf(uri).split("/").findLast(Boolean) ?? "/") : uri.replace(/^https?:\/\//, "");
+  if (uri.startsWith("clew:conversations/")) return decodeURIComponent(uri.split("/").at(-1)!);
+  if (!uri.startsWith("file:")) return uri.replace(/^https?:\/\//, "");
+  return (pathOf(uri).split("/").findLast(Boolean) ?? "/").replace(/^uploads-(.*)-[\da-f]{12}$/, "uploads of $1");
 }

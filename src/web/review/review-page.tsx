@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import { Empty } from "../parts/empty.tsx";
 import { ProblemNotice } from "../parts/problem-notice.tsx";
 import { Tabs } from "../parts/tabs.tsx";
@@ -20,6 +21,12 @@ export function ReviewPage(): JSX.Element {
   useTitle("Review");
   useKeys({ u: () => queue.undo() });
 
+  // The last item takes the focus with it.
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => {
+    if (shown?.length === 0 && document.activeElement === document.body) heading.current!.focus();
+  }, [shown?.length]);
+
   const kinds = Object.entries(KINDS)
     .map(([kind, { many }]) => ({ kind, label: many, count: items?.filter((item) => item.kind === kind).length }))
     .filter(({ kind, count }) => count || kind === only);
@@ -40,7 +47,9 @@ export function ReviewPage(): JSX.Element {
 
   return (
     <>
-      <h1>Review</h1>
+      <h1 ref={heading} tabIndex={-1}>
+        Review
+      </h1>
       <ScopeFilter />
       <Tabs label="Kinds" tabs={tabs} />
       {body()}

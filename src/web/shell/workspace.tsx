@@ -37,7 +37,7 @@ export function Workspace({ me }: { me: Me }): JSX.Element {
   const main = useRef<HTMLElement>(null);
 
   const { page } = route.value;
-  const Page = (page !== "review" || me.isOwner ? PAGES.get(page) : undefined) ?? NoSuchPage;
+  const Page = page === "review" && !me.isOwner ? OwnerOnly : (PAGES.get(page) ?? NoSuchPage);
   const opened = parameter("doc");
   const isCovered = opened !== "" && width < SIDE_BY_SIDE;
   const field = () => main.current!.querySelector("textarea");
@@ -63,13 +63,21 @@ export function Workspace({ me }: { me: Me }): JSX.Element {
   );
 }
 
-function NoSuchPage(): JSX.Element {
-  useTitle("No such page");
+const NoSuchPage = (): JSX.Element => (
+  <DeadEnd name="No such page" title="This thread leads nowhere" reason="There is no page at this address." />
+);
+
+const OwnerOnly = (): JSX.Element => (
+  <DeadEnd name="Review" title="Review is for the owner" reason="Its decisions change what everyone is told." />
+);
+
+function DeadEnd({ name, title, reason }: { name: string; title: string; reason: string }): JSX.Element {
+  useTitle(name);
   return (
     <>
-      <h1 class="unseen">No such page</h1>
-      <Empty title="This thread leads nowhere">
-        <p>There is no page at this address.</p>
+      <h1 class="unseen">{name}</h1>
+      <Empty title={title}>
+        <p>{reason}</p>
         <a class="button" href={linkTo("ask")}>
           Ask a question
         </a>

@@ -1,0 +1,37 @@
+import { OWNER } from "../domain/conversation.ts";
+import type { Transcript } from "../sources/conversations/transcripts.ts";
+import type { Sql } from "../store/database.ts";
+import { appendMessages, readLastNumber, readMessages } from "../store/memory/buffer.ts";
+import { storable } from "../text/decode.ts";
+import { contentHash } from "../text/hash.ts";
+
+interface Importer {
+  person: string;
+  /** Their name for the turns that a transcript gives to "the user". */
+  speaker: string;
+  /** The source's address, and its name. */
+  origin: string;
+  name: string;
+}
+
+/**
+ * Adds what the buffer has not yet had of a transcript, so nothing forgotten comes back. Where the transcript departs from
+ * what was imported before, as it does after an edited question, the rest is a conversation of its own.
+ */
+export async function appendTranscript(sql: Sql, transcript: Transcript, importer: Importer): Promise<void> {
+  const { person, speaker, origin } = importer;
+  let messages = transcript.messages.map((each) => (each.speaker === OWNER ? { ...each, speaker } : each));
+  let id = contentHash(origin, transcript.id, messages[0]!.text).slice(0, 12);
+
+  for (;;) {
+    const departure = (await readMessages(sql, id)).find(
+      ({ number, text }) => number <= messages.length && storable(messages[number - 1]!.text) !== text,
+    );
+    if (!departure) break;
+    messages = messages.slice(departure.number - 1);
+    id = contentHash(id, departure.number, messages[0]!.text).slice(0, 12);
+  }
+
+  const fresh = messages.slice(await readLastNumber(sql, id));
+  await appendMessages(sql, { id, person, kind: "imported", name: transcript.title || importer.name, origin }, fresh);
+}
