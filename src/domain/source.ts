@@ -121,12 +121,17 @@ export interface ReadOptions {
 export type Listed = Item | Problem | Skipped;
 export type Read = SourceDocument | Problem | Skipped;
 
+export interface ListOptions extends CallOptions {
+  /** The keys of the items that the store has. A source whose listing can come short asks after those that it lacks. */
+  stored?: readonly string[];
+}
+
 /** Something the user added and Clew keeps in step with. It knows nothing of the store. docs/own-source.md has an example. */
 export interface Source {
   /** Changed whenever the same input would be read differently, so that stored documents are read again. */
   readonly version: number | string;
   /** Every item. One that is no longer listed is removed. If this throws, nothing is. */
-  list(options: CallOptions): AsyncIterable<Listed>;
+  list(options: ListOptions): AsyncIterable<Listed>;
   /** The item's documents, with distinct keys. If this throws, what was stored of the item is kept. */
   read(item: Item, options: ReadOptions): AsyncIterable<Read>;
   /**

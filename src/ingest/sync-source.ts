@@ -38,7 +38,7 @@ export async function syncSource(
 
   const batch = new Batch(record.id, stored.stamps, { ...context, withdrawn: source.withdrawn?.bind(source) });
   const reader = new ItemReader(source, record, batch, stored.excluded, context);
-  const listing = await list(source, record, stored.stamps.size > 0, context);
+  const listing = await list(source, record, [...stored.stamps.keys()], context);
 
   const documentsOf = async (key: string) =>
     stored.stamps.has(key) ? store.read((sql) => sources.readKnownDocuments(sql, record.id, [key])) : [];
@@ -124,17 +124,18 @@ export async function readPictures(
 async function list(
   source: Source,
   record: SourceRecord,
-  hadItems: boolean,
+  stored: readonly string[],
   context: ReadContext & CallOptions,
 ): Promise<Listing> {
   const { signal, onProgress } = context;
+  const hadItems = stored.length > 0;
   const listing: Required<Listing> = { items: [], problems: [], skips: new Skips() };
   const identify = async () => (await source.identify?.(signal)) ?? "";
   let count = 0;
 
   try {
     const identity = await identify();
-    for await (const found of source.list({ signal, onProgress })) {
+    for await (const found of source.list({ signal, onProgress, stored })) {
       signal?.throwIfAborted();
       if (count++ % 64 === 0) await context.pacer.giveWay();
       if ("skipped" in found) listing.skips.add(found);

@@ -159,12 +159,13 @@ describe.skipIf(!HAS_RADICALE)("a CalDAV server", () => {
     expect(await titlesIn(clew)).toEqual(["Anchor", "Cleat", "Davit"]);
   });
 
-  it("is read anew if what was kept of it is damaged or lost", async () => {
-    const { clew } = await behind();
+  it("is read anew if what was kept of it is damaged or lost, and a short listing is still doubted", async () => {
+    const { clew, proxy } = await behind();
     writeFileSync(keptFileOf(clew), '[{"url":');
     expect(await clew.sync()).toMatchObject({ added: 1, updated: 1, removed: 1, failures: [] });
 
     rmSync(dirname(keptFileOf(clew)), { recursive: true });
+    proxy.fault = (request, pass) => (isFetch(request) ? undefined : altered(pass(), without("c.ics")));
     expect(await clew.sync()).toMatchObject({ documents: 3, added: 0, updated: 0, removed: 0, failures: [] });
     expect(filesIn(clew.location).filter((path) => readFileSync(path).includes(PASSWORD))).toEqual([]);
   });
@@ -184,6 +185,10 @@ describe.skipIf(!HAS_RADICALE)("a CalDAV server", () => {
     await clew.add(folderOf({ "tides.md": "High water is at noon." }));
     expect((await clew.sync()).failures).toMatchObject([{ uri: proxy.url + list.path }]);
     expect(await titlesIn(clew)).toEqual(["Anchor", "Bulb", "tides"]);
+
+    rmSync(dirname(keptFileOf(clew)), { recursive: true });
+    proxy.fault = ({ path }, pass) => (path === "/femi/" ? altered(pass(), without(list.path)) : undefined);
+    expect(await clew.sync()).toMatchObject({ removed: 0, failures: [] });
   });
 
   it("cannot send Clew to another origin, by a redirect or by an href", async () => {

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { keysIn, keysOf, newStore, reasonsOf } from "../support/fixtures.ts";
@@ -125,11 +125,12 @@ describe("a server in trouble", () => {
     expect(await keysIn(await connectedTo(server))).toHaveLength(1);
   });
 
-  test("loses no memo that a listing leaves out", async () => {
+  test("loses no memo that a listing leaves out, even with the source's folder lost", async () => {
     const server = await memosServer();
     const [, gone] = ["a", "b"].map((id) => server.add("Tides", { id }));
     const clew = await connectedTo(server);
 
+    rmSync(join(clew.location, ".sources"), { recursive: true, force: true });
     server.memos.delete(gone.name);
     server.intercept = json(() => ({}));
     await clew.sync();

@@ -1,6 +1,14 @@
 import { ClewError } from "../../domain/errors.ts";
-import type { CallOptions } from "../../domain/progress.ts";
-import type { Item, Listed, Problem, Read, Source, SourceDocument, SourceSetting } from "../../domain/source.ts";
+import type {
+  Item,
+  Listed,
+  ListOptions,
+  Problem,
+  Read,
+  Source,
+  SourceDocument,
+  SourceSetting,
+} from "../../domain/source.ts";
 import { contentHash } from "../../text/hash.ts";
 import { problem, problemFrom } from "../problems.ts";
 import type { CaldavSettings } from "./caldav-type.ts";
@@ -11,6 +19,7 @@ import { type KeptList, keepLists, readKeptLists } from "./kept-lists.ts";
 import { syncList } from "./sync-list.ts";
 import { documentOf } from "./task-document.ts";
 import { type KeptTask, keyOfList, tasksIn } from "./tasks-in.ts";
+import { unkeptLists, withUnkept } from "./unkept.ts";
 
 /** The tasks of one list, or of all the lists of an account. They are kept in the source's folder, and read from there. */
 export class CaldavSource implements Source {
@@ -36,7 +45,7 @@ export class CaldavSource implements Source {
     return { lists, tasks: tasksIn(this.#uri, lists).tasks };
   }
 
-  async *list(call: CallOptions): AsyncIterable<Listed> {
+  async *list(call: ListOptions): AsyncIterable<Listed> {
     const client = this.client(call.signal);
     let found: TaskList[];
     try {
@@ -77,7 +86,7 @@ export class CaldavSource implements Source {
   }
 
   /** A list that fails stays as it was, and holds up no other. */
-  async *#sync(client: DavClient, found: TaskList[], call: CallOptions): AsyncGenerator<Problem, KeptList[]> {
+  async *#sync(client: DavClient, found: TaskList[], call: ListOptions): AsyncGenerator<Problem, KeptList[]> {
     const before = (await readKeptLists(this.#setting.folder)) ?? [];
     const among = <List extends TaskList>(lists: List[], { url }: TaskList) =>
       lists.find((list) => placeOf(list.url) === placeOf(url));
@@ -86,19 +95,21 @@ export class CaldavSource implements Source {
 
     const isOneList = found.length === 1 && keyOfList(this.#uri, found[0]!) === "";
     const unnamed = isOneList ? [] : before.filter((list) => !among(found, list));
+    const { stored = [] } = call;
+    const unkept = unkeptLists(this.#uri, [...found, ...unnamed], stored);
     const lists: KeptList[] = [];
 
-    for (const wanted of [...found, ...unnamed]) {
-      const [kept, key] = [among(before, wanted), keyOfList(this.#uri, wanted)];
+    for (const wanted of [...found, ...unnamed, ...unkept]) {
+      const [kept, key] = [among(before, wanted) ?? { ...wanted, objects: [] }, keyOfList(this.#uri, wanted)];
       const uri = key === "" ? this.#uri : wanted.url;
       try {
         if (!among(found, wanted) && (await isGone(client, wanted))) continue;
-        const { list, flaw } = await syncList(client, wanted, kept, onFetched);
+        const { list, flaw } = await syncList(client, wanted, withUnkept(kept, key, stored), onFetched);
         lists.push(list);
         if (flaw) yield problemOf(flaw, uri, key);
       } catch (error) {
         yield problemOf(error, uri, key);
-        lists.push(kept ?? { ...wanted, objects: [] });
+        lists.push(kept);
       }
     }
 

@@ -14,18 +14,18 @@ const FETCHED_AT_ONCE = 100;
 export async function syncList(
   client: DavClient,
   list: TaskList,
-  kept: KeptList | undefined,
+  kept: KeptList,
   onFetched: (done: number, total: number) => void,
 ): Promise<{ list: KeptList; flaw?: DavFailure }> {
   const url = new URL(list.url);
-  const objects = new Map(kept?.objects.map((object) => [object.name, object]));
-  const { members, isWhole, token, flaw } = await listChanges(client, url, kept?.token);
+  const objects = new Map(kept.objects.map((object) => [object.name, object]));
+  const { members, isWhole, token, flaw } = await listChanges(client, url, kept.token);
 
   const doubted = [...objects.values()].filter(({ name, failure }) => failure || (isWhole && !members.has(name)));
   const wanted = new Map(doubted.map((object) => [object.name, object]));
   for (const [name, { url, etag, isOther }] of members) {
     const known = objects.get(name);
-    if (known ? !etag || etag !== known.etag : !isOther) wanted.set(name, known ?? { name, url });
+    if (known ? !etag || etag !== known.etag : !isOther) wanted.set(name, { ...known, name, url });
   }
 
   const queue = [...wanted.values()];

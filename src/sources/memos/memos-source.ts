@@ -1,5 +1,4 @@
-import type { CallOptions } from "../../domain/progress.ts";
-import type { Item, Listed, Read, ReadOptions, Source, SourceSetting } from "../../domain/source.ts";
+import type { Item, Listed, ListOptions, Read, ReadOptions, Source, SourceSetting } from "../../domain/source.ts";
 import { contentHash } from "../../text/hash.ts";
 import { commandsIn, isReply } from "./commands.ts";
 import type { Memo } from "./memo.ts";
@@ -39,11 +38,9 @@ export class MemosSource implements Source {
     return this.#server;
   }
 
-  async *list({ signal, onProgress }: CallOptions): AsyncIterable<Listed> {
+  async *list({ signal, onProgress, stored = [] }: ListOptions): AsyncIterable<Listed> {
     const onCount = (done: number) => onProgress?.({ stage: "fetch", subject: this.#server, done });
-    const memos = await this.#ask(signal, async (client) =>
-      withMissed(await client.memos(onCount), client, this.#setting.folder),
-    );
+    const memos = await this.#ask(signal, async (client) => withMissed(await client.memos(onCount), stored, client));
 
     this.#reads.clear();
     for (const memo of memos) {

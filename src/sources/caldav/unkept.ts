@@ -1,0 +1,34 @@
+import { posix } from "node:path";
+import { asFolder, placeOf, type TaskList } from "./find-lists.ts";
+import type { KeptList } from "./kept-lists.ts";
+import { keyOfList } from "./tasks-in.ts";
+
+// The source's folder may be lost, as it is after a restore. The store's keys then say what a listing must account for.
+
+const encoded = (path: string): string => path.split("/").map(encodeURIComponent).join("/");
+const startOf = (key: string): string => key && `${key}/`;
+
+/** The lists of which the store has tasks, other than these. */
+export function unkeptLists(source: string, known: readonly TaskList[], stored: readonly string[]): TaskList[] {
+  const starts = known.map((list) => startOf(keyOfList(source, list)));
+  const strays = stored.filter((key) => key.includes("/") && !starts.some((start) => key.startsWith(start)));
+
+  // Keys are paths below the source or, where its lists lie elsewhere, below the server.
+  const isBelow = known.every(({ url }) => placeOf(url).startsWith(`${placeOf(source)}/`));
+  const base = isBelow ? asFolder(new URL(source)) : new URL("/", source);
+  return [...new Set(strays.map((key) => posix.dirname(key)))].map((key) => ({
+    url: `${base.href}${encoded(key)}/`,
+    name: posix.basename(key),
+  }));
+}
+
+/** What is kept of a list, with any other task of it that the store has, to be fetched. */
+export function withUnkept(list: KeptList, key: string, stored: readonly string[]): KeptList {
+  const start = startOf(key);
+  const names = new Set(stored.filter((each) => each.startsWith(start)).map((each) => each.slice(start.length)));
+  for (const { name } of list.objects) names.delete(name);
+
+  const failure = "It has not been fetched again.";
+  const unkept = [...names].map((name) => ({ name, url: list.url + encodeURIComponent(name), failure }));
+  return { ...list, objects: [...list.objects, ...unkept] };
+}
