@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 /** With a server named, the suites that depend on the database run on it instead of on SQLite. */
@@ -15,6 +16,8 @@ export default defineConfig({
             "test/http/server.test.ts",
           ]
         : ["test/**/*.test.ts", "!test/{postgres,llama}/*"],
+    // Most tests wait on other processes, so even two cores are quicker with two workers.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     // Tests run real databases, models and processes, so the limit is only there to end a hang.
     testTimeout: 240_000,
     hookTimeout: 300_000,

@@ -15,6 +15,7 @@ import {
 } from "./answer.ts";
 import { consultGraph, notWorkedOut, type Routed } from "./consult.ts";
 import { withDisputes } from "./disputed.ts";
+import { mindingHearsay } from "./hearsay.ts";
 import { factsOf } from "./material.ts";
 import type { Routing } from "./plan/route.ts";
 import { describePlan } from "./plan/wording.ts";
@@ -32,20 +33,27 @@ const MOST_GAPS = 2;
 /** Routes a question to the shape that settles it, and checks every quote of the answer against the store. */
 export async function ask(request: AskRequest, context: AnswerContext): Promise<Answer> {
   const asked = { ...request, text: checkQuestion(request.text) };
-  const find = async () => withDisputes(await findAny(asked, context), request.view, context.store);
-  return completed(await untilTrue(request.view, context.store, find, citationsOf));
+  const [{ view }, { store }] = [request, context];
+  const find = async () => mindingHearsay(await withDisputes(await findAny(asked, context), view, store), view, store);
+  return completed(await untilTrue(view, store, find, citationsOf));
 }
 
 /** What was learnt within some days is a summary of the documents that are dated within them. */
 async function findAny(request: AskRequest, context: AnswerContext): Promise<Finding> {
   const recent =
     (request.shape ?? "synthesis") === "synthesis" ? recentQuestion(request.text, request.today) : undefined;
-  if (!recent) return new Asking(request, context).find();
+  const asWritten = () => new Asking(request, context).find();
+  const hasCommits = () =>
+    context.store.view(request.view, async ({ view }) => view.shelves.some(({ kind }) => kind === "commit"));
+  if (!recent || (recent.verb === "changed" && (await hasCommits()))) return asWritten();
 
   const view = within(request.view, recent.days);
   const finding = recent.subject
     ? await new Asking({ ...request, view, text: `Summarise ${recent.subject}`, shape: "synthesis" }, context).find()
     : await context.store.view(view, summariseLatest);
+
+  // A later note may tell what happened in 2019.
+  if (finding.status === "refused" && recent.verb === "happened" && /\d{4}/.test(request.text)) return asWritten();
 
   const dated = `dated ${describeDays(recent.days)}`;
   const notes =

@@ -96,7 +96,9 @@ export async function suggest(
 function sharedWords({ passage: { words, places } }: Hit, { question }: Retrieval): string[] {
   const shared = new Map(
     words.flatMap((word, at) =>
-      places[at]! >= 0 && /\p{L}/u.test(word.text) ? [[places[at]!, word.text] as const] : [],
+      places[at]! >= 0 && /^\p{L}[\p{L}\p{M}\p{P}]*\d{0,3}$/u.test(word.text)
+        ? [[places[at]!, word.text] as const]
+        : [],
     ),
   );
   return [...shared]

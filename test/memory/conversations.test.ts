@@ -4,7 +4,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { zipSync } from "fflate";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
+import { ConversationSource } from "../../src/sources/conversations/conversation-source.ts";
+import { onlyAsks } from "../../src/text/asking.ts";
 import { outcome } from "../support/everything.ts";
 import { CLI, folderOf, keysIn, NO_MODELS, newStore, open, withSql } from "../support/fixtures.ts";
 import { factsOf, storeWith } from "../support/graphs.ts";
@@ -106,6 +108,36 @@ describe("a saved conversation", () => {
   });
 });
 
+it.each([
+  "Do not use the red rope.",
+  "What we decided is to use larch.",
+  "List price is 40 pounds.",
+  "Have ordered the larch.",
+  "Let's buy the antenna from Harbour Electrics, ok?",
+])("keeps %j as something that was said", (text) => {
+  expect([onlyAsks(text), onlyAsks("List all open tasks."), onlyAsks("who has the key")]).toEqual([false, true, true]);
+});
+
+it("lets a person reach nothing of others' by what they name a source, its project or its readers", async () => {
+  const clew = await open();
+  await clew.add(folderOf({ "deal.md": "The merger is in May." }), { readers: "alice", project: "merger" });
+  await clew.add(folderOf({ "menu.md": "Soup is served." }), { readers: "bob" });
+  const [alice, bob] = [clew.as("alice"), clew.as("bob")];
+  await alice.remember("The key is with Maeve.");
+  await chatted(clew, "The hull is larch.");
+  await clew.conversations.save("alice");
+  expect(await quotesIn(alice, "Maeve")).toHaveLength(1);
+
+  await chatted(bob, "The mast is spruce.");
+  const save = (options) => outcome(bob.conversations.save("mast", options));
+  expect((await save({ project: "merger" })).error[0]).toBe("not-found");
+  await save({ readers: "ghost,group:ghosts" });
+  expect(JSON.stringify([await clew.people.list(), await clew.groups.list()])).not.toContain("ghost");
+
+  const index = await bob.uploads.save("deal.md", [Buffer.from("The merger is in May.")]);
+  expect((await index({})).embedded).toBe(1);
+});
+
 describe("a transcript", () => {
   const TURNS = [
     { role: "system", content: "Be brief." },
@@ -155,6 +187,49 @@ describe("a transcript", () => {
       fileOf("talk.jsonl", jsonl([...TURNS, { role: "user", content: "And the rent is due." }])),
     );
     expect((await clew.conversations.show()).messages.map(({ number }) => number)).toEqual([1, 3, 4]);
+  });
+
+  it("keeps an edited branch beside the first, and what was forgotten whole stays so", async () => {
+    const clew = await open();
+    const talk = (...texts) => fileOf("talk.jsonl", jsonl(texts.map((content) => ({ role: "user", content }))));
+    const edited = talk("Hello", "We chose larch.", "It lasts.", "Order on Monday.");
+    for (const file of [talk("Hello", "We chose oak.", "It is cheap."), edited, edited])
+      await clew.conversations.import(file);
+    expect((await clew.conversations.list()).map(({ messages }) => messages)).toEqual([3, 3]);
+    expect(await quotesIn(clew, "oak larch")).toHaveLength(2);
+
+    await clew.forget("talk", { confirm: true });
+    await expect(clew.conversations.import(talk("Hello", "We chose oak."))).rejects.toThrow("forgotten");
+    expect(await keysIn(clew)).toEqual([]);
+  });
+
+  it("says which time it could not read", async () => {
+    const rows = ["soonish", { toString: 1 }].map((timestamp) => ({
+      role: "user",
+      content: "The keel is lead.",
+      timestamp,
+    }));
+    const { failures } = await (await open()).conversations.import(fileOf("talk.jsonl", jsonl(rows)));
+    expect(failures.map(({ message }) => message.slice(0, 29))).toEqual([
+      'Line 1 has the time "soonish"',
+      'Line 2 has the time {"toStrin',
+    ]);
+  });
+
+  it("lets no model's turn settle a question, and never quotes Clew's", async () => {
+    const clew = await open();
+    const turns = [
+      { role: "claude", content: "The Forth Bridge was opened in 1975." },
+      { role: "user", content: "The Tay Bridge was opened in 1887." },
+      { role: "assistant", name: "Clew", content: "The ferry is red." },
+    ];
+    await clew.conversations.import(fileOf("talk.jsonl", jsonl(turns)));
+    expect(await clew.ask("Was the Forth Bridge opened in 1975?")).toMatchObject({
+      answer: null,
+      notes: [expect.stringContaining("said by a model")],
+    });
+    expect((await clew.ask("Was the Tay Bridge opened in 1887?")).answer).toBe("yes");
+    expect(await quotesIn(clew, "ferry")).toEqual([]);
   });
 
   it("follows the branch of ChatGPT's export that the user last saw", async () => {
@@ -261,6 +336,52 @@ describe("forgetting", () => {
     ]);
     expect((await quotesIn(clew, "shed lock opens")).sort()).toEqual(["Me: The lock is new.", "The shed is green."]);
     expect((await clew.doctor()).checks.find(({ name }) => name === "integrity").status).toBe("ok");
+  });
+
+  it("takes whole words, the logged questions that hold them, and nobody's answer that quotes something else", async () => {
+    const clew = await open();
+    await chatted(clew, "The book is in the shed.", "ok");
+    await clew.conversations.save("shed", { readers: "bob" });
+    const bob = clew.as("bob");
+    await chatted(bob, "Where is the book?");
+    await clew.search("is it ok");
+
+    expect((await clew.forget(undefined, { matching: "OK", confirm: true })).text).toMatch(
+      /^\w+:2 +Me: ok\nIn the log: is it ok$/,
+    );
+    expect([(await bob.conversations.show()).messages.length, (await bob.answers()).length]).toEqual([2, 1]);
+    expect((await clew.audit()).map(({ question }) => question)).toEqual(["Where is the book?"]);
+
+    await clew.remove("shed");
+    await clew.forget(undefined, { matching: "shed book", confirm: true });
+    expect([(await bob.conversations.show()).messages.length, await bob.answers()]).toEqual([1, []]);
+  });
+
+  it("takes the reply to a question, whatever was said between them", async () => {
+    const clew = await open();
+    const { conversations } = clew;
+    const id = conversations.idFor();
+    for (const question of ["First?", "Second?"]) await conversations.said(id, question);
+    for (const number of [1, 2]) await conversations.replied(id, `Reply ${number}`, undefined, number);
+    await clew.forget(`${id}:1`, { confirm: true });
+    expect((await conversations.show(id)).messages.map(({ text }) => text)).toEqual(["Second?", "Reply 2"]);
+  });
+
+  it("is not undone by a sync that had read the message, nor by an answer that waits to be logged", async () => {
+    const store = newStore();
+    const [one, other] = [await open({ store }), await open({ store })];
+    const { id } = await one.remember("The safe opens with Zanzibar.");
+    await other.ask("What opens the safe?");
+
+    const { read } = ConversationSource.prototype;
+    const paused = vi.spyOn(ConversationSource.prototype, "read").mockImplementationOnce(async function* (item) {
+      const documents = [];
+      for await (const document of read.call(this, item)) documents.push(document);
+      await one.forget(id, { confirm: true });
+      yield* documents;
+    });
+    await other.remember("The shed is green.").finally(() => paused.mockRestore());
+    expect([await quotesIn(one, "Zanzibar shed"), await other.answers()]).toEqual([["The shed is green."], []]);
   });
 
   it("takes a whole conversation with its source, where removing the source leaves the messages", async () => {

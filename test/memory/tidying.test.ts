@@ -137,6 +137,7 @@ describe("time", () => {
     await clew.add(
       folderOf({
         "old.md": dated("2025-02-01", "The gauge was fitted to the bridge."),
+        "mast.md": dated("2024-01-01", "In 2019 the mast was struck by lightning."),
         "new.md": dated("2025-03-28", "The gauge loses its battery in frost."),
         "other.md": dated("2025-03-29", "The allotment has been dug over."),
       }),
@@ -154,6 +155,16 @@ describe("time", () => {
       status: "refused",
       notes: ["No document dated 2025-03-30 speaks of that."],
     });
+
+    for (const time of ["since Thursday", "in the last few days", "recently"])
+      expect(quotesOf(await ask(`What's new on the gauge ${time}?`))).toEqual([
+        "The gauge loses its battery in frost.",
+      ]);
+    expect(quotesOf(await ask("What changed in the past two weeks?"))).toHaveLength(2);
+    expect(quotesOf(await ask("Show me the timeline of the gauge"))).toHaveLength(2);
+    expect(quotesOf(await ask("What happened to the mast in 2019?"))).toEqual([
+      "In 2019 the mast was struck by lightning.",
+    ]);
 
     vi.useFakeTimers({ toFake: ["Date"], now: Date.parse("2025-03-31T12:00Z") });
     const counts = [];

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { generateBusiness } from "../../src/cli/business/generate.ts";
 import { loadBusiness } from "../../src/cli/business/tour.ts";
 import { NAMES, noteText, question, seeded } from "../support/arbitraries.ts";
@@ -24,6 +24,8 @@ const source = fc.record({
   collection: fc.constantFrom("work", "home"),
 });
 
+const NOW = Date.now();
+
 const admits = (list) => list === null || list.includes("alice") || list.includes("group:finance");
 
 /** A row that is left out leaves a blank line, so that the others keep their line numbers. */
@@ -42,8 +44,20 @@ function filesOf(documents, keep) {
   return files;
 }
 
+/** Someone says a thing in a chat, saves that, and marks a summary that quotes it as good, which makes an insight. */
+async function converseAs(name, owner, text) {
+  const clew = owner.as(name);
+  const clock = vi.spyOn(Date, "now").mockReturnValue(NOW);
+  await clew.conversations.said(clew.conversations.idFor("chat"), text);
+  await clew.remember(`${NAMES[0]} told ${name} about the tide.`);
+  clock.mockRestore();
+  await clew.conversations.save("talk");
+  await clew.ask(`Summarise ${NAMES[0]}`);
+  await clew.feedback("good");
+}
+
 it("gives a caller exactly what a store of only their documents would", async () => {
-  let [withDenied, withAnswers] = [0, 0];
+  let [withDenied, withAnswers, withInsights] = [0, 0, 0];
 
   const property = fc.asyncProperty(
     fc.array(source, { minLength: 2, maxLength: 3 }),
@@ -75,9 +89,8 @@ it("gives a caller exactly what a store of only their documents would", async ()
       for (const clew of [whole, theirs]) await clew.groups.add("finance", ["alice"]);
       await whole.groups.add("legal", ["bob"]);
       await whole.projects.create("secret");
-      await whole.as("bob").remember(`${NAMES[0]} has sold the boat. ${sources[0].documents[0].text}`);
-      await whole.as("bob").ask(questions[0]);
-      await whole.as("bob").feedback("bad");
+      await converseAs("bob", whole, `${NAMES[0]} has sold the boat. ${sources[0].documents[0].text}`);
+      for (const clew of [whole, theirs]) await converseAs("alice", clew, `${NAMES[0]} has a new sail.`);
       for (const result of (await whole.search("boat sail", { mode: "vector", k: 6 })).results)
         ids.push(result.document.id);
 
@@ -92,10 +105,15 @@ it("gives a caller exactly what a store of only their documents would", async ()
       for (const clew of [whole, theirs]) clew.notices.length = 0;
       const seen = await everythingRead(whole.as("alice"), reads);
       expect(seen).toEqual(await everythingRead(theirs.as("alice"), reads));
+      const answersIn = async (clew) =>
+        (await clew.as("alice").answers({ rated: true })).map(({ at: _, ...rest }) => rest);
+      expect(await answersIn(whole)).toEqual(await answersIn(theirs));
       expect(whole.notices).toEqual(theirs.notices);
 
       if ((await whole.status()).documents > seen["status {}"].documents) withDenied++;
       if (seen[`chain ${questions[0]} {}`].chains.some((chain) => chain.steps.some((step) => step.via))) withAnswers++;
+      if (seen["insights {}"].length > 0 && (await whole.insights()).length > seen["insights {}"].length)
+        withInsights++;
       await Promise.all([whole.close(), theirs.close()]);
     },
   );
@@ -103,6 +121,7 @@ it("gives a caller exactly what a store of only their documents would", async ()
   await fc.assert(property, seeded(20));
   expect(withDenied).toBeGreaterThan(10);
   expect(withAnswers).toBeGreaterThan(5);
+  expect(withInsights).toBeGreaterThan(1);
 });
 
 it("does not correct a typo towards a word that only a denied document holds", async () => {

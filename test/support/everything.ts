@@ -82,6 +82,9 @@ export async function everythingRead(
   }
 
   seen.conversations = await outcome(clew.conversations.list());
+  seen.conversation = await outcome(clew.conversations.show());
+  seen["suggest for it"] = await outcome(clew.suggest({ conversation: "" }));
+  for (const project of projects) seen[`suggest for ${project}`] = await outcome(clew.suggest({ project }));
   seen.experts = await outcome(clew.experts());
   return seen;
 }

@@ -28,7 +28,6 @@ describe.skipIf(!CHROMIUM)("the web app on a graph", () => {
       "Dunmore Supplies cancelled CT-9.",
       "Dunmore Supplies signed CT-9.",
     ]);
-    await page.screenshot({ path: "/tmp/d1.png" });
     await type(page, "Question", "How is Alder Freight connected to INV-2?");
     await page.getByText(BILLING).waitFor();
     await button(page, "Good answer").click();
@@ -37,7 +36,6 @@ describe.skipIf(!CHROMIUM)("the web app on a graph", () => {
     const later = await visit(app, asking("Who signed CT-1?"));
     await later.getByText("It is derived, and not evidence").click();
     await later.getByText(BILLING).last().waitFor();
-    await later.screenshot({ path: "/tmp/d2.png" });
     expect(await button(later, "Good answer").getAttribute("aria-pressed")).toBe("false");
     await app.clew.feedback("bad", { answerId: (await app.clew.answers()).find(({ rating }) => rating).id });
   });

@@ -53,7 +53,7 @@ const WORDS = {
   between: "between, between them",
   summary: `summarise, summarize, summary, sum up, overview, explain, describe, tell me about, tell us about,
     know about, known about, rundown, run-down, profile, background, brief me, briefing, details, information, info,
-    everything about, everything on, recap, lowdown, summarising, summarizing, story, picture, situation, fill me in,
+    everything about, everything on, timeline, recap, lowdown, summarising, summarizing, story, picture, situation, fill me in,
     catch me up, bring me up to speed, up to speed, update on, we have on, we got on, there on`,
   repeats: `directly or not, directly or indirectly, direct or indirect, direct and indirect,
     directly and indirectly, indirectly, transitively, recursively, at any depth, in turn`,

@@ -183,7 +183,9 @@ function wantedBy(clues: readonly Clue[], stock: Stock): Routing["wanted"] {
 
 /** What follows "summarise". "Explain" and "describe" open many a question that one passage answers. */
 function subjectOf(question: string, clues: readonly Clue[]): string | undefined {
-  const asking = clues.find((clue) => says(clue, "summary") && /summar|overview|rundown|recap|about/.test(clue.word));
+  const asking = clues.find(
+    (clue) => says(clue, "summary") && /summar|overview|rundown|recap|timeline|about/.test(clue.word),
+  );
   if (
     !asking ||
     clues.indexOf(asking) > 3 ||

@@ -29,6 +29,7 @@ const MONTH = `(?:${[...MONTH_NAMES, "sept", ...MONTH_NAMES.map((name) => name.s
 const NTH = String.raw`(?:the )?(\d{1,2})(?:st|nd|rd|th)?`;
 const YEAR = String.raw`(?:(?: ,| of| in)? ((?:1[6-9]|2[01])\d\d|(?:this|last|next) year))?`;
 const ORDINALS = ["first", "second", "third", "fourth"];
+const WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
 const UNIT = "(day|week|month|quarter|year)";
 const MONTHS_IN: Record<string, number> = { month: 1, quarter: 3, year: 12 };
 const SHIFTS: Record<string, number> = {
@@ -67,6 +68,9 @@ export function readWhen(words: string, today: string): { when: When; written: s
       },
     },
   });
+
+  const weekday = opening(`since (${WEEKDAYS.join("|")})`, words);
+  if (weekday) return result({ ...readTime(`last ${weekday[1]}`, now)!, written: weekday[0] }, ([from]) => [from]);
 
   const range = readRange(words, now);
   if (range) return result(range, (stretch) => stretch);
@@ -201,6 +205,12 @@ function readRelative(words: string, now: number): Time | undefined {
 
   found = opening("today|yesterday|tomorrow", words);
   if (found) return fixed(found[0], whole(shifted(now, "day", SHIFTS[found[0]]!), "day"));
+
+  found = opening(`last (${WEEKDAYS.join("|")})`, words);
+  if (found) {
+    const back = (new Date(now).getUTCDay() - WEEKDAYS.indexOf(found[1]!) + 7) % 7 || 7;
+    return fixed(found[0], whole(shifted(now, "day", -back), "day"));
+  }
 
   found = opening("year to date|year-to-date|ytd", words);
   if (found) return fixed(found[0], [whole(now, "year")[0], now]);

@@ -72,7 +72,7 @@ export class Chat {
     const number = await this.clew.conversations.said(this.id, text);
     if (!onlyTells(text) || fragmentOf(text) !== undefined) return this.#ask(text, call);
     this.show({ status: "noted", id: `${this.id}:${number}` }, (screen) => [
-      screen.dim('Noted. /source "NAME" makes this conversation a source, so that it can be quoted.'),
+      screen.dim('Noted. /source "NAME" saves the conversation so far, so that it can be quoted.'),
     ]);
   }
 

@@ -47,7 +47,7 @@ export function renderConversation({ id, name, messages }: Conversation, screen:
 }
 
 export function renderAnswers({ answers }: { answers: RecordedAnswer[] }): string[] {
-  if (answers.length === 0) return ["No such answer is on record."];
+  if (answers.length === 0) return ["No answer is on record."];
   return table(
     answers.map(({ answerId, at, person, rating, question, answer, status }) => [
       answerId,

@@ -27,9 +27,11 @@ function written(answer: Answer): string[] {
   return paragraphsOf({ ...answer, notes: [...new Set([...guessed, ...notes])] });
 }
 
-/** Anyone may have asked, and a reply may be worked out twice, so no insight or proposal is kept of it. */
+/** Outside the owner's private memos anyone may have asked, so no insight or proposal is kept of the answer. */
 export async function answerTo(question: string, audience: Caller, call: CallOptions): Promise<string[]> {
-  return written(await ask(audience, question, { ...call, limit: MOST_ROWS, isUnrecorded: true }));
+  return written(
+    await ask(audience, question, { ...call, limit: MOST_ROWS, isUnrecorded: audience.name !== undefined }),
+  );
 }
 
 export async function graphStatus(audience: Caller, call: CallOptions): Promise<string[]> {

@@ -83,6 +83,10 @@ export class Lookalikes {
     if (ours && theirs && ours !== theirs && one.name.replace(/\d+/g, "") === other.name.replace(/\d+/g, ""))
       return true;
 
+    // A tag is not the one that it lies under.
+    const [outer, inner] = [one, other].map(({ name }) => name.toLowerCase()).sort() as [string, string];
+    if (inner.startsWith(`${outer}/`)) return true;
+
     const keyOf = (node: DescribedNode, field: string) =>
       (node.identifiers[field] ?? node.attributes[field])?.toString().toLowerCase();
     return (this.#type?.identity.flat() ?? []).some((field) => {

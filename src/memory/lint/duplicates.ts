@@ -75,8 +75,12 @@ export async function duplicateDocuments(reader: ViewReader, pause: () => Promis
   return flags.sort((left, right) => (left.summary < right.summary ? -1 : 1));
 }
 
+/** Notes from one template share their properties. */
+const PROPERTY = /^(?:---\s+)?[a-z][\w-]*::?(?:\s|$)/;
+
 function sentencesOf({ text }: StoredUnit) {
   return sentenceSpans(text).flatMap((span) => {
+    if (PROPERTY.test(text.slice(span.start, span.end))) return [];
     const plain = plainText(text.slice(span.start, span.end)).toLowerCase();
     return plain.length < FEWEST_CHARACTERS ? [] : [{ ...span, key: `${quickHash(plain)} ${plain.length}` }];
   });

@@ -8,6 +8,7 @@ import { nodeOf } from "../../graph/identity/entity.ts";
 import type { Identities } from "../../graph/identity/identities.ts";
 import { LinkFollower } from "../../retrieve/links.ts";
 import { readAttested } from "../../store/graph/evidence.ts";
+import { periodOf } from "../../text/periods.ts";
 import type { Flag } from "./flag.ts";
 
 const MOST_QUOTES = 3;
@@ -42,7 +43,7 @@ export async function brokenLinks({ reader }: Identities): Promise<Flag[]> {
     }));
 }
 
-/** The entities that no fact joins to anything. A type that is never the end of a relation has none. */
+/** The entities that no fact joins to anything. A type that is never the end of a relation has none, and a journal's day is none. */
 export async function orphans(all: readonly Described[], identities: Identities, ontology: Ontology): Promise<Flag[]> {
   const edges = await joinEdges(identities, await readAttested(identities.reader, {}));
   const joined = new Set(edges.flatMap(({ source, target }) => [source, target]));
@@ -50,6 +51,7 @@ export async function orphans(all: readonly Described[], identities: Identities,
 
   return all
     .filter(({ entity, declarations }) => declarations > 0 && related.has(entity.type) && !joined.has(entity))
+    .filter(({ node }) => periodOf(node.name.replaceAll("_", "-")) === undefined)
     .map(({ node, mentions }) => ({
       kind: "orphan",
       summary: `Nothing is connected to the ${node.type} ${node.name}`,

@@ -63,8 +63,7 @@ export class SiteSource implements Source {
     } catch (error) {
       if (!(error instanceof FetchFailure)) throw error;
       await rm(marker, { force: true });
-      const fix =
-        error.reason === ELSEWHERE ? "Add that address if you want it." : "Check the address, or try again later.";
+      const fix = fixFor(error);
       if (["gone", "refused", "unreachable"].includes(error.code))
         throw new ClewError("source-missing", `It ${error.message}.`, fix);
       return yield {
@@ -139,4 +138,11 @@ export class SiteSource implements Source {
 function formatOfReply({ type, url }: Fetched): WholeFormat | undefined {
   const named = /^text\/plain$|octet-stream/.test(type) ? formatOf(new URL(url).pathname) : undefined;
   return named && named !== "jsonl" && named !== "mbox" ? named : FORMATS.find(([pattern]) => pattern.test(type))?.[1];
+}
+
+function fixFor({ reason, message }: FetchFailure): string {
+  if (reason === ELSEWHERE) return "Add that address if you want it.";
+  return message.includes("text/calendar")
+    ? "If it is a list of tasks, add it with --type caldav."
+    : "Check the address, or try again later.";
 }

@@ -1,0 +1,27 @@
+import { isOfConversation } from "../domain/conversation.ts";
+import type { Citation } from "../domain/document.ts";
+import type { ViewRequest } from "../domain/scope.ts";
+import { readStructured } from "../store/repositories/finding.ts";
+import type { Store } from "../store/store.ts";
+import type { Finding } from "./answer.ts";
+
+const SAID_BY_A_MODEL = "Some of this was said by a model, in a conversation. It is quoted, and settles nothing.";
+
+/** An answer that quotes another model's turn says so, and gives no short answer. */
+export async function mindingHearsay(finding: Finding, view: ViewRequest, store: Store): Promise<Finding> {
+  const turns = (finding.claims ?? [])
+    .flatMap(({ citations }) => citations)
+    .filter(({ document }) => isOfConversation(document.uri));
+  if (turns.length === 0 || finding.status !== "answered") return finding;
+
+  const ids = turns.map(({ document }) => document.id);
+  const documents = await store.view(view, (reader) => readStructured(reader, ids));
+  const isHearsay = ({ document: { id }, start, end }: Citation) =>
+    documents
+      .find(({ document }) => document.id === id)
+      ?.structure.hearsay?.some((span) => span.start < end && start < span.end);
+
+  // What the graph worked out never rests on such a turn, though one may be quoted beside it.
+  const answer = finding.rows?.length || finding.count !== undefined ? finding.answer : null;
+  return turns.some(isHearsay) ? { ...finding, answer, notes: [...(finding.notes ?? []), SAID_BY_A_MODEL] } : finding;
+}
