@@ -19,6 +19,7 @@ const SURELY_NEEDED = 0.6;
 /** Of the question, or for a unit that is quoted anyway, of what that unit holds of it. */
 const LEAST_ADDED_SHARE = 0.2;
 
+const PROPERTY = /^[a-z][\w-]*: [^\n]*$/;
 const LONGEST_SEQUEL = 600;
 const SHORT_ITEMS = /(?:^[ \t]*(?:[-*+]|\d+\.) [^#\n].{0,140}$\r?\n?(?:^[ \t]+[^\s*+-].{0,140}$\r?\n?)*){2,}/gm;
 
@@ -88,7 +89,15 @@ function wantedSentences(
   for (const sentence of sentences) {
     if (addsToQuestion(question, sentence, wanted)) wanted.add(sentence);
   }
-  return wanted;
+
+  // A note's own property, such as its date, says nothing to the point beside a sentence that does.
+  const speaks = (sentence: WeighedSentence) => sentence.terms.size > 0;
+  const isAside = (sentence: WeighedSentence) =>
+    PROPERTY.test(sentence.support.passage.unit.text.slice(sentence.start, sentence.end)) &&
+    !speaks(sentence) &&
+    !(answer?.support === sentence.support && answer.start < sentence.end && answer.end > sentence.start) &&
+    [...wanted].some((other) => other.support === sentence.support && speaks(other));
+  return new Set([...wanted].filter((sentence) => !isAside(sentence)));
 }
 
 /** "I left it with Ingrid" needs the sentence that says what "it" is: one with words of the question that no other has. */
