@@ -52,7 +52,6 @@ export async function conversationsSuite(data: string): Promise<void> {
 
     const ways = [
       ["Default", clew, {}],
-      ["With --rerank", clew, { rerank: true }],
       ["No model", bare, {}],
       ["Hybrid, which uses no neighbours", clew, { mode: "hybrid" }],
     ] as const;
