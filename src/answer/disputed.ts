@@ -1,4 +1,5 @@
 import type { Citation } from "../domain/document.ts";
+import { overlaps } from "../domain/document.ts";
 import type { ViewRequest } from "../domain/scope.ts";
 import { type Dispute, disputedEdges, disputedValues } from "../graph/disputes.ts";
 import { describe } from "../graph/identity/describe.ts";
@@ -15,8 +16,8 @@ export async function withDisputes(finding: Finding, view: ViewRequest, store: S
   const cited = finding.status === "answered" ? citationsOf({ ...finding, passages: [] }) : [];
   if (cited.length === 0) return finding;
 
-  const isCited = ({ document, start, end }: Citation) =>
-    cited.some((each) => each.document.id === document.id && each.start < end && start < each.end);
+  const isCited = (quote: Citation) =>
+    cited.some((each) => each.document.id === quote.document.id && overlaps(each, quote));
   const { show, measure, of } = finding.plan ?? {};
   const fields = [
     show && "field" in show && show.field,

@@ -1,5 +1,6 @@
 import { isOfConversation } from "../domain/conversation.ts";
 import type { Citation } from "../domain/document.ts";
+import { overlaps } from "../domain/document.ts";
 import type { ViewRequest } from "../domain/scope.ts";
 import { readStructured } from "../store/repositories/finding.ts";
 import type { Store } from "../store/store.ts";
@@ -16,10 +17,10 @@ export async function mindingHearsay(finding: Finding, view: ViewRequest, store:
 
   const ids = turns.map(({ document }) => document.id);
   const documents = await store.view(view, (reader) => readStructured(reader, ids));
-  const isHearsay = ({ document: { id }, start, end }: Citation) =>
+  const isHearsay = (turn: Citation) =>
     documents
-      .find(({ document }) => document.id === id)
-      ?.structure.hearsay?.some((span) => span.start < end && start < span.end);
+      .find(({ document }) => document.id === turn.document.id)
+      ?.structure.hearsay?.some((span) => overlaps(span, turn));
 
   // What the graph worked out never rests on such a turn, though one may be quoted beside it.
   const answer = finding.rows?.length || finding.count !== undefined ? finding.answer : null;

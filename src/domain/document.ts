@@ -4,6 +4,10 @@ export interface Span {
   end: number;
 }
 
+export function overlaps(left: Span, right: Span): boolean {
+  return left.start < right.end && right.start < left.end;
+}
+
 /** Names a document. `key` is its path within its source, or a row's id. */
 export interface DocumentRef {
   id: string;

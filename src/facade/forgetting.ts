@@ -4,6 +4,7 @@ import type { Confirmation, Write } from "../domain/writing.ts";
 import { forgetMessages } from "../memory/forget.ts";
 import { type PlacedMessage, personKey, readConversations, readMessages } from "../store/memory/buffer.ts";
 import { readQuestions } from "../store/memory/purge.ts";
+import { literally } from "../text/patterns.ts";
 import type { Caller } from "./caller.ts";
 import type { Context } from "./connection.ts";
 import { readNamed } from "./conversation-names.ts";
@@ -80,7 +81,7 @@ async function messagesOf(caller: Caller, target: string): Promise<PlacedMessage
 /** Scripts that put no space between words have no edge to look for. */
 function wholeWord(word: string): RegExp {
   const letter = String.raw`[\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{N}]`;
-  return new RegExp(`(?<!${letter})${word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")}(?!${letter})`, "iu");
+  return new RegExp(`(?<!${letter})${literally(word)}(?!${letter})`, "iu");
 }
 
 function allMessages({ name }: Caller, { store }: Context): Promise<PlacedMessage[]> {

@@ -2,6 +2,9 @@ import type { Span } from "../domain/document.ts";
 import type { Period } from "../domain/graph/findings.ts";
 import { parsePeriod } from "./dates.ts";
 
+/** In the order of `getUTCDay`. */
+export const WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
+
 /** Words that say when, such as "since March 2021". Those that name no year, as "on Monday" does, have no period. */
 export interface TimeWords extends Span {
   period?: Period;

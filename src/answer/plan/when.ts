@@ -1,4 +1,4 @@
-import { dayOf, MONTH_NAMES, periodOf } from "../../text/periods.ts";
+import { dayOf, MONTH_NAMES, periodOf, WEEKDAYS } from "../../text/periods.ts";
 import { COUNT, numberOf } from "./amounts.ts";
 
 /** Both inclusive. An end that is absent is open. */
@@ -29,7 +29,6 @@ const MONTH = `(?:${[...MONTH_NAMES, "sept", ...MONTH_NAMES.map((name) => name.s
 const NTH = String.raw`(?:the )?(\d{1,2})(?:st|nd|rd|th)?`;
 const YEAR = String.raw`(?:(?: ,| of| in)? ((?:1[6-9]|2[01])\d\d|(?:this|last|next) year))?`;
 const ORDINALS = ["first", "second", "third", "fourth"];
-const WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
 const UNIT = "(day|week|month|quarter|year)";
 const MONTHS_IN: Record<string, number> = { month: 1, quarter: 3, year: 12 };
 const SHIFTS: Record<string, number> = {

@@ -1,4 +1,5 @@
 import type { Span } from "../../domain/document.ts";
+import { overlaps } from "../../domain/document.ts";
 import { bridgingSentence } from "../../retrieve/judge.ts";
 import { shareOf } from "../../retrieve/passages.ts";
 import type { Question } from "../../retrieve/question.ts";
@@ -66,10 +67,9 @@ function wantedSentences(
     answer?.features.isBridge === 1 && hop?.from === answer.support.passage && chance < SURELY_NEEDED;
   const sentences = all.filter((sentence) => !isBeyondAnswer(sentence.support));
 
+  const holdsAnswer = (sentence: WeighedSentence) => answer?.support === sentence.support && overlaps(answer, sentence);
   const wanted = new Set([
-    ...sentences.filter(
-      (sentence) => answer?.support === sentence.support && answer.start < sentence.end && answer.end > sentence.start,
-    ),
+    ...sentences.filter(holdsAnswer),
     ...sentences.slice(0, MOST_LIKELY).filter((sentence, place) => place === 0 || sentence.chance >= LEAST_CHANCE),
   ]);
   const isQuoted = (unit: Support) => [...wanted].some((sentence) => sentence.support === unit);
@@ -95,7 +95,7 @@ function wantedSentences(
   const isAside = (sentence: WeighedSentence) =>
     PROPERTY.test(sentence.support.passage.unit.text.slice(sentence.start, sentence.end)) &&
     !speaks(sentence) &&
-    !(answer?.support === sentence.support && answer.start < sentence.end && answer.end > sentence.start) &&
+    !holdsAnswer(sentence) &&
     [...wanted].some((other) => other.support === sentence.support && speaks(other));
   return new Set([...wanted].filter((sentence) => !isAside(sentence)));
 }

@@ -67,10 +67,11 @@ export function renderMembers(
 
   const shown = rows.slice(0, limit ?? (shape === "count" ? ROWS_OF_A_COUNT : ROWS_OF_A_SET));
   const next = offset + shown.length;
-  const more =
-    next < count
-      ? `. These are ${offset + 1} to ${next}; ${shape === "count" && limit === undefined ? `${screen.more ?? "--shape set"} lists them` : `${screen.more ?? `--offset ${next}`} shows more`}.`
-      : "";
+  const hint =
+    shape === "count" && limit === undefined
+      ? `${screen.more ?? "--shape set"} lists them`
+      : `${screen.more ?? `--offset ${next}`} shows more`;
+  const more = next < count ? `. These are ${offset + 1} to ${next}; ${hint}.` : "";
   const stated = answer.claims.slice(1).flatMap((claim) => ["", ...briefQuote(claim.citations[0]!, "", screen)]);
   return [
     ...directLines(direct, screen),

@@ -65,9 +65,7 @@ export function placeOf(uri: string): string {
   return path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
 }
 
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
-}
+export { counted } from "../../text/counted.ts";
 
 /** Lines up rows of cells. The last cell of each is left as it is, so only it may be styled. */
 export function table(rows: readonly (readonly string[])[]): string[] {

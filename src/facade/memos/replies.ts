@@ -2,6 +2,7 @@ import { type Answer, citationsOf, completed, WITHOUT_THE_LLM } from "../../answ
 import { escaped, paragraphsOf } from "../../answer/markdown.ts";
 import type { CallOptions } from "../../domain/progress.ts";
 import type { GraphResult } from "../../graph/walk.ts";
+import { counted } from "../../text/counted.ts";
 import type { Caller } from "../caller.ts";
 import { Graph } from "../graph.ts";
 import { ask } from "../questions.ts";
@@ -14,9 +15,6 @@ const ARROW = /^(.+?) ?(?:-+>|→) ?(.+)$/;
 const FROM_TO = /^(?:from )?(.+?) to (.+)$/i;
 
 type Traced = Pick<GraphResult, "nodes" | "edges" | "candidates"> & Partial<Pick<GraphResult, "paths" | "unresolved">>;
-
-export const counted = (count: number, one: string, many = `${one}s`): string =>
-  `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 
 function written(answer: Answer): string[] {
   // Why an LLM failed names its address, which is for the owner's log.

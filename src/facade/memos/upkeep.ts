@@ -1,8 +1,8 @@
 import { rebuild } from "../../ingest/rebuild.ts";
 import { type SyncReport, syncSources } from "../../ingest/sync-sources.ts";
 import { readSources } from "../../store/directory.ts";
+import { counted } from "../../text/counted.ts";
 import type { Context } from "../connection.ts";
-import { counted } from "./replies.ts";
 
 /** The figures are of all that the owner reads, so `showsFigures` is only for a memo that no one else sees. */
 export async function rebuildGraph(showsFigures: boolean, context: Context): Promise<string[]> {

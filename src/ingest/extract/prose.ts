@@ -1,6 +1,7 @@
 import { append } from "../../algorithms/groups.ts";
 import { countWhile } from "../../algorithms/sorted.ts";
 import type { Link, Span } from "../../domain/document.ts";
+import { overlaps } from "../../domain/document.ts";
 import { nameKey, type Referent } from "../../domain/graph/referent.ts";
 import { type EntityType, takesNewNames } from "../../domain/ontology/ontology.ts";
 import { LEGAL_FORMS } from "../../text/legal-forms.ts";
@@ -10,7 +11,6 @@ import type { Match, PhraseMatcher } from "./phrases/match.ts";
 import {
   type Identifier,
   type IdentifierFinder,
-  overlaps,
   readSentence,
   type Sentence,
   statementSpans,

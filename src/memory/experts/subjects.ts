@@ -40,14 +40,11 @@ export function vectorsOf(subjects: readonly Subject[]): number[][] {
   const isEmbedded =
     model && subjects.filter(({ embedding }) => embedding?.model === model).length >= 0.8 * subjects.length;
 
-  return subjects.map(({ embedding, terms, names }) => {
-    const meaning = isEmbedded
-      ? embedding?.model === model
-        ? embedding.values
-        : values.map(() => 0)
-      : hashed(terms, 1);
-    return meaning.concat(hashed(names, FOR_THE_SAME_NAMES));
-  });
+  const meaningOf = ({ embedding, terms }: Subject) => {
+    if (!isEmbedded) return hashed(terms, 1);
+    return embedding?.model === model ? embedding.values : values.map(() => 0);
+  };
+  return subjects.map((subject) => meaningOf(subject).concat(hashed(subject.names, FOR_THE_SAME_NAMES)));
 }
 
 /** With `weight` as its dot product with itself. */

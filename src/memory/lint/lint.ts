@@ -36,11 +36,16 @@ export async function brokenLinks({ reader }: Identities): Promise<Flag[]> {
   const { unresolved } = await new LinkFollower(reader).allUnresolved();
   return [...groupBy(unresolved, ({ quote }) => quote.toLowerCase()).values()]
     .sort((left, right) => right.length - left.length)
-    .map((links) => ({
-      kind: "broken-link",
-      summary: `${links[0]!.quote} ${links[0]!.candidates ? "may mean several documents" : "leads nowhere"}${links.length > 1 ? `, ${links.length} times` : ""}`,
-      citations: links.slice(0, MOST_QUOTES).map(bareCitation),
-    }));
+    .map((links) => {
+      const { quote, candidates } = links[0]!;
+      const fault = candidates ? "may mean several documents" : "leads nowhere";
+      const times = links.length > 1 ? `, ${links.length} times` : "";
+      return {
+        kind: "broken-link",
+        summary: `${quote} ${fault}${times}`,
+        citations: links.slice(0, MOST_QUOTES).map(bareCitation),
+      };
+    });
 }
 
 /** The entities that no fact joins to anything. A type that is never the end of a relation has none, and a journal's day is none. */

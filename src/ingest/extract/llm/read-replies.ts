@@ -1,4 +1,5 @@
 import type { Span } from "../../../domain/document.ts";
+import { overlaps } from "../../../domain/document.ts";
 import type { Profile } from "../../../domain/graph/findings.ts";
 import { nameKey, type Referent } from "../../../domain/graph/referent.ts";
 import { type EntityType, isIdentifier, labelKey, type Value } from "../../../domain/ontology/ontology.ts";
@@ -7,7 +8,7 @@ import { ordersAModel, stanceOf } from "../../../text/stance.ts";
 import { parseValue } from "../../../text/values.ts";
 import { findVerbatim } from "../../../text/verbatim.ts";
 import { cuesOf } from "../phrases/match.ts";
-import { type IdentifierFinder, overlaps, readSentence, statementSpans } from "../phrases/pieces.ts";
+import { type IdentifierFinder, readSentence, statementSpans } from "../phrases/pieces.ts";
 import { periodFor } from "../phrases/times.ts";
 import { isFunctionWord, OCCUPATIONS, OPENERS, TITLES } from "../phrases/words.ts";
 import type { Reading } from "../reading.ts";

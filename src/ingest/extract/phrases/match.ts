@@ -1,4 +1,5 @@
 import type { Span } from "../../../domain/document.ts";
+import { overlaps } from "../../../domain/document.ts";
 import { type Ontology, type RelationType, spokenName } from "../../../domain/ontology/ontology.ts";
 import { type Phrase, parsePhrase } from "../../../domain/ontology/phrase.ts";
 import { stanceOf } from "../../../text/stance.ts";
@@ -6,7 +7,7 @@ import type { KnownNames } from "../known-names.ts";
 import { literalsOf, matchLiterals } from "./literals.ts";
 import { withNames } from "./names.ts";
 import { lastOf, objectsAfter } from "./objects.ts";
-import { isCapitalised, overlaps, type Piece, type Sentence } from "./pieces.ts";
+import { isCapitalised, type Piece, type Sentence } from "./pieces.ts";
 import type { Filler, Slot } from "./slots.ts";
 import { describedBefore, subjectsBefore, topicOf } from "./subjects.ts";
 import { DETERMINERS, FORMS_OF_BE, isFunctionWord } from "./words.ts";

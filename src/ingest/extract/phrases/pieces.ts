@@ -1,4 +1,5 @@
 import type { Link, Span } from "../../../domain/document.ts";
+import { overlaps } from "../../../domain/document.ts";
 import { type EntityType, identifierPattern, type Ontology } from "../../../domain/ontology/ontology.ts";
 import { LEGAL_FORMS } from "../../../text/legal-forms.ts";
 import { blankMarkup } from "../../../text/markup.ts";
@@ -184,8 +185,4 @@ function withListedNames(pieces: readonly Piece[], known: KnownNames): Piece[] {
     if (count > 0 && !isPart) index += count - 1;
   }
   return result;
-}
-
-export function overlaps(left: Span, right: Span): boolean {
-  return left.start < right.end && right.start < left.end;
 }

@@ -1,9 +1,10 @@
 import type { Span } from "../../../domain/document.ts";
+import { overlaps } from "../../../domain/document.ts";
 import type { Period } from "../../../domain/graph/findings.ts";
 import type { RelationType } from "../../../domain/ontology/ontology.ts";
 import type { TimeWords } from "../../../text/periods.ts";
 import type { Match } from "./match.ts";
-import { overlaps, type Sentence } from "./pieces.ts";
+import type { Sentence } from "./pieces.ts";
 import { ADVERBS, RELATIVES } from "./words.ts";
 
 /**
