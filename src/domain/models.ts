@@ -1,6 +1,8 @@
 import type { Span } from "./document.ts";
 import type { Image } from "./source.ts";
 
+// A model is never called with a signal that has already been aborted, so it only has to listen for the event.
+
 /** Turns texts into vectors. A text's vector must not depend on the other texts in its batch. */
 export interface Embedder {
   /** Stored with each vector. Vectors of different models are never compared. */

@@ -50,6 +50,7 @@ export async function embedBatch(
   units: readonly PendingUnit[],
   { store, pacer, signal }: EmbedContext,
 ): Promise<void> {
+  signal?.throwIfAborted();
   const { model } = embedder;
   const vectors = await embedder.embed(units.map(passageOf), { role: "passage", signal });
   checkVectors(model, vectors, units.length, await store.read((sql) => dimensionOf(sql, model)));

@@ -141,6 +141,7 @@ export async function scoreAll(
   pairs: readonly { query: string; passage: string }[],
   signal?: AbortSignal,
 ): Promise<number[]> {
+  signal?.throwIfAborted();
   const scores = pairs.length > 0 ? await reranker.score(pairs, { signal }) : [];
   if (scores?.length === pairs.length && scores.every(Number.isFinite)) return scores;
   throw new ClewError(

@@ -123,6 +123,7 @@ async function prepare(
   const models = await context.models.ready([...(dimension ? ["embedder" as const] : []), ...request.roles], context);
   if (!models.embedder) return { models };
 
+  context.signal?.throwIfAborted();
   const vectors = await models.embedder.embed([request.text], { role: "query", signal: context.signal });
   checkVectors(models.embedder.model, vectors, 1, dimension);
   return { models, vector: { model: models.embedder.model, vector: quantiseDirection(vectors[0]!) } };

@@ -110,3 +110,22 @@ it("takes any string, up to its limit", async () => {
   await fc.assert(property, seeded(80));
   await expect(clew.search("a".repeat(10_001))).rejects.toThrow(/over the limit of 10,000/);
 });
+
+describe("a cancelled search", () => {
+  it("is not handed to a model, which would wait for an abort that has been and gone", async () => {
+    const stop = new AbortController();
+    let calls = 0;
+    const score = async (pairs) => {
+      calls++;
+      stop.abort();
+      return pairs.map(() => 0);
+    };
+    const clew = await open({ reranker: { model: "late", score } });
+    await clew.add(DEMO);
+
+    await expect(
+      clew.search("Who is repairing the mainsail?", { rerank: true, signal: stop.signal }),
+    ).rejects.toThrow();
+    expect(calls).toBe(1);
+  });
+});

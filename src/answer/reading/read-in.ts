@@ -20,6 +20,7 @@ export async function readIn(
   reader: Reader,
   signal?: AbortSignal,
 ): Promise<Read[][]> {
+  signal?.throwIfAborted();
   const lead = ({ unit }: Passage) => (unit.title ? `${unit.title}: ` : "");
   const readings =
     runs.length > 0

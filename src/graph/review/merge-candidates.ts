@@ -82,6 +82,7 @@ async function embed(texts: readonly string[], context: CandidateContext): Promi
   );
 
   for (let done = 0; done < missing.length; done += EMBEDDED_AT_ONCE) {
+    signal?.throwIfAborted();
     context.onProgress?.({ stage: "embed", subject: embedder.model, done, total: missing.length });
     const batch = missing.slice(done, done + EMBEDDED_AT_ONCE);
     const made = await embedder.embed(
