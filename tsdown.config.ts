@@ -8,6 +8,7 @@ export default defineConfig({
     cli: "src/cli/main.ts",
     "embedding-process": "src/models/embedding-process.ts",
     "model-process": "src/models/model-process.ts",
+    "sparql-process": "src/graph/sparql/sparql-process.ts",
     "conversion-process": "src/sources/isolation/conversion-process.ts",
   },
   platform: "node",

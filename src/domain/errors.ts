@@ -5,6 +5,7 @@ export type ErrorCode =
   | "source-unsupported"
   | "not-found"
   | "ambiguous"
+  | "over-limit"
   | "owner-only"
   | "writing-off"
   | "server-unavailable"

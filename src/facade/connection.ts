@@ -4,6 +4,7 @@ import { LLM_ROLES, type LlmRole } from "../domain/models.ts";
 import { Pacer } from "../domain/pacer.ts";
 import { type CallOptions, NOT_EMBEDDED, type Notice } from "../domain/progress.ts";
 import { factLeads } from "../graph/fact-leads.ts";
+import { Engines } from "../graph/sparql/engines.ts";
 import type { IngestContext } from "../ingest/context.ts";
 import { ChatClient } from "../models/chat-client.ts";
 import { captioner, imageVectors, type Looker } from "../models/lookers.ts";
@@ -26,6 +27,7 @@ export class Connection {
   readonly backlog: Backlog;
   readonly audit: AuditLog;
   readonly experts = new Map<string, ChatClient>();
+  readonly engines = new Engines();
   readonly #store: Store;
   readonly #models: ModelSet;
   readonly #llms = new Map<LlmRole, ChatClient>();
@@ -145,6 +147,7 @@ export class Connection {
   close(): Promise<void> {
     this.#closing ??= (async () => {
       for (const stop of this.#running.values()) stop.abort(closed());
+      this.engines.close();
       await Promise.allSettled(this.#running.keys());
       await this.backlog.flush();
       this.#models.close();

@@ -3,12 +3,14 @@ import type { Candidate } from "../domain/graph/graph.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import type { Scope } from "../domain/scope.ts";
 import { type Dossier, dossierOf } from "../graph/dossier.ts";
-import { asGraphml, asTurtle } from "../graph/formats.ts";
+import { asGraphml } from "../graph/graphml.ts";
 import type { Direction } from "../graph/hop.ts";
 import { requireAnchor } from "../graph/identity/anchors.ts";
 import { describeAll } from "../graph/identity/describe.ts";
 import { nodeOf } from "../graph/identity/entity.ts";
 import { findPath } from "../graph/paths.ts";
+import { readDataset } from "../graph/rdf/dataset.ts";
+import { asTurtle } from "../graph/rdf/turtle.ts";
 import { lookalikesAmong } from "../graph/review/merge-candidates.ts";
 import { type Select, type Selection, select } from "../graph/select.ts";
 import { type GraphResult, MOST_HOPS, walk } from "../graph/walk.ts";
@@ -140,17 +142,20 @@ export class Graph {
     options: Scope & CallOptions = {},
   ): Promise<WholeGraph | string> {
     return this.#caller.readGraph(options, async (identities, { ontology }) => {
-      const write = { json: (graph: WholeGraph) => graph, turtle: asTurtle, graphml: asGraphml }[
-        oneOf("format", format, EXPORT_FORMATS)
-      ];
-      const graph = await readWholeGraph(identities);
-      this.#caller.record(
-        "graph",
-        "export",
-        "found",
-        graph.edges.flatMap((edge) => edge.evidence ?? []),
-      );
-      return write(graph, ontology);
+      const recorded = <Read extends WholeGraph>(graph: Read) => {
+        this.#caller.record(
+          "graph",
+          "export",
+          "found",
+          graph.edges.flatMap((edge) => edge.evidence ?? []),
+        );
+        return graph;
+      };
+
+      if (oneOf("format", format, EXPORT_FORMATS) === "turtle")
+        return asTurtle(recorded(await readDataset(identities)), ontology);
+      const graph = recorded(await readWholeGraph(identities));
+      return format === "json" ? graph : asGraphml(graph);
     });
   }
 

@@ -63,6 +63,8 @@ export interface AskOptions extends QuestionOptions {
   offset?: number;
   /** `false` answers without the LLM, if one is configured. */
   llm?: boolean;
+  /** Has the LLM write the question as SPARQL. A query that fails a check, or finds nothing, gives way to the typed plan. */
+  sparql?: boolean;
   /** Has these of `llm.experts` write the answer, or with `experts`, all of them. The claims that pass their check are merged. */
   expert?: string | readonly string[];
   experts?: boolean;

@@ -51,12 +51,12 @@ export async function countGraph(identities: Identities): Promise<GraphCounts> {
 
 /** Every entity in view, and every fact edge with all its evidence. */
 export async function readWholeGraph(identities: Identities): Promise<WholeGraph> {
-  const nodes = (await describeAll(identities)).map(({ node }) => node);
+  return { nodes: (await describeAll(identities)).map(({ node }) => node), edges: await readFactEdges(identities) };
+}
+
+export async function readFactEdges(identities: Identities): Promise<Edge[]> {
   const edges = await joinEdges(identities, await readEvidence(identities.reader, {}));
-  return {
-    nodes,
-    edges: edges.sort(byEnds).map((edge) => ({ ...edgeOf(edge), evidence: distinctEvidence(edge.parts) })),
-  };
+  return edges.sort(byEnds).map((edge) => ({ ...edgeOf(edge), evidence: distinctEvidence(edge.parts) }));
 }
 
 function tally(all: Iterable<{ type: string }>): GraphCounts["types"] {

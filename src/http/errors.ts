@@ -10,6 +10,7 @@ const OF_CLEW = {
   ambiguous: 409,
   "source-missing": 422,
   "source-unsupported": 422,
+  "over-limit": 422,
   "bad-backup": 422,
   "bad-ontology": 422,
   "bad-settings": 422,

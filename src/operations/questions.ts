@@ -40,6 +40,7 @@ export const ask = operation({
     today: TODAY,
     expert: texts("NAME", "have this of llm.experts write the answer").optional(),
     experts: flag("ask all of llm.experts, and merge the claims that their quotes bear out"),
+    sparql: flag("have the LLM write it as SPARQL, which is checked and shown"),
     llm: LLM,
     ...SCOPE,
   }),

@@ -49,6 +49,10 @@ const schema = z.strictObject({
     .strictObject({ prefix: z.string().regex(/^[\p{L}\p{N}_-]{1,40}$/u), people: z.record(z.string(), z.string()) })
     .partial()
     .nullish(),
+  sparql: z
+    .strictObject({ timeoutSeconds: z.number(), services: z.array(z.string()) })
+    .partial()
+    .nullish(),
   server: z
     .strictObject({
       host: z.string(),

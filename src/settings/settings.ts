@@ -19,6 +19,7 @@ import { memosFrom } from "./memos-settings.ts";
 import { type ServerSettings, serverFrom } from "./server-settings.ts";
 import type { SettingsFile } from "./settings-file.ts";
 import { githubFrom, typesFrom } from "./source-settings.ts";
+import { type SparqlOptions, sparqlFrom } from "./sparql-settings.ts";
 
 export const SETTINGS_FILE = "clew.yaml";
 export const STORE_FOLDER = ".clew";
@@ -48,6 +49,7 @@ export interface ClewOptions {
   sourceTypes?: readonly SourceType[];
   /** An OpenAI-compatible server that adds facts to the graph and writes prose, or `false` for none. Nothing needs one. */
   llm?: LlmSettings | false;
+  sparql?: SparqlOptions;
   /** `false` works every question out afresh. By default a result is kept in memory until the store changes. */
   cache?: boolean;
   /** Never download a model. */
@@ -120,6 +122,7 @@ export async function resolveSettings(options: ClewOptions, env: NodeJS.ProcessE
       github: githubFrom(env),
       memos: memosFrom(env, written.memos),
       caldav: caldavFrom(env),
+      sparql: sparqlFrom(options.sparql, env, written.sparql ?? {}),
       types: options.sourceTypes ?? (await typesFrom(env.CLEW_SOURCE_TYPES, cwd)),
     },
     uploads: join(ownFolderIn(dataFolder(env)), ".uploads"),

@@ -10,6 +10,7 @@ import { type GitHub, isBareRepository, isLinkedWorktree, repositoryAddress } fr
 import { type MemosSettings, memosType } from "./memos/memos-type.ts";
 import { withoutTokens } from "./secrets.ts";
 import { isRemote, nearestHolding, sourceUri } from "./source-uri.ts";
+import { type SparqlSettings, sparqlType } from "./sparql/sparql-type.ts";
 
 export interface RegistrySettings {
   cwd: string;
@@ -20,6 +21,7 @@ export interface RegistrySettings {
   types: readonly SourceType[];
   memos: MemosSettings;
   caldav: CaldavSettings;
+  sparql: SparqlSettings;
 }
 
 interface BuiltIn {
@@ -87,7 +89,12 @@ export class Registry {
 
   constructor(settings: RegistrySettings, onNotice?: SourceSetting["onNotice"]) {
     this.#settings = settings;
-    this.#types = [...settings.types, memosType(settings.memos), caldavType(settings.caldav)];
+    this.#types = [
+      ...settings.types,
+      memosType(settings.memos),
+      caldavType(settings.caldav),
+      sparqlType(settings.sparql),
+    ];
     this.#onNotice = onNotice;
   }
 

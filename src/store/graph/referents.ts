@@ -14,6 +14,7 @@ export interface StoredMention extends Details {
   fingerprint: string;
   /** Of its document. */
   date: number;
+  unit: number;
   citation: Citation;
 }
 
@@ -99,9 +100,9 @@ export async function refsMentionedIn(reader: ViewReader, document: string, span
 export async function readMentions(reader: ViewReader, refs: readonly string[]): Promise<StoredMention[]> {
   const [where, ...parameters] = allOf(["ref in ?", refs], isInScope(reader));
   const rows = await reader.sql.all<
-    CitedRow & { ref: string; fingerprint: string; date: number; details: string | null }
+    CitedRow & { ref: string; fingerprint: string; date: number; unit: number; details: string | null }
   >(
-    `select ${CITED}, ref, fingerprint, date, details from mentions as found join documents on documents.id = document_id
+    `select ${CITED}, ref, fingerprint, date, unit_id as unit, details from mentions as found join documents on documents.id = document_id
      where ${where} order by uri, document_id, ordinal`,
     ...parameters,
   );
@@ -110,6 +111,7 @@ export async function readMentions(reader: ViewReader, refs: readonly string[]):
     ref: row.ref,
     fingerprint: row.fingerprint,
     date: row.date,
+    unit: row.unit,
     citation: citationOf(row),
   }));
 }

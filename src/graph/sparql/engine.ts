@@ -1,0 +1,83 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { type FileHandle, open, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { extname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { ClewError } from "../../domain/errors.ts";
+import type { Running } from "./write-results.ts";
+
+/** For a graph and the work of one query on it. WebAssembly itself ends at 4 GB. */
+export const MOST_ENGINE_BYTES = 3_000_000_000;
+
+export type EngineRequest = { turtle: string } | (Running & { spool: string });
+export type EngineReply = { text: string } | { isSpooled: true } | { fault: string };
+
+/** A result: whole, or in a file that has no name any more, and goes when it is closed. */
+export type Output = string | FileHandle;
+
+/** What the engine says against a query. */
+export class QueryFault extends Error {}
+
+/** One graph in Oxigraph, in a process of its own. A query there never yields, so to stop one is to end the process. */
+export class Engine {
+  readonly #child: ChildProcess;
+
+  constructor() {
+    const program = new URL(`./sparql-process${extname(fileURLToPath(import.meta.url))}`, import.meta.url);
+    this.#child = fork(program, {
+      execArgv: [],
+      serialization: "advanced",
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+    });
+    this.#child.on("error", () => undefined).unref();
+  }
+
+  get isAlive(): boolean {
+    return this.#child.connected && !this.#child.killed;
+  }
+
+  async load(turtle: string, signal?: AbortSignal): Promise<void> {
+    await this.#send({ turtle }, "The graph needs", signal);
+  }
+
+  async run(running: Running, signal: AbortSignal): Promise<Output> {
+    const spool = join(tmpdir(), `clew-results-${randomUUID()}`);
+    try {
+      const reply = await this.#send({ ...running, spool }, "The query needs", signal);
+      return "text" in reply ? reply.text : await open(spool);
+    } finally {
+      await rm(spool, { force: true });
+    }
+  }
+
+  close(): void {
+    this.#child.kill("SIGKILL");
+  }
+
+  async #send(request: EngineRequest, subject: string, signal: AbortSignal | undefined): Promise<EngineReply> {
+    signal?.throwIfAborted();
+    const child = this.#child;
+    const stop = () => this.close();
+    signal?.addEventListener("abort", stop);
+
+    // An idle engine keeps no program running.
+    child.channel?.ref();
+    const reply = await new Promise<EngineReply | undefined>((resolve) => {
+      child.once("message", (message) => resolve(message as EngineReply)).once("disconnect", () => resolve(undefined));
+      child.send(request, (error) => error && resolve(undefined));
+    });
+    child.removeAllListeners("disconnect").channel?.unref();
+    signal?.removeEventListener("abort", stop);
+
+    signal?.throwIfAborted();
+    if (!reply)
+      throw new ClewError(
+        "over-limit",
+        `${subject} more memory than the SPARQL engine has (${MOST_ENGINE_BYTES / 1e9} GB), or is nested too deeply.`,
+        "Ask for less, or narrow the scope.",
+      );
+    if ("fault" in reply) throw new QueryFault(reply.fault);
+    return reply;
+  }
+}

@@ -1,0 +1,75 @@
+import { z } from "zod";
+import { ClewError } from "../../domain/errors.ts";
+import { type Bindings, MEDIA_TYPES, type SparqlEndpoint, type Triple } from "../../domain/sparql.ts";
+import { jsonOf } from "../../text/json.ts";
+import { tripleOf } from "../../text/rdf.ts";
+import { patientExchange } from "../exchange.ts";
+import { FetchFailure } from "../web/http-cache.ts";
+import type { SparqlSettings } from "./sparql-type.ts";
+
+const LARGEST_REPLY_BYTES = 50_000_000;
+
+const TERM = z.object({
+  // Virtuoso keeps to a draft of the format, which had a type for literals with a datatype.
+  type: z
+    .enum(["uri", "literal", "typed-literal", "bnode"])
+    .transform((type) => (type === "typed-literal" ? "literal" : type)),
+  value: z.string(),
+  datatype: z.string().optional(),
+  "xml:lang": z.string().optional(),
+});
+const RESULTS = z.object({ results: z.object({ bindings: z.array(z.record(z.string(), TERM)) }) });
+
+/** A client of the SPARQL 1.1 Protocol. It posts a form, which is what every server takes. */
+export class HttpEndpoint implements SparqlEndpoint {
+  readonly address: string;
+  readonly #settings: SparqlSettings;
+
+  constructor(address: string, settings: SparqlSettings) {
+    this.address = address;
+    this.#settings = settings;
+  }
+
+  async select(query: string, { signal }: { signal?: AbortSignal }): Promise<Bindings[]> {
+    const { data } = RESULTS.safeParse(jsonOf(await this.#send(query, MEDIA_TYPES.json, signal)));
+    if (!data) throw this.#failed("did not answer with SPARQL results");
+    return data.results.bindings;
+  }
+
+  async construct(query: string, { signal }: { signal?: AbortSignal }): Promise<Triple[]> {
+    const text = await this.#send(query, `${MEDIA_TYPES.ntriples}, ${MEDIA_TYPES.turtle};q=0.9`, signal);
+    const { Parser } = await import("n3");
+    try {
+      return new Parser({ format: MEDIA_TYPES.turtle, baseIRI: this.address }).parse(text).map(tripleOf);
+    } catch {
+      throw this.#failed("did not answer with N-Triples or Turtle");
+    }
+  }
+
+  async #send(query: string, accept: string, signal: AbortSignal | undefined): Promise<string> {
+    const secret = this.#settings.credentials.get(this.address);
+    const authorization = secret?.includes(":") ? `Basic ${btoa(secret)}` : `Bearer ${secret}`;
+
+    const { response, body } = await patientExchange(this.address, {
+      method: "POST",
+      headers: { accept, "content-type": "application/x-www-form-urlencoded", ...(secret && { authorization }) },
+      body: new URLSearchParams({ query }).toString(),
+      timeoutSeconds: this.#settings.timeoutSeconds,
+      largest: LARGEST_REPLY_BYTES,
+      signal,
+    }).catch((error: unknown) => {
+      throw error instanceof FetchFailure ? this.#failed(error.message) : error;
+    });
+
+    const { ok, status } = response;
+    if (ok) return new TextDecoder().decode(body);
+    if (status === 401 || status === 403)
+      throw this.#failed(`refused the request (${status})`, "Give its password or token in CLEW_SPARQL_CREDENTIALS.");
+    if (status < 400) throw this.#failed(`has moved (${status})`, "Give the address that it has now.");
+    throw this.#failed(`answered ${status}`);
+  }
+
+  #failed(what: string, fix = "Check its address, and that it is running."): ClewError {
+    return new ClewError("server-unavailable", `The SPARQL endpoint ${this.address} ${what}.`, fix);
+  }
+}
