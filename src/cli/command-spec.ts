@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Claim } from "../answer/answer.ts";
 import type { Write } from "../domain/writing.ts";
 import type { Operation } from "../operations/operation.ts";
+import type { Invocation } from "./invocation.ts";
 import { renderWrite } from "./render/writing.ts";
 import type { Screen } from "./terminal/screen.ts";
 
@@ -24,6 +25,8 @@ export interface CommandSpec<Input extends z.ZodObject = z.ZodObject, Output = u
   examples: string[];
   /** `streamed` is how many claims `renderClaim` has shown. */
   render(output: Output, screen: Screen, input: z.output<Input> & { streamed?: number }): string[];
+  /** Runs it in its own way, as one that streams does, and gives the exit code. */
+  run?(input: z.output<Input>, invocation: Invocation): Promise<number>;
   /** Shows each claim that an LLM writes, as it comes. */
   renderClaim?(claim: Claim, screen: Screen): string[];
   /** Whether it failed in part, though it has a result. */

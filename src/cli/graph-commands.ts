@@ -6,6 +6,7 @@ import { type CommandSpec, command } from "./command-spec.ts";
 import { renderDossier } from "./render/dossier.ts";
 import { renderCandidates, renderGraphStatus, renderPath, renderSelection, renderWalk } from "./render/graph.ts";
 import { renderChanges, renderDecided, renderLock, renderLog, renderQueue } from "./render/review.ts";
+import { renderResults, renderSimilar } from "./render/sparql.ts";
 import { counted, safe, safeJson } from "./terminal/text.ts";
 
 const asFile = (text: string, remark?: string) => [...(remark ? [`# ${remark}`] : []), safe(text).trimEnd()];
@@ -53,6 +54,18 @@ export const GRAPH_COMMANDS: CommandSpec[] = [
         ? "The LLM has nothing left to read."
         : `The LLM has still to read ${describeEstimate(estimate)}.`,
     ],
+  }),
+
+  command(graph.sparql, {
+    positionals: ["query"],
+    examples: ["'SELECT ?name { ?task a :Task ; rdfs:label ?name }'", "urgent.rq --format csv > urgent.csv"],
+    render: renderResults,
+    run: async (input, invocation) => (await import("./sparql-command.ts")).runSparql(input, invocation),
+  }),
+  command(graph.similar, {
+    positionals: ["id"],
+    examples: ["urn:clew:entity:3f9a61c2d07b4e58", "~/notes/tokens.md -k 5"],
+    render: renderSimilar,
   }),
 
   command(ontology.lock, {

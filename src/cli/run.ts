@@ -10,18 +10,11 @@ import { readBatch } from "./batch.ts";
 import type { CommandSpec } from "./command-spec.ts";
 import { isConfirmed } from "./confirm.ts";
 import { EXIT, reportError } from "./exit.ts";
-import type { Reporter } from "./terminal/reporter.ts";
+import type { Invocation } from "./invocation.ts";
 import { screenOf } from "./terminal/screen.ts";
 import { safeJson, safeLine } from "./terminal/text.ts";
 
-/** What every command is run with. */
-export interface Invocation {
-  store?: string;
-  as?: string;
-  json?: boolean;
-  reporter: Reporter;
-  signal: AbortSignal;
-}
+export type { Invocation };
 
 export function print(invocation: Invocation & { isOneLine?: boolean }, result: unknown, lines: () => string[]): void {
   invocation.reporter.clear();
@@ -51,6 +44,7 @@ export async function withClew<Result>(
 }
 
 export function runCommand(spec: CommandSpec, input: Record<string, unknown>, invocation: Invocation): Promise<number> {
+  if (spec.run) return spec.run(input, invocation);
   if (spec.isIndexing) lowerPriority();
 
   const { store } = invocation;

@@ -2,6 +2,7 @@ import { ClewError } from "../domain/errors.ts";
 import type { Candidate } from "../domain/graph/graph.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import type { Scope } from "../domain/scope.ts";
+import type { SparqlFormat, SparqlResults } from "../domain/sparql.ts";
 import { type Dossier, dossierOf } from "../graph/dossier.ts";
 import { asGraphml } from "../graph/graphml.ts";
 import type { Direction } from "../graph/hop.ts";
@@ -16,6 +17,7 @@ import { type Select, type Selection, select } from "../graph/select.ts";
 import { type GraphResult, MOST_HOPS, walk } from "../graph/walk.ts";
 import { countGraph, type GraphCounts, readWholeGraph, type WholeGraph } from "../graph/whole.ts";
 import { type Estimate, estimate } from "../ingest/extract/llm/estimate.ts";
+import type { Similar } from "../retrieve/similar.ts";
 import { readSources } from "../store/directory.ts";
 import { oneOf, wholeNumber } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
@@ -29,6 +31,8 @@ import {
   WALK_CAPS,
   walkOf,
 } from "./graph-arguments.ts";
+import type { SimilarOptions } from "./similar.ts";
+import type { SparqlCall, SparqlStream } from "./sparql.ts";
 
 export const EXPORT_FORMATS = ["json", "turtle", "graphml"] as const;
 
@@ -157,6 +161,21 @@ export class Graph {
       const graph = recorded(await readWholeGraph(identities));
       return format === "json" ? graph : asGraphml(graph);
     });
+  }
+
+  /** Runs a SPARQL 1.1 query. What a CONSTRUCT or a DESCRIBE gives is rows of subject, predicate and object. */
+  async sparql(query: string, options: SparqlCall = {}): Promise<SparqlResults> {
+    return (await import("./sparql.ts")).sparql(this.#caller, query, options);
+  }
+
+  /** The same as text, of any size: by default JSON, or Turtle for a graph. */
+  async sparqlStream(query: string, options: SparqlCall & { format?: SparqlFormat } = {}): Promise<SparqlStream> {
+    return (await import("./sparql.ts")).sparqlStream(this.#caller, query, options);
+  }
+
+  /** The documents that are nearest in meaning to an entity, a document or a vector, by its IRI, id or name. */
+  async similar(id: string, options: SimilarOptions = {}): Promise<Similar> {
+    return (await import("./similar.ts")).similar(this.#caller, id, options);
   }
 
   /** The entities that are likeliest to be the same as one, by their names and their embedded descriptions. */

@@ -15,6 +15,7 @@ import { describeApi } from "./openapi.ts";
 import { addOperations } from "./operation-routes.ts";
 import { explainTo } from "./reply.ts";
 import { signIn } from "./sign-in.ts";
+import { addSparql } from "./sparql-route.ts";
 import { addWebApp } from "./web-app.ts";
 
 const POLICY = [
@@ -50,7 +51,7 @@ export function buildApp(owner: Clew, ownSecret: string, options: ServerOptions)
   if (options.origins.length > 0) app.use(cors({ origin: options.origins, exposeHeaders: ["retry-after"] }));
 
   const guards = [signIn(owner, ownSecret), limitRate(options)];
-  for (const path of ["/api/*", "/v1/*", "/mcp/*", "/metrics/*"]) app.use(path, ...guards);
+  for (const path of ["/api/*", "/v1/*", "/mcp/*", "/metrics/*", "/sparql/*"]) app.use(path, ...guards);
 
   app.get("/health", async (exchange) => {
     await owner.ping();
@@ -69,6 +70,7 @@ export function buildApp(owner: Clew, ownSecret: string, options: ServerOptions)
     });
     addChat(app);
     addOperations(app);
+    addSparql(app);
     addFiles(app);
     addMemosWebhook(app, owner);
     addWebApp(app, options);

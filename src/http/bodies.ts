@@ -25,14 +25,17 @@ export function bodyOf({ req, env }: Exchange, mostBytes: number, refusal: Refus
   })();
 }
 
-/** No body at all is an empty object. */
-export async function jsonBodyOf(exchange: Exchange): Promise<unknown> {
+export async function textBodyOf(exchange: Exchange): Promise<string> {
   const limit = `The request is over the limit of ${LARGEST_BODY_BYTES / 1e6} MB.`;
   const chunks: Buffer[] = [];
   for await (const chunk of bodyOf(exchange, LARGEST_BODY_BYTES, new Refusal("too-large", limit, "Send less.")))
     chunks.push(chunk);
+  return Buffer.concat(chunks).toString();
+}
 
-  const body = jsonOf(Buffer.concat(chunks).toString().trim() || "{}");
+/** No body at all is an empty object. */
+export async function jsonBodyOf(exchange: Exchange): Promise<unknown> {
+  const body = jsonOf((await textBodyOf(exchange)).trim() || "{}");
   if (body === undefined) throw new ClewError("bad-usage", "The request's body is not JSON.", "Send a JSON object.");
   return body;
 }

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { MEDIA_TYPES } from "../domain/sparql.ts";
 import { OPERATIONS } from "../operations/all.ts";
 import { jsonSchemaOf, servedInput } from "../operations/input.ts";
 import type { Operation } from "../operations/operation.ts";
@@ -47,6 +48,7 @@ export async function describeApi({ built, version }: ServerOptions): Promise<ob
       ),
       ...fileRoutes(),
       ...chatRoutes(),
+      ...sparqlRoutes(),
       ...WEBHOOK_PATHS,
       ...ownRoutes(),
     },
@@ -137,6 +139,25 @@ function chatRoutes() {
           requestBody: { required: true, content: json(jsonSchemaOf(CHAT_REQUEST)) },
         },
       ),
+    },
+  };
+}
+
+function sparqlRoutes() {
+  const results = Object.fromEntries(Object.values(MEDIA_TYPES).map((type) => [type, {}]));
+  const content = {
+    "application/x-www-form-urlencoded": { schema: object({ query: TEXT }) },
+    "application/sparql-query": { schema: TEXT },
+  };
+
+  return {
+    "/sparql": {
+      get: route("sparqlGet", "SPARQL", "Run a query by the SPARQL 1.1 Protocol, or describe the service", results, {
+        parameters: [{ name: "query", in: "query", schema: TEXT }],
+      }),
+      post: route("sparqlPost", "SPARQL", "Run a query by the SPARQL 1.1 Protocol", results, {
+        requestBody: { required: true, content },
+      }),
     },
   };
 }

@@ -9,7 +9,7 @@ export function signIn(owner: Clew, ownSecret: string): MiddlewareHandler<Env> {
   const ownHash = hashOfSecret(ownSecret);
 
   return async (exchange, next) => {
-    const [, secret] = /^bearer +(clew_[\w-]{43})$/i.exec(exchange.req.header("authorization") ?? "") ?? [];
+    const secret = secretIn(exchange.req.header("authorization") ?? "");
     const token = secret && (hashOfSecret(secret) === ownHash ? { person: null } : await owner.tokens.verify(secret));
     if (!token)
       throw new Refusal(
@@ -22,4 +22,11 @@ export function signIn(owner: Clew, ownSecret: string): MiddlewareHandler<Env> {
     exchange.set("visitor", { name: token.person, clew: token.person === null ? owner : owner.as(token.person) });
     return next();
   };
+}
+
+/** Many RDF tools know only a user and a password. The password is then the token, and the user anything. */
+function secretIn(authorization: string): string | undefined {
+  const [, basic] = /^basic +(\S+)$/i.exec(authorization) ?? [];
+  const pattern = basic ? /^[^:]*:(clew_[\w-]{43})$/ : /^bearer +(clew_[\w-]{43})$/i;
+  return pattern.exec(basic ? Buffer.from(basic, "base64").toString() : authorization)?.[1];
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { SPARQL_FORMATS } from "../domain/sparql.ts";
 import { EXPORT_FORMATS } from "../facade/graph.ts";
 import { DIRECTIONS } from "../facade/graph-arguments.ts";
 import { choice, count, flag, operation, SCOPE, text, texts } from "./operation.ts";
@@ -142,6 +143,39 @@ export const exportAll = operation({
   access: "read",
   input: z.object({ format: choice("FORMAT", EXPORT_FORMATS, "json (the default), turtle or graphml"), ...SCOPE }),
   run: (clew, { format, ...scope }, call) => clew.graph.export(format, { ...scope, ...call }),
+});
+
+export const sparql = operation({
+  name: "sparql",
+  summary: "Run a SPARQL 1.1 query on the graph",
+  access: "read",
+  input: z.object({
+    query: text(
+      "QUERY",
+      "a SELECT, ASK, CONSTRUCT or DESCRIBE; in a terminal also a .rq file, or - for what is piped in",
+    ),
+    format: choice(
+      "FORMAT",
+      SPARQL_FORMATS,
+      "json, xml, csv or tsv; for a graph turtle, ntriples, jsonld or rdfxml",
+    ).meta({
+      terminalOnly: true,
+    }),
+    ...SCOPE,
+  }),
+  run: (clew, { query, ...scope }, call) => clew.graph.sparql(query, { ...scope, ...call }),
+});
+
+export const similar = operation({
+  name: "similar",
+  summary: "List the documents that are nearest in meaning to an entity or a document",
+  access: "read",
+  input: z.object({
+    id: text("ID", "an IRI or a vector id from SPARQL, or the id, name or path of an entity or a document"),
+    k: count("how many to give (default 10)").optional(),
+    ...SCOPE,
+  }),
+  run: (clew, { id, ...options }, call) => clew.graph.similar(id, { ...options, ...call }),
 });
 
 export const candidates = operation({

@@ -32,6 +32,11 @@ llm:
   # url: http://localhost:8080/v1
   # model: my-model
 
+# How long a SPARQL query may run, and the endpoints that SERVICE may reach.
+sparql:
+  # timeoutSeconds: 30
+  # services: [https://data.example.org/sparql]
+
 # For \`clew serve\`. docs/server.md has its limits too.
 server:
   # host: 127.0.0.1

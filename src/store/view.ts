@@ -1,5 +1,6 @@
 import { GROUP_PREFIX, mayRead } from "../domain/readers.ts";
 import type { ViewRequest } from "../domain/scope.ts";
+import { LIVE } from "../domain/sparql.ts";
 import { collectionsOf, type Directory, isCalled, type Shelf, type SourceRecord } from "./directory.ts";
 import type { Catalog } from "./index/catalog.ts";
 import { UNITS_A_BLOCK } from "./index/unit-block.ts";
@@ -18,6 +19,8 @@ export class View {
   readonly readable: Shelf[] | undefined;
   /** The shelves that are both readable and in scope. */
   readonly shelves: Shelf[];
+  /** The sources that are asked when a question comes, of those that are readable and in scope. */
+  readonly live: SourceRecord[];
   /** `ABSENT`, `READABLE` or `IN_SCOPE`, by unit id. */
   readonly standing: Uint8Array;
   /** Of the readable units. */
@@ -30,9 +33,10 @@ export class View {
   constructor(request: ViewRequest, directory: Directory, catalog: Catalog) {
     this.request = request;
 
-    const readable = readableShelves(request, directory);
+    const readable = readableShelves(request, directory, directory.shelves);
     this.readable = readable.length < directory.shelves.length ? readable : undefined;
     this.shelves = readable.filter((shelf) => isInScope(shelf, request));
+    this.live = liveSources(request, directory);
     this.isWhole =
       this.shelves.length === directory.shelves.length && request.from === undefined && request.to === undefined;
 
@@ -68,11 +72,7 @@ export class View {
   listsEmpty(source: SourceRecord): boolean {
     const { kinds, from, to } = this.request;
     const isByDocument = kinds !== undefined || from !== undefined || to !== undefined;
-    return (
-      this.isOwners &&
-      !isByDocument &&
-      isInScope({ id: 0, source, kind: "", collection: null, readers: null, alsoIn: [] }, this.request)
-    );
+    return this.isOwners && !isByDocument && isInScope(emptyShelfOf(source), this.request);
   }
 
   includes(unit: number): boolean {
@@ -80,14 +80,32 @@ export class View {
   }
 }
 
-function readableShelves({ caller, outsiders }: ViewRequest, directory: Directory): Shelf[] {
-  if (caller === undefined) return directory.shelves;
+const emptyShelfOf = (source: SourceRecord): Shelf => ({
+  id: 0,
+  source,
+  kind: "",
+  collection: null,
+  readers: null,
+  alsoIn: [],
+});
+
+/** Their statements have no kind and no date, so a scope that names either leaves them out. */
+function liveSources(request: ViewRequest, directory: Directory): SourceRecord[] {
+  if (request.from !== undefined || request.to !== undefined) return [];
+  const shelves = directory.sources.filter(({ kind }) => kind === LIVE).map(emptyShelfOf);
+  return readableShelves(request, directory, shelves).flatMap((shelf) =>
+    isInScope(shelf, request) ? [shelf.source] : [],
+  );
+}
+
+function readableShelves({ caller, outsiders }: ViewRequest, directory: Directory, shelves: Shelf[]): Shelf[] {
+  if (caller === undefined) return shelves;
 
   const groups = directory.members
     .filter((member) => member.person === caller)
     .map((member) => GROUP_PREFIX + member.group);
   const identities = new Set([caller, ...groups, ...(outsiders?.groups ?? [])]);
-  return directory.shelves.filter(
+  return shelves.filter(
     (shelf) =>
       (!outsiders || shelf.source.readers !== null || shelf.source.uri === outsiders.home) &&
       [shelf, shelf.source, ...shelf.alsoIn].every(({ readers }) => mayRead(readers, identities)),

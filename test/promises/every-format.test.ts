@@ -72,7 +72,8 @@ it("gives a caller what a store of only their papers, code, mail and pictures wo
     await whole.add(folderOf(filesOf(denied)), { readers: "bob" });
     for (const clew of [whole, theirs]) await clew.add(folder);
 
-    expect(await everythingRead(whole.as("alice"), READS)).toEqual(await everythingRead(theirs.as("alice"), READS));
+    const reads = { ...READS, withSparql: true };
+    expect(await everythingRead(whole.as("alice"), reads)).toEqual(await everythingRead(theirs.as("alice"), reads));
     await Promise.all([whole.close(), theirs.close()]);
   });
   await fc.assert(property, seeded(4));

@@ -12,13 +12,15 @@ export async function outcome(read) {
   }
 }
 
+const ALL_BUT_TIMES = "SELECT * { ?s ?p ?o FILTER (?p != prov:generatedAtTime) } ORDER BY ?s ?p ?o";
+
 /**
  * Every read that Clew has, for the tests that hold two stores to be the same. A new read belongs here.
- * `documents`, `projects`, `entities` and `scopes` may name things that are not there.
+ * `documents`, `projects`, `entities` and `scopes` may name things that are not there. SPARQL starts a process, so it is asked for.
  */
 export async function everythingRead(
   clew,
-  { questions, documents = [], projects = [], entities = [], files = [], scopes = [{}] },
+  { questions, documents = [], projects = [], entities = [], files = [], scopes = [{}], withSparql = false },
 ) {
   const seen = {};
 
@@ -50,6 +52,7 @@ export async function everythingRead(
       await record(`show ${document}`, clew.show(document, scope));
       await record(`suggest ${document}`, clew.suggest({ document }, scope));
       await record(`read ${document}`, clew.read(document, { ...scope, start: 3, around: 40 }));
+      await record(`similar ${document}`, clew.graph.similar(document, scope));
       await record(`links ${document}`, clew.links(document, scope));
     }
     await record("code", clew.code("fetchTides", scope));
@@ -81,6 +84,7 @@ export async function everythingRead(
     await record("collections", clew.collections.list(scope));
   }
 
+  if (withSparql) seen.sparql = await outcome(clew.graph.sparql(ALL_BUT_TIMES));
   seen.conversations = await outcome(clew.conversations.list());
   seen.conversation = await outcome(clew.conversations.show());
   seen["suggest for it"] = await outcome(clew.suggest({ conversation: "" }));

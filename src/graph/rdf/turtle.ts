@@ -20,7 +20,7 @@ export function turtlePrefixes({ namespace }: Ontology): string {
 /** docs/sparql.md describes these. None has a blank node, so they can be loaded in any number of parts. */
 export function* turtleBlocks({ nodes, edges, documents }: Dataset, ontology: Ontology): Iterable<string> {
   for (const node of nodes) yield ofNode(node, ontology);
-  for (const edge of edges) yield* ofEdge(edge, ontology);
+  for (const edge of edges) yield [...ofEdge(edge, ontology)].join("\n\n");
   for (const document of documents) yield ofDocument(document);
 }
 

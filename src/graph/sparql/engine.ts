@@ -5,19 +5,28 @@ import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ClewError } from "../../domain/errors.ts";
+import type { Fault } from "./parse.ts";
+import type { Part } from "./syntax.ts";
 import type { Running } from "./write-results.ts";
 
 /** For a graph and the work of one query on it. WebAssembly itself ends at 4 GB. */
 export const MOST_ENGINE_BYTES = 3_000_000_000;
 
-export type EngineRequest = { turtle: string } | (Running & { spool: string });
-export type EngineReply = { text: string } | { isSpooled: true } | { fault: string };
+export type EngineRequest = { turtle: string } | { toParse: string } | (Running & { spool: string });
+export type EngineReply = { text: string } | { isSpooled: true } | { tree: Part } | Fault;
 
 /** A result: whole, or in a file that has no name any more, and goes when it is closed. */
 export type Output = string | FileHandle;
 
 /** What the engine says against a query. */
-export class QueryFault extends Error {}
+export class QueryFault extends Error {
+  readonly offset: number | undefined;
+
+  constructor({ fault, offset }: Fault) {
+    super(fault);
+    this.offset = offset;
+  }
+}
 
 /** One graph in Oxigraph, in a process of its own. A query there never yields, so to stop one is to end the process. */
 export class Engine {
@@ -39,6 +48,11 @@ export class Engine {
 
   async load(turtle: string, signal?: AbortSignal): Promise<void> {
     await this.#send({ turtle }, "The graph needs", signal);
+  }
+
+  /** Parsing can run away too, so it is done there. */
+  async parse(query: string, signal: AbortSignal): Promise<Part> {
+    return ((await this.#send({ toParse: query }, "The query needs", signal)) as { tree: Part }).tree;
   }
 
   async run(running: Running, signal: AbortSignal): Promise<Output> {
@@ -77,7 +91,7 @@ export class Engine {
         `${subject} more memory than the SPARQL engine has (${MOST_ENGINE_BYTES / 1e9} GB), or is nested too deeply.`,
         "Ask for less, or narrow the scope.",
       );
-    if ("fault" in reply) throw new QueryFault(reply.fault);
+    if ("fault" in reply) throw new QueryFault(reply);
     return reply;
   }
 }

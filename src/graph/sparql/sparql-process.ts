@@ -12,24 +12,40 @@ const LONGEST_SENT_WHOLE = 1_000_000;
 const store = new Store();
 liveWithin(MOST_ENGINE_BYTES);
 
-process.on("message", (request: EngineRequest) => {
+process.on("message", async (request: EngineRequest) => {
   try {
-    process.send!(replyTo(request));
-  } catch (error) {
-    // The engine traps when it runs out of memory or stack, and cannot be trusted afterwards.
-    if (error instanceof RangeError || (error instanceof Error && error.name === "RuntimeError")) process.exit(1);
-    process.send!({ fault: messageOf(error) } satisfies EngineReply);
+    process.send!(await replyTo(request).catch((error: unknown) => faultOf(error, request)));
+  } catch {
+    process.exit(1);
   }
 });
 
-function replyTo(request: EngineRequest): EngineReply {
+async function replyTo(request: EngineRequest): Promise<EngineReply> {
   if ("turtle" in request) {
     store.load(request.turtle, { format: MEDIA_TYPES.turtle, no_transaction: true, lenient: true });
     return { text: "" };
+  }
+  if ("toParse" in request) {
+    const parsed = (await import("./parse.ts")).parse(request.toParse);
+    return "fault" in parsed ? parsed : { tree: parsed };
   }
 
   const text = writeResults(store, request);
   if (text.length <= LONGEST_SENT_WHOLE) return { text };
   writeFileSync(request.spool, text, { mode: 0o600, flag: "wx" });
   return { isSpooled: true };
+}
+
+async function faultOf(error: unknown, request: EngineRequest): Promise<EngineReply> {
+  // The engine traps when it runs out of memory or stack, and cannot be trusted afterwards.
+  if (error instanceof RangeError || (error instanceof Error && error.name === "RuntimeError")) throw error;
+
+  const [, line, column, cause] = /^error at (\d+):(\d+): (.*)/.exec(messageOf(error)) ?? [];
+  if (!line || !("query" in request)) return { fault: messageOf(error) };
+
+  const parsed = (await import("./parse.ts")).parse(request.query);
+  if ("fault" in parsed && parsed.offset !== undefined) return parsed;
+
+  const above = request.query.split("\n", Number(line) - 1).join("\n");
+  return { fault: "fault" in parsed ? parsed.fault : cause!.slice(0, 200), offset: above.length + Number(column) };
 }
