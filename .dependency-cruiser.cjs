@@ -3,7 +3,7 @@ const FLOORS = [
   ["cli"],
   ["web"],
   ["http"],
-  ["mcp"],
+  ["mcp", "adapters"],
   ["operations"],
   ["clew\\.ts", "index\\.ts", "facade", "settings"],
   ["answer", "memory", "write-back"],

@@ -5,6 +5,8 @@ import { licences, minifyLibraries } from "./scripts/build-plugins.mjs";
 export default defineConfig({
   entry: {
     index: "src/index.ts",
+    langchain: "src/adapters/langchain.ts",
+    "ai-sdk": "src/adapters/ai-sdk.ts",
     cli: "src/cli/main.ts",
     "embedding-process": "src/models/embedding-process.ts",
     "model-process": "src/models/model-process.ts",
@@ -14,7 +16,7 @@ export default defineConfig({
   platform: "node",
   target: "node20",
   fixedExtension: false,
-  dts: { entry: "src/index.ts", compilerOptions: { stripInternal: true } },
+  dts: { entry: ["src/index.ts", "src/adapters/*.ts"], compilerOptions: { stripInternal: true } },
   // What every command or the MCP handshake loads is a development dependency, and so is bundled: it loads in half the time.
   deps: { onlyBundle: ["commander", "zod", /^@modelcontextprotocol\//, "@opentelemetry/api"] },
   alias: { "@modelcontextprotocol/server/_shims": fileURLToPath(new URL("src/mcp/sdk-shims.ts", import.meta.url)) },

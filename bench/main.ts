@@ -6,7 +6,7 @@ import { proseSuite, text2kgSuite } from "./suites/extraction.ts";
 import { faultsSuite } from "./suites/faults.ts";
 import { identitySuite } from "./suites/identity.ts";
 import { questionsSuite } from "./suites/questions.ts";
-import { halfEmbeddedSuite, recallSuite, rerankSuite } from "./suites/recall.ts";
+import { halfEmbeddedSuite, recallSuite, rerankSuite, toolkitSuite } from "./suites/recall.ts";
 import { conversationsSuite, expertsSuite, recordingSuite } from "./suites/remembering.ts";
 import { handshakeSuite, loadSuite } from "./suites/serving.ts";
 import { besideCodeSuite, sourcesSuite } from "./suites/sources.ts";
@@ -18,6 +18,7 @@ import { graphStageSuite, walkSuite } from "./suites/walk.ts";
 const SUITES: Record<string, (data: string) => Promise<void>> = {
   recall: recallSuite,
   rerank: rerankSuite,
+  toolkit: toolkitSuite,
   "half-embedded": halfEmbeddedSuite,
   answers: answersSuite,
   questions: questionsSuite,

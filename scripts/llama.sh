@@ -40,7 +40,7 @@ start)
   install_server
   convert_model
   "$home/install/bin/llama-server" --model "$home/model.gguf" --host 127.0.0.1 --port "$port" --ctx-size 4096 --parallel 1 \
-    >"$home/server.log" 2>&1 &
+    --embeddings --pooling mean >"$home/server.log" 2>&1 &
   echo $! >"$home/server.pid"
 
   for _ in $(seq 120); do

@@ -1,6 +1,6 @@
 import type { Role } from "../../src/models/model-set.ts";
 import type { Mode } from "../../src/retrieve/rank.ts";
-import { search } from "../../src/retrieve/search.ts";
+import { type SearchRequest, search } from "../../src/retrieve/search.ts";
 import type { Store } from "../../src/store/store.ts";
 import { type DataSet, draw, type Labelled } from "./data-sets.ts";
 import type { Found } from "./metrics.ts";
@@ -17,13 +17,18 @@ export function heldOut(set: DataSet, count = Number.POSITIVE_INFINITY): Labelle
   return questions.sort((left, right) => draw(left.id) - draw(right.id)).slice(0, count);
 }
 
-export function clewSearcher(store: Store, mode: Mode, roles: readonly Role[]): Searcher {
+export function clewSearcher(
+  store: Store,
+  mode: Mode,
+  roles: readonly Role[],
+  more: Partial<SearchRequest> = {},
+): Searcher {
   const models = modelSet(roles);
 
   return async ({ question, collection }) => {
     const view = collection ? { collections: [collection] } : {};
     const request = { text: question, view, mode, count: RESULTS, rerank: roles.includes("reranker"), explain: false };
-    const { results } = await search(request, { store, models });
+    const { results } = await search({ ...request, ...more }, { store, models });
     return results.map((result) => ({ key: result.document.key, text: result.quote }));
   };
 }

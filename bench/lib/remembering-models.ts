@@ -7,6 +7,7 @@ import { DEFAULT_MODELS, userCacheDir } from "../../src/models/defaults.ts";
 import { LocalEmbedder } from "../../src/models/local-embedder.ts";
 import { LocalReader } from "../../src/models/local-reader.ts";
 import { LocalReranker } from "../../src/models/local-reranker.ts";
+import type { TokenEmbedder } from "../../src/retrieve/late-interaction.ts";
 import { contentHash } from "../../src/text/hash.ts";
 import { CACHE } from "./paths.ts";
 
@@ -18,7 +19,7 @@ export const MODEL_OPTIONS = {
 };
 
 /** The default models, with each result kept on disk. Accuracy runs use them; timed runs never do. */
-export function rememberingModels(): { embedder: Embedder; reranker: Reranker; reader: Reader } {
+export function rememberingModels(): { embedder: Embedder & TokenEmbedder; reranker: Reranker; reader: Reader } {
   const embedder = new LocalEmbedder(DEFAULT_MODELS.embedder, MODEL_OPTIONS);
   const reranker = new LocalReranker(DEFAULT_MODELS.reranker, MODEL_OPTIONS);
   const reader = new LocalReader(DEFAULT_MODELS.reader, MODEL_OPTIONS);
@@ -48,6 +49,7 @@ export function rememberingModels(): { embedder: Embedder; reranker: Reranker; r
   return {
     embedder: {
       model: embedder.model,
+      tokenVectors: (text, call) => embedder.tokenVectors(text, call),
       async embed(texts, call) {
         const run = async (missing: string[]) =>
           (await embedder.embed(missing, call)).map((vector) => Buffer.from(vector.slice().buffer));

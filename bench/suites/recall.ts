@@ -1,6 +1,11 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { FUSIONS } from "../../src/algorithms/fusion.ts";
 import { catchUpWith } from "../../src/answer/catch-up.ts";
+import type { Role } from "../../src/models/model-set.ts";
+import { USUAL_BLEND } from "../../src/retrieve/hybrid.ts";
+import type { Mode } from "../../src/retrieve/rank.ts";
+import type { SearchRequest } from "../../src/retrieve/search.ts";
 import { Store } from "../../src/store/store.ts";
 import { type DataSet, inLowerCase, type Labelled, logseqSet, publicSet, withoutTitles } from "../lib/data-sets.ts";
 import { percent, recall } from "../lib/metrics.ts";
@@ -85,6 +90,33 @@ export async function rerankSuite(data: string): Promise<void> {
     }
     row(label, questions.length, ...figures);
   }
+}
+
+/** Every way to rank that can be chosen, on the same questions. */
+export async function toolkitSuite(data: string): Promise<void> {
+  const sets = rowsOf(data).filter(([name]) => /^(?:Logseq|HotpotQA$|MuSiQue|SQuAD|SciFact)/.test(name));
+  const columns = ["", ...sets.map(([label]) => label), "Mean"];
+
+  const table = (title: string, k: number, count?: number) => {
+    const row = startTable(title, columns);
+    return async (label: string, mode: Mode, roles: Role[], more: Partial<SearchRequest> = {}) => {
+      const figures: string[] = [];
+      for (const [, set] of sets)
+        figures.push(await recallOf(clewSearcher(await storeOf(set), mode, roles, more), heldOut(set, count), k));
+      row(label, ...figures, (figures.reduce((sum, each) => sum + Number(each), 0) / figures.length).toFixed(1));
+    };
+  };
+
+  const ranked = table("Recall@5", 5);
+  await ranked("`chain`", "chain", ["embedder"]);
+  await ranked("`pagerank`", "pagerank", ["embedder"]);
+  for (const fusion of FUSIONS)
+    await ranked(`\`hybrid\`, \`${fusion}\``, "hybrid", ["embedder"], { blend: { ...USUAL_BLEND, fusion } });
+
+  const reranked = table("Recall@2", 2, RERANKED);
+  await reranked("No reranking", "chain", ["embedder"]);
+  await reranked("`cross-encoder`", "chain", ["embedder", "reranker"]);
+  await reranked("`maxsim`", "chain", ["embedder"], { rerank: true, rerankBy: "maxsim" });
 }
 
 /** A store in the middle of its embedding must do no worse than one with no vectors at all. */

@@ -66,7 +66,12 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
     command(questions.search, {
       positionals: ["query"],
       isQuestion: true,
-      examples: ["max_retry_count", '"who signed the lease" -k 3 --explain', '"flood alerts" --mode keyword --json'],
+      examples: [
+        "max_retry_count",
+        '"who signed the lease" -k 3 --explain',
+        '"flood alerts" --mode keyword --json',
+        '"flood alerts" --fusion rrf --vector-weight 0.5',
+      ],
       render: renderSearch,
     }),
     command(documents.code, {

@@ -78,6 +78,12 @@ export function declareFlags(command: Command, shape: Shape): void {
   }
 }
 
+function numberWanted(field: z.ZodType | undefined): string {
+  const type = field && unwrapped(field);
+  const isFraction = type instanceof z.ZodNumber && !type.format && Number.isFinite(type.maxValue);
+  return isFraction ? `Give a number from ${type.minValue} to ${type.maxValue}.` : "Give a whole number.";
+}
+
 /** The operation's input, from what was typed. With `--batch`, its question is left empty. */
 export function inputOf(command: Command, spec: CommandSpec): Record<string, unknown> {
   const { batch, ...given } = command.opts();
@@ -92,7 +98,10 @@ export function inputOf(command: Command, spec: CommandSpec): Record<string, unk
 
   const [issue] = result.error.issues;
   const field = String(issue!.path[0]);
-  const fix = issue!.code === "invalid_value" ? `Choose from: ${issue!.values.join(", ")}.` : "Give a whole number.";
+  const fix =
+    issue!.code === "invalid_value"
+      ? `Choose from: ${issue!.values.join(", ")}.`
+      : numberWanted(spec.operation.input.shape[field]);
   throw new ClewError(
     "bad-usage",
     `${spec.positionals?.includes(field) ? `The ${field}` : flagOf(field)} cannot take that value.`,

@@ -80,7 +80,22 @@ export interface LlmMessage {
   callId?: string;
 }
 
-/** A language model. It throws `llm-unavailable` when no request can succeed for now. */
+/** A language model of your own. Nothing that it says is taken on trust: every quote is checked against the documents. */
+export interface LanguageModel {
+  /** Stored with what it has read, so a new name has the documents read again. */
+  readonly model: string;
+  /** What it is used for. The default is all. `extract` sends it every passage that is added. */
+  readonly roles?: readonly LlmRole[];
+  /** How many passages it reads at once. The default is 1. */
+  readonly concurrency?: number;
+  /** JSON that follows the request's schema, as text: whole, or in pieces as they come. */
+  generate(
+    request: Omit<LlmRequest, "image">,
+    options: { signal?: AbortSignal },
+  ): Promise<string> | AsyncIterable<string>;
+}
+
+/** A language model as Clew calls one. It throws `llm-unavailable` when no request can succeed for now. */
 export interface Llm {
   readonly model: string;
   /** Where it is, with no secret. */

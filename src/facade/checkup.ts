@@ -3,6 +3,7 @@ import { estimate } from "../ingest/extract/llm/estimate.ts";
 import { openRecord } from "../ingest/open-record.ts";
 import { LocalModel } from "../models/local-model.ts";
 import type { Role } from "../models/model-set.ts";
+import { ServerEmbedder } from "../models/server-embedder.ts";
 import type { Settings } from "../settings/settings.ts";
 import { pathOf } from "../sources/source-uri.ts";
 import { readSources } from "../store/directory.ts";
@@ -12,6 +13,7 @@ import { readFailures } from "../store/repositories/sources.ts";
 import { countPending } from "../store/repositories/vectors.ts";
 import { readState } from "../store/state.ts";
 import { checkIntegrity } from "../store/upkeep/integrity.ts";
+import type { IndexMirror } from "../store/vectors/index-mirror.ts";
 import type { Context } from "./connection.ts";
 
 export interface Check {
@@ -50,6 +52,7 @@ export async function checkUp(settings: Settings, download: boolean, context: Co
 
   for (const role of ["embedder", "reranker", "reader"] as const)
     checks.push(await checkModel(role, download, context));
+  if (context.store.mirror) checks.push(await checkIndex(context.store.mirror, context));
   return { ok: checks.every((check) => check.status !== "failed"), checks };
 }
 
@@ -121,6 +124,31 @@ async function checkModel(role: Role, download: boolean, context: Context): Prom
     );
   }
 
+  if (model instanceof ServerEmbedder) return checkServer(model, context);
+
   const failure = await context.models.prepare(role, context);
   return failure ? failed(role, failure.message, failure.fix) : ok(role, model.model);
+}
+
+async function checkServer(embedder: ServerEmbedder, { signal }: Context): Promise<Check> {
+  try {
+    const [vector] = await embedder.embed(["Is it there?"], { role: "query", signal });
+    return ok("embedder", `${embedder.model} at ${embedder.address}, ${vector!.length} dimensions`);
+  } catch (error) {
+    if (error instanceof ClewError) return failed("embedder", error.message, error.fix);
+    throw error;
+  }
+}
+
+/** A search cannot say that the index ignores its filter, since that would tell a caller of what they may not read. */
+async function checkIndex(mirror: IndexMirror, { signal }: Context): Promise<Check> {
+  const faults: string[] = [];
+  const isFiltered = await mirror.keepsToFilters({ signal, onNotice: ({ message }) => faults.push(message) });
+  if (faults.length > 0) return failed("vector index", faults[0]!, "Check that it is running.");
+  if (isFiltered) return ok("vector index", "in step with the store");
+  return warning(
+    "vector index",
+    "it gives entries outside its filter, so Clew scans its own vectors instead",
+    "Apply `filter` inside its `search`.",
+  );
 }

@@ -1,6 +1,6 @@
 import type { AnswerContext } from "../answer/answer.ts";
 import { ClewError, messageOf } from "../domain/errors.ts";
-import { LLM_ROLES, type LlmRole } from "../domain/models.ts";
+import { LLM_ROLES, type Llm, type LlmRole } from "../domain/models.ts";
 import { Pacer } from "../domain/pacer.ts";
 import { type CallOptions, NOT_EMBEDDED, type Notice } from "../domain/progress.ts";
 import { factLeads } from "../graph/fact-leads.ts";
@@ -9,6 +9,7 @@ import type { IngestContext } from "../ingest/context.ts";
 import { ChatClient } from "../models/chat-client.ts";
 import { captioner, imageVectors, type Looker } from "../models/lookers.ts";
 import { ModelSet } from "../models/model-set.ts";
+import { OwnLlm } from "../models/own-llm.ts";
 import { type ClewOptions, resolveSettings, type Settings } from "../settings/settings.ts";
 import { Registry } from "../sources/registry.ts";
 import { resolvePath } from "../sources/source-uri.ts";
@@ -30,7 +31,7 @@ export class Connection {
   readonly engines = new Engines();
   readonly #store: Store;
   readonly #models: ModelSet;
-  readonly #llms = new Map<LlmRole, ChatClient>();
+  readonly #llms = new Map<LlmRole, Llm>();
   #cache = new ResultCache();
   readonly #notify: (notice: Notice) => void;
   readonly #pacer = new Pacer();
@@ -40,16 +41,24 @@ export class Connection {
   #mayReembed: boolean;
   #closing: Promise<void> | undefined;
 
-  private constructor(settings: Settings, store: Store, background: boolean, notify: (notice: Notice) => void) {
+  private constructor(
+    settings: Settings,
+    store: Store,
+    models: ModelSet,
+    background: boolean,
+    notify: (notice: Notice) => void,
+  ) {
     this.settings = settings;
     this.backlog = new Backlog(store, notify);
     this.audit = new AuditLog(store, this.backlog);
     this.#store = store;
-    this.#models = new ModelSet(settings.models, settings.modelOptions);
+    this.#models = models;
     for (const role of LLM_ROLES) {
       const model = settings.llm?.models?.[role] ?? settings.llm?.model;
       if (model) this.#llms.set(role, new ChatClient({ ...settings.llm!, model }));
     }
+    const { ownLlm } = settings;
+    if (ownLlm) for (const role of ownLlm.roles ?? LLM_ROLES) this.#llms.set(role, new OwnLlm(ownLlm));
     for (const [name, { url = settings.llm!.url, key, model }] of Object.entries(settings.llm?.experts ?? {}))
       this.experts.set(
         name,
@@ -78,7 +87,10 @@ export class Connection {
       resolvePath(options.cwd ?? ".", process.cwd()),
     );
     const mayReembed = options.as === undefined && (options.background ?? true);
-    return new Connection(settings, await Store.open(settings.store), mayReembed, onNotice);
+    const models = new ModelSet(settings.models, settings.modelOptions);
+    const [index, model] = [settings.vectorIndex, models.chosen.embedder?.model];
+    const store = await Store.open(settings.store, index && model ? { index, model } : undefined);
+    return new Connection(settings, store, models, mayReembed, onNotice);
   }
 
   get location(): string {
@@ -94,7 +106,7 @@ export class Connection {
     const abort = () => stop.abort(call.signal?.reason);
     call.signal?.addEventListener("abort", abort);
 
-    const result = work({
+    const context: Context = {
       store: this.#store,
       models: this.#models,
       llm: this.#llms.get("extract"),
@@ -112,7 +124,9 @@ export class Connection {
       onProgress: call.onProgress,
       onNotice: this.#notify,
       onUnembedded: () => this.#noteUnembedded(),
-    });
+    };
+    const { mirror } = this.#store;
+    const result = mirror ? mirror.followAfter(() => work(context), context) : work(context);
 
     this.#running.set(result, stop);
     try {

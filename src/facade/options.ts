@@ -6,6 +6,7 @@ import type { Scope } from "../domain/scope.ts";
 import type { SourceOptions } from "../domain/source.ts";
 import type { SyncReport } from "../ingest/sync-sources.ts";
 import type { Mode } from "../retrieve/rank.ts";
+import type { SearchSettings } from "../settings/search-settings.ts";
 
 export interface SyncOptions extends CallOptions {
   /** `false` leaves embedding, and the reading of pictures, for a later `sync`. The text is searchable either way. */
@@ -35,12 +36,12 @@ export interface ListOptions extends Scope {
   offset?: number;
 }
 
-export interface SearchOptions extends Scope, CallOptions {
+export interface SearchOptions extends Scope, CallOptions, Omit<SearchSettings, "mode"> {
   /** How many results. The default is 10. */
   k?: number;
-  /** The default is `chain`, which follows names and links from one document to the next. */
+  /** The default is `chain`, which follows names and links from one document to the next. With a fusion or a weight it is `hybrid`. */
   mode?: Mode | "image";
-  /** Judges the best results again with the reranker. */
+  /** Judges the best results again. To give `rerankBy` is to ask for this. */
   rerank?: boolean;
   /** Adds each chain's feature scores. */
   explain?: boolean;

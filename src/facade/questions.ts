@@ -5,9 +5,9 @@ import { findChanges } from "../answer/freshness.ts";
 import { USUAL_BUDGET } from "../answer/material.ts";
 import { ClewError } from "../domain/errors.ts";
 import { SHAPES } from "../domain/plan.ts";
-import { MODES } from "../retrieve/rank.ts";
 import { checkQuestion } from "../retrieve/retrieve.ts";
 import { type SearchResult, search as searchPassages } from "../retrieve/search.ts";
+import { searchWith } from "../settings/search-settings.ts";
 import { dayOf } from "../text/periods.ts";
 import { filePath, MOST_RESULTS, oneOf, periodOf, wholeNumber } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
@@ -22,12 +22,16 @@ const MOST_TOKENS = 1_000_000;
 export function search(caller: Caller, query: string, options: SearchOptions): Promise<SearchResult> {
   const { connection } = caller;
   return connection.question(options, async (context) => {
+    const isForImages = options.mode === "image";
+    const { mode, rerankBy, ...blend } = searchWith(connection.settings.search, isForImages ? {} : options);
     const request = {
       text: query,
       view: caller.viewOf(options),
-      mode: oneOf("mode", options.mode ?? "chain", [...MODES, "image"] as const),
+      mode: isForImages ? ("image" as const) : mode,
       count: wholeNumber("k", options.k ?? 10, MOST_RESULTS),
-      rerank: options.rerank ?? false,
+      blend,
+      rerank: options.rerank ?? options.rerankBy !== undefined,
+      rerankBy,
       explain: options.explain ?? false,
     };
 
@@ -121,7 +125,13 @@ export async function followedUp(
       consult: (text) => consultGraph(requestFor(text), context),
       async answer(text) {
         const work = (watched: typeof context) => answer(requestFor(text), { ...watched, llmFor: undefined });
-        return (await connection.cached(["ask", requestFor(text), !connection.settings.llm], context, work)).result;
+        return (
+          await connection.cached(
+            ["ask", requestFor(text), !(connection.settings.llm ?? connection.settings.ownLlm)],
+            context,
+            work,
+          )
+        ).result;
       },
     }),
   );

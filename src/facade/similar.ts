@@ -1,6 +1,7 @@
 import { ClewError } from "../domain/errors.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import type { Scope } from "../domain/scope.ts";
+import { parseVectorId } from "../domain/vector-index.ts";
 import { findAnchor, requireAnchor } from "../graph/identity/anchors.ts";
 import { describe } from "../graph/identity/describe.ts";
 import { Identities } from "../graph/identity/identities.ts";
@@ -54,9 +55,10 @@ async function originOf(given: string, reader: ViewReader, cwd: string): Promise
   const whole = async (name: string) => readUnitsOf(reader, (await documentOf(name)).id, MOST_PASSAGES);
   if (given.startsWith(DOCUMENT)) return { units: await whole(given.slice(DOCUMENT.length)) };
 
-  const [, id, ordinal] = /^([\da-f]{12,}):(\d{1,6})$/.exec(given) ?? [];
-  if (id) {
-    const units = (await readUnitsOf(reader, (await documentOf(id)).id, Number(ordinal) + 1)).slice(Number(ordinal));
+  const vector = parseVectorId(given);
+  if (vector && /^[\da-f]{12,}$/.test(vector.document)) {
+    const { document, ordinal } = vector;
+    const units = (await readUnitsOf(reader, (await documentOf(document)).id, ordinal + 1)).slice(ordinal);
     if (units.length > 0) return { units };
     throw new ClewError("not-found", `There is no vector ${given}.`, "Its document has changed. Ask for the id again.");
   }

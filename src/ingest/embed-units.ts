@@ -1,8 +1,8 @@
 import { quantiseDirection } from "../algorithms/quantise.ts";
 import type { Embedder } from "../domain/models.ts";
 import type { Pacer } from "../domain/pacer.ts";
-import type { CallOptions } from "../domain/progress.ts";
-import { checkVectors } from "../models/check-vectors.ts";
+import type { CallOptions, Notice } from "../domain/progress.ts";
+import type { ModelSet } from "../models/model-set.ts";
 import {
   countPending,
   dimensionOf,
@@ -16,7 +16,7 @@ import { passageOf } from "../text/passage.ts";
 /** A second or two of work, which is the most that a kill can cost. */
 const UNITS_A_BATCH = 128;
 
-type EmbedContext = { store: Store; pacer: Pacer } & CallOptions;
+type EmbedContext = { store: Store; pacer: Pacer; models: ModelSet; onNotice?: (notice: Notice) => void } & CallOptions;
 
 /** Embeds the units of these sources that have no vector of this model, and gives how many it did. */
 export async function embedUnits(
@@ -35,9 +35,8 @@ export async function embedUnits(
     await pacer.giveWay();
 
     const units = await store.read((sql) => nextPending(sql, model, sources, after, UNITS_A_BATCH));
-    if (units.length === 0) break;
+    if (units.length === 0 || !(await embedBatch(embedder, units, context))) break;
 
-    await embedBatch(embedder, units, context);
     done += units.length;
     after = units.at(-1)!.id;
   }
@@ -45,15 +44,16 @@ export async function embedUnits(
   return done;
 }
 
+/** False says that the embedder is down, and the user has been told. */
 export async function embedBatch(
-  embedder: Embedder,
+  { model }: Embedder,
   units: readonly PendingUnit[],
-  { store, pacer, signal }: EmbedContext,
-): Promise<void> {
-  signal?.throwIfAborted();
-  const { model } = embedder;
-  const vectors = await embedder.embed(units.map(passageOf), { role: "passage", signal });
-  checkVectors(model, vectors, units.length, await store.read((sql) => dimensionOf(sql, model)));
+  context: EmbedContext,
+): Promise<boolean> {
+  const { store, pacer, models, signal } = context;
+  const dimension = await store.read((sql) => dimensionOf(sql, model));
+  const vectors = await models.embed(units.map(passageOf), { role: "passage", signal }, dimension);
+  if (!vectors) return false;
 
   const records = units.map(({ id, hash }, index) => ({
     unit: id,
@@ -62,4 +62,6 @@ export async function embedBatch(
     vector: quantiseDirection(vectors[index]!),
   }));
   await store.write((sql) => saveVectors(sql, records), { signal, giveWay: () => pacer.giveWay() });
+  await store.mirror?.follow(context);
+  return true;
 }

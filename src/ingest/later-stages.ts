@@ -36,6 +36,8 @@ export async function laterStages({ records, opened, reading }: FirstStage, stag
   if (pictures.read > 0) await extractStage(reading);
   const more = pictures.read > 0 ? await embedStage(ids, stages.embedAtMost, reading) : { ...text, embedded: 0 };
 
+  await reading.store.mirror?.follow(reading);
+
   const byLlm = stages.usesLlm ? await llmStage(ids, reading) : { read: 0, failures: [] };
   const failures = [...pictures.failures, ...byLlm.failures];
   return {

@@ -1,9 +1,21 @@
 import { setTimeout } from "node:timers/promises";
-import { ClewError, codeOf } from "../domain/errors.ts";
+import { ClewError } from "../domain/errors.ts";
 import type { Llm, LlmMessage, LlmReply, LlmRequest, LlmRole, ToolCall, ToolDescription } from "../domain/models.ts";
 import type { Prompts } from "../domain/prompts.ts";
 import { jsonOf } from "../text/json.ts";
 import { eventsIn } from "./event-stream.ts";
+import {
+  ATTEMPTS,
+  backOff,
+  endpointOf,
+  isPassing,
+  LONGEST_WAIT_MS,
+  post,
+  REFUSALS,
+  reasonIn,
+  unreachable,
+  waitAskedFor,
+} from "./openai-api.ts";
 import { callsIn, toolFields } from "./tool-calls.ts";
 
 export interface LlmSettings {
@@ -33,22 +45,14 @@ export interface LlmSettings {
   prompts?: Prompts;
 }
 
-const ATTEMPTS = 5;
-const FIRST_WAIT_MS = 500;
 const LONGEST_BODY = 1_000_000;
 const LONGEST_CALLS_TOKENS = 400;
 
 /** A whole reply may take this many times as long as a pause in it. */
 const PAUSES_A_REPLY = 4;
 
-/** A server that asks for a longer wait than this is out of quota, and the work is left for a later sync. */
-const LONGEST_WAIT_MS = 120_000;
-
 /** From the strictest. A server that refuses one is asked with the next. */
 const FORMATS = ["json_schema", "json_object", "text"] as const;
-
-/** With these a server refuses one request, and not all. */
-const REFUSALS = [400, 413, 422];
 
 type Attempt = { reply: LlmReply } | { cause: string; waitMs?: number; wasReached?: boolean };
 
@@ -66,9 +70,7 @@ export class ChatClient implements Llm {
 
   constructor(settings: LlmSettings) {
     this.#settings = settings;
-    this.#endpoint = new URL(settings.url);
-    this.address = this.#endpoint.origin + this.#endpoint.pathname;
-    this.#endpoint.pathname = `${this.#endpoint.pathname.replace(/\/*(?:chat\/completions)?\/*$/, "")}/chat/completions`;
+    ({ endpoint: this.#endpoint, address: this.address } = endpointOf(settings.url, "chat/completions"));
     this.model = settings.model;
     this.concurrency = settings.concurrency ?? 4;
   }
@@ -78,7 +80,7 @@ export class ChatClient implements Llm {
       const result = await this.#attempt(request, signal);
       if ("reply" in result) return result.reply;
 
-      const waitMs = result.waitMs ?? FIRST_WAIT_MS * 2 ** (attempt - 1) * (0.75 + Math.random() / 2);
+      const waitMs = result.waitMs ?? backOff(attempt);
       if (waitMs > LONGEST_WAIT_MS)
         throw this.#error(`asks for a wait of ${Math.round(waitMs / 60_000)} minutes`, "Run `clew sync` after that.");
       if (attempt === ATTEMPTS && result.wasReached)
@@ -171,18 +173,11 @@ export class ChatClient implements Llm {
   }
 
   #post(body: string, signal: AbortSignal): Promise<Response> {
-    const { key } = this.#settings;
-    const headers = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
-    return fetch(this.#endpoint, { method: "POST", headers, body, redirect: "manual", signal });
+    return post(this.#endpoint, this.#settings.key, body, signal);
   }
 
-  /** What the server gave as its reason, without the key. */
   #said(text: string, response: Response): string {
-    const answer = completionIn(text);
-    return String(answer?.error?.message ?? answer?.error ?? answer?.message ?? response.statusText)
-      .replaceAll(this.#settings.key || "\0", "…")
-      .slice(0, 200)
-      .replace(/\.$/, "");
+    return reasonIn(text, response, this.#settings.key);
   }
 
   async #attempt(request: LlmRequest, signal: AbortSignal | undefined): Promise<Attempt> {
@@ -209,7 +204,7 @@ export class ChatClient implements Llm {
     if (response.ok && Array.isArray(answer?.choices))
       return { reply: { text: String(answer.choices[0]?.message?.content ?? "") } };
     if (response.ok) return { cause: "answered with something other than a chat completion" };
-    if (status === 408 || status === 409 || status === 429 || status >= 500)
+    if (isPassing(status))
       return {
         cause: `answered ${status} (${said})`,
         waitMs: waitAskedFor(response.headers),
@@ -281,19 +276,9 @@ export class ChatClient implements Llm {
   }
 }
 
-const unreachable = (error: unknown) => `cannot be reached (${codeOf((error as Error).cause) ?? "no connection"})`;
-
 interface Completion {
   choices?: Partial<Record<"message" | "delta", { content?: unknown }>>[];
-  error?: { message?: unknown };
-  message?: unknown;
+  error?: unknown;
 }
 
 const completionIn = (text: string) => jsonOf(text) as Completion | undefined;
-
-/** `Retry-After` is a number of seconds, or a date. */
-function waitAskedFor(headers: Headers): number | undefined {
-  const asked = headers.get("retry-after") ?? "";
-  const waitMs = /^\d+(?:\.\d+)?$/.test(asked) ? Number(asked) * 1000 : Date.parse(asked) - Date.now();
-  return Number.isNaN(waitMs) ? undefined : Math.max(0, waitMs);
-}

@@ -1,18 +1,22 @@
 import { statSync } from "node:fs";
 import { basename, isAbsolute } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { type Quantised, quantiseDirection } from "../algorithms/quantise.ts";
 import type { Embedder } from "../domain/models.ts";
 import { EmbeddingPool } from "./embedding-pool.ts";
 import { LocalModel } from "./local-model.ts";
 import { weightsIn } from "./model-files.ts";
 import type { ModelOptions } from "./options.ts";
-import { embedTokens, type Pooling } from "./pooling.ts";
+import { embedTokens, type Pooling, vectorsOfTokens } from "./pooling.ts";
 
 /** What sentence-transformers gives the default model. Units are sized to fit. */
 const MOST_TOKENS = 256;
 
 /** Starting the processes takes about as long as embedding this many passages. */
 const FEWEST_FOR_THE_POOL = 24;
+
+/** The token vectors of this many passages take about 20 MB. */
+const MOST_KEPT_TEXTS = 200;
 
 interface Recipe {
   pooling: Pooling;
@@ -23,6 +27,8 @@ export class LocalEmbedder extends LocalModel implements Embedder {
   readonly model: string;
   protected readonly expects = { output: "last_hidden_state", kind: "an embedding model" };
   readonly #processes: number;
+  /** The least recently used is first. */
+  readonly #tokenVectors = new Map<string, Quantised[]>();
   #recipe: Recipe | undefined;
   #pool: EmbeddingPool | "failed" | undefined;
 
@@ -62,6 +68,27 @@ export class LocalEmbedder extends LocalModel implements Embedder {
       options.signal?.throwIfAborted();
       vectors.push(await embedTokens(session, tokensOf(index), pooling));
     }
+    return vectors;
+  }
+
+  /** A vector for each token of a text, less the tokens that frame it. A passage's serve any question, so the latest are kept. */
+  async tokenVectors(text: string, options: { role: "query" | "passage"; signal?: AbortSignal }): Promise<Quantised[]> {
+    const { session, tokenizer } = await this.load(options);
+    this.#recipe ??= await this.#readRecipe();
+    const whole = this.#recipe.prefixes[options.role] + text;
+
+    let vectors = this.#tokenVectors.get(whole);
+    if (!vectors) {
+      await setImmediate();
+      options.signal?.throwIfAborted();
+      vectors = (await vectorsOfTokens(session, tokenizer.single(whole, MOST_TOKENS)))
+        .slice(1, -1)
+        .map(quantiseDirection);
+    }
+
+    this.#tokenVectors.delete(whole);
+    this.#tokenVectors.set(whole, vectors);
+    if (this.#tokenVectors.size > MOST_KEPT_TEXTS) this.#tokenVectors.delete(this.#tokenVectors.keys().next().value!);
     return vectors;
   }
 

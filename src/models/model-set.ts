@@ -2,12 +2,14 @@ import { availableParallelism } from "node:os";
 import { ClewError } from "../domain/errors.ts";
 import type { Embedder, Reader, Reranker } from "../domain/models.ts";
 import type { CallOptions } from "../domain/progress.ts";
+import { checkVectors } from "./check-vectors.ts";
 import { LocalEmbedder } from "./local-embedder.ts";
 import { LocalModel } from "./local-model.ts";
 import { LocalReader } from "./local-reader.ts";
 import { LocalReranker } from "./local-reranker.ts";
 import type { ModelOptions } from "./options.ts";
 import { Queue } from "./queue.ts";
+import { type EmbedderSettings, ServerEmbedder } from "./server-embedder.ts";
 
 export interface Models {
   embedder?: Embedder;
@@ -19,8 +21,12 @@ export interface Models {
 
 export type Role = "embedder" | "reranker" | "reader";
 
-/** For each role: a local model's name, the user's own model, or `false` for none. */
-export type ModelChoices = { [Each in Role]: NonNullable<Models[Each]> | string | false };
+/** For each role: a local model's name, the user's own model, or `false` for none. An embedder may be a server. */
+export interface ModelChoices {
+  embedder: Embedder | EmbedderSettings | string | false;
+  reranker: Reranker | string | false;
+  reader: Reader | string | false;
+}
 
 const LOSSES: Record<Role, string> = {
   embedder: "matching by meaning",
@@ -42,7 +48,7 @@ export class ModelSet {
     const atOnce = Math.max(1, Math.floor(availableParallelism() / options.threads));
     this.queue = new Queue(options.isApart && (reranker || reader) ? atOnce : Number.POSITIVE_INFINITY);
     this.chosen = {
-      embedder: typeof embedder === "string" ? new LocalEmbedder(embedder, options) : embedder || undefined,
+      embedder: embedder ? embedderFor(embedder, options) : undefined,
       reranker: typeof reranker === "string" ? new LocalReranker(reranker, options) : reranker || undefined,
       reader: typeof reader === "string" ? new LocalReader(reader, options) : reader || undefined,
     };
@@ -66,15 +72,31 @@ export class ModelSet {
       const lacksEmbedder =
         first.code === "model-unavailable" && embedder instanceof LocalModel && embedder.files.needsDownload;
       const lost = new Set<Role>([...(lacksEmbedder ? (["embedder"] as const) : []), ...missing.keys()]);
-      const losses = new Intl.ListFormat("en").format([...lost].map((role) => LOSSES[role]));
-      this.#options.onNotice?.({
-        code: "model-missing",
-        message: `Working without ${losses}: ${first.message} ${first.fix}`,
-      });
+      this.#doWithout([...lost], first);
       ready.isShort = true;
-      this.shortfalls++;
     }
     return ready;
+  }
+
+  /** The embedder's vectors, checked. Nothing, with a notice, if it is unavailable for now, as a server may be at any call. */
+  async embed(
+    texts: readonly string[],
+    options: Parameters<Embedder["embed"]>[1],
+    dimension?: number,
+  ): Promise<Float32Array[] | undefined> {
+    const { embedder } = this.chosen;
+    if (!embedder) return undefined;
+    options.signal?.throwIfAborted();
+
+    try {
+      const vectors = await embedder.embed(texts, options);
+      checkVectors(embedder.model, vectors, texts.length, dimension);
+      return vectors;
+    } catch (error) {
+      if (!(error instanceof ClewError) || error.code !== "model-unavailable") throw error;
+      this.#doWithout(["embedder"], error);
+      return undefined;
+    }
   }
 
   /** Downloads and loads a role's model if it is a local one, and gives the reason if it cannot. */
@@ -92,4 +114,15 @@ export class ModelSet {
   close(): void {
     for (const model of Object.values(this.chosen)) if (model instanceof LocalModel) model.close();
   }
+
+  #doWithout(roles: readonly Role[], { message, fix }: ClewError): void {
+    const losses = new Intl.ListFormat("en").format(roles.map((role) => LOSSES[role]));
+    this.#options.onNotice?.({ code: "model-missing", message: `Working without ${losses}: ${message} ${fix}` });
+    this.shortfalls++;
+  }
+}
+
+function embedderFor(choice: Embedder | EmbedderSettings | string, options: ModelOptions): Embedder {
+  if (typeof choice === "string") return new LocalEmbedder(choice, options);
+  return "embed" in choice ? choice : new ServerEmbedder(choice);
 }

@@ -16,3 +16,9 @@ export async function embedTokens(session: Encoder, tokens: Tokens, pooling: Poo
   const length = Math.hypot(...vector) || 1;
   return vector.map((value) => value / length);
 }
+
+export async function vectorsOfTokens(session: Encoder, tokens: Tokens): Promise<Float32Array[]> {
+  const hidden = (await session.run(tokens)).last_hidden_state!;
+  const dimension = hidden.length / tokens.ids.length;
+  return tokens.ids.map((_, place) => hidden.subarray(place * dimension, (place + 1) * dimension));
+}

@@ -1,12 +1,16 @@
 import { z } from "zod";
+import { FUSIONS } from "../algorithms/fusion.ts";
 import { LLM_ROLES } from "../domain/models.ts";
 import { SHAPES } from "../domain/plan.ts";
 import { PROMPTS } from "../domain/prompts.ts";
 import { MODES } from "../retrieve/rank.ts";
+import { RERANKINGS } from "../retrieve/search.ts";
+import { MOST_WEIGHT } from "../settings/search-settings.ts";
 import { choice, count, flag, operation, SCOPE, text, texts, toggle } from "./operation.ts";
 
 const TODAY = text("DATE", 'the day from which "last week" is counted').optional();
 const LLM = toggle("do without the LLM, if one is configured");
+const weight = (description: string) => z.number().min(0).max(MOST_WEIGHT).meta({ value: "N", description }).optional();
 
 export const search = operation({
   name: "search",
@@ -17,9 +21,13 @@ export const search = operation({
     k: count("how many results (default 10)").optional(),
     mode: z
       .enum(MODES)
-      .meta({ value: "MODE", description: "chain (the default), hybrid, keyword or vector" })
+      .meta({ value: "MODE", description: "chain (the default), hybrid, keyword, vector or pagerank" })
       .optional(),
+    fusion: choice("FUSION", FUSIONS, "join words and meaning by score (the default), rrf, combmnz or borda"),
+    keywordWeight: weight("what the words count for in a fusion (default 1)"),
+    vectorWeight: weight("what the meaning counts for in a fusion (default 1)"),
     rerank: flag("judge the best results again with the reranker"),
+    rerankBy: choice("METHOD", RERANKINGS, "rerank by cross-encoder (the default) or maxsim"),
     explain: flag("show each chain, its linking names and its feature scores"),
     ...SCOPE,
   }),

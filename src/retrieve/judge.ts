@@ -168,7 +168,7 @@ function joinedSentences(question: Question, hop: Hop): string {
 }
 
 /** The judged hits by their new log odds, and then the rest as they were. */
-function reorder(hits: readonly Hit[], judged: readonly Hit[]): Hit[] {
+export function reorder(hits: readonly Hit[], judged: readonly Hit[]): Hit[] {
   const scores = softmax(judged.map((hit) => hit.logit!));
   const first = judged
     .map((hit, index) => ({ ...hit, score: scores[index]! }))

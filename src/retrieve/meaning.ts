@@ -1,11 +1,14 @@
 import { cosine, type Quantised } from "../algorithms/quantise.ts";
 import type { Neighbour } from "../store/database.ts";
+import { checkedNeighbours } from "../store/vectors/checked-neighbours.ts";
 import type { ViewReader } from "../store/view-reader.ts";
 import type { Keywords } from "./keywords.ts";
 
 export interface QueryVector {
   model: string;
   vector: Quantised;
+  /** The ids that the user's own index takes for the nearest. */
+  proposed?: readonly unknown[];
 }
 
 /** What one standard deviation of cosine is worth in BM25, which is about 1 for a unit that holds every word. */
@@ -14,6 +17,9 @@ export const COSINE_WEIGHT = 0.1;
 /** Cosines are standardised against this many of the nearest, which makes them comparable between models. */
 const SAMPLE = 50;
 const STANDARD_RANGE = [-4, 6] as const;
+
+/** How many of the nearest units a search for `count` results looks at. */
+export const neighboursFor = (count: number): number => Math.max(count, SAMPLE);
 
 /** A unit with no vector is given the mean of this many that match the question's words about as well. */
 const STAND_INS = 6;
@@ -50,7 +56,10 @@ export class Meaning {
     reader: ViewReader,
     keywords: Keywords,
   ): Promise<Meaning | undefined> {
-    const nearest = await reader.nearest(query.model, query.vector, Math.max(count, SAMPLE));
+    const wanted = neighboursFor(count);
+    const nearest =
+      (query.proposed && (await checkedNeighbours(reader, query, query.proposed, wanted))) ??
+      (await reader.nearest(query.model, query.vector, wanted));
     if (nearest.length === 0) return undefined;
 
     const meaning = new Meaning(query, nearest, reader, keywords);

@@ -3,24 +3,18 @@ import { softmax } from "../algorithms/softmax.ts";
 import { searchChains } from "./chains/beam-search.ts";
 import type { Chain } from "./chains/chain.ts";
 import { CHAIN_FEATURE_NAMES } from "./chains/features.ts";
+import { type Blend, rankByBoth } from "./hybrid.ts";
 import type { Inquiry } from "./inquiry.ts";
-import { COSINE_WEIGHT } from "./meaning.ts";
+import { rankByPageRank } from "./pagerank.ts";
+import { bestFirst, followedBy, type Ranked } from "./ranked.ts";
 import { withTurnsInContext } from "./turns.ts";
 import { describeUnits } from "./unit-features.ts";
 import { type RankingWeights, WEIGHTS } from "./weights/weights.ts";
 
-export const MODES = ["chain", "hybrid", "keyword", "vector"] as const;
+export const MODES = ["chain", "hybrid", "keyword", "vector", "pagerank"] as const;
 export type Mode = (typeof MODES)[number];
 
-const HYBRID_POOL = 50;
-
-export interface Ranked {
-  unit: number;
-  score: number;
-  /** In chain mode: the fitted log odds behind the score, and what they were computed from. */
-  logit?: number;
-  features?: Record<string, number>;
-}
+export const FUSING_MODES: readonly string[] = ["hybrid", "pagerank"] satisfies Mode[];
 
 export interface Ranking {
   /** Best first. */
@@ -33,34 +27,15 @@ export function weightsFor(inquiry: Inquiry): RankingWeights {
 }
 
 /** At least `count` units where there are that many. The first few are the same whatever the count. */
-export async function rank(
-  inquiry: Inquiry,
-  mode: Mode,
-  count: number,
-  weights = weightsFor(inquiry),
-): Promise<Ranking> {
+export async function rank(inquiry: Inquiry, mode: Mode, count: number, blend?: Blend): Promise<Ranking> {
   const { keywords, meaning } = inquiry;
 
-  if (mode === "chain") return rankByChains(inquiry, count, weights);
-  if (mode === "hybrid") return { units: await rankByBoth(inquiry, count), chains: [] };
+  if (mode === "chain") return rankByChains(inquiry, count, weightsFor(inquiry));
+  if (mode === "hybrid") return { units: await rankByBoth(inquiry, count, blend), chains: [] };
+  if (mode === "pagerank") return { units: await rankByPageRank(inquiry, count, blend), chains: [] };
   if (mode === "vector" && meaning)
     return { units: meaning.nearest.map(({ unit, cosine }) => ({ unit, score: cosine })), chains: [] };
   return { units: keywords.best(count).map((unit) => ({ unit, score: keywords.score(unit) })), chains: [] };
-}
-
-async function rankByBoth(inquiry: Inquiry, count: number): Promise<Ranked[]> {
-  const { keywords, meaning } = inquiry;
-  const units = new Set([
-    ...keywords.best(Math.max(count, HYBRID_POOL)),
-    ...(meaning?.nearest.map((neighbour) => neighbour.unit) ?? []),
-  ]);
-  await meaning?.load(units);
-
-  const scored = [...units].map((unit) => ({
-    unit,
-    score: keywords.score(unit) + COSINE_WEIGHT * (meaning?.standard(unit) ?? 0),
-  }));
-  return scored.sort(bestFirst(inquiry));
 }
 
 async function rankByChains(inquiry: Inquiry, count: number, weights: RankingWeights): Promise<Ranking> {
@@ -76,16 +51,6 @@ async function rankByChains(inquiry: Inquiry, count: number, weights: RankingWei
     .map((contender, index) => ({ ...contender, logit: logits[index]!, score: scores[index]! }))
     .sort(bestFirst(inquiry));
 
-  if (units.length < count) {
-    const ranked = new Set(units.map(({ unit }) => unit));
-    const floor = units.at(-1)?.score ?? 0;
-    const rest = (await rankByBoth(inquiry, count)).filter(({ unit }) => !ranked.has(unit));
-    units.push(...rest.map(({ unit }, index) => ({ unit, score: floor / (index + 2) })));
-  }
-
-  return { units: await withTurnsInContext(inquiry, units), chains: search.chains };
-}
-
-function bestFirst({ reader }: Inquiry): (left: Ranked, right: Ranked) => number {
-  return (left, right) => right.score - left.score || reader.catalog.compare(left.unit, right.unit);
+  const filled = units.length < count ? followedBy(units, await rankByBoth(inquiry, count)) : units;
+  return { units: await withTurnsInContext(inquiry, filled), chains: search.chains };
 }

@@ -3,18 +3,19 @@ import { ClewError } from "../domain/errors.ts";
 import type { ImageEmbedder } from "../domain/models.ts";
 import type { CallOptions, Notice } from "../domain/progress.ts";
 import type { ViewRequest } from "../domain/scope.ts";
-import { checkVectors } from "../models/check-vectors.ts";
 import type { ModelSet, Models, Role } from "../models/model-set.ts";
 import { dimensionOf } from "../store/repositories/vectors.ts";
 import type { Store } from "../store/store.ts";
 import { analyzerFor } from "../text/analyzer.ts";
 import { storable } from "../text/decode.ts";
 import type { Chain } from "./chains/chain.ts";
+import type { Blend } from "./hybrid.ts";
 import { type Inquiry, openInquiry } from "./inquiry.ts";
-import type { QueryVector } from "./meaning.ts";
+import { neighboursFor, type QueryVector } from "./meaning.ts";
 import type { Passage, Passages } from "./passages.ts";
 import type { Question } from "./question.ts";
-import { type Mode, type Ranked, rank, weightsFor } from "./rank.ts";
+import { type Mode, rank, weightsFor } from "./rank.ts";
+import type { Ranked } from "./ranked.ts";
 import type { RankingWeights } from "./weights/weights.ts";
 
 export const LONGEST_QUESTION = 10_000;
@@ -59,6 +60,8 @@ export interface RetrievalRequest {
   view: ViewRequest;
   mode: Mode;
   count: number;
+  /** For the modes that fuse. */
+  blend?: Blend;
   /** The models that the caller will want next, so that all that are missing are told in one line. */
   roles: Role[];
 }
@@ -69,14 +72,15 @@ export async function retrieve(request: RetrievalRequest, context: RetrievalCont
   const { models, vector } = await prepare({ ...request, text }, context);
   const embedded = performance.now();
 
+  // With spares, for results that turn out to be one passage read through two sources.
+  const count = request.count * 2;
+  const query = vector && (await withProposals(vector, request.view, count, context));
+
   return context.store.view(request.view, async (reader) => {
     context.signal?.throwIfAborted();
     const analyzer = await analyzerFor(reader.state.language);
-
-    // With spares, for results that turn out to be one passage read through two sources.
-    const count = request.count * 2;
-    const inquiry = { ...(await openInquiry(text, reader, analyzer, vector, count)), factLeads: context.factLeads };
-    const ranking = await rank(inquiry, request.mode, count);
+    const inquiry = { ...(await openInquiry(text, reader, analyzer, query, count)), factLeads: context.factLeads };
+    const ranking = await rank(inquiry, request.mode, count, request.blend);
     const { question, passages, meaning, keywords } = inquiry;
 
     const ranked = ranking.units.filter((each, index) => index < count || each.features);
@@ -120,13 +124,27 @@ async function prepare(
   const wantsVector = model !== undefined && request.mode !== "keyword" && /[\p{L}\p{N}\p{So}]/u.test(request.text);
   const dimension = wantsVector ? await context.store.read((sql) => dimensionOf(sql, model)) : undefined;
 
-  const models = await context.models.ready([...(dimension ? ["embedder" as const] : []), ...request.roles], context);
-  if (!models.embedder) return { models };
+  const roles = new Set<Role>(dimension ? ["embedder", ...request.roles] : request.roles);
+  const models = await context.models.ready([...roles], context);
+  if (!models.embedder || !dimension) return { models };
 
-  context.signal?.throwIfAborted();
-  const vectors = await models.embedder.embed([request.text], { role: "query", signal: context.signal });
-  checkVectors(models.embedder.model, vectors, 1, dimension);
+  const vectors = await context.models.embed([request.text], { role: "query", signal: context.signal }, dimension);
+  if (!vectors) return { models: { ...models, embedder: undefined, isShort: true } };
   return { models, vector: { model: models.embedder.model, vector: quantiseDirection(vectors[0]!) } };
+}
+
+/** The user's own index is asked before the store is read, so that no transaction waits for it. */
+async function withProposals(
+  query: QueryVector,
+  request: ViewRequest,
+  count: number,
+  context: RetrievalContext,
+): Promise<QueryVector> {
+  const { store } = context;
+  if (!store.mirror) return query;
+
+  const view = await store.view(request, async (reader) => reader.view);
+  return { ...query, proposed: await store.mirror.propose(view, query.vector, neighboursFor(count), context) };
 }
 
 async function noteMissingVectors(

@@ -1,14 +1,20 @@
+import type { Fusion } from "../algorithms/fusion.ts";
 import type { Citation } from "../domain/document.ts";
 import type { ViewRequest } from "../domain/scope.ts";
 import { cite } from "../store/citation.ts";
 import type { StoredUnit } from "../store/view-reader.ts";
 import type { Chain } from "./chains/chain.ts";
 import { CHAIN_FEATURE_NAMES } from "./chains/features.ts";
+import { type Blend, USUAL_BLEND } from "./hybrid.ts";
 import { judge } from "./judge.ts";
-import type { Mode } from "./rank.ts";
-import { type Retrieval, type RetrievalContext, retrieve } from "./retrieve.ts";
+import { judgeByTokens, tokenEmbedderOf } from "./late-interaction.ts";
+import { FUSING_MODES, type Mode } from "./rank.ts";
+import { type Hit, type Retrieval, type RetrievalContext, retrieve } from "./retrieve.ts";
 import { findSection, namesSection } from "./sections.ts";
 import { definingUnits, isCodeName } from "./symbols.ts";
+
+export const RERANKINGS = ["cross-encoder", "maxsim"] as const;
+export type Reranking = (typeof RERANKINGS)[number];
 
 const SHOWN_CHAINS = 5;
 const MOST_NAMED = 3;
@@ -26,8 +32,11 @@ export interface ChainResult {
 export interface Telemetry {
   /** The mode that was used. `vector` falls back to `keyword` where there are no vectors. */
   mode: Mode | "image";
+  /** In the modes that fuse words and meaning. */
+  fusion?: Fusion;
   usedVectors: boolean;
   reranked: boolean;
+  rerankedBy?: Reranking;
   /** The question's terms, and the names in it that some document is about. */
   terms: string[];
   names: string[];
@@ -53,21 +62,25 @@ export interface SearchRequest {
   view: ViewRequest;
   mode: Mode;
   count: number;
+  blend?: Blend;
   rerank: boolean;
+  /** The default is the cross-encoder. */
+  rerankBy?: Reranking;
   explain: boolean;
 }
 
 export async function search(request: SearchRequest, context: RetrievalContext): Promise<SearchResult> {
-  const retrieval = await retrieve({ ...request, roles: request.rerank ? ["reranker"] : [] }, context);
-  const { reranker } = retrieval.models;
+  const { rerankBy = "cross-encoder" } = request;
+  const role = rerankBy === "maxsim" ? "embedder" : "reranker";
+  const retrieval = await retrieve({ ...request, roles: request.rerank ? [role] : [] }, context);
 
   const started = performance.now();
-  const { models, signal } = context;
-  const hits = reranker ? await models.queue.take(signal, () => judge(retrieval, reranker, signal)) : retrieval.hits;
-  if (reranker) retrieval.latencies.rerank = performance.now() - started;
+  const judged = request.rerank ? await rerank(retrieval, rerankBy, context) : undefined;
+  if (judged) retrieval.latencies.rerank = performance.now() - started;
+  const hits = judged ?? retrieval.hits;
 
   // What is asked for by its place or its name goes before whatever merely has the words.
-  const isOpen = request.mode === "chain" || request.mode === "hybrid";
+  const isOpen = request.mode !== "keyword" && request.mode !== "vector";
   const named = isOpen ? await namedUnits(request, context) : [];
   const others = hits.filter(({ unit }) => !named.some(({ id }) => id === unit));
   const results = [
@@ -75,11 +88,27 @@ export async function search(request: SearchRequest, context: RetrievalContext):
     ...others.map(({ passage, score }) => ({ unit: passage.unit, score })),
   ];
 
+  const isFused = FUSING_MODES.includes(request.mode) && retrieval.nearest !== undefined;
   return {
     results: results.slice(0, request.count).map(({ unit, score }) => ({ ...cite(unit), score: rounded(score) })),
     chains: retrieval.chains.slice(0, SHOWN_CHAINS).map((chain) => describeChain(chain, retrieval, request.explain)),
-    telemetry: telemetryOf(retrieval, reranker !== undefined),
+    telemetry: {
+      ...telemetryOf(retrieval, judged !== undefined),
+      ...(isFused && { fusion: (request.blend ?? USUAL_BLEND).fusion }),
+      ...(judged && { rerankedBy: rerankBy }),
+    },
   };
+}
+
+/** Nothing, where the model for it is missing. */
+async function rerank(
+  retrieval: Retrieval,
+  by: Reranking,
+  { models, signal }: RetrievalContext,
+): Promise<Hit[] | undefined> {
+  const { embedder, reranker } = retrieval.models;
+  if (by === "cross-encoder") return reranker && models.queue.take(signal, () => judge(retrieval, reranker, signal));
+  return embedder && models.queue.take(signal, () => judgeByTokens(retrieval, tokenEmbedderOf(embedder), signal));
 }
 
 /** A section by its number, or the code that defines the one word of the query. */

@@ -2,7 +2,7 @@ import { nameOf } from "../text/names.ts";
 import { sentenceSpans } from "../text/sentences.ts";
 import type { Inquiry } from "./inquiry.ts";
 import { shareOf } from "./passages.ts";
-import type { Ranked } from "./rank.ts";
+import type { Ranked } from "./ranked.ts";
 
 /** What a turn takes of the match of those around it, by their distance. A reply seldom repeats the words of its question. */
 const FROM_NEIGHBOURS: [offset: number, share: number][] = [

@@ -24,8 +24,19 @@ models:
   # reranker: ${DEFAULT_MODELS.reranker}
   # reader: ${DEFAULT_MODELS.reader}
 
+  # An OpenAI-compatible server may embed instead. A key goes in CLEW_EMBEDDER_KEY, not here.
+  # embedder: { url: "http://localhost:8081/v1", model: my-embedder }
+
   # Never download anything (CLEW_OFFLINE).
   # offline: false
+
+# How \`clew search\` ranks. The fusion and the weights are for the modes hybrid and pagerank.
+search:
+  # mode: chain
+  # fusion: score
+  # keywordWeight: 1
+  # vectorWeight: 1
+  # rerankBy: cross-encoder
 
 # An OpenAI-compatible server adds facts and writes prose. Nothing needs one. A key goes in CLEW_LLM_KEY, not here.
 llm:

@@ -2,6 +2,7 @@ import { ClewError } from "../domain/errors.ts";
 import { LLM_ROLES } from "../domain/models.ts";
 import { checkPrompt } from "../domain/prompts.ts";
 import type { LlmSettings } from "../models/chat-client.ts";
+import { isPlainAddress } from "./plain-address.ts";
 import type { SettingsFile } from "./settings-file.ts";
 
 /** The key is never read from the file, which is often shared. */
@@ -46,9 +47,4 @@ export function llmFrom(
   for (const role of LLM_ROLES)
     if (rest.prompts?.[role] !== undefined) checkPrompt(role, rest.prompts[role], "llm.prompts");
   return { url, model, ...rest };
-}
-
-function isPlainAddress(url: string): boolean {
-  const address = URL.canParse(url) ? new URL(url) : undefined;
-  return address !== undefined && /^https?:$/.test(address.protocol) && !address.username && !address.password;
 }

@@ -2,14 +2,32 @@ import { readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { parse } from "yaml";
 import { z } from "zod";
+import { FUSIONS } from "../algorithms/fusion.ts";
 import { ClewError, codeOf, messageOf } from "../domain/errors.ts";
 import { LLM_ROLES, type LlmRole } from "../domain/models.ts";
 import { checkPrompt, type Prompts } from "../domain/prompts.ts";
+import { MODES } from "../retrieve/rank.ts";
+import { RERANKINGS } from "../retrieve/search.ts";
 import { resolvePath } from "../sources/source-uri.ts";
 import { decode } from "../text/decode.ts";
 import { LANGUAGES } from "../text/language.ts";
+import { MOST_WEIGHT } from "./search-settings.ts";
 
 const model = z.union([z.string().min(1), z.literal(false)], "Expected a model's name, a folder, or false");
+
+const weight = z.number().min(0).max(MOST_WEIGHT).nullish();
+
+const embedderServer = z
+  .strictObject({
+    url: z.string(),
+    model: z.string(),
+    batchSize: z.int().min(1).max(100_000),
+    timeoutSeconds: z.int().min(1).max(3600),
+    dimensions: z.int().min(1).max(100_000),
+    queryPrefix: z.string(),
+    passagePrefix: z.string(),
+  })
+  .partial();
 
 const schema = z.strictObject({
   store: z.string().min(1).nullish(),
@@ -17,12 +35,23 @@ const schema = z.strictObject({
   ocr: z.union([z.string(), z.literal(false)], "Expected languages such as eng+deu, or false").nullish(),
   models: z
     .strictObject({
-      embedder: model.nullish(),
+      embedder: z
+        .union([model, embedderServer], "Expected a model's name, a folder, a server's url and model, or false")
+        .nullish(),
       reranker: model.nullish(),
       reader: model.nullish(),
       threads: z.int().min(1).max(64).nullish(),
       offline: z.boolean().nullish(),
       cache: z.string().min(1).nullish(),
+    })
+    .nullish(),
+  search: z
+    .strictObject({
+      mode: z.enum(MODES).nullish(),
+      fusion: z.enum(FUSIONS).nullish(),
+      keywordWeight: weight,
+      vectorWeight: weight,
+      rerankBy: z.enum(RERANKINGS).nullish(),
     })
     .nullish(),
   llm: z

@@ -1,21 +1,26 @@
 import { availableParallelism, homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { ClewError } from "../domain/errors.ts";
-import type { Embedder, ImageEmbedder, Reader, Reranker } from "../domain/models.ts";
+import type { Embedder, ImageEmbedder, LanguageModel, Reader, Reranker } from "../domain/models.ts";
 import type { Notice } from "../domain/progress.ts";
 import type { SourceType } from "../domain/source.ts";
+import type { VectorIndex } from "../domain/vector-index.ts";
 import type { LlmSettings } from "../models/chat-client.ts";
 import { DEFAULT_MODELS, userCacheDir } from "../models/defaults.ts";
 import type { ModelChoices, Role } from "../models/model-set.ts";
 import type { ModelOptions } from "../models/options.ts";
+import type { EmbedderSettings } from "../models/server-embedder.ts";
 import type { RegistrySettings } from "../sources/registry.ts";
 import { nearestHolding, resolvePath } from "../sources/source-uri.ts";
 import { isAddress } from "../store/open-database.ts";
 import { contentHash } from "../text/hash.ts";
 import { LANGUAGES, type LanguageName } from "../text/language.ts";
 import { caldavFrom } from "./caldav-settings.ts";
+import { embedderServerFrom } from "./embedder-settings.ts";
 import { llmFrom } from "./llm-settings.ts";
 import { memosFrom } from "./memos-settings.ts";
+import { checkOwnParts, isOwnLlm } from "./own-parts.ts";
+import { type SearchSettings, searchFrom } from "./search-settings.ts";
 import { type ServerSettings, serverFrom } from "./server-settings.ts";
 import type { SettingsFile } from "./settings-file.ts";
 import { githubFrom, typesFrom } from "./source-settings.ts";
@@ -37,18 +42,22 @@ export interface ClewOptions {
   cwd?: string;
   /** Chooses the stemmer and stop words. The store keeps it, and a change reindexes at the next `add` or `sync`. */
   language?: LanguageName;
-  /** Each is your own model, a name on the Hugging Face hub, a folder, or `false` for none. */
-  embedder?: Embedder | string | false;
+  /** Each is your own model, a name on the Hugging Face hub, a folder, or `false` for none. The embedder may also be an OpenAI-compatible server. */
+  embedder?: Embedder | EmbedderSettings | string | false;
   reranker?: Reranker | string | false;
   reader?: Reader | string | false;
+  /** Finds the nearest passages in place of Clew's exact scan. Clew keeps it in step with the store. */
+  vectorIndex?: VectorIndex;
+  /** How `search` ranks where a call does not say. */
+  search?: SearchSettings;
   /** Gives images vectors of their own, for `search` in the mode `image`. */
   imageEmbedder?: ImageEmbedder;
   /** The languages in which Tesseract reads images and scans, as in `eng+deu`, or `false` not to use it. The default is `eng`. */
   ocr?: string | false;
   /** Your own types of source. */
   sourceTypes?: readonly SourceType[];
-  /** An OpenAI-compatible server that adds facts to the graph and writes prose, or `false` for none. Nothing needs one. */
-  llm?: LlmSettings | false;
+  /** An OpenAI-compatible server or your own model, to add facts to the graph and write prose, or `false` for none. Nothing needs one. */
+  llm?: LlmSettings | LanguageModel | false;
   sparql?: SparqlOptions;
   /** `false` works every question out afresh. By default a result is kept in memory until the store changes. */
   cache?: boolean;
@@ -73,6 +82,10 @@ export interface Settings {
   models: ModelChoices;
   modelOptions: ModelOptions;
   llm?: LlmSettings;
+  /** In place of a server. */
+  ownLlm?: LanguageModel;
+  vectorIndex?: VectorIndex;
+  search: Required<SearchSettings>;
   cache: boolean;
   sources: RegistrySettings;
   /** Where a server keeps the files that it is sent. They are the only copies, so it is never a cache. */
@@ -84,6 +97,7 @@ export interface Settings {
 }
 
 export async function resolveSettings(options: ClewOptions, env: NodeJS.ProcessEnv, cwd: string): Promise<Settings> {
+  checkOwnParts(options);
   const file = nearest(cwd, SETTINGS_FILE);
   const written: SettingsFile = file ? await (await import("./settings-file.ts")).readSettingsFile(file) : {};
   const fileFolder = file ? dirname(file) : cwd;
@@ -130,8 +144,15 @@ export async function resolveSettings(options: ClewOptions, env: NodeJS.ProcessE
     ocr: ocrFrom(choose(options.ocr, env.CLEW_OCR, written.ocr).value ?? "eng"),
     imageEmbedder: options.imageEmbedder,
     language: languageNamed(options.language ?? (env.CLEW_LANGUAGE || written.language)),
-    models: { embedder: modelFor("embedder"), reranker: modelFor("reranker"), reader: modelFor("reader") },
-    llm: options.llm === false ? undefined : llmFrom(options.llm, env, written.llm),
+    models: {
+      embedder: embedderServerFrom(options.embedder, env, written.models?.embedder) ?? modelFor("embedder"),
+      reranker: modelFor("reranker"),
+      reader: modelFor("reader"),
+    },
+    llm: options.llm === false || isOwnLlm(options.llm) ? undefined : llmFrom(options.llm, env, written.llm),
+    ownLlm: isOwnLlm(options.llm) ? options.llm : undefined,
+    vectorIndex: options.vectorIndex,
+    search: searchFrom(options.search, env, written.search ?? {}),
     cache: options.cache ?? true,
     modelOptions: {
       cacheDir: cache.value ? resolvePath(cache.value, cache.base) : cacheDir,

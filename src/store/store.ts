@@ -1,35 +1,42 @@
 import type { ViewRequest } from "../domain/scope.ts";
+import type { VectorIndex } from "../domain/vector-index.ts";
 import type { Database, Sql, WriteOptions } from "./database.ts";
 import { readDirectory } from "./directory.ts";
 import { Catalog } from "./index/catalog.ts";
 import { migrate } from "./migrations/migrate.ts";
 import { openDatabase } from "./open-database.ts";
 import { readState } from "./state.ts";
-import { VectorIndex } from "./vectors/vector-index.ts";
+import { ExactIndex } from "./vectors/exact-index.ts";
+import { IndexMirror } from "./vectors/index-mirror.ts";
 import { View } from "./view.ts";
 import { type Snapshot, ViewReader } from "./view-reader.ts";
 
 const MOST_REMEMBERED_VIEWS = 32;
 
+/** An index of the user's own, and the model whose vectors it holds. */
+type Mirrored = { index: VectorIndex; model: string };
+
 interface Remembered extends Snapshot {
   views: Map<string, View>;
-  vectors: Map<string, VectorIndex>;
+  vectors: Map<string, ExactIndex>;
 }
 
 /** A database, and what this process keeps of it in memory. Each read first checks that against the store's state. */
 export class Store {
   readonly database: Database;
+  readonly mirror: IndexMirror | undefined;
   #remembered: Remembered | undefined;
 
-  private constructor(database: Database) {
+  private constructor(database: Database, mirrored?: Mirrored) {
     this.database = database;
+    this.mirror = mirrored && new IndexMirror(mirrored.index, mirrored.model, database);
   }
 
-  static async open(location: string): Promise<Store> {
+  static async open(location: string, mirrored?: Mirrored): Promise<Store> {
     const database = await openDatabase(location);
     try {
       await migrate(database);
-      return new Store(database);
+      return new Store(database, mirrored);
     } catch (error) {
       await database.close();
       throw error;
@@ -47,7 +54,7 @@ export class Store {
       snapshot.views.set(label, view);
 
       const indexOf = (model: string, dimension: number) => {
-        const index = snapshot.vectors.get(`${dimension} ${model}`) ?? new VectorIndex(model, dimension);
+        const index = snapshot.vectors.get(`${dimension} ${model}`) ?? new ExactIndex(model, dimension);
         snapshot.vectors.set(`${dimension} ${model}`, index);
         return index;
       };

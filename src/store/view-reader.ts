@@ -6,7 +6,7 @@ import { type DocumentRow, documentRefOf } from "./document-row.ts";
 import type { Catalog } from "./index/catalog.ts";
 import { forEachPosting, readPostings } from "./index/postings.ts";
 import type { State } from "./state.ts";
-import type { VectorIndex } from "./vectors/vector-index.ts";
+import type { ExactIndex } from "./vectors/exact-index.ts";
 import { IN_SCOPE, type View } from "./view.ts";
 
 /** One key's postings within a view. */
@@ -68,9 +68,9 @@ export class ViewReader {
   readonly directory: Directory;
   readonly catalog: Catalog;
   readonly view: View;
-  readonly #indexOf: (model: string, dimension: number) => VectorIndex;
+  readonly #indexOf: (model: string, dimension: number) => ExactIndex;
 
-  constructor(sql: Sql, snapshot: Snapshot, view: View, indexOf: (model: string, dimension: number) => VectorIndex) {
+  constructor(sql: Sql, snapshot: Snapshot, view: View, indexOf: (model: string, dimension: number) => ExactIndex) {
     this.sql = sql;
     this.state = snapshot.state;
     this.directory = snapshot.directory;

@@ -74,7 +74,7 @@ it("runs the manual's commands", async () => {
 });
 
 it.each(
-  ["README.md", "docs/library.md", "docs/own-source.md"].flatMap((page) =>
+  ["README.md", "docs/library.md", "docs/ports.md", "docs/own-source.md"].flatMap((page) =>
     blocksOf(page, "js").map((code) => [page, code]),
   ),
 )("runs an example in %s", async (_, code) => {

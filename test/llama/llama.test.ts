@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { folderOf, keysOf, open } from "../support/fixtures.ts";
 import { factsOf, storeWith } from "../support/graphs.ts";
 
 it("extracts through a real llama.cpp server, and keeps nothing that the text does not hold", async () => {
@@ -35,4 +36,12 @@ it("composes through a real llama.cpp server, and gives only claims whose quotes
   expect(answer.claims.flatMap(({ citations }) => citations.map(({ quote }) => quote))).toEqual(
     answer.claims.map(() => text),
   );
+});
+
+it("embeds through a real llama.cpp server", async () => {
+  const clew = await open({ embedder: { url: process.env.CLEW_TEST_LLAMA, model: "smollm2" } });
+  await clew.add(folderOf({ "boat.txt": "The mainsail is torn.", "soup.txt": "Lentil soup needs cumin." }));
+
+  const found = await clew.search("soup\nLentil soup needs cumin.", { mode: "vector" });
+  expect([keysOf(found), found.telemetry.mode, clew.notices]).toEqual([["soup.txt", "boat.txt"], "vector", []]);
 });

@@ -24,11 +24,15 @@ export function renderSearch(
   const lines = [...correctionsOf(telemetry, screen), ...found.slice(0, -1)];
   if (!input.explain) return lines;
 
+  const { mode, usedVectors, fusion, rerankedBy } = telemetry;
+  const method = [
+    mode,
+    usedVectors ? "with vectors" : "without vectors",
+    fusion && `fused by ${fusion}`,
+    rerankedBy && `reranked by ${rerankedBy}`,
+  ];
   const facts = [
-    [
-      "Mode",
-      `${telemetry.mode}, ${telemetry.usedVectors ? "with" : "without"} vectors${telemetry.reranked ? ", reranked" : ""}`,
-    ],
+    ["Mode", method.filter(Boolean).join(", ")],
     ["Terms", safeLine(telemetry.terms.join(", "))],
     ["Names", safeLine(telemetry.names.join(", ")) || "none"],
     ["Matched", `${telemetry.unitsMatching.toLocaleString("en")} of ${counted(telemetry.unitsInScope, "passage")}`],

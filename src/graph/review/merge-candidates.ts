@@ -3,7 +3,6 @@ import { asDirection, type Quantised, quantiseDirection } from "../../algorithms
 import type { DescribedNode } from "../../domain/graph/graph.ts";
 import type { Ontology } from "../../domain/ontology/ontology.ts";
 import type { CallOptions } from "../../domain/progress.ts";
-import { checkVectors } from "../../models/check-vectors.ts";
 import type { ModelSet } from "../../models/model-set.ts";
 import { readEntityVectors, saveEntityVectors } from "../../store/graph/entity-vectors.ts";
 import type { Store } from "../../store/store.ts";
@@ -85,11 +84,11 @@ async function embed(texts: readonly string[], context: CandidateContext): Promi
     signal?.throwIfAborted();
     context.onProgress?.({ stage: "embed", subject: embedder.model, done, total: missing.length });
     const batch = missing.slice(done, done + EMBEDDED_AT_ONCE);
-    const made = await embedder.embed(
+    const made = await context.models.embed(
       batch.map(([, text]) => text),
       { role: "passage", signal },
     );
-    checkVectors(embedder.model, made, batch.length, undefined);
+    if (!made) return [];
 
     const fresh = new Map(batch.map(([hash], index) => [hash, quantiseDirection(made[index]!).values]));
     await store.write((sql) => saveEntityVectors(sql, fresh), { signal });

@@ -17,7 +17,8 @@ export async function subjectOf(
   context: { models: ModelSet } & CallOptions,
 ): Promise<Subject> {
   const { embedder } = await context.models.ready(["embedder"], context);
-  const [vector] = (await embedder?.embed([question], { role: "query", signal: context.signal })) ?? [];
+  const [vector] =
+    (embedder && (await context.models.embed([question], { role: "query", signal: context.signal }))) ?? [];
   const length = Math.hypot(...(vector ?? [])) || 1;
 
   const words = wordsOf(question);

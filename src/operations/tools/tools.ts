@@ -58,7 +58,7 @@ export const READING_TOOLS: Tool[] = [
     description:
       "Finds the passages that best match some words or a question, best first, each quoted whole. Use it to explore a " +
       "topic, to find code or a document, or when `ask` refuses. It always gives its nearest matches, so read them before you rely on them.",
-    without: ["explain"],
+    without: ["explain", "fusion", "keywordWeight", "vectorWeight", "rerankBy"],
     fields: { k: bounded("how many passages", 5, 20) },
     brief: (found, longest) => fit(withHint(found), longest),
   }),

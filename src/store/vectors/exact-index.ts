@@ -21,7 +21,7 @@ interface Within {
  * Exact search among one model's vectors. They are held in memory, and each search first fetches those written since
  * the last. Where the server can scan, it serves the first search, so that a one-off command loads none.
  */
-export class VectorIndex {
+export class ExactIndex {
   readonly #model: string;
   #matrix: VectorMatrix;
   #loadedTo = 0;

@@ -1,0 +1,51 @@
+import { codeOf } from "../domain/errors.ts";
+import { jsonOf } from "../text/json.ts";
+
+// What the clients of OpenAI-compatible servers share.
+
+export const ATTEMPTS = 5;
+const FIRST_WAIT_MS = 500;
+
+/** A server that asks for a longer wait than this is out of quota, and the work is left for a later sync. */
+export const LONGEST_WAIT_MS = 120_000;
+
+/** With these a server refuses one request, and not all. */
+export const REFUSALS = [400, 413, 422];
+
+/** Whether the same request may succeed later. */
+export const isPassing = (status: number): boolean => [408, 409, 429].includes(status) || status >= 500;
+
+export const backOff = (attempt: number): number => FIRST_WAIT_MS * 2 ** (attempt - 1) * (0.75 + Math.random() / 2);
+
+/** Where to post, given a base address that may already end in `path`, and that address with no secret. */
+export function endpointOf(url: string, path: string): { endpoint: URL; address: string } {
+  const endpoint = new URL(url);
+  const address = endpoint.origin + endpoint.pathname;
+  endpoint.pathname = `${endpoint.pathname.replace(new RegExp(`/*(?:${path})?/*$`), "")}/${path}`;
+  return { endpoint, address };
+}
+
+/** A redirect is not followed, so that the key and the text go nowhere else. */
+export function post(endpoint: URL, key: string | undefined, body: string, signal: AbortSignal): Promise<Response> {
+  const headers = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
+  return fetch(endpoint, { method: "POST", headers, body, redirect: "manual", signal });
+}
+
+/** What the server gave as its reason, without the key. */
+export function reasonIn(text: string, response: Response, key: string | undefined): string {
+  const answer = jsonOf(text) as { error?: { message?: unknown }; message?: unknown } | undefined;
+  return String(answer?.error?.message ?? answer?.error ?? answer?.message ?? response.statusText)
+    .replaceAll(key || "\0", "…")
+    .slice(0, 200)
+    .replace(/\.$/, "");
+}
+
+export const unreachable = (error: unknown): string =>
+  `cannot be reached (${codeOf((error as Error).cause) ?? "no connection"})`;
+
+/** `Retry-After` is a number of seconds, or a date. */
+export function waitAskedFor(headers: Headers): number | undefined {
+  const asked = headers.get("retry-after") ?? "";
+  const waitMs = /^\d+(?:\.\d+)?$/.test(asked) ? Number(asked) * 1000 : Date.parse(asked) - Date.now();
+  return Number.isNaN(waitMs) ? undefined : Math.max(0, waitMs);
+}
