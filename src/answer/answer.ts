@@ -6,6 +6,7 @@ import type { Value } from "../domain/ontology/ontology.ts";
 import type { Plan, Shape } from "../domain/plan.ts";
 import type { Prompts } from "../domain/prompts.ts";
 import type { ViewRequest } from "../domain/scope.ts";
+import type { SparqlResults } from "../domain/sparql.ts";
 import type { Dispute } from "../graph/disputes.ts";
 import type { RetrievalContext } from "../retrieve/retrieve.ts";
 import type { Telemetry } from "../retrieve/search.ts";
@@ -65,6 +66,8 @@ export interface Answer extends Partial<Figures> {
   /** How the question was read: as data, and in a line. */
   plan: Plan;
   reading: string;
+  /** Where an LLM put it as SPARQL: the query that was run. `claims` has each row with its quotes. */
+  sparql?: { query: string; results: SparqlResults };
   /** For a follow-up: the whole question that it was taken for. */
   takenAs?: string;
   /** The words that kept a count or a list from being worked out. */

@@ -34,6 +34,8 @@ export function insightOf(
     );
   const taken = claims.filter(isOwnWords).slice(0, MOST_CLAIMS);
   const citations = distinctCitations(taken.flatMap((claim) => claim.citations.map(bareCitation)));
+  // What a live source said cannot be checked again.
+  if (taken.some((claim) => claim.citations[0]?.external)) return undefined;
   if (new Set(citations.map(({ document }) => document.id)).size < 2) return undefined;
 
   const text = joined(taken.map((claim) => claim.text.replace(/\s+/g, " ").trim()));

@@ -76,6 +76,15 @@ export const GRAPH_COMMANDS: CommandSpec[] = [
     fellShort: ({ failures }) => failures.length > 0,
   }),
   command(ontology.show, { examples: ["> mine.yaml", "--number 1"], render: ({ text }) => asFile(text) }),
+  command(ontology.exportSchema, {
+    examples: ["> schema.ttl", "--format shacl > shapes.ttl"],
+    render: ({ text }) => asFile(text),
+  }),
+  command(ontology.importSchema, {
+    positionals: ["file"],
+    examples: ["library.owl > library.yaml"],
+    render: ({ text }) => asFile(text, NEXT),
+  }),
   command(ontology.diff, {
     positionals: ["file"],
     examples: ["", "contracts.yaml", "3 --against 1"],

@@ -32,6 +32,6 @@ export interface ViewRequest {
 
 /** The kinds of document that Clew's own sources give. */
 export const KINDS =
-  "markdown org text jsonl record statement pdf entry word html web mail image code commit issue repository memo task conversation".split(
+  "markdown org text jsonl record statement pdf entry rdf word html web mail image code commit issue repository memo task conversation".split(
     " ",
   );

@@ -65,6 +65,22 @@ export interface StatedFact extends Span {
   when?: string;
 }
 
+/** What RDF says of a resource, by the last part of the predicate's IRI. `text` is a literal, or else the object's label. */
+export interface ResourceStatement extends Span {
+  predicate: string;
+  iri?: string;
+  text?: string;
+}
+
+/** The subject of some RDF statements. Its span is the first of them. */
+export interface Resource extends Span {
+  iri: string;
+  types: string[];
+  name: string;
+  description?: string;
+  statements: ResourceStatement[];
+}
+
 /** A definition in code. Its span is its signature. */
 export interface Definition extends Span {
   name: string;
@@ -101,5 +117,7 @@ export interface Structure {
   symbols?: { definitions: Definition[]; uses: [name: string, starts: number[]][] };
   /** For a register's row: the type of entity that it is. */
   recordOf?: string;
+  /** @internal */
+  resource?: Resource;
   statement?: Statement;
 }

@@ -59,15 +59,20 @@ export function walkOf(query: GraphQuery, ontology: Ontology): Walk {
       'Write, for example, {"anchor_ids": ["Acme"]}.',
     );
 
-  const limit = wholeNumber("limit", query.limit ?? WALK_CAPS.limit, MOST_EDGES);
   return {
     anchors,
     anchorType: type === undefined ? undefined : requireNamed(ontology, "entities", type).name,
+    ...capsOf(query),
+    filter: filterOf(query, ontology),
+  };
+}
+
+export function capsOf(query: GraphQuery): Omit<Walk, "anchors" | "filter"> {
+  return {
+    limit: wholeNumber("limit", query.limit ?? WALK_CAPS.limit, MOST_EDGES),
     depth: wholeNumber("The depth", query.max_depth ?? WALK_CAPS.depth, MOST_HOPS),
     direction: oneOf("direction", query.direction ?? "both", DIRECTIONS),
-    filter: filterOf(query, ontology),
     fanOut: wholeNumber("max_fan_out", query.max_fan_out ?? WALK_CAPS.fanOut, MOST_EDGES),
-    limit,
     withEvidence: query.include_evidence ?? false,
   };
 }

@@ -22,6 +22,7 @@ import { readSources } from "../store/directory.ts";
 import { oneOf, wholeNumber } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
 import {
+  capsOf,
   type Dates,
   DIRECTIONS,
   filterOf,
@@ -31,6 +32,7 @@ import {
   WALK_CAPS,
   walkOf,
 } from "./graph-arguments.ts";
+import { LiveSources } from "./live.ts";
 import type { SimilarOptions } from "./similar.ts";
 import type { SparqlCall, SparqlStream } from "./sparql.ts";
 
@@ -73,7 +75,14 @@ export class Graph {
       ),
     );
     result.telemetry.cache_hit = isHit;
-    return this.#recorded(query.anchor_ids.join(", "), result);
+
+    const isFiltered =
+      query.anchor_type || query.edge_types?.length || query.period?.from || query.period?.to || query.recorded;
+    const whole =
+      result.unresolved && !isFiltered
+        ? await this.#live(scope, (live) => live.walk(result, capsOf(query)))
+        : undefined;
+    return this.#recorded(query.anchor_ids.join(", "), whole ?? result);
   }
 
   /** One path between two entities, with its evidence. There is none in the result if none joins them. */
@@ -94,7 +103,14 @@ export class Graph {
       };
       return findPath(identities, { from, to, weights, ...request }, signal);
     });
-    return this.#recorded(`${from} to ${to}`, result);
+
+    const { depth = MOST_HOPS, direction = "both", relations, period } = options;
+    const caps = { depth, direction, fanOut: WALK_CAPS.fanOut, limit: MOST_EDGES, withEvidence: true };
+    const elsewhere =
+      result.unresolved && !(relations?.length || period?.from || period?.to)
+        ? await this.#live(options, (live) => live.path(from, to, result, caps))
+        : undefined;
+    return this.#recorded(`${from} to ${to}`, elsewhere ?? result);
   }
 
   /** An entity's fields, facts, mentions and timeline. `limit` is the most facts, by default 100, and `asOf` keeps those that held then. */
@@ -208,6 +224,17 @@ export class Graph {
     return this.#caller.asOwner("estimate extraction", {}, async (context) => {
       const sources = (await context.store.read(readSources)).map(({ id }) => id);
       return estimate(context.llm?.model ?? "", sources, context);
+    });
+  }
+
+  #live(
+    options: Scope & CallOptions,
+    work: (live: LiveSources) => Promise<GraphResult>,
+  ): Promise<GraphResult | undefined> {
+    const { connection } = this.#caller;
+    return connection.question(options, async (context) => {
+      const live = await LiveSources.in(this.#caller.viewOf(options), connection, context);
+      return live && work(live);
     });
   }
 

@@ -1,3 +1,4 @@
+import { basename, extname } from "node:path";
 import { ClewError, codeOf } from "../domain/errors.ts";
 import { diffOntologies, type OntologyChange } from "../domain/ontology/diff.ts";
 import type { Ontology } from "../domain/ontology/ontology.ts";
@@ -7,14 +8,19 @@ import type { Failure } from "../domain/source.ts";
 import { extractStage } from "../ingest/graph-stages.ts";
 import type { Lessons } from "../ingest/ontology/learn.ts";
 import { syncSources } from "../ingest/sync-sources.ts";
+import { formatOf } from "../sources/file-formats.ts";
 import { readSmallFile } from "../sources/files/small-file.ts";
+import { LARGEST_RDF_BYTES } from "../sources/limits.ts";
+import { BadFile } from "../sources/problems.ts";
 import { readSources } from "../store/directory.ts";
 import { readRulings } from "../store/graph/decisions.ts";
 import { type LockedOntology, readOntology, saveOntology } from "../store/graph/ontologies.ts";
 import { readUnmapped } from "../store/graph/referents.ts";
-import { filePath } from "./arguments.ts";
+import { filePath, oneOf } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
 import type { Context } from "./connection.ts";
+
+export const SCHEMA_FORMATS = ["rdfs", "shacl"] as const;
 
 const LARGEST_ONTOLOGY_MB = 1;
 const LARGEST_EXAMPLES_MB = 5;
@@ -79,6 +85,26 @@ export class Ontologies {
     return this.#caller.connection.run({}, async ({ store }) =>
       versionOf(await store.read((sql) => readOntology(sql, version))),
     );
+  }
+
+  /** The ontology in force as Turtle: its classes and properties, or the shapes that every export of the graph passes. */
+  export(format: (typeof SCHEMA_FORMATS)[number] = "rdfs"): Promise<string> {
+    return this.#caller.connection.run({}, async ({ store }) => {
+      const { asRdfs, asShacl } = await import("../graph/rdf/schema.ts");
+      return (oneOf("format", format, SCHEMA_FORMATS) === "rdfs" ? asRdfs : asShacl)(
+        (await store.read(readOntology)).ontology,
+      );
+    });
+  }
+
+  /** An RDFS or OWL file, or RDF data, as the text of an ontology. It locks nothing; `lock` takes such a file too. */
+  import(file: string): Promise<{ text: string }> {
+    return this.#caller.asOwner("import an ontology", {}, async ({ cwd }) => {
+      const path = filePath(file, cwd);
+      const text = await importRdf(path);
+      await parse(text, `The ontology made from ${path}`);
+      return { text };
+    });
   }
 
   /** @internal The ontology in force, in few words: each type's fields, and each relation's ends. */
@@ -168,8 +194,25 @@ async function parse(text: string, origin: string): Promise<Ontology> {
 async function readGiven(given: string, { cwd }: Context): Promise<{ text: string; ontology: Ontology }> {
   const { BUILT_IN } = await import("../domain/ontology/built-in.ts");
   const origin = BUILT_IN.has(given) ? given : filePath(given, cwd);
-  const text = BUILT_IN.get(given) ?? (await readSmallFile(origin, LARGEST_ONTOLOGY_MB));
+  const text =
+    BUILT_IN.get(given) ??
+    (await (formatOf(origin) === "rdf" ? importRdf(origin) : readSmallFile(origin, LARGEST_ONTOLOGY_MB)));
   return { text, ontology: await parse(text, origin) };
+}
+
+async function importRdf(path: string): Promise<string> {
+  const [{ parseRdf }, { Described }, { ontologyFromRdf }] = await Promise.all([
+    import("../sources/rdf/parse-rdf.ts"),
+    import("../sources/rdf/described.ts"),
+    import("../ingest/ontology/from-rdf.ts"),
+  ]);
+  const triples = await parseRdf(await readSmallFile(path, LARGEST_RDF_BYTES / 1e6), path).catch((error: unknown) => {
+    throw error instanceof BadFile ? new ClewError("bad-usage", `${path} cannot be read.`, error.message) : error;
+  });
+
+  const text = ontologyFromRdf(new Described(triples), basename(path, extname(path)));
+  if (text) return text;
+  throw new ClewError("bad-usage", `${path} has no class.`, "Give RDFS, OWL, or data whose things have types.");
 }
 
 async function firstTableOf(path: string) {

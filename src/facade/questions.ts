@@ -12,6 +12,7 @@ import { dayOf } from "../text/periods.ts";
 import { filePath, MOST_RESULTS, oneOf, periodOf, wholeNumber } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
 import { sourceOptions } from "./graph-arguments.ts";
+import { LiveSources } from "./live.ts";
 import type { AskOptions, ContextOptions, CorrelateOptions, SearchOptions } from "./options.ts";
 
 export const ROWS_A_PAGE = 1000;
@@ -35,11 +36,13 @@ export function search(caller: Caller, query: string, options: SearchOptions): P
       explain: options.explain ?? false,
     };
 
-    const { result, isHit } = await connection.cached(["search", request], context, async (watched) =>
+    const { result: stored, isHit } = await connection.cached(["search", request], context, async (watched) =>
       request.mode === "image"
         ? (await import("../retrieve/images.ts")).searchImages(request, watched)
         : searchPassages({ ...request, mode: request.mode }, watched),
     );
+    const live = isForImages ? undefined : await LiveSources.in(request.view, connection, context);
+    const result = live ? await live.search(query, stored, request.count) : stored;
     caller.record("search", query, result.results.length > 0 ? "found" : "nothing", result.results);
     return { ...result, telemetry: { ...result.telemetry, cacheHit: isHit } };
   });
@@ -75,15 +78,29 @@ export async function ask(
 
     // The next rating may send the same question to another expert.
     const isKept = ({ telemetry, experts }: Answer) => telemetry.llm?.kept !== 0 && !experts;
-    const { result, isHit } =
+    const usual = async () =>
       isAfresh || options.expert || options.experts
         ? { result: await work(context), isHit: false }
-        : await connection.cached(["ask", request, llm], context, work, isKept);
+        : connection.cached(["ask", request, llm], context, work, isKept);
+
+    const bySparql = options.sparql
+      ? await (await import("./ask-by-sparql.ts")).askBySparql(
+          connection,
+          request,
+          llm ? context : { ...context, llmFor: undefined },
+        )
+      : undefined;
+    let { result, isHit } = typeof bySparql === "object" ? { result: bySparql, isHit: false } : await usual();
+    if (result.status === "refused" && (request.shape ?? "unit") === "unit")
+      result = (await (await LiveSources.in(request.view, connection, context))?.answer(request, result)) ?? result;
+    if (typeof bySparql === "string") result = { ...result, notes: [...result.notes, bySparql] };
     if (isHit && result.telemetry.llm?.kept) for (const claim of result.claims) onClaim?.(claim);
 
     // A file can change with no change to the store, so this is never taken from the cache.
     const changed = await findChanges(
-      result.claims.flatMap((claim) => claim.citations.map(({ document }) => document.id)),
+      result.claims.flatMap((claim) =>
+        claim.citations.flatMap(({ document, external }) => (external ? [] : document.id)),
+      ),
       request.view,
       context,
     );

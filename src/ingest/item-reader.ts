@@ -204,7 +204,7 @@ export class ItemReader {
 
 function structureOf(document: SourceDocument): Structure {
   const { aliases, addresses, links, entities, facts, verbatim, hearsay, isPaged } = document;
-  const { noteName, outline, properties, tasks, symbols, recordOf, statement } = document;
+  const { noteName, outline, properties, tasks, symbols, recordOf, resource, statement } = document;
   return {
     aliases,
     addresses,
@@ -220,6 +220,7 @@ function structureOf(document: SourceDocument): Structure {
     tasks,
     symbols,
     recordOf,
+    resource,
     statement,
   };
 }

@@ -1,10 +1,11 @@
 import { z } from "zod";
-import { count, operation, text, texts } from "./operation.ts";
+import { SCHEMA_FORMATS } from "../facade/ontologies.ts";
+import { choice, count, operation, text, texts } from "./operation.ts";
 
 export const lock = operation({
   name: "ontology lock",
   summary: "Put an ontology in force, and extract every document again by it",
-  input: z.object({ file: text("FILE", "a YAML file, or the built-in personal or business") }),
+  input: z.object({ file: text("FILE", "a YAML, RDFS or OWL file, or the built-in personal or business") }),
   run: (clew, { file }, call) => clew.ontology.lock(file, call),
 });
 
@@ -44,4 +45,20 @@ export const learn = operation({
   access: "inspect",
   input: z.object({ examples: text("FILE", "one { text, triples: [[source, relation, target]] } a line") }),
   run: (clew, { examples }, call) => clew.ontology.learn(examples, call),
+});
+
+export const exportSchema = operation({
+  name: "ontology export",
+  summary: "Print the ontology in force as RDFS or SHACL",
+  access: "read",
+  input: z.object({ format: choice("FORMAT", SCHEMA_FORMATS, "rdfs, the default, or shacl") }),
+  run: async (clew, { format }) => ({ text: await clew.ontology.export(format) }),
+});
+
+export const importSchema = operation({
+  name: "ontology import",
+  summary: "Draft an ontology from RDFS, OWL or RDF data",
+  access: "inspect",
+  input: z.object({ file: text("FILE", "Turtle, N-Triples, JSON-LD or RDF/XML") }),
+  run: (clew, { file }) => clew.ontology.import(file),
 });

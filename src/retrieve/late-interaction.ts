@@ -22,8 +22,10 @@ export function tokenEmbedderOf(embedder: Embedder): TokenEmbedder {
 }
 
 const JUDGED = 10;
-export const L = { alone: 20, joined: 0, prior: 1 };
+/** Against the log of the first ranking's score. */
+const MATCH_WEIGHT = 20;
 
+/** A unit is judged alone and with each that it is joined to, since a second hop has few of the question's words. */
 export async function judgeByTokens(
   retrieval: Retrieval,
   embedder: TokenEmbedder,
@@ -55,11 +57,7 @@ export async function judgeByTokens(
           .map(({ from, to }) => maxSim(matches.get(from)!, matches.get(to)!)),
       );
       const before = isShare ? Math.log(hit.score) : -Math.log(1 + place);
-      return {
-        ...hit,
-        logit: L.prior * before + L.alone * alone + L.joined * joined,
-        features: { alone, joined, before },
-      };
+      return { ...hit, logit: before + MATCH_WEIGHT * joined };
     }),
   );
 }

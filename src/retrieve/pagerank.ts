@@ -1,17 +1,22 @@
 import { type Arc, personalisedPageRank } from "../algorithms/personalised-pagerank.ts";
-import { type Bridge, Bridges } from "./chains/bridges.ts";
+import { Bridges } from "./chains/bridges.ts";
 import { anchoring } from "./chains/chain.ts";
 import { CHAIN_FEATURE_NAMES } from "./chains/features.ts";
 import { type Blend, rankByBoth } from "./hybrid.ts";
 import type { Inquiry } from "./inquiry.ts";
 import { bestFirst, followedBy, type Ranked } from "./ranked.ts";
 
-export const T = { seeds: 20, decay: 1.5, anchor: 1, damping: 0.5, frontier: 8, hops: 2, power: 2, stay: 1, match: 2 };
+const SEEDS = 20;
+/** How fast a seed's share falls with its place. */
+const DECAY = 1.5;
+const DAMPING = 0.5;
+const FRONTIER = 8;
+const HOPS = 2;
 const FOR_EACH_NAME = 6;
 
 /** Ranks by a random walk over bridges that starts, and keeps starting again, from the units that match the question. */
 export async function rankByPageRank(inquiry: Inquiry, count: number, blend?: Blend): Promise<Ranked[]> {
-  const seeds = seedsOf(inquiry, await rankByBoth(inquiry, T.seeds, blend));
+  const seeds = seedsOf(inquiry, await rankByBoth(inquiry, SEEDS, blend));
   const bridges = new Bridges(
     inquiry,
     CHAIN_FEATURE_NAMES.map(() => 0),
@@ -21,11 +26,11 @@ export async function rankByPageRank(inquiry: Inquiry, count: number, blend?: Bl
   let ranked = walk(inquiry, seeds, bridges, opened);
 
   // The graph is read only where the walk spends its time, a frontier at once.
-  for (let hop = 0; hop < T.hops; hop++) {
+  for (let hop = 0; hop < HOPS; hop++) {
     const frontier = ranked
       .map(({ unit }) => unit)
       .filter((unit) => !opened.has(unit))
-      .slice(0, T.frontier);
+      .slice(0, FRONTIER);
     await bridges.load(frontier);
     for (const unit of frontier) opened.add(unit);
     ranked = walk(inquiry, seeds, bridges, opened);
@@ -37,11 +42,11 @@ export async function rankByPageRank(inquiry: Inquiry, count: number, blend?: Bl
 /** By place and not by score, which every fusion has on a scale of its own. */
 function seedsOf(inquiry: Inquiry, matches: readonly Ranked[]): Map<number, number> {
   const { question, keywords } = inquiry;
-  const seeds = new Map(matches.slice(0, T.seeds).map(({ unit }, place) => [unit, (place + 1) ** -T.decay]));
+  const seeds = new Map(matches.slice(0, SEEDS).map(({ unit }, place) => [unit, (place + 1) ** -DECAY]));
 
   for (const [place, { holders, rarity }] of question.anchors.entries()) {
     for (const unit of keywords.best(FOR_EACH_NAME, holders.units))
-      seeds.set(unit, (seeds.get(unit) ?? 0) + T.anchor * rarity * anchoring(inquiry, unit)[place]!);
+      seeds.set(unit, (seeds.get(unit) ?? 0) + rarity * anchoring(inquiry, unit)[place]!);
   }
   return seeds;
 }
@@ -57,20 +62,17 @@ function walk(
   const units = [...new Set([...seeds.keys(), ...reached])].sort(inquiry.reader.catalog.compare);
   const nodes = new Map(units.map((unit, node) => [unit, node]));
 
+  // A unit leads to itself too, so one with only weak bridges keeps most of its share.
   const arcs = units.map((unit, node): Arc[] => [
-    { to: node, weight: T.stay },
+    { to: node, weight: 1 },
     ...[...(opened.has(unit) ? bridges.from(unit) : [])]
-      .map(([target, bridge]) => ({ to: nodes.get(target)!, weight: weightOf(bridge, target, inquiry) }))
+      .map(([target, bridge]) => ({ to: nodes.get(target)!, weight: bridge.strongest ** 2 }))
       .sort((left, right) => left.to - right.to),
   ]);
 
-  const shares = personalisedPageRank({ arcs, restart: units.map((unit) => seeds.get(unit) ?? 0), damping: T.damping });
+  const shares = personalisedPageRank({ arcs, restart: units.map((unit) => seeds.get(unit) ?? 0), damping: DAMPING });
   return units
     .map((unit, node) => ({ unit, score: shares[node]! }))
     .filter(({ score }) => score > 0)
     .sort(bestFirst(inquiry));
-}
-
-function weightOf(bridge: Bridge, target: number, { keywords }: Inquiry): number {
-  return bridge.strongest ** T.power * Math.exp(T.match * keywords.score(target));
 }

@@ -44,6 +44,8 @@ export interface Telemetry {
   corrections: Record<string, string>;
   unitsInScope: number;
   unitsMatching: number;
+  /** How many live sources were asked too. */
+  liveSources?: number;
   chainsScored: number;
   stageLatenciesMs: Record<string, number>;
   /** It is an earlier result, and the times are those of that one. */

@@ -3,7 +3,7 @@ import type { Read, ReadOptions } from "../domain/source.ts";
 import { languageOf } from "./code/languages.ts";
 import type { Content, FormatReader } from "./formats/format.ts";
 import { IMAGE_TYPES } from "./images/image-types.ts";
-import { LARGEST_CODE_BYTES, LARGEST_CONTAINER_BYTES, LARGEST_DOCUMENT_BYTES } from "./limits.ts";
+import { LARGEST_CODE_BYTES, LARGEST_CONTAINER_BYTES, LARGEST_DOCUMENT_BYTES, LARGEST_RDF_BYTES } from "./limits.ts";
 import { problemFrom, tooLarge } from "./problems.ts";
 import { isSecretFile } from "./secrets.ts";
 
@@ -16,6 +16,7 @@ export const FORMATS = {
   code: [LARGEST_CODE_BYTES, async () => (await import("./code/read-code.ts")).readCode],
   pdf: [LARGEST_CONTAINER_BYTES, async () => (await import("./pdf/read-pdf.ts")).readPdf],
   bibtex: [LARGEST_CONTAINER_BYTES, async () => (await import("./bibtex/read-library.ts")).readLibrary],
+  rdf: [LARGEST_RDF_BYTES, async () => (await import("./rdf/read-rdf.ts")).readRdf],
   word: [LARGEST_CONTAINER_BYTES, async () => (await import("./word/read-word.ts")).readWord],
   message: [LARGEST_CONTAINER_BYTES, async () => (await import("./mail/read-message.ts")).readMessage],
   image: [LARGEST_CONTAINER_BYTES, async () => (await import("./images/read-image.ts")).readImage],
@@ -34,6 +35,7 @@ const EXTENSIONS: Partial<Record<Format, string>> = {
   html: "html htm xhtml",
   pdf: "pdf",
   bibtex: "bib bibtex",
+  rdf: "ttl nt nq trig jsonld rdf rdfs owl",
   word: "docx",
   message: "eml",
   mbox: "mbox mbx",
@@ -69,7 +71,12 @@ export async function* readContent(
   async function* readInner(inner: Content): AsyncIterable<Read> {
     const held = formatOf(inner.key);
     const isRead =
-      held && held !== "jsonl" && held !== "mbox" && held !== "bibtex" && !isSecretFile(posix.basename(inner.key));
+      held &&
+      held !== "jsonl" &&
+      held !== "mbox" &&
+      held !== "bibtex" &&
+      held !== "rdf" &&
+      !isSecretFile(posix.basename(inner.key));
     if (isRead && depth < DEEPEST_ATTACHMENT)
       yield* readContent(held, inner, { ...options, onShare: undefined }, depth + 1);
   }

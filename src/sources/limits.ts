@@ -10,6 +10,9 @@ export const LARGEST_REGISTER = "100 MB";
 /** Of a file that is mostly not text: a PDF, a Word file, a message with its attachments, an image. */
 export const LARGEST_CONTAINER_BYTES = 100_000_000;
 
+/** An RDF file is parsed whole, since a subject's statements may be anywhere in it. */
+export const LARGEST_RDF_BYTES = 50_000_000;
+
 /** Any larger file of code was written by a program. */
 export const LARGEST_CODE_BYTES = 1_000_000;
 

@@ -5,7 +5,44 @@ import type { SparqlTerm, Triple } from "../domain/sparql.ts";
 export const RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#";
 export const RDFS = "http://www.w3.org/2000/01/rdf-schema#";
 export const XSD = "http://www.w3.org/2001/XMLSchema#";
+export const OWL = "http://www.w3.org/2002/07/owl#";
 export const SKOS = "http://www.w3.org/2004/02/skos/core#";
+
+/** The properties that give a thing its name, the best first. */
+export const NAMING = [
+  `${SKOS}prefLabel`,
+  `${RDFS}label`,
+  "http://schema.org/name",
+  "https://schema.org/name",
+  "http://xmlns.com/foaf/0.1/name",
+  "http://purl.org/dc/terms/title",
+  "http://purl.org/dc/elements/1.1/title",
+];
+
+/** The last part of an IRI, which stands in for a name. */
+export function localName(iri: string): string {
+  const last = iri.split(/[/#:]/).findLast(Boolean) ?? iri;
+  try {
+    return decodeURIComponent(last);
+  } catch {
+    return last;
+  }
+}
+
+/** `birthPlace` as "birth place". */
+export const spelledOut = (name: string): string =>
+  name
+    .replace(/(?<=\p{Ll})(?=\p{Lu})|[_-]+/gu, " ")
+    .toLowerCase()
+    .trim();
+
+const IS_A_VERB = /^(?:is|has|was|knows|owns|uses|wrote|mentions)\b|\b(?:of|in|by|for|at|to|on|with|from)$|^\w+[^e]ed$/;
+
+/** A statement in words, as "Ada Lovelace's birth place is London." */
+export function inWords(subject: string, predicate: string, object: string): string {
+  const opening = IS_A_VERB.test(predicate) ? `${subject} ${predicate}` : `${subject}'s ${predicate} is`;
+  return `${opening} ${object}${/[.!?]$/.test(object) ? "" : "."}`;
+}
 
 /** What RFC 3987 allows nowhere in an IRI, a `%` that starts no escape, and a bracket outside the host. */
 const NOT_IN_AN_IRI =

@@ -147,7 +147,7 @@ describe("tokens", () => {
     ).toBe(
       "answers, ask, code, collection list, context, conversation list, conversation save, conversation show, experts, feedback, forget, " +
         "graph entity, graph export, graph path, graph query, graph select, graph status, graph trace, insights, links, lint, list, " +
-        "ontology show, project list, project show, prompt, read, remember, search, show, similar, sparql, status, suggest",
+        "ontology export, ontology show, project list, project show, prompt, read, remember, search, show, similar, sparql, status, suggest",
     );
     expect((await bob.post("suggest", { file: join(common, "boat.md") })).status).toBe(400);
 

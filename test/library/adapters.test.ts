@@ -69,6 +69,7 @@ const PRINTED = {
   "langchain.mjs": /\.md:\d+\][\s\S]*stopcock/,
   "llm.mjs": /Kept 1, dropped 1/,
   "reranker.mjs": /Reranked: .*\.md/,
+  "sparql-endpoint.mjs": /Answer: Molde/,
   "vector-index.mjs": /alice: (.*)\n.*bob: (?!\1)/,
 };
 

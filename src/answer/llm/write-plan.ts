@@ -119,7 +119,7 @@ function linkFrom(written: Written, type: EntityType, { relations }: Ontology): 
   };
 }
 
-function describeOntology({ entities, relations }: Ontology, stock: Stock): string {
+export function describeOntology({ entities, relations }: Ontology, stock: Stock): string {
   const fieldsOf = ({ name, attributes }: EntityType) =>
     Object.entries(attributes)
       .filter(([field]) => stock.has(name, field))

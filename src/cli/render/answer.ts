@@ -1,7 +1,7 @@
 import { type Answer, type Claim, WITHOUT_THE_LLM } from "../../answer/answer.ts";
 import type { Telemetry } from "../../retrieve/search.ts";
 import type { Screen } from "../terminal/screen.ts";
-import { placeOf, safeLine, wrap } from "../terminal/text.ts";
+import { placeOf, safe, safeLine, wrap } from "../terminal/text.ts";
 import { excerpt, heading, INDENT, quoted } from "./citation.ts";
 import { briefQuote, renderCandidates } from "./graph.ts";
 import { insightLines } from "./memory.ts";
@@ -56,7 +56,13 @@ function bodyOf(answer: Answer, screen: Screen, page: { offset?: number; limit?:
   if (status === "ambiguous")
     return [...wrap(safeLine(notes.join(" ")), screen.width).map(screen.bold), ...renderCandidates(candidates, screen)];
   if (status === "refused") return refusalOf(answer, screen);
-  if (answer.telemetry.llm?.kept)
+  if (answer.sparql)
+    return [
+      ...safe(answer.sparql.query).split("\n").map(screen.dim),
+      "",
+      ...answer.claims.flatMap((claim) => renderWrittenClaim(claim, screen)),
+    ];
+  if (answer.telemetry.llm?.kept || answer.claims[0]?.citations[0]?.external)
     return [
       ...directLines(answer.answer, screen),
       ...answer.claims.flatMap((claim) => renderWrittenClaim(claim, screen)),

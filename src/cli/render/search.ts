@@ -13,7 +13,7 @@ export function renderSearch(
   screen: Screen,
   input: { explain?: boolean },
 ): string[] {
-  if (telemetry.unitsInScope === 0) return nothingToSearch();
+  if (telemetry.unitsInScope === 0 && !telemetry.liveSources) return nothingToSearch();
   if (results.length === 0) return ["Nothing matches."];
 
   const found = results.flatMap((result, index) => [

@@ -93,12 +93,12 @@ function block(subject: string, properties: Property[]): string {
   return `<${subject}>\n  ${properties.filter(Boolean).join(" ;\n  ")} .`;
 }
 
-function term(name: string, { namespace }: Ontology): string {
+export function term(name: string, { namespace }: Ontology): string {
   return /^[a-z]\w*$/i.test(name) ? `:${name}` : writtenIri(namespace + name);
 }
 
 /** Turtle reads a bare number as an integer, a decimal or, with an exponent, a double. */
-function literal(value: Value, kind: Attribute["kind"] | undefined): string {
+export function literal(value: Value, kind: Attribute["kind"] | undefined): string {
   if (typeof value !== "string") return String(value);
   return kind === "date" ? `${writtenText(value)}^^xsd:date` : writtenText(value);
 }

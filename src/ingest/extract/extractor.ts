@@ -9,6 +9,7 @@ import { IdentifierFinder } from "./phrases/pieces.ts";
 import { ProseReader } from "./prose.ts";
 import { Reading } from "./reading.ts";
 import { readRecord } from "./records.ts";
+import { readResource } from "./resources.ts";
 import { readStated } from "./stated.ts";
 import { readNames, readTasks } from "./tasks.ts";
 
@@ -32,7 +33,7 @@ export class Extractor {
     replies: ReadonlyMap<string, string> = new Map(),
   ): Findings & { profile?: Profile } {
     const reading = new Reading(document, this.#ontology, this.#known);
-    const { statement, recordOf, noteName, verbatim = [], hearsay = [], tasks = [] } = document.structure;
+    const { statement, resource, recordOf, noteName, verbatim = [], hearsay = [], tasks = [] } = document.structure;
     const whole = { start: 0, end: document.text.length };
 
     if (statement) {
@@ -47,6 +48,11 @@ export class Extractor {
           term: relation,
           context: `${source.types[0]} → ${target.types[0]}`,
         });
+      return reading.findings;
+    }
+
+    if (resource) {
+      readResource(reading, resource);
       return reading.findings;
     }
 

@@ -59,6 +59,20 @@ export class Referents {
     };
   }
 
+  /** What has an IRI. That tells it from its namesakes, so it is one with another only by that or by an identifier. */
+  resource(type: EntityType, particulars: Particulars, address: string): Referent {
+    const referent = this.identified(type, particulars);
+    const keys = referent.rungs!.map((rung, place) => (type.identity[place]!.includes("name") ? null : rung));
+    const isFile = type.madeFrom === "notes" || undefined;
+    return {
+      ...referent,
+      standing: "declared",
+      rungs: [...keys, idOf(type.name, address)],
+      addresses: [address],
+      isFile,
+    };
+  }
+
   identified(type: EntityType, { name, aliases = [], identifiers = {}, attributes = {} }: Particulars): Referent {
     const keyOf = (field: string) => {
       if (field === "name") return name && nameKey(name);

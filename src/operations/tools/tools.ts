@@ -28,7 +28,8 @@ const statusWithTypes = operation({
 
 /** A model would take an empty scope for documents that do not say. */
 function withHint(result: Record<string, unknown>): Record<string, unknown> {
-  const isEmpty = (result.telemetry as { unitsInScope?: number }).unitsInScope === 0;
+  const { unitsInScope, liveSources } = result.telemetry as { unitsInScope?: number; liveSources?: number };
+  const isEmpty = unitsInScope === 0 && !liveSources;
   return isEmpty
     ? { ...result, notes: ["No document is in this scope. `status` lists the sources, projects and collections."] }
     : result;

@@ -47,7 +47,7 @@ function Results({ query }: { query: string }): JSX.Element {
   const { mode } = MODES.find((each) => each.mode === parameter("mode")) ?? MODES[0];
   const search = useCall("search", { query, mode, k: RESULTS, ...currentScope() });
   const { results = [], chains = [], telemetry } = search.result ?? {};
-  if (telemetry?.unitsInScope === 0) return <NoDocuments />;
+  if (telemetry?.unitsInScope === 0 && !telemetry.liveSources) return <NoDocuments />;
 
   const tabs = MODES.map((each) => ({ ...each, link: linkWith({ mode: each.mode }), isCurrent: each.mode === mode }));
   const corrections = correctionsOf(telemetry?.corrections).join(", ");

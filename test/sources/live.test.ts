@@ -1,0 +1,46 @@
+import { text } from "node:stream/consumers";
+import { Store } from "oxigraph";
+import { describe, expect, it } from "vitest";
+import { cli, newStore, open } from "../support/fixtures.ts";
+import { describeLiveSource, PEOPLE } from "../support/live-source.ts";
+import { serve } from "../support/servers.ts";
+
+/** The embedded engine behind a socket. test/servers has the same against servers of their own. */
+async function endpoint(isUp = () => true) {
+  const store = new Store();
+  store.load(PEOPLE, { format: "text/turtle" });
+  const { url } = await serve(async (request, response) => {
+    const query = new URLSearchParams(await text(request)).get("query");
+    if (isUp()) response.end(store.query(query, { results_format: request.headers.accept.split(",")[0] }));
+    else response.writeHead(404).end();
+  });
+  return `${url}/sparql`;
+}
+
+describe("a live source", () => describeLiveSource(endpoint));
+
+it("says when the endpoint is down, and keeps nothing that it said", async () => {
+  let isUp = true;
+  const [clew, address] = [await open(), await endpoint(() => isUp)];
+  await clew.add(address);
+  expect((await clew.ask("Who is Ada Lovelace's spouse?")).answer).toBe("William King");
+
+  isUp = false;
+  expect(await clew.ask("Who is Ada Lovelace's spouse?")).toMatchObject({
+    status: "refused",
+    notes: [`The SPARQL endpoint ${address} answered 404.`],
+  });
+});
+
+it("is added and asked on the command line", async () => {
+  const [store, address] = [newStore(), await endpoint()];
+  expect((await cli(["add", address, "--store", store])).code).toBe(0);
+  for (const args of [
+    ["ask", "Who is Ada Lovelace's spouse?"],
+    ["search", "Ada Lovelace spouse"],
+  ]) {
+    const { stdout } = await cli([...args, "--store", store]);
+    expect(stdout).toContain("http://example.org/william");
+    expect(stdout).toContain(address);
+  }
+});
