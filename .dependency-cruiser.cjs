@@ -6,7 +6,7 @@ const FLOORS = [
   ["mcp", "adapters"],
   ["operations"],
   ["clew\\.ts", "index\\.ts", "facade", "settings"],
-  ["answer", "memory", "write-back"],
+  ["answer", "memory", "discover", "write-back"],
   ["ingest", "retrieve", "graph"],
   ["sources", "models", "store"],
   ["domain", "text", "algorithms"],

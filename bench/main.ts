@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { join, resolve } from "node:path";
 import { answersSuite } from "./suites/answers.ts";
+import { communitiesSuite, missingLinksSuite } from "./suites/discovery.ts";
 import { proseSuite, text2kgSuite } from "./suites/extraction.ts";
 import { faultsSuite } from "./suites/faults.ts";
 import { identitySuite } from "./suites/identity.ts";
@@ -39,6 +40,8 @@ const SUITES: Record<string, (data: string) => Promise<void>> = {
   identity: identitySuite,
   walk: walkSuite,
   "graph-stage": graphStageSuite,
+  communities: communitiesSuite,
+  "missing-links": missingLinksSuite,
 };
 
 const [data, ...asked] = process.argv.slice(2);

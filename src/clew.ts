@@ -14,6 +14,7 @@ import { type Checkup, checkUp } from "./facade/checkup.ts";
 import { Connection, type Context } from "./facade/connection.ts";
 import { Conversations } from "./facade/conversations.ts";
 import type { ConverseOptions } from "./facade/conversing.ts";
+import { Discover } from "./facade/discover.ts";
 import { type Excerpt, type ReadOptions, read } from "./facade/excerpts.ts";
 import type { ExpertStandings } from "./facade/experts.ts";
 import type { ForgetOptions } from "./facade/forgetting.ts";
@@ -85,6 +86,7 @@ export class Clew {
   readonly projects: Projects;
   readonly collections: Collections;
   readonly graph: Graph;
+  readonly discover: Discover;
   readonly ontology: Ontologies;
   readonly review: Review;
   readonly conversations: Conversations;
@@ -105,6 +107,7 @@ export class Clew {
     this.projects = new Projects(caller);
     this.collections = new Collections(caller);
     this.graph = new Graph(caller);
+    this.discover = new Discover(caller);
     this.ontology = new Ontologies(caller);
     this.review = new Review(caller);
     this.tokens = new Tokens(caller);

@@ -3,6 +3,7 @@ export type { Briefing } from "./answer/brief.ts";
 export type { Correlation } from "./answer/correlation/correlate.ts";
 export type { Evaluation } from "./answer/evaluation/summary.ts";
 export { Clew } from "./clew.ts";
+export type { Discovery, Hypothesis } from "./discover/discovery.ts";
 export type { Conversation } from "./domain/conversation.ts";
 export type { Citation, DocumentRef } from "./domain/document.ts";
 export { ClewError, type ErrorCode } from "./domain/errors.ts";

@@ -66,6 +66,8 @@ export interface Answer extends Partial<Figures> {
   /** How the question was read: as data, and in a line. */
   plan: Plan;
   reading: string;
+  /** Its claims are hypotheses from the shape of the graph, and not what a document says. */
+  label?: "discovery";
   /** Where an LLM put it as SPARQL: the query that was run. `claims` has each row with its quotes. */
   sparql?: { query: string; results: SparqlResults };
   /** For a follow-up: the whole question that it was taken for. */

@@ -19,11 +19,11 @@ const COMPARES = /\b(?:compare[ds]?|comparison|differen(?:ce|t)|than|both|same|v
  * cite can change it. Others may read an insight, so its text has no word that is only in the question.
  */
 export function insightOf(
-  { status, shape, claims, telemetry: { llm } }: Answer,
+  { status, shape, label, claims, telemetry: { llm } }: Answer,
   question: string,
   person: string,
 ): KeptInsight | undefined {
-  if (status !== "answered" || !["unit", "path", "synthesis"].includes(shape)) return undefined;
+  if (status !== "answered" || label || !["unit", "path", "synthesis"].includes(shape)) return undefined;
 
   const isOwnWords = ({ text, citations }: Claim) =>
     !llm?.kept ||

@@ -6,6 +6,7 @@ import * as upkeep from "../operations/upkeep.ts";
 import * as writing from "../operations/writing.ts";
 import type { BackupSummary } from "../store/upkeep/backup-format.ts";
 import { type CommandSpec, command } from "./command-spec.ts";
+import { DISCOVER_COMMANDS } from "./discover-commands.ts";
 import { GRAPH_COMMANDS } from "./graph-commands.ts";
 import { MEMORY_COMMANDS } from "./memory-commands.ts";
 import { renderAnswer, renderWrittenClaim } from "./render/answer.ts";
@@ -34,6 +35,7 @@ const copied = (verb: string) => (summary: BackupSummary, screen: Screen) => [
 
 export const NOUNS: Record<string, string> = {
   graph: "Walk, count and export entities and their facts",
+  discover: "Find themes, bridges, gaps and likely links, as cited hypotheses",
   ontology: "Say which types and relations the graph has",
   review: "Accept or reject what the extractors were unsure of",
   conversation: "List, show, save and import conversations",
@@ -166,7 +168,7 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
     command(groupings.collectionList, { examples: [""], render: team.renderCollections }),
   ],
 
-  Graph: GRAPH_COMMANDS,
+  Graph: [...GRAPH_COMMANDS, ...DISCOVER_COMMANDS],
 
   Memory: MEMORY_COMMANDS,
 

@@ -2,9 +2,20 @@
 export interface Progress {
   /**
    * `download` and `read` count bytes, `fetch` pages, `look` files of pictures, `extract` documents, `embed` units,
-   * `llm` units or the tokens of an answer, `compare` a file's sentences, and `evaluate` questions. `copy` is a backup or a restore.
+   * `llm` units or the tokens of an answer, `compare` a file's sentences, `evaluate` questions, and `discover` hundredths. `copy` is a backup or a restore.
    */
-  stage: "download" | "fetch" | "read" | "look" | "extract" | "embed" | "llm" | "copy" | "compare" | "evaluate";
+  stage:
+    | "download"
+    | "fetch"
+    | "read"
+    | "look"
+    | "extract"
+    | "embed"
+    | "llm"
+    | "copy"
+    | "compare"
+    | "discover"
+    | "evaluate";
   /** The model or source being worked on. */
   subject: string;
   done: number;

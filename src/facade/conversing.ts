@@ -7,10 +7,11 @@ import { areQuotesTrue } from "../answer/verify.ts";
 import { bareCitation, distinctCitations } from "../domain/document.ts";
 import { ClewError } from "../domain/errors.ts";
 import type { Selection } from "../graph/select.ts";
+import { requestOf } from "./ask-request.ts";
 import type { Caller } from "./caller.ts";
 import { remembered } from "./memory.ts";
 import type { AskOptions } from "./options.ts";
-import { ask, followedUp, requestOf } from "./questions.ts";
+import { ask, followedUp } from "./questions.ts";
 
 const MOST_PASSAGES = 10;
 const CHARACTERS_A_TOKEN = 3;

@@ -8,9 +8,10 @@ import { questionLines } from "../sources/files/json-lines.ts";
 import { saveEvaluation } from "../store/repositories/evaluations.ts";
 import { readText } from "../store/repositories/overview.ts";
 import { filePath, oneOf } from "./arguments.ts";
+import { MOST_ROWS } from "./ask-request.ts";
 import type { Caller } from "./caller.ts";
 import type { EvaluateOptions } from "./options.ts";
-import { ask, MOST_ROWS } from "./questions.ts";
+import { ask } from "./questions.ts";
 
 export async function evaluate(caller: Caller, file: string, options: EvaluateOptions): Promise<Evaluation> {
   const limits = (["min", "max"] as const).flatMap((side) =>

@@ -3,9 +3,9 @@ import { LinkFollower, type Links } from "../retrieve/links.ts";
 import { checkQuestion } from "../retrieve/retrieve.ts";
 import { findSymbol, type SymbolResult } from "../retrieve/symbols.ts";
 import { type DocumentSummary, listDocuments } from "../store/repositories/finding.ts";
+import { pageOf } from "./ask-request.ts";
 import type { Caller } from "./caller.ts";
 import type { ListOptions } from "./options.ts";
-import { pageOf } from "./questions.ts";
 import { requireDocument, withoutSource } from "./reads.ts";
 
 const USUAL_LIMIT = 100;

@@ -1,23 +1,19 @@
-import { type Answer, type AskRequest, citationsOf, type Page } from "../answer/answer.ts";
+import { type Answer, citationsOf } from "../answer/answer.ts";
 import type { Briefing } from "../answer/brief.ts";
 import type { Correlation } from "../answer/correlation/correlate.ts";
 import { findChanges } from "../answer/freshness.ts";
 import { USUAL_BUDGET } from "../answer/material.ts";
-import { ClewError } from "../domain/errors.ts";
-import { SHAPES } from "../domain/plan.ts";
+import { asksForThemes } from "../answer/shapes/themes.ts";
 import { checkQuestion } from "../retrieve/retrieve.ts";
 import { type SearchResult, search as searchPassages } from "../retrieve/search.ts";
 import { searchWith } from "../settings/search-settings.ts";
-import { dayOf } from "../text/periods.ts";
-import { filePath, MOST_RESULTS, oneOf, periodOf, wholeNumber } from "./arguments.ts";
+import { filePath, MOST_RESULTS, wholeNumber } from "./arguments.ts";
+import { requestOf } from "./ask-request.ts";
 import type { Caller } from "./caller.ts";
 import { sourceOptions } from "./graph-arguments.ts";
 import { LiveSources } from "./live.ts";
 import type { AskOptions, ContextOptions, CorrelateOptions, SearchOptions } from "./options.ts";
 
-export const ROWS_A_PAGE = 1000;
-
-export const MOST_ROWS = 100_000;
 const MOST_TOKENS = 1_000_000;
 
 export function search(caller: Caller, query: string, options: SearchOptions): Promise<SearchResult> {
@@ -73,8 +69,13 @@ export async function ask(
   return connection.question(options, async (context) => {
     const { ask: answer } = await import("../answer/ask.ts");
     const panel = (await import("./experts.ts")).panelFor(connection, request.text, options, context);
-    const work = (watched: typeof context) =>
-      answer({ ...request, onClaim }, llm ? { ...watched, panel } : { ...watched, llmFor: undefined });
+    const work = async (watched: typeof context) => {
+      const given = [{ ...request, onClaim }, llm ? { ...watched, panel } : { ...watched, llmFor: undefined }] as const;
+      const themes = asksForThemes(request)
+        ? await (await import("./themes.ts")).answerWithThemes(...given)
+        : undefined;
+      return themes ?? answer(...given);
+    };
 
     // The next rating may send the same question to another expert.
     const isKept = ({ telemetry, experts }: Answer) => telemetry.llm?.kept !== 0 && !experts;
@@ -188,27 +189,4 @@ export function correlate(caller: Caller, file: string, options: CorrelateOption
     );
     return result;
   });
-}
-
-export function requestOf(caller: Caller, text: string, options: AskOptions): AskRequest {
-  const { shape } = options;
-  return {
-    text,
-    view: caller.viewOf(options),
-    today: todayOf(options.today),
-    page: pageOf(options, ROWS_A_PAGE),
-    shape: shape && oneOf("shape", shape, SHAPES),
-  };
-}
-
-export function pageOf({ offset = 0, limit }: { offset?: number; limit?: number }, usualLimit: number): Page {
-  if (Number.isSafeInteger(offset) && offset >= 0)
-    return { offset, limit: wholeNumber("The limit", limit ?? usualLimit, MOST_ROWS) };
-  throw new ClewError("bad-usage", `The offset is ${offset}.`, "Make it a whole number from 0.");
-}
-
-/** By the calendar where the program runs, as the person asking has it. */
-function todayOf(given: string | Date = new Date()): string {
-  const { from } = periodOf("today", given)!;
-  return dayOf(given instanceof Date ? from - given.getTimezoneOffset() * 60_000 : from);
 }

@@ -15,10 +15,10 @@ import { readDecisions } from "../store/graph/decisions.ts";
 import type { LockedOntology } from "../store/graph/ontologies.ts";
 import { readEvaluation } from "../store/repositories/evaluations.ts";
 import { readTallies, type Tallies } from "../store/repositories/tallies.ts";
+import { ROWS_A_PAGE } from "./ask-request.ts";
 import type { Caller } from "./caller.ts";
 import type { Context } from "./connection.ts";
 import { WALK_CAPS } from "./graph-arguments.ts";
-import { ROWS_A_PAGE } from "./questions.ts";
 import { readStatus } from "./reads.ts";
 
 /** How a store is built and guarded. Every figure is read from the store, or from the code and settings in force. */

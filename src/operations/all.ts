@@ -1,4 +1,5 @@
 import * as access from "./access.ts";
+import * as discover from "./discover.ts";
 import * as documents from "./documents.ts";
 import * as graph from "./graph.ts";
 import * as groupings from "./groupings.ts";
@@ -16,6 +17,7 @@ export const OPERATIONS = [
   ...Object.values(questions),
   ...Object.values(documents),
   ...Object.values(graph),
+  ...Object.values(discover),
   ...Object.values(ontology),
   ...Object.values(review),
   ...Object.values(memory),

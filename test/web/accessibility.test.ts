@@ -28,6 +28,7 @@ const VIEWS = [
   { name: "the entities", route: "#/entities", ready: ".listing li" },
   { name: "an entity", route: "#/entity?name=Alder+Freight", click: ".expander", ready: ".facts .facts" },
   { name: "the review", route: "#/review", ready: ".current" },
+  { name: "discovery", route: "#/discover", ready: ".hypotheses .quote" },
   { name: "the sources", route: "#/sources", click: ".add summary", ready: ".rows li" },
   { name: "no page", route: "#/nowhere", ready: ".empty" },
   { name: "signing in", route: "#/ask", click: "[aria-label='Sign out']", ready: ".door form" },

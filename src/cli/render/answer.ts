@@ -62,7 +62,7 @@ function bodyOf(answer: Answer, screen: Screen, page: { offset?: number; limit?:
       "",
       ...answer.claims.flatMap((claim) => renderWrittenClaim(claim, screen)),
     ];
-  if (answer.telemetry.llm?.kept || answer.claims[0]?.citations[0]?.external)
+  if (answer.telemetry.llm?.kept || answer.label || answer.claims[0]?.citations[0]?.external)
     return [
       ...directLines(answer.answer, screen),
       ...answer.claims.flatMap((claim) => renderWrittenClaim(claim, screen)),

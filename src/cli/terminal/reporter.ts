@@ -12,6 +12,7 @@ const VERBS: Record<Progress["stage"], string> = {
   llm: "Asking",
   copy: "Copying",
   compare: "Comparing",
+  discover: "Working out",
   evaluate: "Asking",
 };
 const BAR_WIDTH = 20;

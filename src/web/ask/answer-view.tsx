@@ -32,7 +32,7 @@ export function AnswerView({ answer, input }: Answered): JSX.Element {
 
 function Findings({ answer, input }: Answered): JSX.Element {
   const { shape, claims, telemetry } = answer;
-  const isWritten = Boolean(telemetry.llm?.kept);
+  const isWritten = Boolean(telemetry.llm?.kept || answer.label || claims[0]?.citations[0]?.external);
   const steps = stepsOf(claims);
 
   return (
@@ -43,7 +43,7 @@ function Findings({ answer, input }: Answered): JSX.Element {
       {shape === "unit" && steps.length > 0 && (
         <Picture roots={chainKnots(steps, answer.answer)} label="The chain from the question to its answer" />
       )}
-      {isWritten && <WrittenClaims claims={claims} model={telemetry.llm?.model} />}
+      {isWritten && <WrittenClaims claims={claims} model={telemetry.llm?.kept ? telemetry.llm.model : undefined} />}
       {shape === "path" ? (
         <Paths answer={answer} input={input} />
       ) : shape === "set" || shape === "count" ? (

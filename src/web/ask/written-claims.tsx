@@ -2,11 +2,11 @@ import type { JSX } from "preact";
 import { Quote } from "../quotes/quote.tsx";
 import type { Claim } from "../server/types.ts";
 
-/** What an LLM wrote, each claim above the quotes that bear it out. */
+/** Claims that are not a document's own words, each above the quotes that bear it out. */
 export function WrittenClaims({ claims, model }: { claims: readonly Claim[]; model?: string }): JSX.Element {
   return (
     <section class="written">
-      <p class="aside">Written by {model ?? "the LLM"}, and checked against the quotes.</p>
+      {model && <p class="aside">Written by {model}, and checked against the quotes.</p>}
       {claims.map(({ text, citations }) => (
         <div>
           <p class="claim">{text}</p>

@@ -11,6 +11,7 @@ const STAGES: Record<Progress["stage"], string> = {
   llm: "The LLM is at work",
   copy: "Copying",
   compare: "Comparing",
+  discover: "Working out",
   evaluate: "Evaluating",
 };
 

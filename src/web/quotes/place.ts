@@ -10,7 +10,13 @@ export const spanOf = ({ start, end }: Place): string => `${start}-${end}`;
 
 export const labelOf = (place: Place): string => `${place.document.id} ${spanOf(place)}`;
 
-export function locationOf({ document, line, page }: Pick<Place, "document" | "line" | "page">): string {
+export function locationOf({
+  document,
+  line,
+  page,
+  external,
+}: Pick<Place, "document" | "line" | "page" | "external">): string {
+  if (external) return document.uri;
   if (document.uri.startsWith("clew:statements")) return "linked by hand";
 
   const made = document.derived?.map((method) => (method === "ocr" ? "by OCR" : "a model’s caption")) ?? [];
@@ -24,9 +30,9 @@ export function fileOf({ key, uri }: DocumentRef): string {
   return file ? pathOf(`file://${file}`) : key;
 }
 
-/** The present view, with the source open beside it. */
+/** The present view, with the source open beside it. A live source has no document to open. */
 export const linkToSpan = (place: Place): string =>
-  linkWith({ doc: place.document.id, span: spanOf(place), sheet: undefined });
+  linkWith(place.external ? {} : { doc: place.document.id, span: spanOf(place), sheet: undefined });
 
 export const linkToDocument = (id: string): string => linkWith({ doc: id, span: undefined, sheet: undefined });
 

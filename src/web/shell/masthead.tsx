@@ -41,6 +41,7 @@ export function Masthead({ isCovered, onSkip }: { isCovered: boolean; onSkip(): 
           {tab("search", "Search", current === "ask" ? parameter("q") : "")}
           {tab("documents", "Documents")}
           {tab("entities", "Entities")}
+          {tab("discover", "Discover")}
           {me.isOwner && tab("review", "Review")}
           {tab("sources", "Sources")}
         </nav>

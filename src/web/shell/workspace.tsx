@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { AskPage } from "../ask/ask-page.tsx";
 import { DocumentsPage } from "../browse/documents-page.tsx";
 import { EntitiesPage } from "../browse/entities-page.tsx";
+import { DiscoverPage } from "../discover/discover-page.tsx";
 import { EntityPage } from "../entity/entity-page.tsx";
 import { Empty } from "../parts/empty.tsx";
 import { useTitle } from "../parts/use-title.ts";
@@ -27,6 +28,7 @@ const PAGES = new Map<string, FunctionComponent>([
   ["documents", DocumentsPage],
   ["entities", EntitiesPage],
   ["entity", EntityPage],
+  ["discover", DiscoverPage],
   ["review", ReviewPage],
   ["sources", SourcesPage],
 ]);
