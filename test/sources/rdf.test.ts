@@ -47,6 +47,14 @@ describe("an RDF file", () => {
     expect(quote).toContain("Emma's shelf's room is Attic.\nEmma's themes includes marriage.");
   });
 
+  it("is shown in a terminal by its words, under its whole IRI", async () => {
+    const [cwd, store] = [folderOf({ "books.ttl": BOOKS }), newStore()];
+    await cli(["add", "books.ttl", "--store", store], { cwd });
+    expect((await cli(["search", "Writer Brontë", "-k", "1", "--store", store], { cwd })).stdout).toBe(
+      " 1  Charlotte Brontë  books.ttl#http://example.org/bronte\n    Charlotte Brontë is of type Writer.\n",
+    );
+  });
+
   it("joins files and formats by IRI", async () => {
     const clew = await library({
       "a.nt": "<http://example.org/p> <http://example.org/author> <http://example.org/austen> .",

@@ -57,7 +57,8 @@ export function excerpt({ quote, document }: Citation, terms: readonly string[],
   const wanted = new Set(terms);
   if (languageOf(extname(document.key).slice(1))) return excerptOfCode(quote, wanted, screen);
 
-  const sentences = sentenceSpans(quote).map(({ start, end }) => quote.slice(start, end));
+  const prose = withoutTriples(quote, wanted);
+  const sentences = sentenceSpans(prose).map(({ start, end }) => prose.slice(start, end));
   const body = sentences.filter((sentence) => !/^(?:- )?#{1,6} /.test(sentence));
   const texts = (body.length > 0 ? body : sentences).map(plainText).filter(Boolean);
 
@@ -75,6 +76,12 @@ export function excerpt({ quote, document }: Citation, terms: readonly string[],
         highlighted(shorten(line, room), wanted, screen) +
         (index === EXCERPT_LINES - 1 && lines.length > EXCERPT_LINES ? " …" : ""),
     );
+}
+
+/** A passage of RDF says each thing in words and then in N-Triples. The words will do, unless only an IRI matched. */
+function withoutTriples(quote: string, terms: ReadonlySet<string>): string {
+  const words = quote.replace(/^(?:<\S+>|_:\w+) <\S+> .* \.$/gm, "").trimEnd();
+  return words && (countHeld(words, terms) > 0 || countHeld(quote, terms) === 0) ? words : quote;
 }
 
 const countHeld = (text: string, terms: ReadonlySet<string>): number =>

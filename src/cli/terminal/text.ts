@@ -60,6 +60,10 @@ export function placeOf(uri: string): string {
   const path = safe(pathOf(uri)).replace(/[\t\n]/g, " ");
   if (!isAbsolute(path)) return path;
 
+  // What follows the file, such as a subject's IRI, is no path and must not be tidied as one.
+  const file = uri.replace(/^(file:[^#]*)#.*/s, "$1");
+  if (file !== uri) return placeOf(file) + path.slice(safe(pathOf(file)).length);
+
   const near = relative(process.cwd(), path);
   if (!near.startsWith("..") && !isAbsolute(near)) return near || ".";
   return path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
