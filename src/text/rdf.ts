@@ -36,11 +36,15 @@ export const spelledOut = (name: string): string =>
     .toLowerCase()
     .trim();
 
-const IS_A_VERB = /^(?:is|has|was|knows|owns|uses|wrote|mentions)\b|\b(?:of|in|by|for|at|to|on|with|from)$|^\w+[^e]ed$/;
+const IS_A_VERB =
+  /^(?:is|has|was|knows|owns|uses|wrote|mentions)\b|\b(?:of|in|by|for|at|to|on|with|from)$|^\w+[^e]ed(?:$| (?:in|by|at|on) )/;
+
+export const readsAsAVerb = (predicate: string): boolean => IS_A_VERB.test(predicate);
 
 /** A statement in words, as "Ada Lovelace's birth place is London." */
 export function inWords(subject: string, predicate: string, object: string): string {
-  const opening = IS_A_VERB.test(predicate) ? `${subject} ${predicate}` : `${subject}'s ${predicate} is`;
+  const said = predicate === "about" ? "is about" : predicate;
+  const opening = readsAsAVerb(said) ? `${subject} ${said}` : `${subject}'s ${said} is`;
   return `${opening} ${object}${/[.!?]$/.test(object) ? "" : "."}`;
 }
 

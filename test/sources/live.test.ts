@@ -40,7 +40,7 @@ it("is added and asked on the command line", async () => {
     ["search", "Ada Lovelace spouse"],
   ]) {
     const { stdout } = await cli([...args, "--store", store]);
-    expect(stdout).toContain("http://example.org/william");
+    expect(stdout).toContain("Ada Lovelace's spouse is William King.");
     expect(stdout).toContain(address);
   }
 });

@@ -13,6 +13,9 @@ export const PEOPLE = `@prefix : <http://example.org/> . @prefix rdfs: <http://w
 :london a :City ; rdfs:label "London" ; :country :england ; :population 8800000 .
 :england a :Country ; rdfs:label "England" .
 :mercury1 a :Planet ; rdfs:label "Mercury" ; :symbol "☿" . :mercury2 a :Element ; rdfs:label "Mercury" ; :symbol "Hg" .
+:byron a :Q5 ; rdfs:label "Lord Byron" ; :firstName "George" ; :child :ada ; :influenced :mary ; :P20 :budapest .
+:mary rdfs:label "Mary Shelley" ; :influenced :bram . :bram rdfs:label "Bram Stoker" .
+:budapest a :Q515 ; rdfs:label "Budapest" ; :population 1700000 . :Q515 rdfs:label "town" . :P20 rdfs:label "visited" .
 :hub rdfs:label "Grand Hub" .
 ${Array.from({ length: 700 }, (_, place) => `:spoke${place} :spokeOf :hub .`).join("\n")}`;
 
@@ -45,6 +48,18 @@ export function describeLiveSource(start) {
     ["Who designed the Analytical Engine?", "Charles Babbage"],
     ['Who designed Difference "No. 2" {Engine}?', "Charles Babbage"],
     ["What is the symbol of the element Mercury?", "Hg"],
+    ["Who influenced Mary Shelley?", "Lord Byron"],
+    ["Whom did Mary Shelley influence?", "Bram Stoker"],
+    ["Who was influenced by Mary Shelley?", "Bram Stoker"],
+    ["Who was Mary Shelley influenced by?", "Lord Byron"],
+    ["Who influenced Lord Byron?", "refused"],
+    ["Who is Lord Byron's child?", "Ada Lovelace"],
+    ["Who is the child of Ada Lovelace?", "refused"],
+    ["Who is William King's spouse?", "Ada Lovelace"],
+    ["What is the population of Budapest?", "1700000"],
+    ["What is Lord Byron's first name?", "George"],
+    ["Who is Lord Byron's first child?", "refused"],
+    ["Which town did Lord Byron visit?", "Budapest"],
     ["What is the symbol of Mercury?", "ambiguous"],
     ["What is Ada Lovelace's salary?", "refused"],
     ["Who is not Ada Lovelace's spouse?", "refused"],

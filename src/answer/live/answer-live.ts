@@ -3,8 +3,9 @@ import type { LiveGraph } from "../../graph/live/live-graph.ts";
 import { findSeeds, type Seed } from "../../graph/live/seeds.ts";
 import type { Analyzer } from "../../text/analyzer.ts";
 import { writtenTriple } from "../../text/rdf.ts";
+import { wordsOf } from "../../text/words.ts";
 import type { Claim, Finding } from "../answer.ts";
-import { endOf, findRoutes, type Route, sentenceOf } from "./routes.ts";
+import { endOf, findRoutes, type Route } from "./routes.ts";
 
 const MOST_ANSWERS = 20;
 const MOST_READ = 40;
@@ -32,11 +33,11 @@ export interface Means {
 export async function answerLive(text: string, graph: LiveGraph, means: Means): Promise<Finding> {
   const seeds = await findSeeds(text, graph, means.analyzer);
   const routes = await findRoutes(text, seeds, graph, means.analyzer);
-  const fitting = NEEDS_THE_WHOLE.test(text) ? [] : routes.filter((route) => fits(route, text, seeds));
+  const fitting = routes.filter((route) => fits(route, text, seeds) && !needsTheWhole(route, text, graph));
   const best = fitting[0]?.missing.length === 0 ? fitting[0] : await readAmong(fitting, text, graph, means);
 
   const telemetry = { hopsExecuted: graph.hops, examined: graph.statements };
-  const cited = ({ steps }: Route) => graph.cite(steps.map(({ triple }) => triple));
+  const cited = ({ steps }: Route) => graph.passageOf(steps.map(({ triple }) => triple));
   if (!best) return { status: "refused", shape: "unit", passages: routes.slice(0, NEAREST).map(cited), telemetry };
 
   // A question that is only a name, as "Who is Ada Lovelace?", is answered by all that is said of it.
@@ -72,6 +73,17 @@ const endsAtASeed = (route: Route, seeds: readonly Seed[]): boolean =>
 const passesACut = ({ seed, steps }: Route, { cut }: LiveGraph): boolean =>
   cut.has(seed.thing) || steps.slice(0, -1).some(({ far }) => cut.has(far.value));
 
+/** A word of the name or of a predicate, as in "Budapest" or "first name", asks for no superlative. */
+function needsTheWhole({ seed, steps }: Route, text: string, graph: LiveGraph): boolean {
+  if (!NEEDS_THE_WHOLE.test(text)) return false;
+
+  const own = steps.flatMap(({ triple }) => graph.wordsFor(triple.predicate).split(" "));
+  return wordsOf(text).some(
+    (word, place) =>
+      (place < seed.first || place >= seed.end) && !own.includes(word.folded) && NEEDS_THE_WHOLE.test(word.text),
+  );
+}
+
 /** Whether it ends in the kind of thing that is asked for, by steps that the question speaks of. */
 function fits(route: Route, text: string, seeds: readonly Seed[]): boolean {
   const { type, value } = endOf(route);
@@ -99,7 +111,7 @@ async function readAmong(
 
   const pairs = near.map(({ steps }) => ({
     question,
-    passage: steps.map((step) => sentenceOf(step, graph)).join(" "),
+    passage: steps.map((step) => graph.sentenceOf(step.triple)).join(" "),
   }));
   const readings = await reader.read(pairs, { signal: graph.signal });
   const read = near.flatMap((route, place) => {
@@ -116,7 +128,7 @@ function claimsOf(routes: readonly Route[], graph: LiveGraph): Claim[] {
     steps.map((step, place): [string, Claim] => [
       writtenTriple(step.triple),
       {
-        text: sentenceOf(step, graph),
+        text: graph.sentenceOf(step.triple),
         citations: [graph.cite([step.triple])],
         ...(place > 0 && { via: graph.nameOf(steps[place - 1]!.far) }),
       },

@@ -1,8 +1,9 @@
 import type { LiveGraph, LiveStep } from "../../graph/live/live-graph.ts";
 import type { Seed } from "../../graph/live/seeds.ts";
 import type { Analyzer } from "../../text/analyzer.ts";
-import { inWords, spelledOut } from "../../text/rdf.ts";
-import { wordsOf } from "../../text/words.ts";
+import { spelledOut } from "../../text/rdf.ts";
+import { type Word, wordsOf } from "../../text/words.ts";
+import { sideMeant } from "./voice.ts";
 
 const MOST_HOPS = 3;
 const FAN_OUT = 200;
@@ -43,7 +44,7 @@ export async function findRoutes(
   const routes: Route[] = [];
   for (let hop = 0; hop < MOST_HOPS && open.length > 0; hop++) {
     await graph.expand(open.map(tipOf), "both", FAN_OUT);
-    const longer = open.flatMap((route) => onwardFrom(route, seeds, graph, analyzer)).sort(bestFirst);
+    const longer = open.flatMap((route) => onwardFrom(route, words, seeds, graph, analyzer)).sort(bestFirst);
     routes.push(...longer);
     if (longer[0]?.missing.length === 0) break;
     open = longer.filter((route) => endOf(route).type === "uri").slice(0, BEAM);
@@ -61,13 +62,26 @@ const bestFirst = (left: Route, right: Route): number =>
   left.steps.length - right.steps.length ||
   against(left) - against(right);
 
-function onwardFrom(route: Route, seeds: readonly Seed[], graph: LiveGraph, analyzer: Analyzer): Route[] {
+function onwardFrom(
+  route: Route,
+  words: readonly Word[],
+  seeds: readonly Seed[],
+  graph: LiveGraph,
+  analyzer: Analyzer,
+): Route[] {
   const passed = [route.seed.thing, ...route.steps.map(({ far }) => far.value)];
   const typeWords = (thing: string) => graph.typesOf(thing).map(spelledOut);
 
+  const sides = new Map<string, LiveStep["side"] | undefined>();
+  const isAsMeant = ({ triple: { predicate }, side, far }: LiveStep) => {
+    if (!sides.has(predicate.value))
+      sides.set(predicate.value, sideMeant(graph.wordsFor(predicate), words, route.seed, analyzer));
+    return far.type === "literal" || (sides.get(predicate.value) ?? side) === side;
+  };
+
   return graph
     .stepsFrom(tipOf(route))
-    .filter(({ far }) => !passed.includes(far.value))
+    .filter((step) => !passed.includes(step.far.value) && isAsMeant(step))
     .map((step) => {
       const isNamed = seeds.some(({ thing }) => thing === step.far.value);
       const said = [
@@ -81,8 +95,4 @@ function onwardFrom(route: Route, seeds: readonly Seed[], graph: LiveGraph, anal
       const idle = route.idle + (missing.length === route.missing.length ? 1 : 0);
       return { ...route, steps: [...route.steps, step], missing: missing.filter((term) => !own!.has(term)), idle };
     });
-}
-
-export function sentenceOf({ triple: { subject, predicate, object } }: LiveStep, graph: LiveGraph): string {
-  return inWords(graph.nameOf(subject), graph.wordsFor(predicate), graph.nameOf(object));
 }

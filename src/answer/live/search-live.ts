@@ -2,7 +2,6 @@ import type { Citation } from "../../domain/document.ts";
 import type { LiveGraph, LiveStep } from "../../graph/live/live-graph.ts";
 import { findSeeds } from "../../graph/live/seeds.ts";
 import type { Analyzer } from "../../text/analyzer.ts";
-import { sentenceOf } from "./routes.ts";
 
 const FAN_OUT = 100;
 const STATEMENTS_A_PASSAGE = 8;
@@ -14,11 +13,11 @@ export async function searchLive(text: string, graph: LiveGraph, analyzer: Analy
 
   const terms = new Set(analyzer.terms(text));
   const held = (step: LiveStep) =>
-    new Set(analyzer.terms(sentenceOf(step, graph)).filter((term) => terms.has(term))).size;
+    new Set(analyzer.terms(graph.sentenceOf(step.triple)).filter((term) => terms.has(term))).size;
 
   return things.flatMap((thing) => {
     const best = graph.stepsFrom(thing).sort((left, right) => held(right) - held(left));
     const triples = best.slice(0, STATEMENTS_A_PASSAGE).map(({ triple }) => triple);
-    return triples.length > 0 ? [graph.cite(triples, { type: "uri", value: thing })] : [];
+    return triples.length > 0 ? [graph.passageOf(triples, { type: "uri", value: thing })] : [];
   });
 }

@@ -2,7 +2,7 @@ import type { Citation } from "../../domain/document.ts";
 import type { Node } from "../../domain/graph/graph.ts";
 import type { SparqlEndpoint, SparqlTerm, Triple } from "../../domain/sparql.ts";
 import { contentHash } from "../../text/hash.ts";
-import { localName, NAMING, RDF, spelledOut, writtenTriple } from "../../text/rdf.ts";
+import { inWords, localName, NAMING, RDF, spelledOut, writtenTriple } from "../../text/rdf.ts";
 import type { Direction } from "../hop.ts";
 import { NAME, pageOfHop, type Slice, TYPE } from "./queries.ts";
 
@@ -88,8 +88,18 @@ export class LiveGraph {
     return spelledOut(this.#names.get(value) ?? localName(value));
   }
 
+  /** What a class or a predicate is called: the last part of its IRI, or its label if that is a code such as `P19`. */
+  termFor(iri: string): string {
+    const own = localName(iri);
+    return (/\d/.test(own) && this.#names.get(iri)) || own;
+  }
+
   typesOf(thing: string): string[] {
-    return [...(this.#types.get(thing) ?? [])].map(localName);
+    return [...(this.#types.get(thing) ?? [])].map((type) => this.termFor(type));
+  }
+
+  sentenceOf({ subject, predicate, object }: Triple): string {
+    return inWords(this.nameOf(subject), this.wordsFor(predicate), this.nameOf(object));
   }
 
   nodeOf(thing: string): Node {
@@ -97,8 +107,17 @@ export class LiveGraph {
   }
 
   /** Statements as lines of N-Triples. Their document is the endpoint, at the thing that they are about. */
-  cite(triples: readonly Triple[], about = triples[0]!.subject): Citation {
-    const [uri, quote] = [this.endpoint.address, triples.map(writtenTriple).join("\n")];
+  cite(triples: readonly Triple[]): Citation {
+    return this.#citation(triples.map(writtenTriple), triples[0]!.subject);
+  }
+
+  /** As the document of an RDF file has them: in words, and then as N-Triples. */
+  passageOf(triples: readonly Triple[], about = triples[0]!.subject): Citation {
+    return this.#citation([...triples.map((each) => this.sentenceOf(each)), "", ...triples.map(writtenTriple)], about);
+  }
+
+  #citation(lines: readonly string[], about: SparqlTerm): Citation {
+    const [uri, quote] = [this.endpoint.address, lines.join("\n")];
     const document = {
       id: contentHash("live", uri, quote).slice(0, 16),
       key: about.value,

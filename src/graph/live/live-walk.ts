@@ -1,7 +1,7 @@
 import type { Edge, Path } from "../../domain/graph/graph.ts";
 import type { Analyzer } from "../../text/analyzer.ts";
 import { contentHash } from "../../text/hash.ts";
-import { localName, writtenTriple } from "../../text/rdf.ts";
+import { writtenTriple } from "../../text/rdf.ts";
 import { wordsOf } from "../../text/words.ts";
 import type { GraphResult, Walk } from "../walk.ts";
 import type { LiveGraph, LiveStep } from "./live-graph.ts";
@@ -74,7 +74,7 @@ function edgeOf({ triple }: LiveStep, graph: LiveGraph, withEvidence: boolean): 
   const edge = {
     id: contentHash(graph.endpoint.address, writtenTriple(triple)).slice(0, 16),
     source: triple.subject.value,
-    type: localName(triple.predicate.value),
+    type: graph.termFor(triple.predicate.value),
     target: triple.object.value,
     confidence: 1,
   };

@@ -58,10 +58,10 @@ export function pageOfHop(slices: readonly Slice[], languages: readonly string[]
     return `{ SELECT ${ends} ?p ?far { ${pattern} } ${isOrdered ? "ORDER BY ?p ?far " : ""}LIMIT ${size} OFFSET ${offset} }`;
   });
 
-  return `CONSTRUCT { ?s ?p ?o . ?far <${NAME}> ?name ; <${TYPE}> ?type . ?p <${NAME}> ?word } WHERE {
+  return `CONSTRUCT { ?s ?p ?o . ?far <${NAME}> ?name ; <${TYPE}> ?type . ?p <${NAME}> ?word . ?type <${NAME}> ?kind } WHERE {
   { ${parts.join("\n  UNION ")} }
   OPTIONAL { ?far ${NAMED} ?name FILTER (${readable("?name")}) }
-  OPTIONAL { ?far a ?type FILTER (isIRI(?type)) }
+  OPTIONAL { ?far a ?type FILTER (isIRI(?type)) OPTIONAL { ?type ${NAMED} ?kind FILTER (${readable("?kind")}) } }
   OPTIONAL { ?p ${NAMED} ?word FILTER (${readable("?word")}) }
 }`;
 }

@@ -48,7 +48,9 @@ export class HttpEndpoint implements SparqlEndpoint {
 
   async #send(query: string, accept: string, signal: AbortSignal | undefined): Promise<string> {
     const secret = this.#settings.credentials.get(this.address);
-    const authorization = secret?.includes(":") ? `Basic ${btoa(secret)}` : `Bearer ${secret}`;
+    const authorization = secret?.includes(":")
+      ? `Basic ${Buffer.from(secret).toString("base64")}`
+      : `Bearer ${secret}`;
 
     const { response, body } = await patientExchange(this.address, {
       method: "POST",
