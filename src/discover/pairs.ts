@@ -7,6 +7,7 @@ import { loop } from "../algorithms/steps.ts";
 import { Top } from "../algorithms/top.ts";
 import { spokenName } from "../domain/ontology/ontology.ts";
 import type { Joined } from "../graph/edges.ts";
+import type { Entity } from "../graph/identity/entity.ts";
 import type { Found } from "./discovery.ts";
 import { type FactGraph, listed } from "./fact-graph.ts";
 
@@ -15,6 +16,8 @@ const MOST_ORIGINS = 300;
 /** And each is the origin of this many at most, so that one does not fill the list. */
 const PAIRS_AN_ORIGIN = 2;
 const SHARED_SHOWN = 2;
+/** It takes this many facts to show that a relation is one that each has once. */
+const ONE_EACH_AMONG = 5;
 
 export interface PairRequest {
   entity?: string;
@@ -74,20 +77,43 @@ export async function missingLinks(graph: FactGraph, request: PairRequest, metho
   const usualFor = (near: number, far: number) =>
     usual.get(`${graph.entities[near]!.type} ${graph.entities[far]!.type}`);
 
+  const proposed = (near: number, far: number) => {
+    const fact = usualFor(near, far);
+    if (!fact) return undefined;
+    const ends = fact.source.type === graph.entities[near]!.type ? [near, far] : [far, near];
+    return { fact, from: ends[0]!, to: ends[1]! };
+  };
+
+  const filled = new Map([...kinds.values()].map((facts) => [facts[0]!, filledEnds(facts)]));
+  const hasRoom = (near: number, far: number) => {
+    const link = proposed(near, far);
+    if (!link) return false;
+    const { sources, targets } = filled.get(link.fact)!;
+    return !sources.has(graph.entities[link.from]!) && !targets.has(graph.entities[link.to]!);
+  };
+
   const { linked } = await graph.run(method, predictor(method, graph.compact, graph.triples, graph.random()));
   const pairs = await bestPairs(
     graph,
     request,
     linked,
-    (near, far) => !areNeighbours(graph.compact, near, far) && usualFor(near, far) !== undefined,
+    (near, far) => !areNeighbours(graph.compact, near, far) && hasRoom(near, far),
   );
 
   const hypotheses = grounded(graph, pairs, (near, far) => {
-    const { source, type } = usualFor(near, far)!;
-    const [from, to] = source.type === graph.entities[near]!.type ? [near, far] : [far, near];
-    return `Perhaps ${graph.nameOf(from)} ${spokenName(type)} ${graph.nameOf(to)}`;
+    const { fact, from, to } = proposed(near, far)!;
+    return `Perhaps ${graph.nameOf(from)} ${spokenName(fact.type)} ${graph.nameOf(to)}`;
   });
   return { hypotheses, method };
+}
+
+/** Where no invoice has two approvers, one that has its approver lacks none. These are such entities, at each end. */
+function filledEnds(facts: readonly Joined[]): Record<"sources" | "targets", Set<Entity>> {
+  const filledAt = (end: "source" | "target") => {
+    const having = new Set(facts.map((fact) => fact[end]));
+    return having.size === facts.length && having.size >= ONE_EACH_AMONG ? having : new Set<Entity>();
+  };
+  return { sources: filledAt("source"), targets: filledAt("target") };
 }
 
 async function bestPairs(

@@ -85,6 +85,22 @@ it("finds the one that lacks what is usual for its type", async () => {
   );
 });
 
+it("proposes no second of what each has once", async () => {
+  const ontology =
+    "name: o\nentities: { Ship: , Port: , Owner: }\nrelations: { homePort: { from: Ship, to: Port }, owner: { from: Ship, to: Owner } }";
+  const rows = ["A,Molde,Oda", "B,Molde,Oda", "C,Bergen,Oda", "D,Bergen,Per", "E,Molde,Per", "Tern,,Oda"];
+  const fleet = await storeWith(
+    ontology,
+    { "ships.csv": ["name,homePort,owner", ...rows].join("\n") },
+    { "ships.csv": "Ship" },
+  );
+  const { hypotheses } = await fleet.discover.missing();
+  expect(hypotheses.map(({ text }) => text).sort()).toEqual([
+    "Perhaps Tern home port Bergen",
+    "Perhaps Tern home port Molde",
+  ]);
+});
+
 it("answers a question about themes, labelled, and only where there are facts", async () => {
   const answer = await clew.ask("What are the main themes in my notes?");
   expect(answer).toMatchObject({ status: "answered", label: "discovery", claims: { length: 2 } });
@@ -107,5 +123,5 @@ it("keeps of an LLM's prose only what the quotes bear out", async () => {
 
 it("is a command", async () => {
   const { stdout } = await cli(["discover", "--store", store]);
-  expect(stdout).toMatch(/^ 1 {2}Boat, .*\n.* linksTo → .*\n.*“See[\s\S]*Discovery by leiden/);
+  expect(stdout).toMatch(/^ 1 {2}Boat, .*\n.* linksTo → .*\n.*“See[\s\S]*Discovery by Leiden/);
 });

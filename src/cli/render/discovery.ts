@@ -7,6 +7,20 @@ import { evidenceOf, sizeOf } from "./graph.ts";
 
 const MEMBERS_SHOWN = 40;
 
+/** As they are said after "by". */
+const METHODS: Record<string, string> = {
+  leiden: "Leiden",
+  "label-propagation": "label propagation",
+  pagerank: "PageRank",
+  gaps: "counting",
+  types: "counting",
+  multilevel: "multilevel partitioning",
+  structural: "structural embedding",
+  community: "community-aware embedding",
+  transe: "TransE",
+  "common-neighbours": "common neighbours",
+};
+
 export function renderDiscovery(
   { hypotheses, nodes, edges, method, examined, groups }: Discovery,
   screen: Screen,
@@ -15,6 +29,7 @@ export function renderDiscovery(
     return [
       "There are no facts here to discover from.",
       "They come from links, tags, tasks and registers. `clew graph status` counts them.",
+      "RDF gives them once its types are known: `clew ontology lock FILE`.",
     ];
 
   const names = new Map(nodes.map(({ id, name }) => [id, safeLine(name)]));
@@ -45,12 +60,15 @@ export function renderDiscovery(
     return [...title, ...listed, ...(written ?? grounds), ""];
   });
 
-  const figures = groups
-    ? ` ${counted(groups.count, "group")} in all, with ${counted(groups.edgesBetween, "edge")} between them and a modularity of ${groups.modularity}.`
-    : "";
-  const footer = `Discovery by ${method}, from ${sizeOf(examined)}.${figures} The quotes are facts; what is made of them is a hypothesis.`;
+  const footer = `Discovery by ${METHODS[method] ?? method}, from ${sizeOf(examined)}.${figuresOf(groups)} The quotes are facts; what is made of them is a hypothesis.`;
   return [
     ...(body.length > 0 ? body : ["Nothing of this kind was found.", ""]),
     ...wrap(footer, screen.width).map(screen.dim),
   ];
+}
+
+function figuresOf(groups: Discovery["groups"]): string {
+  if (!groups) return "";
+  if (groups.count === 1) return " It does not divide any further.";
+  return ` ${counted(groups.count, "group")} in all, with ${counted(groups.edgesBetween, "edge")} between them and a modularity of ${groups.modularity}.`;
 }

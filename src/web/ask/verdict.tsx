@@ -37,6 +37,7 @@ function wordsOf(answer: Answer): { label: string; headline?: string; detail?: s
   }
 
   if (direct !== null) return { label, headline: direct };
+  if (answer.label === "discovery") return { label: "Discovery" };
   if (shape === "synthesis") return { label: "Summary", headline: plan.of?.named?.[0]?.name };
   return { label: "What the documents say" };
 }

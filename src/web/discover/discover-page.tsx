@@ -57,7 +57,7 @@ export function DiscoverPage(): JSX.Element {
 }
 
 function Hypotheses({ discovery }: { discovery: Discovery }): JSX.Element {
-  const { hypotheses, nodes, edges, examined, method } = discovery;
+  const { hypotheses, nodes, edges, examined, groups } = discovery;
   if (hypotheses.length === 0)
     return (
       <Empty title={examined.edges > 0 ? "Nothing of this kind was found" : "There are no facts here"}>
@@ -65,8 +65,10 @@ function Hypotheses({ discovery }: { discovery: Discovery }): JSX.Element {
       </Empty>
     );
 
+  const isWhole = groups?.count === 1;
   return (
     <>
+      {isWhole && <p class="aside">This theme does not divide any further.</p>}
       <ol class="hypotheses">
         {hypotheses.map(({ text, entities, group, edges: grounds }, place) => (
           <li key={`${place} ${text}`}>
@@ -75,7 +77,7 @@ function Hypotheses({ discovery }: { discovery: Discovery }): JSX.Element {
               {entities.map((id) => (
                 <a href={linkToEntity(id)}>{nodes.find((node) => node.id === id)!.name}</a>
               ))}
-              {group && group.size > SMALL_COMMUNITY && (
+              {group && !isWhole && group.size > SMALL_COMMUNITY && (
                 <a href={linkTo("discover", { within: group.id })}>Themes within it →</a>
               )}
             </p>
@@ -88,9 +90,7 @@ function Hypotheses({ discovery }: { discovery: Discovery }): JSX.Element {
           </li>
         ))}
       </ol>
-      <p class="aside">
-        By {method}, from {counted(examined.edges, "fact")}.
-      </p>
+      <p class="aside">From {counted(examined.edges, "fact")}.</p>
     </>
   );
 }
