@@ -136,6 +136,20 @@ describe("an ontology", () => {
     expect(wordsIn(await clew.ontology.export())).toEqual(wordsIn(before));
   });
 
+  it("is drafted from data, with labels for its codes and no type for a nameless part", async () => {
+    const folder = folderOf({
+      "data.ttl": `${HEAD} :Q5 rdfs:label "human" . :Q515 rdfs:label "city" . :P19 rdfs:label "place of birth" .
+        :Q1 a :Q5 ; rdfs:label "Marie Curie" ; :P19 :Q2 ; :home [ a :Address ; :street "Freta" ] .
+        :Q2 a :Q515 ; rdfs:label "Warsaw" .`,
+    });
+    const clew = await open({ embedder: false });
+    await clew.ontology.lock(join(folder, "data.ttl"));
+    await clew.add(folder);
+    expect((await clew.ontology.import(join(folder, "data.ttl"))).text).not.toContain("Address");
+    expect((await clew.ask("How many cities are there?")).count).toBe(1);
+    expect((await clew.ask("What is the place of birth of Marie Curie?")).answer).toBe("Warsaw");
+  });
+
   it("is drafted from OWL, where a subclass has what its parent has", async () => {
     const cwd = folderOf({
       "uni.owl": `${HEAD} :Person a owl:Class . :Student a owl:Class ; rdfs:subClassOf :Person . :Course a owl:Class .

@@ -18,6 +18,8 @@ const KINDS: [RegExp, Attribute["kind"]][] = [
 const IS_A_DATATYPE =
   /XMLSchema#|#(?:Literal|langString|PlainLiteral|HTML)$|schema\.org\/(?:Text|Number|Integer|Float|Date|DateTime|Boolean|URL)$/;
 
+const LONGEST_LABEL = 60;
+
 interface Entry {
   description?: string;
   identifiers?: Record<string, null>;
@@ -44,7 +46,7 @@ export function ontologyFromRdf(graph: Described, fallbackName: string): string 
   const stated = (property: string, end: "domain" | "range") =>
     graph.objects(property, RDFS + end, ...ofSchemaOrg(`${end}Includes`)).flatMap((each) => membersOf(each, graph));
   const ends = properties.flatMap((each) => [...stated(each, "domain"), ...stated(each, "range")]);
-  const instanced = graph.subjects.flatMap(({ value }) => graph.typesOf(value));
+  const instanced = graph.things.flatMap(({ value }) => graph.typesOf(value));
   const classes = [...new Set([...declared(CLASSES), ...ends, ...instanced])].filter(isOwn);
   if (classes.length === 0) return undefined;
 
@@ -89,20 +91,40 @@ export function ontologyFromRdf(graph: Described, fallbackName: string): string 
     }
   }
 
+  const names = new Map([
+    ...classes.map((each) => [each, nameOf(each)] as const),
+    ...properties.map((each) => [each, nameOfProperty(each)] as const),
+  ]);
   const [head] = declared([`${OWL}Ontology`]);
   const name = ((head && graph.labelOf(head)) ?? fallbackName).slice(0, 100);
   return stringify(
-    { name, namespace: classes[0]!.replace(/[^/#:]*$/, ""), entities, relations },
+    {
+      name,
+      namespace: classes[0]!.replace(/[^/#:]*$/, ""),
+      entities,
+      relations,
+      words: wordsFor(names, graph),
+    },
     { aliasDuplicateObjects: false },
   );
 }
 
+/** A question says "place of birth", and not `P19`. A label that is some term's own name keeps that meaning. */
+function wordsFor(names: ReadonlyMap<string, string>, graph: Described): Record<string, string[]> | undefined {
+  const taken = new Set([...names.values()].map(labelKey));
+  const words = [...names].flatMap(([iri, name]) => {
+    const label = graph.labelOf(iri)?.replace(/\s+/g, " ").trim();
+    return label && label.length <= LONGEST_LABEL && !taken.has(labelKey(label)) ? [[name, [label]]] : [];
+  });
+  return words.length > 0 ? Object.fromEntries(words) : undefined;
+}
+
 function usesIn(graph: Described, isOwn: (iri: string) => boolean): Map<string, Use> {
   const uses = new Map<string, Use>();
-  for (const subject of graph.subjects) {
+  for (const subject of graph.things) {
     const types = graph.typesOf(subject.value).filter(isOwn);
     for (const { predicate, object } of types.length > 0 ? graph.about(subject.value) : []) {
-      if (object.type === "bnode" && !graph.labelOf(object.value)) continue;
+      if (graph.isNameless(object)) continue;
 
       const use = uses.get(predicate.value) ?? { from: new Set(), to: new Set() };
       uses.set(predicate.value, use);

@@ -26,6 +26,18 @@ export class Described {
     return [...this.#statements.values()].map(([first]) => first!.subject);
   }
 
+  /** The subjects, less each nameless blank node that is a part of another, as an address is. */
+  get things(): SparqlTerm[] {
+    const parts = new Set(
+      [...this.#statements.values()].flat().flatMap(({ object }) => (this.isNameless(object) ? object.value : [])),
+    );
+    return this.subjects.filter(({ value }) => !parts.has(value));
+  }
+
+  isNameless({ type, value }: SparqlTerm): boolean {
+    return type === "bnode" && !this.labelOf(value);
+  }
+
   about(subject: string): Triple[] {
     return this.#statements.get(subject) ?? [];
   }

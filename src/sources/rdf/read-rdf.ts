@@ -20,8 +20,7 @@ export async function* readRdf(content: Content, { onShare }: FormatOptions): As
   if (triples.length === 0) throw new BadFile("empty", "It holds no statement. In JSON-LD, check the @context.");
 
   const graph = new Described(triples);
-  const mentioned = new Set(triples.flatMap(({ object }) => (object.type === "bnode" ? object.value : [])));
-  const subjects = graph.subjects.filter((subject) => !(isNameless(subject, graph) && mentioned.has(subject.value)));
+  const subjects = graph.things;
 
   for (const [place, subject] of subjects.entries()) {
     onShare?.(place / subjects.length);
@@ -33,9 +32,6 @@ function isContent({ subject, predicate }: Triple): boolean {
   if (BOOKKEEPING.test(subject.value) || BOOKKEEPING.test(predicate.value)) return false;
   return !(subject.value.startsWith("urn:clew:") && PROVENANCE.test(predicate.value));
 }
-
-const isNameless = ({ type, value }: SparqlTerm, graph: Described): boolean =>
-  type === "bnode" && !graph.labelOf(value);
 
 function documentOf(subject: SparqlTerm, graph: Described, { key, uri }: Content): SourceDocument {
   const idOf = ({ type, value }: SparqlTerm) => (type === "bnode" ? `${uri}#${value}` : value);
@@ -58,7 +54,7 @@ function documentOf(subject: SparqlTerm, graph: Described, { key, uri }: Content
     if (triple.subject.value !== subject.value || [`${RDF}type`, ...ALIASING, ...DESCRIBING].includes(predicate.value))
       return [];
 
-    if (isNameless(object, graph)) return [];
+    if (graph.isNameless(object)) return [];
 
     const said = { start, end, predicate: localName(predicate.value) };
     return [
@@ -116,7 +112,7 @@ function wordedFrom(subject: SparqlTerm, name: string, graph: Described): { trip
       const isOfAList = predicate.value === `${RDF}first` || predicate.value === `${RDF}rest`;
       triples.push(triple);
 
-      if (isNameless(object, graph))
+      if (graph.isNameless(object))
         names.set(object.value, names.get(object.value) ?? (isOfAList ? called : `${called.slice(-200)}'s ${words}`));
       else if (DESCRIBING.includes(predicate.value)) sentences.push(object.value.trim());
       else if (predicate.value === `${RDF}type`) sentences.push(`${called} is of type ${nameOf(object, graph)}.`);
