@@ -44,8 +44,9 @@ export async function sparqlStream(
   query: string,
   options: SparqlCall & { format?: SparqlFormat },
 ): Promise<SparqlStream> {
-  const formats = givesGraph(formOf(query)) ? [...Object.keys(GRAPH_FORMATS), "json"] : Object.keys(RESULT_FORMATS);
-  const format = oneOf("format of such a query", options.format ?? formats[0]!, formats) as SparqlFormat;
+  const form = formOf(query);
+  const formats = givesGraph(form) ? [...Object.keys(GRAPH_FORMATS), "json"] : Object.keys(RESULT_FORMATS);
+  const format = oneOf(`${form.toUpperCase()} format`, options.format ?? formats[0]!, formats) as SparqlFormat;
 
   const output = await recorded(caller, query, options, (session) => session.run(query, format));
   const body = typeof output === "string" ? new Blob([output]).stream() : Readable.toWeb(output.createReadStream());

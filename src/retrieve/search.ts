@@ -1,5 +1,6 @@
 import type { Fusion } from "../algorithms/fusion.ts";
 import type { Citation } from "../domain/document.ts";
+import type { Notice } from "../domain/progress.ts";
 import type { ViewRequest } from "../domain/scope.ts";
 import { cite } from "../store/citation.ts";
 import type { StoredUnit } from "../store/view-reader.ts";
@@ -15,6 +16,12 @@ import { definingUnits, isCodeName } from "./symbols.ts";
 
 export const RERANKINGS = ["cross-encoder", "maxsim"] as const;
 export type Reranking = (typeof RERANKINGS)[number];
+
+const NO_MAXSIM: Notice = {
+  code: "not-reranked",
+  message:
+    "MaxSim needs an embedder, and there is none, so nothing was reranked. Choose one, or rerank by cross-encoder.",
+};
 
 const SHOWN_CHAINS = 5;
 const MOST_NAMED = 3;
@@ -106,10 +113,11 @@ export async function search(request: SearchRequest, context: RetrievalContext):
 async function rerank(
   retrieval: Retrieval,
   by: Reranking,
-  { models, signal }: RetrievalContext,
+  { models, signal, onNotice }: RetrievalContext,
 ): Promise<Hit[] | undefined> {
   const { embedder, reranker } = retrieval.models;
   if (by === "cross-encoder") return reranker && models.queue.take(signal, () => judge(retrieval, reranker, signal));
+  if (!models.chosen.embedder) onNotice?.(NO_MAXSIM);
   return embedder && models.queue.take(signal, () => judgeByTokens(retrieval, tokenEmbedderOf(embedder), signal));
 }
 

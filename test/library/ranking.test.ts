@@ -55,4 +55,10 @@ it("reranks by MaxSim with the embedder alone, and says when that cannot be", as
   await other.add(`${DEMO}/how-to`);
   await expect(other.search("water", { rerankBy: "maxsim" })).rejects.toThrow("a vector for each token");
   await expect(other.search("water", { mode: "chain", fusion: "rrf" })).rejects.toThrow("takes no fusion");
+
+  const notices = [];
+  const bare = await open({ embedder: false, onNotice: ({ code }) => notices.push(code) });
+  await bare.add(`${DEMO}/how-to`);
+  await bare.search("water", { rerankBy: "maxsim" });
+  expect(notices).toEqual(["not-reranked"]);
 });

@@ -142,6 +142,8 @@ function formatOfReply({ type, url }: Fetched): WholeFormat | undefined {
 
 function fixFor({ reason, message }: FetchFailure): string {
   if (reason === ELSEWHERE) return "Add that address if you want it.";
+  if (/sparql|n-quads|n-triples|turtle|rdf\+xml/.test(message))
+    return "If it is a SPARQL endpoint, add it with --type sparql. If it is a file of RDF, download it and add that.";
   return message.includes("text/calendar")
     ? "If it is a list of tasks, add it with --type caldav."
     : "Check the address, or try again later.";
