@@ -6,7 +6,7 @@ const FLOORS = [
   ["mcp", "adapters"],
   ["operations"],
   ["clew\\.ts", "index\\.ts", "facade", "settings"],
-  ["answer", "memory", "discover", "write-back"],
+  ["answer", "memory", "discover", "write-back", "mirrors", "workers", "kafka", "federation"],
   ["ingest", "retrieve", "graph"],
   ["sources", "models", "store"],
   ["domain", "text", "algorithms"],

@@ -18,6 +18,8 @@ const [, chosen] = Object.entries(WITH_SERVERS).find(([variable]) => process.env
 export default defineConfig({
   test: {
     include: chosen ?? ["test/**/*.test.ts", "!test/{postgres,llama,servers}/*"],
+    // Those of the servers load the same graphs, and kill the servers.
+    fileParallelism: !process.env.CLEW_TEST_SERVERS,
     // Most tests wait on other processes, so even two cores are quicker with two workers.
     maxWorkers: Math.max(2, availableParallelism() - 1),
     // Tests run real databases, models and processes, so the limit is only there to end a hang.

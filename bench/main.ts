@@ -2,10 +2,13 @@ import { existsSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { join, resolve } from "node:path";
 import { answersSuite } from "./suites/answers.ts";
+import { outagesSuite, workersSuite } from "./suites/cluster.ts";
 import { communitiesSuite, missingLinksSuite } from "./suites/discovery.ts";
 import { proseSuite, text2kgSuite } from "./suites/extraction.ts";
 import { faultsSuite } from "./suites/faults.ts";
+import { federationSuite } from "./suites/federation.ts";
 import { identitySuite } from "./suites/identity.ts";
+import { millionSuite } from "./suites/million.ts";
 import { questionsSuite } from "./suites/questions.ts";
 import { halfEmbeddedSuite, recallSuite, rerankSuite, toolkitSuite } from "./suites/recall.ts";
 import { conversationsSuite, expertsSuite, recordingSuite } from "./suites/remembering.ts";
@@ -29,6 +32,10 @@ const SUITES: Record<string, (data: string) => Promise<void>> = {
   sources: sourcesSuite,
   "beside-code": besideCodeSuite,
   team: teamSuite,
+  million: millionSuite,
+  workers: workersSuite,
+  outages: outagesSuite,
+  federation: federationSuite,
   handshake: handshakeSuite,
   load: loadSuite,
   conversations: conversationsSuite,

@@ -3,6 +3,7 @@
 #
 #   scripts/postgres.sh start      installs it if need be, starts it, and prints its address
 #   scripts/postgres.sh crash      stops it without a checkpoint, as a power cut would, and starts it again
+#   scripts/postgres.sh follow N   starts a streaming replica of the one on port N, and prints its address
 #   scripts/postgres.sh stop
 #
 # CLEW_PG_HOME is where it lives, CLEW_PG_PORT its port, and CLEW_PG_BIN the bin folder of a server that you have.
@@ -59,6 +60,14 @@ case ${1:-} in
     start
     echo "postgres://postgres:clew-test@127.0.0.1:$port/postgres"
     ;;
+  follow)
+    rm -rf "$data" && mkdir -m 700 "$data"
+    if [ "$(id -u)" = 0 ]; then chown nobody "$data"; fi
+    as_server "$bin/pg_basebackup" --dbname "postgres://postgres:clew-test@127.0.0.1:$2" --pgdata "$data" \
+      --write-recovery-conf --checkpoint fast --no-sync
+    start
+    echo "postgres://postgres:clew-test@127.0.0.1:$port/postgres"
+    ;;
   crash)
     control --mode immediate stop
     start
@@ -67,7 +76,7 @@ case ${1:-} in
     control --mode fast stop
     ;;
   *)
-    echo "Usage: $0 start|crash|stop" >&2
+    echo "Usage: $0 start|follow N|crash|stop" >&2
     exit 2
     ;;
 esac

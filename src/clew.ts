@@ -12,6 +12,7 @@ import { filePath, labels, periodOf, readersFrom, wholeNumber } from "./facade/a
 import { Caller } from "./facade/caller.ts";
 import { type Checkup, checkUp } from "./facade/checkup.ts";
 import { Connection, type Context } from "./facade/connection.ts";
+import type { ConsumeOptions } from "./facade/consuming.ts";
 import { Conversations } from "./facade/conversations.ts";
 import type { ConverseOptions } from "./facade/conversing.ts";
 import { Discover } from "./facade/discover.ts";
@@ -21,10 +22,12 @@ import type { ForgetOptions } from "./facade/forgetting.ts";
 import { Graph } from "./facade/graph.ts";
 import { sourceOptions } from "./facade/graph-arguments.ts";
 import { Collections, Projects } from "./facade/groupings.ts";
+import { Jobs, queueReading } from "./facade/jobs.ts";
 import type { LintOptions, LintReport } from "./facade/lint.ts";
 import * as lookups from "./facade/lookups.ts";
 import type { FeedbackOptions, RecordedAnswer } from "./facade/memory.ts";
 import { Memos } from "./facade/memos/memos.ts";
+import { Mirrors } from "./facade/mirrors.ts";
 import { Ontologies } from "./facade/ontologies.ts";
 import type {
   AddOptions,
@@ -34,6 +37,7 @@ import type {
   CorrelateOptions,
   EvaluateOptions,
   ListOptions,
+  QueueOptions,
   SearchOptions,
   SyncOptions,
   WatchOptions,
@@ -54,7 +58,7 @@ import type { Selection } from "./graph/select.ts";
 import { addSources } from "./ingest/add-sources.ts";
 import type { Stages } from "./ingest/later-stages.ts";
 import { rebuild } from "./ingest/rebuild.ts";
-import { noteEmptyGroups, requireKnownSource } from "./ingest/register-sources.ts";
+import { noteEmptyGroups, registerSources, requireKnownSource } from "./ingest/register-sources.ts";
 import { type Removal, remove } from "./ingest/remove.ts";
 import { type SyncReport, syncSources } from "./ingest/sync-sources.ts";
 import type { Suggestion } from "./memory/suggest.ts";
@@ -94,6 +98,8 @@ export class Clew {
   readonly writing: Writing;
   readonly write: WriteBack;
   readonly tasks: Tasks;
+  readonly jobs: Jobs;
+  readonly mirrors: Mirrors;
   /** @internal */
   readonly memos: Memos;
   /** @internal */
@@ -115,6 +121,8 @@ export class Clew {
     this.writing = new Writing(caller);
     this.write = new WriteBack(caller);
     this.tasks = new Tasks(caller);
+    this.jobs = new Jobs(caller);
+    this.mirrors = new Mirrors(caller);
     this.memos = new Memos(this, caller);
     this.uploads = new Uploads(caller);
   }
@@ -145,15 +153,24 @@ export class Clew {
         restoresRemoved: true,
         options: await sourceOptions(options, context),
       };
+      if (options.queue) {
+        await this.#caller.connection.queue();
+        const registered = await registerSources([sources].flat(), placement, context);
+        return queueReading(this.#caller.connection, registered, options, context);
+      }
       return addSources([sources].flat(), placement, stagesOf(options), context);
     });
   }
 
   /** Brings the store into step with its sources, and finishes any work that was interrupted. */
-  sync(options: SyncOptions & { source?: string | readonly string[] } = {}): Promise<SyncReport> {
+  sync(options: SyncOptions & QueueOptions & { source?: string | readonly string[] } = {}): Promise<SyncReport> {
     return this.#caller.asOwner("sync", options, async (context) => {
-      const report = await syncSources({ ids: await idsOf(options.source, context), ...stagesOf(options) }, context);
+      const ids = await idsOf(options.source, context);
+      if (options.queue) return queueReading(this.#caller.connection, { ids }, options, context);
+
+      const report = await syncSources({ ids, ...stagesOf(options) }, context);
       const unanswered = await this.memos.answerCommands(report.sources, context);
+      await this.mirrors.follow(options, { once: true });
       return { ...report, failures: [...report.failures, ...unanswered] };
     });
   }
@@ -167,6 +184,11 @@ export class Clew {
       const afterSync = (sources: readonly string[]) => this.memos.answerCommands(sources, context);
       return new Watcher({ ...plan, afterSync }, { ...context, signal: context.signal! }).run();
     });
+  }
+
+  /** Takes documents, answers, feedback and lint requests from Kafka. It ends when `signal` does, or on `close`. */
+  async consume(options: ConsumeOptions = {}): Promise<void> {
+    return (await import("./facade/consuming.ts")).consume(this.#caller, options);
   }
 
   /** Takes a source or a document out of the store. A document stays out until its source is added again. */

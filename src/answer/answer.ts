@@ -1,4 +1,5 @@
 import type { Citation } from "../domain/document.ts";
+import type { Federated } from "../domain/federation.ts";
 import type { Candidate, DescribedNode, Edge, Node, Path } from "../domain/graph/graph.ts";
 import type { Insight } from "../domain/insight.ts";
 import type { Llm, LlmRole } from "../domain/models.ts";
@@ -54,7 +55,7 @@ export interface AnswerTelemetry extends Partial<Telemetry> {
   llm?: { model: string; kept: number; dropped: number };
 }
 
-export interface Answer extends Partial<Figures> {
+export interface Answer extends Partial<Figures>, Federated {
   status: "answered" | "refused" | "ambiguous";
   shape: Plan["shape"];
   /** The direct answer, only where it is likely right. */

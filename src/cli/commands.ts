@@ -18,6 +18,7 @@ import { renderSearch } from "./render/search.ts";
 import { renderCheckup, renderDocument, renderRemoval, renderStatus, renderSync } from "./render/store.ts";
 import * as team from "./render/team.ts";
 import { renderWritable } from "./render/writing.ts";
+import { SCALING_COMMANDS } from "./scaling-commands.ts";
 import { TASK_COMMANDS } from "./task-commands.ts";
 import type { Screen } from "./terminal/screen.ts";
 import { counted, safe, safeLine } from "./terminal/text.ts";
@@ -48,6 +49,8 @@ export const NOUNS: Record<string, string> = {
   person: "Manage people",
   group: "Manage groups of people",
   token: "Let people sign in to the server",
+  job: "Follow the workers' jobs, and retry those that failed",
+  mirror: "Keep copies of the graph in Neo4j, a SPARQL store or Qdrant",
 };
 
 /** By the heading under which help lists them. */
@@ -171,6 +174,8 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
   Graph: [...GRAPH_COMMANDS, ...DISCOVER_COMMANDS],
 
   Memory: MEMORY_COMMANDS,
+
+  Scaling: SCALING_COMMANDS,
 
   "Your tools": [
     command(writing.list, { isDefault: true, examples: [""], render: renderWritable }),

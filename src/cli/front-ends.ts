@@ -8,7 +8,7 @@ import type { ServeFlags } from "./serve.ts";
 
 const WRITES = "give an assistant the tools that remember, and the owner's those that add and remove";
 
-/** `serve` and `mcp`. This file loads nothing of Clew until one of them runs, since an assistant waits for the handshake. */
+/** The commands that run until they are stopped. This file loads nothing of Clew until one of them runs, since an assistant waits for the handshake. */
 export function addServers(program: Command, act: Act): void {
   const serve = program.command("serve").description("Serve the web app, the HTTP API, MCP and a chat model");
   withAddress(serve)
@@ -21,6 +21,18 @@ export function addServers(program: Command, act: Act): void {
   mcp.option("--allow-writes", WRITES).option("--http", "serve streamable HTTP instead, to callers with tokens");
   withExamples(withAddress(mcp), "mcp", ["--store ~/notes/.clew", "--as alice", "--http --port 8080"]);
   act(mcp, (invocation) => runMcp(mcp.opts(), invocation));
+
+  const worker = program
+    .command("worker")
+    .description("Share the indexing of a store on PostgreSQL, and feed its mirrors");
+  withExamples(worker.option("--until-idle", "stop when nothing is left to do"), "worker", ["", "--until-idle"]);
+  act(worker, async (invocation) => (await import("./daemons.ts")).runWorker(worker.opts(), invocation));
+
+  const consume = program
+    .command("consume")
+    .description("Take documents, answers, feedback and lint requests from Kafka");
+  withExamples(consume, "consume", ["", "--json"]);
+  act(consume, async (invocation) => (await import("./daemons.ts")).runConsumer(invocation));
 }
 
 function withAddress(command: Command): Command {

@@ -40,6 +40,11 @@ export const GRAPH_COMMANDS: CommandSpec[] = [
     examples: [`'{"anchor_ids": ["CT-7"], "max_depth": 2, "include_evidence": true}' --json`],
     render: renderWalk,
   }),
+  command(graph.hop, {
+    json: { example: '{"things": [{"written": "Acme"}]}' },
+    examples: [`'{"things": [{"type": "Company", "identifiers": {"taxId": "12-3456789"}}]}'`],
+    render: (hop) => [safeJson(hop, 2)],
+  }),
   command(graph.status, { examples: [""], render: renderGraphStatus }),
   command(graph.exportAll, {
     examples: ["> graph.json", "--format turtle > graph.ttl"],

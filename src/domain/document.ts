@@ -41,6 +41,8 @@ export interface Citation extends Span {
   headings?: string[];
   /** Its document is not in the store, as a file to correlate is not. The quote was checked against what was read. */
   external?: true;
+  /** In a federation: the server that holds it. This store is `local`. */
+  server?: string;
 }
 
 /** How much of a unit reads as language. `low` units and `code` are ranked down; garbled text is not indexed at all. */

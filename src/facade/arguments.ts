@@ -99,6 +99,6 @@ export function oneOf<Value extends string>(name: string, given: Value, allowed:
   throw new ClewError("bad-usage", `There is no ${name} "${given}".`, `Choose from: ${allowed.join(", ")}.`);
 }
 
-function normalLabel(written: string): string {
+export function normalLabel(written: string): string {
   return String(written).replace(/\s+/g, " ").trim();
 }

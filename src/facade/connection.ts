@@ -6,6 +6,7 @@ import { type CallOptions, NOT_EMBEDDED, type Notice } from "../domain/progress.
 import { factLeads } from "../graph/fact-leads.ts";
 import { Engines } from "../graph/sparql/engines.ts";
 import type { IngestContext } from "../ingest/context.ts";
+import { Publisher } from "../kafka/publisher.ts";
 import { ChatClient } from "../models/chat-client.ts";
 import { captioner, imageVectors, type Looker } from "../models/lookers.ts";
 import { ModelSet } from "../models/model-set.ts";
@@ -18,6 +19,8 @@ import { Backlog } from "../store/backlog.ts";
 import { readSources } from "../store/directory.ts";
 import { hasOtherModels } from "../store/repositories/vectors.ts";
 import { Store } from "../store/store.ts";
+import type { JobQueue } from "../workers/job-queue.ts";
+import type { Wanted } from "../workers/plan-work.ts";
 import { ResultCache } from "./cache.ts";
 
 export type Context = IngestContext & AnswerContext;
@@ -29,6 +32,8 @@ export class Connection {
   readonly audit: AuditLog;
   readonly experts = new Map<string, ChatClient>();
   readonly engines = new Engines();
+  /** Where answers are recorded by way of Kafka. */
+  readonly publisher: Publisher | undefined;
   readonly #store: Store;
   readonly #models: ModelSet;
   readonly #llms = new Map<LlmRole, Llm>();
@@ -38,6 +43,7 @@ export class Connection {
   readonly #running = new Map<Promise<unknown>, AbortController>();
   readonly #registry: Registry;
   #lookers: Promise<Looker[]> | undefined;
+  #queue: Promise<JobQueue> | undefined;
   #mayReembed: boolean;
   #closing: Promise<void> | undefined;
 
@@ -51,6 +57,7 @@ export class Connection {
     this.settings = settings;
     this.backlog = new Backlog(store, notify);
     this.audit = new AuditLog(store, this.backlog);
+    this.publisher = settings.kafka?.publish ? new Publisher(settings.kafka, notify) : undefined;
     this.#store = store;
     this.#models = models;
     for (const role of LLM_ROLES) {
@@ -89,7 +96,12 @@ export class Connection {
     const mayReembed = options.as === undefined && (options.background ?? true);
     const models = new ModelSet(settings.models, settings.modelOptions);
     const [index, model] = [settings.vectorIndex, models.chosen.embedder?.model];
-    const store = await Store.open(settings.store, index && model ? { index, model } : undefined);
+    const store = await Store.open(settings.store, {
+      mirrored: index && model ? { index, model } : undefined,
+      usesHnsw: settings.usesHnsw,
+      replica: settings.replica,
+      onNotice,
+    });
     return new Connection(settings, store, models, mayReembed, onNotice);
   }
 
@@ -124,6 +136,7 @@ export class Connection {
       onProgress: call.onProgress,
       onNotice: this.#notify,
       onUnembedded: () => this.#noteUnembedded(),
+      handOver: this.settings.workers ? (wanted) => this.handOver(wanted, context) : undefined,
     };
     const { mirror } = this.#store;
     const result = mirror ? mirror.followAfter(() => work(context), context) : work(context);
@@ -154,6 +167,26 @@ export class Connection {
       : { result: await work(context), isHit: false };
   }
 
+  /** It is opened on first use. */
+  queue(): Promise<JobQueue> {
+    if (this.#store.database.engine !== "postgresql")
+      throw new ClewError(
+        "bad-settings",
+        "Workers need a store on PostgreSQL.",
+        "Set CLEW_STORE to its address. On one machine, `clew sync` does their work.",
+      );
+
+    this.#queue ??= import("../workers/job-queue.ts").then(({ JobQueue }) => JobQueue.open(this.settings.store));
+    this.#queue.catch(() => {
+      this.#queue = undefined;
+    });
+    return this.#queue;
+  }
+
+  async handOver(wanted: Wanted, context: IngestContext): Promise<number> {
+    return (await import("../workers/plan-work.ts")).planWork(wanted, await this.queue(), context);
+  }
+
   clearCache(): void {
     this.#cache = new ResultCache();
   }
@@ -163,7 +196,12 @@ export class Connection {
       for (const stop of this.#running.values()) stop.abort(closed());
       this.engines.close();
       await Promise.allSettled(this.#running.keys());
+      await this.publisher?.close();
       await this.backlog.flush();
+      await this.#queue?.then(
+        (queue) => queue.close(),
+        () => undefined,
+      );
       this.#models.close();
       await this.#store.close();
     })();

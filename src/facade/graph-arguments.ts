@@ -1,9 +1,11 @@
 import { ClewError } from "../domain/errors.ts";
+import type { ServerChoice } from "../domain/federation.ts";
 import type { Period } from "../domain/graph/findings.ts";
 import { named, type Ontology } from "../domain/ontology/ontology.ts";
 import type { Scope } from "../domain/scope.ts";
 import type { SourceOptions } from "../domain/source.ts";
 import type { Direction } from "../graph/hop.ts";
+import type { Thing } from "../graph/one-hop.ts";
 import { MOST_HOPS, type Walk } from "../graph/walk.ts";
 import type { EvidenceFilter } from "../store/graph/evidence.ts";
 import { readOntology } from "../store/graph/ontologies.ts";
@@ -23,7 +25,7 @@ export interface Dates {
 }
 
 /** The names are those of the `query_knowledge_graph` tool. */
-export interface GraphQuery {
+export interface GraphQuery extends ServerChoice {
   /** Each is an entity's id, an identifier or a name. */
   anchor_ids: string[];
   anchor_type?: string;
@@ -45,8 +47,12 @@ export interface GraphQuery {
   include_evidence?: boolean;
 }
 
-export function walkOf(query: GraphQuery, ontology: Ontology): Walk {
-  const { anchor_ids: anchors, anchor_type: type } = query;
+export interface HopQuery
+  extends Omit<GraphQuery, "anchor_ids" | "anchor_type" | "max_depth" | "include_evidence" | "server"> {
+  things: Thing[];
+}
+
+export function checkAnchors(anchors: unknown): void {
   if (
     !Array.isArray(anchors) ||
     anchors.length === 0 ||
@@ -58,7 +64,11 @@ export function walkOf(query: GraphQuery, ontology: Ontology): Walk {
       `anchor_ids must list 1 to ${MOST_ANCHORS} names.`,
       'Write, for example, {"anchor_ids": ["Acme"]}.',
     );
+}
 
+export function walkOf(query: GraphQuery, ontology: Ontology): Walk {
+  const { anchor_ids: anchors, anchor_type: type } = query;
+  checkAnchors(anchors);
   return {
     anchors,
     anchorType: type === undefined ? undefined : requireNamed(ontology, "entities", type).name,
@@ -67,7 +77,7 @@ export function walkOf(query: GraphQuery, ontology: Ontology): Walk {
   };
 }
 
-export function capsOf(query: GraphQuery): Omit<Walk, "anchors" | "filter"> {
+export function capsOf(query: Omit<GraphQuery, "anchor_ids">): Omit<Walk, "anchors" | "filter"> {
   return {
     limit: wholeNumber("limit", query.limit ?? WALK_CAPS.limit, MOST_EDGES),
     depth: wholeNumber("The depth", query.max_depth ?? WALK_CAPS.depth, MOST_HOPS),

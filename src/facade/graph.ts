@@ -1,5 +1,7 @@
 import { ClewError } from "../domain/errors.ts";
+import type { ServerChoice } from "../domain/federation.ts";
 import type { Candidate } from "../domain/graph/graph.ts";
+import { named } from "../domain/ontology/ontology.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import type { Scope } from "../domain/scope.ts";
 import type { SparqlFormat, SparqlResults } from "../domain/sparql.ts";
@@ -9,6 +11,7 @@ import type { Direction } from "../graph/hop.ts";
 import { requireAnchor } from "../graph/identity/anchors.ts";
 import { describeAll } from "../graph/identity/describe.ts";
 import { nodeOf } from "../graph/identity/entity.ts";
+import { type OneHop, oneHop } from "../graph/one-hop.ts";
 import { findPath } from "../graph/paths.ts";
 import { readDataset } from "../graph/rdf/dataset.ts";
 import { asTurtle } from "../graph/rdf/turtle.ts";
@@ -21,12 +24,15 @@ import type { Similar } from "../retrieve/similar.ts";
 import { readSources } from "../store/directory.ts";
 import { oneOf, wholeNumber } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
+import { routeOf } from "./federation.ts";
 import {
   capsOf,
+  checkAnchors,
   type Dates,
   DIRECTIONS,
   filterOf,
   type GraphQuery,
+  type HopQuery,
   MOST_EDGES,
   requireNamed,
   WALK_CAPS,
@@ -36,9 +42,11 @@ import { LiveSources } from "./live.ts";
 import type { SimilarOptions } from "./similar.ts";
 import type { SparqlCall, SparqlStream } from "./sparql.ts";
 
+const WIDEST_PATH_SEARCH = 5000;
+
 export const EXPORT_FORMATS = ["json", "turtle", "graphml"] as const;
 
-export interface PathOptions extends Scope, CallOptions {
+export interface PathOptions extends Scope, CallOptions, ServerChoice {
   /** `shortest`, the default, has the fewest edges. `best` has the highest product of confidences and weights. */
   by?: "shortest" | "best";
   /** From 0 to 1, by relation. They override the ontology's. */
@@ -67,6 +75,9 @@ export class Graph {
   async query(query: GraphQuery, options: CallOptions = {}): Promise<GraphResult> {
     const { connection } = this.#caller;
     const scope = { ...query.scope, ...options };
+    const across = await this.#across(query, options);
+    if (across) return across;
+
     const { result, isHit } = await connection.question(options, (context) =>
       connection.cached(["graph", query, this.#caller.viewOf(scope)], context, () =>
         this.#caller.readGraph(scope, (identities, { ontology }, { signal }) =>
@@ -87,6 +98,20 @@ export class Graph {
 
   /** One path between two entities, with its evidence. There is none in the result if none joins them. */
   async path(from: string, to: string, options: PathOptions = {}): Promise<GraphResult> {
+    const { depth = MOST_HOPS, direction = "both", relations, period, server } = options;
+    const query = {
+      anchor_ids: [from],
+      goal: to,
+      max_depth: depth,
+      direction,
+      edge_types: relations,
+      period,
+      server,
+      scope: options,
+    };
+    const across = await this.#across({ ...query, limit: WIDEST_PATH_SEARCH, include_evidence: true }, options);
+    if (across) return across;
+
     const result = await this.#caller.readGraph(options, (identities, { ontology }, { signal }) => {
       const weights = new Map([...ontology.relations.values()].map(({ name, weight }) => [name, weight]));
       for (const [label, weight] of Object.entries(options.weights ?? {})) {
@@ -104,7 +129,6 @@ export class Graph {
       return findPath(identities, { from, to, weights, ...request }, signal);
     });
 
-    const { depth = MOST_HOPS, direction = "both", relations, period } = options;
     const caps = { depth, direction, fanOut: WALK_CAPS.fanOut, limit: MOST_EDGES, withEvidence: true };
     const elsewhere =
       result.unresolved && !(relations?.length || period?.from || period?.to)
@@ -225,6 +249,35 @@ export class Graph {
       const sources = (await context.store.read(readSources)).map(({ id }) => id);
       return estimate(context.llm?.model ?? "", sources, context);
     });
+  }
+
+  /** @internal This store's part in a federation's walk. A relation that its ontology lacks joins nothing here. */
+  async hop({ things, ...query }: HopQuery, options: CallOptions = {}): Promise<OneHop> {
+    const result = await this.#caller.readGraph({ ...query.scope, ...options }, (identities, { ontology }) => {
+      const filter = filterOf({ ...query, edge_types: undefined }, ontology);
+      const relations = query.edge_types?.length
+        ? query.edge_types.map((type) => named(ontology.relations, type)?.name ?? "")
+        : undefined;
+      return oneHop(identities, things, { ...capsOf(query), filter: { ...filter, relations } });
+    });
+    const cited = result.edges.flatMap((edge) => edge.evidence ?? []);
+    this.#caller.record("graph", result.nodes[0]?.name ?? "hop", cited.length > 0 ? "found" : "nothing", cited);
+    return result;
+  }
+
+  /** Nothing, if no other server is to be asked. */
+  async #across(query: GraphQuery & { goal?: string }, call: CallOptions): Promise<GraphResult | undefined> {
+    const route = await routeOf(this.#caller, { ...query.scope, server: query.server });
+    if (!route) return undefined;
+
+    checkAnchors(query.anchor_ids);
+    return (await import("./federated.ts")).walkAcrossServers(
+      this.#caller,
+      route,
+      (each) => this.hop(each, call),
+      query,
+      call,
+    );
   }
 
   #live(

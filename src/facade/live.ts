@@ -3,11 +3,15 @@ import { answerLive } from "../answer/live/answer-live.ts";
 import { searchLive } from "../answer/live/search-live.ts";
 import { ClewError } from "../domain/errors.ts";
 import type { ViewRequest } from "../domain/scope.ts";
+import type { Member } from "../federation/members.ts";
 import { LiveGraph } from "../graph/live/live-graph.ts";
+import { liveHop } from "../graph/live/live-hop.ts";
 import { type LiveWalk, thingsCalled, walkLive } from "../graph/live/live-walk.ts";
+import type { OneHop, Thing } from "../graph/one-hop.ts";
 import type { GraphResult } from "../graph/walk.ts";
 import type { SearchResult } from "../retrieve/search.ts";
 import { endpointAt } from "../sources/sparql/sparql-type.ts";
+import { readOntology } from "../store/graph/ontologies.ts";
 import { type Analyzer, analyzerFor } from "../text/analyzer.ts";
 import type { Connection, Context } from "./connection.ts";
 
@@ -69,18 +73,19 @@ export class LiveSources {
 
   /** Adds a walk from each anchor that the store does not know. */
   async walk(stored: GraphResult, request: LiveWalk): Promise<GraphResult> {
-    let result = stored;
-    await this.#each(async (graph) => {
+    const walks = await this.#each(async (graph) => {
       const anchors = new Map<string, string>();
-      for (const name of result.unresolved ?? []) {
-        const thing = await this.#thingCalled(name, graph, result);
+      for (const name of stored.unresolved ?? []) {
+        const thing = await this.#thingCalled(name, graph, stored);
         if (thing) anchors.set(name, thing);
       }
-      const limit = request.limit - result.edges.length;
-      const found = await walkLive(graph, [...anchors.values()], { ...request, limit });
-      if (found.edges.length > 0) result = joined(result, found, [...anchors.keys()]);
+      const limit = Math.floor((request.limit - stored.edges.length) / this.#graphs.length);
+      return { names: [...anchors.keys()], found: await walkLive(graph, [...anchors.values()], { ...request, limit }) };
     });
-    return result;
+    return walks.reduce(
+      (result, { names, found }) => (found.edges.length > 0 ? joined(result, found, names) : result),
+      stored,
+    );
   }
 
   async path(from: string, to: string, stored: GraphResult, request: LiveWalk): Promise<GraphResult> {
@@ -89,6 +94,15 @@ export class LiveSources {
       return start && goal ? walkLive(graph, [start], request, goal) : undefined;
     });
     return found.find((result) => result?.paths.length) ?? found.find(Boolean) ?? stored;
+  }
+
+  /** Each as a member of a federation's walk. */
+  hoppers(caps: LiveWalk): Member<Thing[], OneHop>[] {
+    return this.#graphs.map((graph) => ({
+      name: graph.endpoint.address,
+      call: async (things) =>
+        liveHop(graph, things, caps, { ...(await this.#context.store.read(readOntology)), analyzer: this.#analyzer }),
+    }));
   }
 
   /** Where a name means several things, they become candidates of the result. */
@@ -104,22 +118,23 @@ export class LiveSources {
 
   /** One that fails is a notice, and stops no other. */
   async #each<Result>(work: (graph: LiveGraph) => Promise<Result>): Promise<Result[]> {
-    const results: Result[] = [];
-    for (const graph of this.#graphs)
+    const asked = this.#graphs.map(async (graph) => {
       try {
-        results.push(await work(graph));
+        return [await work(graph)];
       } catch (error) {
         if (!(error instanceof ClewError) || error.code !== "server-unavailable") throw error;
         this.#outages.push(error.message);
         this.#context.onNotice?.({ code: error.code, message: `${error.message} ${error.fix}` });
+        return [];
       }
-    return results;
+    });
+    return (await Promise.all(asked)).flat() as Result[];
   }
 }
 
 function joined(stored: GraphResult, live: GraphResult, resolved: readonly string[]): GraphResult {
-  const unresolved = stored.unresolved!.filter((name) => !resolved.includes(name));
-  const candidates = stored.candidates!.filter(({ anchor }) => unresolved.includes(anchor!));
+  const unresolved = (stored.unresolved ?? []).filter((name) => !resolved.includes(name));
+  const candidates = (stored.candidates ?? []).filter(({ anchor }) => unresolved.includes(anchor!));
   const [before, edges] = [stored.telemetry, [...stored.edges, ...live.edges]];
 
   return {

@@ -5,6 +5,7 @@ import { findNames } from "../answer/plan/names.ts";
 import { isOfConversation } from "../domain/conversation.ts";
 import { ClewError } from "../domain/errors.ts";
 import type { Insight } from "../domain/insight.ts";
+import { pause } from "../domain/pause.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import type { Scope, ViewRequest } from "../domain/scope.ts";
 import { requireAnchor } from "../graph/identity/anchors.ts";
@@ -29,7 +30,7 @@ import type { Context } from "./connection.ts";
 
 const INSIGHTS_AN_ANSWER = 3;
 const MOST_TOKENS_NAMED = 60;
-const KEPT = { claims: 8, characters: 600, comment: 2000 };
+const KEPT = { claims: 8, characters: 600, documents: 2000, comment: 2000 };
 
 /** A question that was asked, with what is kept of its answer. */
 export interface RecordedAnswer {
@@ -61,7 +62,7 @@ export async function remembered(
   view: ViewRequest,
   context: Context,
 ): Promise<Answer> {
-  const [{ backlog }, person] = [caller.connection, personKey(caller.name)];
+  const [{ backlog, publisher }, person] = [caller.connection, personKey(caller.name)];
   const { status, claims, telemetry } = answer;
   const experts = answer.experts ?? (telemetry.llm ? [telemetry.llm.model] : []);
   const insight = insightOf(answer, question, person);
@@ -72,9 +73,15 @@ export async function remembered(
     .map(({ document: { id, uri }, quote }) => ({ document: { id, uri }, quote }));
   const answerId = contentHash(question, status, answer.answer, texts, experts).slice(0, 12);
 
-  const response = { status, answer: answer.answer, claims: texts, turns, experts, insight };
-  backlog.add(saveExchanges, { id: answerId, person, at: Date.now(), question, response });
-  if (insight?.model) backlog.add(saveUnratedInsights, { answerId, insight });
+  const documents = [...new Set(citationsOf(answer).map(({ document }) => document.id))].slice(0, KEPT.documents);
+  const response = { status, answer: answer.answer, claims: texts, documents, turns, experts, insight };
+  const exchange = { id: answerId, person, at: Date.now(), question, response };
+  const record = () => {
+    backlog.add(saveExchanges, exchange);
+    if (insight?.model) backlog.add(saveUnratedInsights, { answerId, insight });
+  };
+  if (publisher) publisher.publish(exchange, record);
+  else record();
 
   const insights = (await context.store.read(hasInsights))
     ? await insightsNear(question, answer, insight?.id, view, context)
@@ -129,7 +136,14 @@ export function feedback(caller: Caller, rating: "good" | "bad", options: Feedba
   return connection.run(options, async (context) => {
     const isGood = oneOf("rating", rating, ["good", "bad"]) === "good";
     await connection.backlog.flush();
-    const [found] = await context.store.read((sql) => readExchanges(sql, { person, id: options.answerId }, 1));
+    const id = options.answerId ?? connection.publisher?.latest.get(person);
+    const look = async () => (await context.store.read((sql) => readExchanges(sql, { person, id }, 1)))[0];
+
+    // Another server, or a consumer, may be about to write it.
+    const isShared = connection.publisher !== undefined || context.store.database.engine === "postgresql";
+    let found = await look();
+    for (let tries = isShared && id ? 8 : 0; !found && tries > 0; tries--)
+      found = await pause(250, context.signal).then(look);
     if (!found)
       throw new ClewError(
         "not-found",

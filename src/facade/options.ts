@@ -1,5 +1,6 @@
 import type { Claim } from "../answer/answer.ts";
 import type { MeasureName } from "../answer/evaluation/summary.ts";
+import type { ServerChoice } from "../domain/federation.ts";
 import type { Shape } from "../domain/plan.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import type { Scope } from "../domain/scope.ts";
@@ -15,7 +16,12 @@ export interface SyncOptions extends CallOptions {
   llm?: boolean;
 }
 
-export interface AddOptions extends SyncOptions, SourceOptions {
+export interface QueueOptions {
+  /** Leaves even the reading to `clew worker`, which must be able to reach the source, and returns at once. */
+  queue?: boolean;
+}
+
+export interface AddOptions extends SyncOptions, QueueOptions, SourceOptions {
   collection?: string | readonly string[];
   project?: string | readonly string[];
   /** People and `group:` names. Without it a new source is open to every caller, and a known one stays as it is. */
@@ -36,7 +42,7 @@ export interface ListOptions extends Scope {
   offset?: number;
 }
 
-export interface SearchOptions extends Scope, CallOptions, Omit<SearchSettings, "mode"> {
+export interface SearchOptions extends Scope, CallOptions, ServerChoice, Omit<SearchSettings, "mode"> {
   /** How many results. The default is 10. */
   k?: number;
   /** The default is `chain`, which follows names and links from one document to the next. With a fusion or a weight it is `hybrid`. */
@@ -52,7 +58,7 @@ interface QuestionOptions extends Scope, CallOptions {
   today?: string | Date;
 }
 
-export interface AskOptions extends QuestionOptions {
+export interface AskOptions extends QuestionOptions, ServerChoice {
   /** Adds or syncs these sources first, and asks only them. Embedding that would take long is left to `sync`. */
   from?: string | readonly string[];
   /** The earlier questions of a conversation, oldest first. A follow-up such as "and who paid it?" is read in their light. */

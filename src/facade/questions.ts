@@ -10,14 +10,24 @@ import { searchWith } from "../settings/search-settings.ts";
 import { filePath, MOST_RESULTS, wholeNumber } from "./arguments.ts";
 import { requestOf } from "./ask-request.ts";
 import type { Caller } from "./caller.ts";
+import type { Here } from "./federated.ts";
+import { routeOf } from "./federation.ts";
 import { sourceOptions } from "./graph-arguments.ts";
 import { LiveSources } from "./live.ts";
 import type { AskOptions, ContextOptions, CorrelateOptions, SearchOptions } from "./options.ts";
 
 const MOST_TOKENS = 1_000_000;
 
-export function search(caller: Caller, query: string, options: SearchOptions): Promise<SearchResult> {
+const hereFor = (caller: Caller): Here => ({
+  search: (query, options) => search(caller, query, options),
+  ask: (question, options) => ask(caller, question, options),
+});
+
+export async function search(caller: Caller, query: string, options: SearchOptions): Promise<SearchResult> {
   const { connection } = caller;
+  const route = options.mode === "image" ? undefined : await routeOf(caller, options);
+  if (route) return (await import("./federated.ts")).searchAcross(caller, route, hereFor(caller), query, options);
+
   return connection.question(options, async (context) => {
     const isForImages = options.mode === "image";
     const { mode, rerankBy, ...blend } = searchWith(connection.settings.search, isForImages ? {} : options);
@@ -52,6 +62,9 @@ export async function ask(
 ): Promise<Answer> {
   const { connection } = caller;
   const { from, onClaim, llm = true } = options;
+  const route = from === undefined ? await routeOf(caller, options) : undefined;
+  if (route) return (await import("./federated.ts")).askAcross(caller, route, hereFor(caller), question, options);
+
   const request = requestOf(caller, question, options);
   if (from !== undefined) {
     const source = await caller.asOwner("add sources", options, async (context) =>

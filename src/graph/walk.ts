@@ -1,3 +1,4 @@
+import type { Federated } from "../domain/federation.ts";
 import type { Candidate, Edge, Node, Path } from "../domain/graph/graph.ts";
 import type { EvidenceFilter } from "../store/graph/evidence.ts";
 import { edgeIdOf, edgeOf, type Joined, labelOf, withEvidence } from "./edges.ts";
@@ -14,7 +15,7 @@ const MOST_EVIDENCE = 20;
 const KEPT_FOR_A_LATER_HOP = 0.1;
 
 /** The names are those of the `query_knowledge_graph` tool. */
-export interface GraphResult {
+export interface GraphResult extends Federated {
   nodes: Node[];
   edges: Edge[];
   paths: Path[];

@@ -23,6 +23,8 @@ export interface IngestContext extends CallOptions {
   language?: LanguageName;
   /** Someone other than the owner is indexing what is theirs, and must learn nothing of the rest from it. */
   isGuest?: boolean;
+  /** Where workers run the models: queues that work for these sources, and gives the number of jobs. */
+  handOver?(wanted: { sources: readonly string[]; embeds: boolean; usesLlm: boolean }): Promise<number>;
   /** For comparing unit sizes. */
   unitTokens?: number;
   onNotice?: (notice: Notice) => void;

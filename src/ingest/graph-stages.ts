@@ -17,10 +17,11 @@ export async function extractStage(context: IngestContext): Promise<number> {
 export async function llmStage(
   sources: readonly string[],
   context: IngestContext,
+  only?: { after: number; upTo: number },
 ): Promise<{ read: number; failures: Failure[] }> {
   if (!context.llm) return { read: 0, failures: [] };
 
-  const result = await (await import("./extract/llm/ask-model.ts")).askModel(context.llm, sources, context);
+  const result = await (await import("./extract/llm/ask-model.ts")).askModel(context.llm, sources, context, only);
   if (result.read > 0) await extractStage(context);
   return result;
 }

@@ -1,7 +1,7 @@
 import type { Failure, Item, Source } from "../domain/source.ts";
 import type { SourceRecord } from "../store/directory.ts";
 import { hasPictures, itemsAwaiting } from "../store/repositories/pictures.ts";
-import { countPending, dropReplacedVectors, hasOtherModels } from "../store/repositories/vectors.ts";
+import { countPending, dimensionOf, dropReplacedVectors, hasOtherModels } from "../store/repositories/vectors.ts";
 import type { IngestContext } from "./context.ts";
 import { embedUnits } from "./embed-units.ts";
 import { extractStage, llmStage } from "./graph-stages.ts";
@@ -24,12 +24,14 @@ export interface FirstStage extends Tally {
 }
 
 export interface LaterStages extends Record<"embedded" | "unembedded" | "transcribed" | "readByLlm", number> {
+  queued?: number;
   failures: Failure[];
 }
 
 /** The stages that take a model: embedding, pictures, and an LLM's reading. */
 export async function laterStages({ records, opened, reading }: FirstStage, stages: Stages): Promise<LaterStages> {
   const ids = records.map(({ id }) => id);
+  if (reading.handOver) return handedOver(ids, opened, stages, reading);
   const text = await embedStage(ids, stages.embedAtMost, reading);
 
   const pictures = stages.readsPictures ? await pictureStage(opened, reading) : { read: 0, failures: [] };
@@ -37,6 +39,7 @@ export async function laterStages({ records, opened, reading }: FirstStage, stag
   const more = pictures.read > 0 ? await embedStage(ids, stages.embedAtMost, reading) : { ...text, embedded: 0 };
 
   await reading.store.mirror?.follow(reading);
+  if (stages.embedAtMost === Number.POSITIVE_INFINITY) await indexStage(reading);
 
   const byLlm = stages.usesLlm ? await llmStage(ids, reading) : { read: 0, failures: [] };
   const failures = [...pictures.failures, ...byLlm.failures];
@@ -47,6 +50,27 @@ export async function laterStages({ records, opened, reading }: FirstStage, stag
     readByLlm: byLlm.read,
     failures,
   };
+}
+
+/** Pictures are read here all the same, since that takes the source's files. */
+async function handedOver(
+  sources: string[],
+  opened: FirstStage["opened"],
+  stages: Stages,
+  context: FirstStage["reading"],
+): Promise<LaterStages> {
+  const { read, failures } = stages.readsPictures ? await pictureStage(opened, context) : { read: 0, failures: [] };
+  const queued = await context.handOver!({ sources, embeds: stages.embedAtMost > 0, usesLlm: stages.usesLlm ?? false });
+  return { ...(await embedStage(sources, -1, context)), transcribed: read, readByLlm: 0, queued, failures };
+}
+
+/** Where HNSW is chosen. The index is made after the first vectors, since that is far quicker than adding them to one. */
+export async function indexStage({ store, models, signal, onNotice }: IngestContext): Promise<void> {
+  const model = store.usesHnsw ? models.chosen.embedder?.model : undefined;
+  const dimension = model && (await store.read((sql) => dimensionOf(sql, model)));
+  const tell = () =>
+    onNotice?.({ code: "hnsw", message: "PostgreSQL is making the HNSW index. Searches are exact until it is done." });
+  if (dimension) await store.database.indexVectors?.(dimension, tell, signal);
 }
 
 async function pictureStage(

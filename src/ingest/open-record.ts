@@ -11,6 +11,7 @@ import { readConversations, readMessages } from "../store/memory/buffer.ts";
 import type { Store } from "../store/store.ts";
 import { decodePercent } from "../text/decode.ts";
 import type { IngestContext } from "./context.ts";
+import { RECEIVED, ReceivedSource } from "./received.ts";
 
 /** A stored source, given what it needs from the store: a register its type's columns, and statements or messages themselves. */
 export async function openRecord(
@@ -22,6 +23,7 @@ export async function openRecord(
       (await store.read((sql) => readRulings(sql, "link"))).map(({ at, ruling }) => ({ at, ...ruling })),
     );
   }
+  if (kind === RECEIVED) return new ReceivedSource(uri, store);
   if (options.range) return openRange(uri, options.range, store);
   if (options.records === undefined) return registry.open({ kind, uri }, options);
 

@@ -93,6 +93,32 @@ export async function syncSource(
   };
 }
 
+/** The same for some keys alone, of which `items` are those that the source still has. */
+export async function syncItems(
+  source: Source,
+  record: SourceRecord,
+  { keys, items }: { keys: readonly string[]; items: readonly Item[] },
+  context: ReadContext & CallOptions,
+): Promise<Tally> {
+  const { stamps, excluded } = await context.store.read(async (sql) => ({
+    stamps: await sources.readStamps(sql, record.id, keys),
+    excluded: await sources.readExclusions(sql, record.id),
+  }));
+  const batch = new Batch(record.id, stamps, context);
+  const reader = new ItemReader(source, record, batch, excluded, context);
+  const documentsOf = async (key: string) =>
+    stamps.has(key) ? context.store.read((sql) => sources.readKnownDocuments(sql, record.id, [key])) : [];
+
+  for (const item of items)
+    if (stamps.get(item.key) !== reader.stampOf(item)) await reader.read(item, await documentsOf(item.key), () => {});
+  for (const key of goneFrom({ items: [...items], problems: [] }, stamps.keys())) {
+    await reader.drop(key, await documentsOf(key));
+    batch.record({ key, stamp: null });
+  }
+  await batch.commit();
+  return reader.tally;
+}
+
 /** Reads some items again, though they have not changed, with these lookers at work on their pictures. */
 export async function readPictures(
   source: Source,

@@ -35,6 +35,8 @@ export interface SyncReport {
   readByLlm: number;
   /** Files whose pictures were read in this run. */
   transcribed: number;
+  /** Jobs that were left for the workers. */
+  queued?: number;
   /** What those sources leave out on purpose, and why. */
   skipped: SkipCount[];
   /** What could not be read in this run. */
@@ -99,7 +101,11 @@ function unopened(error: unknown): Source {
   return { version: "", list: fail, read: fail };
 }
 
-export async function reportOf(first: FirstStage, later: LaterStages, { store }: IngestContext): Promise<SyncReport> {
+export async function reportOf(
+  first: Omit<FirstStage, "opened" | "reading">,
+  later: LaterStages,
+  { store }: IngestContext,
+): Promise<SyncReport> {
   const { records, added, updated, removed } = first;
   const [ids, sources] = [records.map(({ id }) => id), records.map(({ uri }) => uri)];
   const { documents, units } = await store.view({ sources }, readOverview);

@@ -7,6 +7,7 @@ import * as memory from "./memory.ts";
 import * as ontology from "./ontology.ts";
 import * as questions from "./questions.ts";
 import * as review from "./review.ts";
+import * as scaling from "./scaling.ts";
 import * as tasks from "./tasks.ts";
 import * as upkeep from "./upkeep.ts";
 import * as writeBack from "./write-back.ts";
@@ -27,4 +28,5 @@ export const OPERATIONS = [
   ...Object.values(groupings),
   ...Object.values(access),
   ...Object.values(upkeep),
+  ...Object.values(scaling),
 ];

@@ -4,6 +4,8 @@ import { choice, count, flag, operation, SCOPE, text, texts, toggle } from "./op
 const embed = toggle("leave embeddings, and the reading of pictures, for a later sync");
 const llm = toggle("leave the LLM's reading, if there is one, for a later sync");
 
+const queue = flag("leave the reading to `clew worker` too, and return at once");
+
 export const add = operation({
   name: "add",
   summary: "Index files, folders, repositories or sites, and keep them as sources",
@@ -32,6 +34,7 @@ export const add = operation({
     branch: text("NAME", "the branch of a repository that is cloned").optional(),
     embed,
     llm,
+    queue,
   }),
   run: (clew, { sources, ...options }, call) => clew.add(sources, { ...options, ...call }),
 });
@@ -43,6 +46,7 @@ export const sync = operation({
     source: texts("SOURCE", "only these sources").optional(),
     embed,
     llm,
+    queue,
     watch: flag("keep following files as they are saved, until interrupted").meta({ terminalOnly: true }),
     pollSeconds: count("with --watch, how often sites and cloned repositories are asked (default 900)")
       .optional()
@@ -50,7 +54,7 @@ export const sync = operation({
   }),
   async run(clew, { watch, ...options }, { onUpdate, ...call }) {
     if (!watch) return clew.sync({ ...options, ...call });
-    await clew.watch({ ...options, ...call, onSync: onUpdate });
+    await Promise.all([clew.watch({ ...options, ...call, onSync: onUpdate }), clew.mirrors.follow(call)]);
     return undefined;
   },
 });

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { SPARQL_FORMATS } from "../domain/sparql.ts";
 import { EXPORT_FORMATS } from "../facade/graph.ts";
 import { DIRECTIONS } from "../facade/graph-arguments.ts";
-import { choice, count, flag, operation, SCOPE, text, texts } from "./operation.ts";
+import { choice, count, flag, operation, SCOPE, SERVER, text, texts } from "./operation.ts";
 
 const dates = (description: string) =>
   z.strictObject({ from: z.string(), to: z.string() }).partial().meta({ description }).optional();
@@ -10,7 +10,19 @@ const dates = (description: string) =>
 const WALKING = {
   direction: choice("WAY", DIRECTIONS, "out, in or both (the default)"),
   relation: texts("RELATION", "follow only this relation").optional(),
+  server: SERVER,
   asOf: text("DATE", "only what held then: 2024, 2024-03 or 2024-03-05").optional(),
+};
+
+const FILTERS = {
+  edge_types: texts("RELATION", "follow only these relations").optional(),
+  direction: WALKING.direction,
+  period: dates("only edges that hold at some time within these dates"),
+  recorded: dates("only evidence from documents that were first seen within these dates"),
+  min_confidence: z.number().meta({ description: "only edges that are this sure, from 0 to 1" }).optional(),
+  max_fan_out: count("the most edges to follow from one node (default 100)").optional(),
+  limit: count("the most edges to give (default 300)").optional(),
+  scope: z.strictObject(SCOPE).meta({ description: "only evidence from these documents" }).optional(),
 };
 
 export const query = operation({
@@ -20,18 +32,35 @@ export const query = operation({
   input: z.strictObject({
     anchor_ids: texts("NAME", "where to start: each is an entity's id, an identifier or a name"),
     anchor_type: text("TYPE", "the anchors' type, where several entities have a name").optional(),
-    edge_types: texts("RELATION", "follow only these relations").optional(),
     max_depth: count("how many hops, at most 5 (default 2)").optional(),
-    direction: WALKING.direction,
-    period: dates("only edges that hold at some time within these dates"),
-    recorded: dates("only evidence from documents that were first seen within these dates"),
-    min_confidence: z.number().meta({ description: "only edges that are this sure, from 0 to 1" }).optional(),
-    max_fan_out: count("the most edges to follow from one node (default 100)").optional(),
-    limit: count("the most edges to give (default 300)").optional(),
-    scope: z.strictObject(SCOPE).meta({ description: "only evidence from these documents" }).optional(),
+    ...FILTERS,
+    server: SERVER,
     include_evidence: flag("give the quotes behind each edge"),
   }),
   run: (clew, input, call) => clew.graph.query(input, call),
+});
+
+export const hop = operation({
+  name: "graph hop",
+  summary: "Give one hop from some entities, as another server of a federation asks for it",
+  access: "read",
+  input: z.strictObject({
+    things: z
+      .array(
+        z
+          .strictObject({
+            written: z.string(),
+            ids: z.array(z.string()),
+            type: z.string(),
+            identifiers: z.record(z.string(), z.string()),
+          })
+          .partial(),
+      )
+      .max(200)
+      .meta({ description: "each as the user wrote it, or by its ids, or by its type and identifiers" }),
+    ...FILTERS,
+  }),
+  run: (clew, input, call) => clew.graph.hop(input, call),
 });
 
 export const entity = operation({
@@ -59,7 +88,7 @@ export const trace = operation({
     ...WALKING,
     ...SCOPE,
   }),
-  run: (clew, { name, depth, type, limit, direction, relation, asOf, ...scope }, call) =>
+  run: (clew, { name, depth, type, limit, direction, relation, asOf, server, ...scope }, call) =>
     clew.graph.query(
       {
         anchor_ids: [name],
@@ -70,6 +99,7 @@ export const trace = operation({
         edge_types: relation,
         period: { from: asOf, to: asOf },
         scope,
+        server,
         include_evidence: true,
       },
       call,

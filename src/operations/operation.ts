@@ -49,6 +49,8 @@ export const SCOPE = {
   until: text("DATE", "only documents dated up to and including then").optional(),
 };
 
+export const SERVER = texts("NAME", "only this server of the federation; this store is local").optional();
+
 /** The fields of an operation that writes to a source. */
 export const CONFIRM = {
   confirm: text("ID", "write the draft that has this id; without it, the draft is only shown").optional(),

@@ -6,7 +6,7 @@ import { PROMPTS } from "../domain/prompts.ts";
 import { MODES } from "../retrieve/rank.ts";
 import { RERANKINGS } from "../retrieve/search.ts";
 import { MOST_WEIGHT } from "../settings/search-settings.ts";
-import { choice, count, flag, operation, SCOPE, text, texts, toggle } from "./operation.ts";
+import { choice, count, flag, operation, SCOPE, SERVER, text, texts, toggle } from "./operation.ts";
 
 const TODAY = text("DATE", 'the day from which "last week" is counted').optional();
 const LLM = toggle("do without the LLM, if one is configured");
@@ -29,6 +29,7 @@ export const search = operation({
     rerank: flag("judge the best results again with the reranker"),
     rerankBy: choice("METHOD", RERANKINGS, "rerank by cross-encoder (the default) or maxsim"),
     explain: flag("show each chain, its linking names and its feature scores"),
+    server: SERVER,
     ...SCOPE,
   }),
   run: (clew, { query, ...options }, call) => clew.search(query, { ...options, ...call }),
@@ -49,6 +50,7 @@ export const ask = operation({
     expert: texts("NAME", "have this of llm.experts write the answer").optional(),
     experts: flag("ask all of llm.experts, and merge the claims that their quotes bear out"),
     sparql: flag("have the LLM write it as SPARQL, which is checked and shown"),
+    server: SERVER,
     llm: LLM,
     ...SCOPE,
   }),

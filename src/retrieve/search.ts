@@ -1,5 +1,6 @@
 import type { Fusion } from "../algorithms/fusion.ts";
 import type { Citation } from "../domain/document.ts";
+import type { Federated } from "../domain/federation.ts";
 import type { Notice } from "../domain/progress.ts";
 import type { ViewRequest } from "../domain/scope.ts";
 import { cite } from "../store/citation.ts";
@@ -59,7 +60,7 @@ export interface Telemetry {
   cacheHit: boolean;
 }
 
-export interface SearchResult {
+export interface SearchResult extends Federated {
   /** Best first. Each quote is a whole unit. Scores compare within one result only. */
   results: (Citation & { score: number })[];
   chains: ChainResult[];

@@ -21,7 +21,7 @@ export function checkOwnParts(options: ClewOptions): void {
       port === "llm"
         ? !isOwnLlm(options.llm)
         : port === "embedder" && "url" in Object(part) && !("embed" in Object(part));
-    if (!part || isServer || (typeof part === "string" && port !== "vectorIndex")) continue;
+    if (!part || isServer || typeof part === "string") continue;
 
     for (const [name, type] of Object.entries(members)) {
       if (typeof Object(part)[name] !== type)

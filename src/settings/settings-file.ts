@@ -31,6 +31,33 @@ const embedderServer = z
 
 const schema = z.strictObject({
   store: z.string().min(1).nullish(),
+  replica: z.string().min(1).nullish(),
+  workers: z.boolean().nullish(),
+  vectorIndex: z.string().min(1).nullish(),
+  uploads: z.string().min(1).nullish(),
+  federation: z
+    .record(
+      z.string(),
+      z.strictObject({
+        url: z.string(),
+        collections: z.array(z.string()).optional(),
+        projects: z.array(z.string()).optional(),
+        readers: z.array(z.string()).optional(),
+        timeoutSeconds: z.number().positive().max(3600).optional(),
+      }),
+    )
+    .nullish(),
+  kafka: z
+    .strictObject({
+      brokers: z.array(z.string()),
+      prefix: z.string(),
+      publish: z.boolean(),
+      tls: z.boolean(),
+      user: z.string(),
+      mechanism: z.enum(["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"]),
+    })
+    .partial()
+    .nullish(),
   language: z.string().toLowerCase().pipe(z.enum(LANGUAGES)).nullish(),
   ocr: z.union([z.string(), z.literal(false)], "Expected languages such as eng+deu, or false").nullish(),
   models: z

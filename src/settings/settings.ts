@@ -4,7 +4,6 @@ import { ClewError } from "../domain/errors.ts";
 import type { Embedder, ImageEmbedder, LanguageModel, Reader, Reranker } from "../domain/models.ts";
 import type { Notice } from "../domain/progress.ts";
 import type { SourceType } from "../domain/source.ts";
-import type { VectorIndex } from "../domain/vector-index.ts";
 import type { LlmSettings } from "../models/chat-client.ts";
 import { DEFAULT_MODELS, userCacheDir } from "../models/defaults.ts";
 import type { ModelChoices, Role } from "../models/model-set.ts";
@@ -25,6 +24,7 @@ import { type ServerSettings, serverFrom } from "./server-settings.ts";
 import type { SettingsFile } from "./settings-file.ts";
 import { githubFrom, typesFrom } from "./source-settings.ts";
 import { type SparqlOptions, sparqlFrom } from "./sparql-settings.ts";
+import { isOn, type TeamOptions, type TeamSettings, teamFrom } from "./team-settings.ts";
 
 export const SETTINGS_FILE = "clew.yaml";
 export const STORE_FOLDER = ".clew";
@@ -33,7 +33,7 @@ export const STORE_FOLDER = ".clew";
 const MOST_THREADS_BY_DEFAULT = 3;
 
 /** Each option overrides the environment, which overrides `clew.yaml`. */
-export interface ClewOptions {
+export interface ClewOptions extends TeamOptions {
   /** A folder or a `postgres://` address. The default is the nearest `.clew/`, else the user's data folder. */
   store?: string;
   /** Reads as this person. Without it the caller is the store's owner, and reads everything. */
@@ -46,8 +46,6 @@ export interface ClewOptions {
   embedder?: Embedder | EmbedderSettings | string | false;
   reranker?: Reranker | string | false;
   reader?: Reader | string | false;
-  /** Finds the nearest passages in place of Clew's exact scan. Clew keeps it in step with the store. */
-  vectorIndex?: VectorIndex;
   /** How `search` ranks where a call does not say. */
   search?: SearchSettings;
   /** Gives images vectors of their own, for `search` in the mode `image`. */
@@ -74,7 +72,7 @@ export interface ClewOptions {
   onNotice?: (notice: Notice) => void;
 }
 
-export interface Settings {
+export interface Settings extends TeamSettings {
   cwd: string;
   file?: string;
   store: string;
@@ -84,7 +82,6 @@ export interface Settings {
   llm?: LlmSettings;
   /** In place of a server. */
   ownLlm?: LanguageModel;
-  vectorIndex?: VectorIndex;
   search: Required<SearchSettings>;
   cache: boolean;
   sources: RegistrySettings;
@@ -116,6 +113,7 @@ export async function resolveSettings(options: ClewOptions, env: NodeJS.ProcessE
   };
 
   const store = choose(options.store, env.CLEW_STORE, written.store);
+  const uploads = choose(undefined, env.CLEW_UPLOADS, written.uploads);
   const cache = choose(undefined, env.CLEW_MODEL_CACHE, written.models?.cache);
 
   const location =
@@ -139,7 +137,7 @@ export async function resolveSettings(options: ClewOptions, env: NodeJS.ProcessE
       sparql: sparqlFrom(options.sparql, env, written.sparql ?? {}),
       types: options.sourceTypes ?? (await typesFrom(env.CLEW_SOURCE_TYPES, cwd)),
     },
-    uploads: join(ownFolderIn(dataFolder(env)), ".uploads"),
+    uploads: uploads.value ? resolvePath(uploads.value, uploads.base) : join(ownFolderIn(dataFolder(env)), ".uploads"),
     server: (flags) => serverFrom(flags, env, written.server ?? {}),
     ocr: ocrFrom(choose(options.ocr, env.CLEW_OCR, written.ocr).value ?? "eng"),
     imageEmbedder: options.imageEmbedder,
@@ -151,7 +149,7 @@ export async function resolveSettings(options: ClewOptions, env: NodeJS.ProcessE
     },
     llm: options.llm === false || isOwnLlm(options.llm) ? undefined : llmFrom(options.llm, env, written.llm),
     ownLlm: isOwnLlm(options.llm) ? options.llm : undefined,
-    vectorIndex: options.vectorIndex,
+    ...(await teamFrom(options, env, written, location)),
     search: searchFrom(options.search, env, written.search ?? {}),
     cache: options.cache ?? true,
     modelOptions: {
@@ -215,10 +213,6 @@ function ocrFrom(languages: string | false): string | false {
     `The languages for OCR are "${languages}".`,
     "Write them as Tesseract does: eng+deu.",
   );
-}
-
-function isOn(value: string | undefined): boolean | undefined {
-  return value ? !/^(?:0|false|no|off)$/i.test(value) : undefined;
 }
 
 function wholeNumber(

@@ -59,6 +59,8 @@ export interface Database {
   write<Result>(work: (sql: Sql) => Promise<Result>, options?: WriteOptions): Promise<Result>;
   /** Readies an empty database for the first migration. */
   initialise(): Promise<void>;
+  /** Where the server has them: makes the approximate index of vectors of a dimension, if it is not there. Writes go on meanwhile. */
+  indexVectors?(dimension: number, onStart: () => void, signal?: AbortSignal): Promise<void>;
   /** Overwrites what was deleted, where the database lets a client do that. False says that a reader stood in the way. */
   scrub(): Promise<boolean>;
   close(): Promise<void>;

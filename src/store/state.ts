@@ -45,9 +45,9 @@ export async function take(sql: Sql, counter: Counter, count = 1): Promise<numbe
 }
 
 export interface Change {
-  /** A document's id, `access` or `decisions`. */
+  /** A document's id, `access`, `decisions` or `memory`. */
   subject: string;
-  kind: "put" | "remove" | "access" | "decision";
+  kind: "put" | "remove" | "access" | "decision" | "memory";
 }
 
 /** Keeps the latest change of each subject, which is all that a follower needs to catch up from any point. */
@@ -68,6 +68,11 @@ export async function logChanges(sql: Sql, changes: readonly Change[]): Promise<
 export async function accessChanged(sql: Sql): Promise<void> {
   await take(sql, "access_version");
   await logChanges(sql, [{ subject: "access", kind: "access" }]);
+}
+
+/** Of answers, ratings and insights. Only mirrors follow it. */
+export function memoryChanged(sql: Sql): Promise<void> {
+  return logChanges(sql, [{ subject: "memory", kind: "memory" }]);
 }
 
 export async function saveLanguage(sql: Sql, language: LanguageName): Promise<void> {

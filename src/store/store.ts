@@ -1,3 +1,4 @@
+import type { Notice } from "../domain/progress.ts";
 import type { ViewRequest } from "../domain/scope.ts";
 import type { VectorIndex } from "../domain/vector-index.ts";
 import type { Database, Sql, WriteOptions } from "./database.ts";
@@ -5,6 +6,7 @@ import { readDirectory } from "./directory.ts";
 import { Catalog } from "./index/catalog.ts";
 import { migrate } from "./migrations/migrate.ts";
 import { openDatabase } from "./open-database.ts";
+import { Replica } from "./replica.ts";
 import { readState } from "./state.ts";
 import { ExactIndex } from "./vectors/exact-index.ts";
 import { IndexMirror } from "./vectors/index-mirror.ts";
@@ -13,8 +15,14 @@ import { type Snapshot, ViewReader } from "./view-reader.ts";
 
 const MOST_REMEMBERED_VIEWS = 32;
 
-/** An index of the user's own, and the model whose vectors it holds. */
-type Mirrored = { index: VectorIndex; model: string };
+export interface StoreOptions {
+  /** An index outside the store, and the model whose vectors it holds. */
+  mirrored?: { index: VectorIndex; model: string };
+  usesHnsw?: boolean;
+  /** The address of a read-only copy. */
+  replica?: string;
+  onNotice?: (notice: Notice) => void;
+}
 
 interface Remembered extends Snapshot {
   views: Map<string, View>;
@@ -25,18 +33,23 @@ interface Remembered extends Snapshot {
 export class Store {
   readonly database: Database;
   readonly mirror: IndexMirror | undefined;
+  readonly usesHnsw: boolean;
+  readonly #replica: Replica | undefined;
   #remembered: Remembered | undefined;
 
-  private constructor(database: Database, mirrored?: Mirrored) {
+  private constructor(database: Database, { mirrored, usesHnsw = false }: StoreOptions, replica?: Replica) {
+    this.usesHnsw = usesHnsw;
+    this.#replica = replica;
     this.database = database;
     this.mirror = mirrored && new IndexMirror(mirrored.index, mirrored.model, database);
   }
 
-  static async open(location: string, mirrored?: Mirrored): Promise<Store> {
+  static async open(location: string, options: StoreOptions = {}): Promise<Store> {
     const database = await openDatabase(location);
     try {
       await migrate(database);
-      return new Store(database, mirrored);
+      const replica = options.replica ? new Replica(await openDatabase(options.replica), options.onNotice) : undefined;
+      return new Store(database, options, replica);
     } catch (error) {
       await database.close();
       throw error;
@@ -45,7 +58,7 @@ export class Store {
 
   /** The only way to read documents. `work` sees one version of the store throughout. */
   view<Result>(request: ViewRequest, work: (reader: ViewReader) => Promise<Result>): Promise<Result> {
-    return this.database.read(async (sql) => {
+    const read = async (sql: Sql) => {
       const snapshot = await this.#snapshot(sql);
 
       const label = JSON.stringify(request);
@@ -54,13 +67,14 @@ export class Store {
       snapshot.views.set(label, view);
 
       const indexOf = (model: string, dimension: number) => {
-        const index = snapshot.vectors.get(`${dimension} ${model}`) ?? new ExactIndex(model, dimension);
+        const index = snapshot.vectors.get(`${dimension} ${model}`) ?? new ExactIndex(model, dimension, this.usesHnsw);
         snapshot.vectors.set(`${dimension} ${model}`, index);
         return index;
       };
 
       return work(new ViewReader(sql, snapshot, view, indexOf));
-    });
+    };
+    return this.#replica ? this.#replica.read(this.database, read) : this.database.read(read);
   }
 
   /** For the owner's bookkeeping, which no view applies to. */
@@ -75,8 +89,8 @@ export class Store {
     }, options);
   }
 
-  close(): Promise<void> {
-    return this.database.close();
+  async close(): Promise<void> {
+    await Promise.all([this.database.close(), this.#replica?.database.close()]);
   }
 
   async #snapshot(sql: Sql): Promise<Remembered> {

@@ -64,6 +64,14 @@ export class View {
     this.averageLength = totalLength / this.size || 1;
   }
 
+  /** Those in scope. */
+  get units(): number[] {
+    const units: number[] = [];
+    for (let unit = this.standing.indexOf(IN_SCOPE); unit >= 0; unit = this.standing.indexOf(IN_SCOPE, unit + 1))
+      units.push(unit);
+    return units;
+  }
+
   get isOwners(): boolean {
     return this.request.caller === undefined;
   }

@@ -15,7 +15,17 @@ const PAGES = [
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
 ];
-const NAMES = [...OPERATIONS.map(({ name }) => name), "init", "demo", "serve", "mcp", "chat", "completion"];
+const NAMES = [
+  ...OPERATIONS.map(({ name }) => name),
+  "init",
+  "demo",
+  "serve",
+  "mcp",
+  "worker",
+  "consume",
+  "chat",
+  "completion",
+];
 
 const read = (page) => readFileSync(join(ROOT, page), "utf8");
 const blocksOf = (page, language) =>

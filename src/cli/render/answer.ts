@@ -1,4 +1,5 @@
 import { type Answer, type Claim, WITHOUT_THE_LLM } from "../../answer/answer.ts";
+import type { Citation } from "../../domain/document.ts";
 import type { Telemetry } from "../../retrieve/search.ts";
 import type { Screen } from "../terminal/screen.ts";
 import { placeOf, safe, safeLine, wrap } from "../terminal/text.ts";
@@ -62,7 +63,7 @@ function bodyOf(answer: Answer, screen: Screen, page: { offset?: number; limit?:
       "",
       ...answer.claims.flatMap((claim) => renderWrittenClaim(claim, screen)),
     ];
-  if (answer.telemetry.llm?.kept || answer.label || answer.claims[0]?.citations[0]?.external)
+  if (answer.telemetry.llm?.kept || answer.label || isOfAnEndpoint(answer.claims[0]?.citations[0]))
     return [
       ...directLines(answer.answer, screen),
       ...answer.claims.flatMap((claim) => renderWrittenClaim(claim, screen)),
@@ -71,6 +72,9 @@ function bodyOf(answer: Answer, screen: Screen, page: { offset?: number; limit?:
   if (shape === "path") return renderPaths(answer, screen);
   return shape === "set" || shape === "count" ? renderMembers(answer, screen, page) : claimsOf(answer, screen);
 }
+
+/** Its quote is a line of N-Triples, which needs its claim above it. */
+const isOfAnEndpoint = (citation?: Citation): boolean => citation?.external === true && citation.quote.startsWith("<");
 
 /** What an LLM wrote, above the quotes that bear it out. */
 export function renderWrittenClaim({ text, citations }: Claim, screen: Screen): string[] {

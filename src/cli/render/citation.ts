@@ -1,5 +1,6 @@
 import { extname } from "node:path";
 import type { Citation } from "../../domain/document.ts";
+import { LOCAL } from "../../domain/federation.ts";
 import { languageOf } from "../../sources/code/languages.ts";
 import { Analyzer } from "../../text/analyzer.ts";
 import { ENGLISH } from "../../text/language.ts";
@@ -21,10 +22,10 @@ export function titleOf({ document, headings = [] }: Place): string {
 }
 
 /** `path:line`, which most terminals and editors open, or a path and a page. It says so if the text is a program's reading. */
-export function locationOf({ document: { uri, derived }, line, page }: Place): string {
+export function locationOf({ document: { uri, derived }, line, page, server = LOCAL }: Place): string {
   const place = line ? `${placeOf(uri.split("#")[0]!)}:${line}` : placeOf(uri);
   const methods = derived?.map((method) => (method === "ocr" ? "by OCR" : "a model's caption")).join(", ");
-  return `${place}${page ? `, page ${page}` : ""}${methods ? ` (${methods})` : ""}`;
+  return `${server === LOCAL || server === uri ? "" : `${safeLine(server)}: `}${place}${page ? `, page ${page}` : ""}${methods ? ` (${methods})` : ""}`;
 }
 
 export const linkedLocation = (place: Place, screen: Screen): string =>

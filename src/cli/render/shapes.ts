@@ -46,8 +46,11 @@ export function renderMembers(
   const measure = plan.measure?.is;
   const figureOf = (figures: Partial<Figures>) =>
     figures[measure ?? "count"]?.toLocaleString("en", { maximumFractionDigits: 6 }) ?? "none";
-  const direct = shape === "count" && !groups ? figureOf(answer) : answer.answer;
-  const total = `${count.toLocaleString("en")} found`;
+  const direct =
+    shape === "count" && !groups
+      ? `${answer.partial ? "From some servers only: " : ""}${figureOf(answer)}`
+      : answer.answer;
+  const total = `${answer.partial ? "At least " : ""}${count.toLocaleString("en")} found`;
 
   if (groups) {
     const cells = groups.map((group) => [

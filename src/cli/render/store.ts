@@ -26,7 +26,9 @@ export function renderSync(report: SyncReport, screen: Screen): string[] {
   const unlisted = report.earlierFailures + Math.max(0, report.failures.length - FAILURES_AFTER_A_SYNC);
 
   const notes = [
+    report.queued && `${counted(report.queued, "job")} queued for \`clew worker\`. \`clew job list\` follows them.`,
     report.unembedded > 0 &&
+      !report.queued &&
       `${counted(report.unembedded, "passage")} can be searched by words now, and by meaning after \`clew sync\`.`,
     report.skipped.length > 0 &&
       report.added > 0 &&

@@ -24,7 +24,7 @@ export function* turtleBlocks({ nodes, edges, documents }: Dataset, ontology: On
   for (const document of documents) yield ofDocument(document);
 }
 
-function ofNode(node: PlacedNode, ontology: Ontology): string {
+export function ofNode(node: PlacedNode, ontology: Ontology): string {
   const { id, type, name, aliases, identifiers, attributes, description, document } = node;
   const declared = ontology.entities.get(type)?.attributes;
 
@@ -42,7 +42,10 @@ function ofNode(node: PlacedNode, ontology: Ontology): string {
 }
 
 /** An edge is a plain triple, and also a statement that carries its evidence. */
-function* ofEdge({ id, source, type, target, confidence, evidence = [] }: Edge, ontology: Ontology): Iterable<string> {
+export function* ofEdge(
+  { id, source, type, target, confidence, evidence = [] }: Edge,
+  ontology: Ontology,
+): Iterable<string> {
   const [subject, predicate, object] = [`<${ENTITY}${source}>`, term(type, ontology), `<${ENTITY}${target}>`];
   const iriOf = ({ document, start }: Evidence) => `${EVIDENCE}${id}:${document.id}:${start}`;
 
@@ -64,7 +67,7 @@ function* ofEdge({ id, source, type, target, confidence, evidence = [] }: Edge, 
     ]);
 }
 
-function ofDocument(document: DocumentFacts): string {
+export function ofDocument(document: DocumentFacts): string {
   const { id, title, uri, kind, date, hash } = document;
   return block(DOCUMENT + id, [
     "a clew:Document",

@@ -3,7 +3,7 @@ import type { KeptInsight } from "../../domain/insight.ts";
 import { storable } from "../../text/decode.ts";
 import type { Sql } from "../database.ts";
 import { allOf } from "../graph/in-view.ts";
-import { keptSince } from "../state.ts";
+import { keptSince, memoryChanged } from "../state.ts";
 import { readTexts } from "./insights.ts";
 
 /** What was kept of an answer. */
@@ -12,6 +12,8 @@ export interface KeptAnswer {
   answer: string | null;
   /** The text of each claim. */
   claims: string[];
+  /** The ids of those that it cited. */
+  documents: string[];
   /** What it quoted of conversations. */
   turns: QuotedTurn[];
   /** Those who wrote it. There are none without an LLM. */
@@ -61,6 +63,7 @@ export async function saveExchanges(sql: Sql, exchanges: readonly NewExchange[])
 
   // Those that nobody rated are kept as long as the audit log's entries are.
   await sql.run("delete from exchanges where at <= ? and rating is null", await keptSince(sql));
+  await memoryChanged(sql);
 }
 
 /** The latest first. */
@@ -89,4 +92,5 @@ export async function readExchanges(
 export async function saveRating(sql: Sql, { id, person, rating, comment, subject }: Exchange): Promise<void> {
   const statement = "update exchanges set rating = ?, comment = ?, topic = ? where id = ? and person = ?";
   await sql.run(statement, rating, comment && storable(comment), JSON.stringify(subject), id, person);
+  await memoryChanged(sql);
 }

@@ -3,6 +3,7 @@ import type { Sql } from "../database.ts";
 import { dropStrayReplies } from "../graph/replies.ts";
 import { writeDocuments } from "../repositories/documents.ts";
 import { unreadItems } from "../repositories/sources.ts";
+import { memoryChanged } from "../state.ts";
 import { personKey } from "./buffer.ts";
 import type { KeptAnswer } from "./exchanges.ts";
 import { deleteInsightsOf } from "./insights.ts";
@@ -28,6 +29,7 @@ export async function purgeQuestions(sql: Sql, person: string | undefined, texts
     asked.map(({ id }) => id),
     key,
   );
+  await memoryChanged(sql);
 }
 
 /** Every question of a person's that the logs have. */
@@ -54,6 +56,7 @@ export async function purgeAnswersQuoting(
   for (const { id, person, response } of rows)
     if ((JSON.parse(response) as KeptAnswer).turns.some(isForgotten))
       await sql.run("delete from exchanges where id = ? and person = ?", id, person);
+  await memoryChanged(sql);
 }
 
 export function readDocumentsOf(sql: Sql, source: string, item: string): Promise<{ id: string; text: string }[]> {

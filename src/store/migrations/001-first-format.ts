@@ -221,6 +221,17 @@ export async function firstFormat(sql: Sql): Promise<void> {
     create index evidence_in on evidence (target, source, relation, status, confidence, document_id);
     create table unmapped (${finding}, kind text not null, term text not null, context text not null, primary key (document_id, ordinal));
     create table replies (hash ${key} primary key, version text not null, model text not null, reply text not null);
+    create table received (source_id ${key} not null, key ${key} not null, position text not null, at ${integer} not null, body text, primary key (source_id, key));
+    create table mirrors (
+      name ${key} primary key,
+      definition text not null,
+      reached text,
+      reached_at ${integer},
+      error text,
+      holder text,
+      held_until ${integer} not null
+    );
+    create table mirrored (mirror ${key} not null, id ${key} not null, hash text not null, primary key (mirror, id));
     create table evaluations (state text not null, summary text not null);
     create table entity_vectors (hash ${key} primary key, data ${bytes} not null)`;
 

@@ -2,6 +2,7 @@ import pg from "pg";
 import { ClewError, codeOf } from "../../domain/errors.ts";
 import { quickHash } from "../../text/hash.ts";
 import { type Database, type Sql, WRITE_LOCK_WAIT_MS, type WriteOptions } from "../database.ts";
+import { hasIndex, indexName, indexStatement, MOST_DIMENSIONS } from "./hnsw.ts";
 import { type PostgresAddress, parseAddress } from "./postgres-address.ts";
 import { explainPostgresError } from "./postgres-errors.ts";
 import { PostgresTransaction } from "./postgres-transaction.ts";
@@ -89,6 +90,35 @@ export class PostgresDatabase implements Database {
       if ((await sql.all("select 1 from pg_namespace where nspname = ?", schema)).length === 0)
         await sql.run(`create schema "${schema}"`);
     });
+  }
+
+  /** This alone needs a session of its own, since an index cannot be made concurrently within a transaction. */
+  async indexVectors(dimension: number, onStart: () => void, signal?: AbortSignal): Promise<void> {
+    if (await this.read((sql) => hasIndex(sql, dimension))) return;
+    if (dimension > MOST_DIMENSIONS)
+      throw this.#unfit(`cannot index vectors of over ${MOST_DIMENSIONS} dimensions`, "Leave vectorIndex out.");
+
+    const client = await this.#begin(this.#settings().replaceAll(", true)", ", false)"));
+    const sql = new PostgresTransaction(client, this.#address);
+    const [session] = await sql.all<{ pid: number; isMine: boolean }>(
+      `select pg_backend_pid() as pid, pg_try_advisory_lock(${quickHash(`clew:hnsw:${this.#address.schema}`)}) as "isMine"`,
+    );
+    const cancel = () => this.#pool.query("select pg_cancel_backend($1)", [session!.pid]).catch(() => undefined);
+    signal?.addEventListener("abort", cancel);
+
+    try {
+      if (!session!.isMine || (await hasIndex(sql, dimension))) return;
+      onStart();
+      // One whose making was cut short is left behind, and is never used.
+      await sql.run(`drop index concurrently if exists ${indexName(dimension)}`);
+      await sql.run(indexStatement(dimension));
+    } catch (error) {
+      signal?.throwIfAborted();
+      throw error;
+    } finally {
+      signal?.removeEventListener("abort", cancel);
+      client.release(true);
+    }
   }
 
   /** The server's own vacuum reclaims them. */

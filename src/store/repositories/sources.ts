@@ -59,7 +59,7 @@ export async function saveKind(sql: Sql, source: string, kind: string): Promise<
 
 /** Its documents must have gone first. */
 export async function deleteSource(sql: Sql, id: string): Promise<void> {
-  for (const table of ["items", "failures", "shelves", "exclusions", "first_seen", "project_sources"]) {
+  for (const table of ["items", "failures", "shelves", "exclusions", "first_seen", "project_sources", "received"]) {
     await sql.run(`delete from ${table} where source_id = ?`, id);
   }
   await sql.run("delete from sources where id = ?", id);

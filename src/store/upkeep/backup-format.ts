@@ -57,6 +57,9 @@ export const TABLES: Record<string, string[]> = {
   replies: ["hash"],
   entity_vectors: ["hash"],
   evaluations: [],
+  received: ["source_id", "key"],
+  mirrors: [],
+  mirrored: ["mirror", "id"],
 };
 
 /** In whatever table, so no column of text may have one of these names. */

@@ -19,15 +19,18 @@ interface Within {
 
 /**
  * Exact search among one model's vectors. They are held in memory, and each search first fetches those written since
- * the last. Where the server can scan, it serves the first search, so that a one-off command loads none.
+ * the last. Where the server can scan, it serves the first search, so that a one-off command loads none. With
+ * `usesHnsw` it serves them all, and approximately where the view is large.
  */
 export class ExactIndex {
   readonly #model: string;
+  readonly #usesHnsw: boolean;
   #matrix: VectorMatrix;
   #loadedTo = 0;
   #searches = 0;
 
-  constructor(model: string, dimension: number) {
+  constructor(model: string, dimension: number, usesHnsw = false) {
+    this.#usesHnsw = usesHnsw;
     this.#model = model;
     this.#matrix = new VectorMatrix(dimension);
   }
@@ -40,10 +43,19 @@ export class ExactIndex {
       if (view.standing[unit] === IN_SCOPE) top.offer(unit, cosine);
     };
 
-    if (this.#searches++ === 0 && sql.dialect.vector.nearest) {
-      const units = view.isWhole ? undefined : [...view.standing.keys()].filter((unit) => view.includes(unit));
-      for (const { unit, cosine } of await sql.dialect.vector.nearest(sql, this.#model, query, count, units))
-        offer(unit, cosine);
+    if ((this.#searches++ === 0 || this.#usesHnsw) && sql.dialect.vector.nearest) {
+      const rough = this.#usesHnsw
+        ? await (await import("../postgres/hnsw.ts")).nearestByIndex(
+            sql,
+            view,
+            { model: this.#model, vector: query },
+            count,
+          )
+        : undefined;
+      const found =
+        rough ??
+        (await sql.dialect.vector.nearest(sql, this.#model, query, count, view.isWhole ? undefined : view.units));
+      for (const { unit, cosine } of found) offer(unit, cosine);
     } else {
       (await this.#caughtUp(within)).scan(query, offer);
     }

@@ -32,7 +32,9 @@ export function AnswerView({ answer, input }: Answered): JSX.Element {
 
 function Findings({ answer, input }: Answered): JSX.Element {
   const { shape, claims, telemetry } = answer;
-  const isWritten = Boolean(telemetry.llm?.kept || answer.label || claims[0]?.citations[0]?.external);
+  const first = claims[0]?.citations[0];
+  const isOfAnEndpoint = first?.external && first.quote.startsWith("<");
+  const isWritten = Boolean(telemetry.llm?.kept || answer.label || isOfAnEndpoint);
   const steps = stepsOf(claims);
 
   return (

@@ -15,8 +15,9 @@ export function locationOf({
   line,
   page,
   external,
-}: Pick<Place, "document" | "line" | "page" | "external">): string {
-  if (external) return document.uri;
+  server,
+}: Pick<Place, "document" | "line" | "page" | "external" | "server">): string {
+  if (external) return server && server !== "local" ? `${server} · ${document.key}` : document.uri;
   if (document.uri.startsWith("clew:statements")) return "linked by hand";
 
   const made = document.derived?.map((method) => (method === "ocr" ? "by OCR" : "a model’s caption")) ?? [];

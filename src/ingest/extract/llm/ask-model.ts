@@ -20,22 +20,25 @@ export async function askModel(
   llm: Llm,
   sources: readonly string[],
   context: IngestContext,
+  only?: { after: number; upTo: number },
 ): Promise<{ read: number; failures: Failure[] }> {
   const { store, signal } = context;
-  const planned = await estimate(llm.model, sources, context);
+  const planned = only ? undefined : await estimate(llm.model, sources, context);
   const result = { read: 0, failures: [] as Failure[] };
-  if (planned.units === 0) return result;
+  if (planned?.units === 0) return result;
 
-  context.onNotice?.({
-    code: "llm-estimate",
-    message: `${llm.model} will read ${describeEstimate(planned)}. Stop at any time; \`clew sync\` carries on.`,
-  });
+  if (planned)
+    context.onNotice?.({
+      code: "llm-estimate",
+      message: `${llm.model} will read ${describeEstimate(planned)}. Stop at any time; \`clew sync\` carries on.`,
+    });
   const { ontology } = await store.read(readOntology);
   const asking = { version: askingVersion(ontology), model: llm.model };
 
-  for (let [done, after, failedInARow] = [0, 0, 0]; ; ) {
-    context.onProgress?.({ stage: "llm", subject: llm.model, done, total: Math.max(planned.units, done) });
-    const units = await store.read((sql) => nextUnread(sql, sources, asking, after, llm.concurrency));
+  for (let [done, after, failedInARow] = [0, only?.after ?? 0, 0]; ; ) {
+    context.onProgress?.({ stage: "llm", subject: llm.model, done, total: Math.max(planned?.units ?? 0, done) });
+    const next = await store.read((sql) => nextUnread(sql, sources, asking, after, llm.concurrency));
+    const units = next.filter(({ id }) => id <= (only?.upTo ?? id));
     if (units.length === 0) break;
 
     const distinct = [...new Map(units.map((unit) => [unit.hash, unit])).values()];

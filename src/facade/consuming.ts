@@ -1,0 +1,115 @@
+import { groupBy } from "../algorithms/groups.ts";
+import { ClewError } from "../domain/errors.ts";
+import type { CallOptions } from "../domain/progress.ts";
+import { parseName } from "../domain/readers.ts";
+import { extractStage } from "../ingest/graph-stages.ts";
+import { laterStages } from "../ingest/later-stages.ts";
+import { RECEIVED, ReceivedSource, streamUri } from "../ingest/received.ts";
+import { register } from "../ingest/register-sources.ts";
+import { syncItems } from "../ingest/sync-source.ts";
+import { consumeTopics, type Delivery, type Taker } from "../kafka/consumer.ts";
+import type { Message } from "../kafka/messages.ts";
+import { readSources } from "../store/directory.ts";
+import { dropStrayReplies } from "../store/graph/replies.ts";
+import { personKey } from "../store/memory/buffer.ts";
+import { saveExchanges } from "../store/memory/exchanges.ts";
+import { saveUnratedInsights } from "../store/memory/insights.ts";
+import { saveReceived } from "../store/repositories/received.ts";
+import { readState } from "../store/state.ts";
+import { analyzerFor } from "../text/analyzer.ts";
+import { storable } from "../text/decode.ts";
+import { contentHash } from "../text/hash.ts";
+import type { Caller } from "./caller.ts";
+import type { Context } from "./connection.ts";
+import { lint } from "./lint.ts";
+import { feedback } from "./memory.ts";
+
+export type ConsumeOptions = CallOptions & Pick<Taker, "onBatch">;
+
+type Of<Type extends Message["type"]> = Delivery & { message: Extract<Message, { type: Type }> };
+
+const isOfDocument = (delivery: Delivery): delivery is Of<"document" | "remove"> =>
+  ["document", "remove"].includes(delivery.message.type);
+
+export function consume(owner: Caller, { onBatch, ...call }: ConsumeOptions): Promise<void> {
+  return owner.asOwner("consume from Kafka", call, (context) => {
+    const { kafka } = owner.connection.settings;
+    if (!kafka) throw new ClewError("bad-settings", "No Kafka broker is set.", "Set CLEW_KAFKA_BROKERS to host:port.");
+
+    const take = async (deliveries: Delivery[]) => {
+      for (const [stream, own] of groupBy(deliveries.filter(isOfDocument), ({ message }) => message.stream))
+        await takeDocuments(stream, own, context);
+      for (const delivery of deliveries.filter((each) => !isOfDocument(each)))
+        await takeOther(delivery, owner, context).catch((error: unknown) => {
+          // What is wrong with the message itself would be wrong every time.
+          if (
+            !(error instanceof ClewError) ||
+            !["bad-usage", "not-found", "ambiguous", "over-limit"].includes(error.code)
+          )
+            throw error;
+          delivery.refuse(error.message);
+        });
+    };
+    return consumeTopics(kafka, { take, onBatch, onNotice: context.onNotice, signal: context.signal! });
+  });
+}
+
+async function takeDocuments(stream: string, deliveries: Of<"document" | "remove">[], context: Context): Promise<void> {
+  const [{ store }, uri] = [context, streamUri(stream)];
+  const recordOf = async () => (await store.read(readSources)).find((source) => source.uri === uri);
+  if (!(await recordOf()))
+    await register({ kind: RECEIVED, uri }, "", { collections: [], projects: [], restoresRemoved: false }, context);
+  const record = (await recordOf())!;
+
+  const received = deliveries.map(({ message: { type, stream: _, ...row }, place, offset, at }) => ({
+    key: storable(row.id),
+    place,
+    offset,
+    at,
+    body: type === "document" ? JSON.stringify(row) : null,
+  }));
+  await store.write((sql) => saveReceived(sql, record.id, received), context);
+
+  const [source, keys] = [new ReceivedSource(uri, store), [...new Set(received.map(({ key }) => key))]];
+  const reading = {
+    ...context,
+    analyzer: await analyzerFor((await store.read(readState)).language),
+    reuseVectors: true,
+  };
+  const tally = await syncItems(source, record, { keys, items: await source.items(keys) }, reading);
+  if (tally.updated + tally.removed > 0) await store.write(dropStrayReplies, context);
+  await extractStage(context);
+  await laterStages(
+    { ...tally, records: [record], opened: [], reading },
+    { embedAtMost: Number.POSITIVE_INFINITY, usesLlm: true },
+  );
+}
+
+async function takeOther({ message, at, reply }: Delivery, owner: Caller, context: Context): Promise<void> {
+  const { person: name } = message as { person?: string | null };
+  const caller = name ? owner.as(parseName(name, "person")) : owner;
+  const { signal } = context;
+
+  if (message.type === "feedback") await feedback(caller, message.rating, { ...message, signal });
+  if (message.type === "lint")
+    reply(message.id, { id: message.id, report: await lint(caller, { ...message, signal }) });
+  if (message.type !== "answer") return;
+
+  const { type: _, answerId, person: __, at: written, question, insight: given, ...kept } = message;
+  const person = personKey(caller.name);
+  const insight = given && { ...given, id: contentHash(given.text).slice(0, 16), question, person };
+  const documents = [...new Set([...kept.documents, ...(insight?.citations.map(({ document }) => document.id) ?? [])])];
+
+  await context.store.write(async (sql) => {
+    await saveExchanges(sql, [
+      {
+        id: storable(answerId),
+        person,
+        at: written ? Date.parse(written) : at,
+        question,
+        response: { ...kept, documents, insight },
+      },
+    ]);
+    if (insight?.model) await saveUnratedInsights(sql, [{ answerId: storable(answerId), insight }]);
+  }, context);
+}

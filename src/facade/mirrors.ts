@@ -1,0 +1,237 @@
+import { ClewError } from "../domain/errors.ts";
+import { pause } from "../domain/pause.ts";
+import type { CallOptions } from "../domain/progress.ts";
+import { GROUP_PREFIX, parseName } from "../domain/readers.ts";
+import {
+  deleteMirror,
+  headOfLog,
+  MIRROR_TYPES,
+  type MirrorDefinition,
+  type MirrorRecord,
+  readMirrors,
+  saveMirror,
+} from "../store/repositories/mirrors.ts";
+import { readState } from "../store/state.ts";
+import { oneOf, viewRequest } from "./arguments.ts";
+import type { Caller } from "./caller.ts";
+import type { Context } from "./connection.ts";
+
+export const WHOSE_QUESTIONS = ["own", "all", "none"] as const;
+
+/** No person can have this name, so no list of readers holds it. */
+const ANYBODY = GROUP_PREFIX;
+
+const POLL_MS = 2000;
+/** How often a mirror that is up to date is asked whether it still holds its data, and one that failed is tried. */
+const CHECK_MS = { sound: 60_000, failed: 10_000 };
+
+export interface MirrorOptions
+  extends CallOptions,
+    Partial<Pick<MirrorDefinition, "type" | "reader" | "graph" | "queryAddress" | "questions">> {
+  collection?: string | readonly string[];
+  project?: string | readonly string[];
+  source?: string | readonly string[];
+  kind?: string | readonly string[];
+}
+
+export interface MirrorStatus extends Omit<MirrorDefinition, "epoch"> {
+  name: string;
+  state: "current" | "behind" | "failing";
+  /** When it last held all of its view, as an ISO time. */
+  caughtUpAt: string | null;
+  error: string | null;
+}
+
+/** Copies of one view in Neo4j, a SPARQL store or Qdrant. The store stays the truth. Only its owner can use this. */
+export class Mirrors {
+  readonly #caller: Caller;
+
+  /** @internal */
+  constructor(caller: Caller) {
+    this.#caller = caller;
+  }
+
+  /** Keeps a mirror, and fills it. Its secret is read from `CLEW_MIRROR_<NAME>_SECRET`. If the server is down, it catches up later. */
+  add(name: string, address: string, options: MirrorOptions = {}): Promise<MirrorStatus[]> {
+    return this.#owner(options, async (context) => {
+      const definition = definitionOf(name, address, options);
+      const { sources } = this.#caller.viewOf(definition.scope);
+
+      await context.store.write(async (sql) => {
+        const isSamePlace = ({ definition: other }: MirrorRecord) =>
+          other.type !== "neo4j" && other.address === address && other.graph === definition.graph;
+        const taken = (await readMirrors(sql)).find((other) => other.name === name || isSamePlace(other));
+        if (taken)
+          throw new ClewError(
+            "bad-usage",
+            `There is already the mirror ${taken.name}.`,
+            "Remove it first, or choose another name and place.",
+          );
+        await saveMirror(sql, name, {
+          ...definition,
+          scope: { ...definition.scope, source: sources },
+          epoch: (await readState(sql)).epoch,
+        });
+      });
+      return this.#sync(name, context);
+    });
+  }
+
+  status(): Promise<MirrorStatus[]> {
+    return this.#owner({}, (context) => statusOf(undefined, context));
+  }
+
+  /** Brings one, or all, up to date now. */
+  sync(name?: string, options: CallOptions = {}): Promise<MirrorStatus[]> {
+    return this.#owner(options, (context) => this.#sync(name, context));
+  }
+
+  /** Clears what the mirror holds, and nothing else on its server, and fills it again. */
+  rebuild(name: string, options: CallOptions = {}): Promise<MirrorStatus[]> {
+    return this.#owner(options, async (context) => {
+      await context.store.write(async (sql) => {
+        const [mirror] = chosen(await readMirrors(sql), name);
+        await saveMirror(sql, name, { ...mirror!.definition, epoch: (await readState(sql)).epoch });
+      });
+      return this.#sync(name, context);
+    });
+  }
+
+  /** Stops feeding it. What its server holds stays there. */
+  remove(name: string): Promise<void> {
+    return this.#caller.write("manage mirrors", async (sql) => {
+      chosen(await readMirrors(sql), name);
+      await deleteMirror(sql, name);
+    });
+  }
+
+  /** Keeps them all up to date, until the signal or `close`. A mirror's failure is a notice. */
+  follow(options: CallOptions = {}, { once = false } = {}): Promise<void> {
+    return this.#owner({ signal: options.signal }, async (context) => {
+      const triedAt = new Map<string, number>();
+      const round = async () => {
+        for (const { name, state } of await statusOf(undefined, context)) {
+          const waited = Date.now() - (triedAt.get(name) ?? 0);
+          if (state !== "behind" && waited < CHECK_MS[state === "failing" ? "failed" : "sound"]) continue;
+          await this.#catchUp(name, context);
+          triedAt.set(name, Date.now());
+        }
+        for (const { name, error } of await statusOf(undefined, context))
+          if (error) context.onNotice?.({ code: "mirror", message: `The mirror ${name} is behind: ${error}` });
+      };
+      if (once) return round();
+
+      while (!context.signal!.aborted) {
+        const started = performance.now();
+        await round().catch((error: unknown) => {
+          if (!context.signal!.aborted && !(error instanceof ClewError)) throw error;
+        });
+        // A large graph takes a while to work out, and must leave the process time for the rest.
+        await pause(Math.max(POLL_MS, 3 * (performance.now() - started)), context.signal);
+      }
+    });
+  }
+
+  #owner<Result>(call: CallOptions, work: (context: Context) => Promise<Result>): Promise<Result> {
+    return this.#caller.asOwner("manage mirrors", call, work);
+  }
+
+  async #sync(only: string | undefined, context: Context): Promise<MirrorStatus[]> {
+    await this.#caller.connection.backlog.flush();
+    for (const { name } of chosen(await context.store.read(readMirrors), only))
+      while (!(await this.#catchUp(name, context))) {
+        await pause(POLL_MS / 4, context.signal);
+        context.signal?.throwIfAborted();
+      }
+    return statusOf(only, context);
+  }
+
+  async #catchUp(name: string, context: Context): Promise<boolean> {
+    const [mirror] = chosen(await context.store.read(readMirrors), name);
+    const { reader = ANYBODY, scope } = mirror!.definition;
+    const [secret, model] = [
+      this.#caller.connection.settings.mirrorSecret(name),
+      context.models.chosen.embedder?.model,
+    ];
+    return (await import("../mirrors/catch-up.ts")).catchUp({
+      ...context,
+      name,
+      view: viewRequest(reader, scope, context.cwd),
+      secret,
+      model,
+    });
+  }
+}
+
+function chosen(all: MirrorRecord[], name: string | undefined): MirrorRecord[] {
+  const found = all.filter((each) => each.name === (name ?? each.name));
+  if (found.length > 0 || name === undefined) return found;
+  throw new ClewError("not-found", `There is no mirror ${name}.`, "`clew mirror status` lists them.");
+}
+
+function statusOf(only: string | undefined, { store }: Context): Promise<MirrorStatus[]> {
+  return store.read(async (sql) => {
+    const all: MirrorStatus[] = [];
+    for (const {
+      name,
+      definition: { epoch: _, ...definition },
+      reached,
+      reachedAt,
+      error,
+    } of chosen(await readMirrors(sql), only)) {
+      const state = error ? "failing" : reached === (await headOfLog(sql, definition.type)) ? "current" : "behind";
+      all.push({
+        name,
+        ...definition,
+        state,
+        caughtUpAt: reachedAt === null ? null : new Date(reachedAt).toISOString(),
+        error,
+      });
+    }
+    return all;
+  });
+}
+
+function definitionOf(name: string, address: string, options: MirrorOptions): Omit<MirrorDefinition, "epoch"> {
+  const { collection, project, source, kind, graph = `urn:clew:mirror:${name}` } = options;
+  const refuse = (cause: string, fix: string) => new ClewError("bad-usage", cause, fix);
+  if (!/^[a-z]\w{0,39}$/.test(name))
+    throw refuse("That cannot be a mirror's name.", "Use lower-case letters, digits and _.");
+
+  for (const given of [address, options.queryAddress ?? address]) {
+    const url = URL.canParse(given) ? new URL(given) : undefined;
+    if (
+      !url ||
+      url.username ||
+      url.password ||
+      url.search ||
+      !/^(?:https?|(?:bolt|neo4j)(?:\+s|\+ssc)?):$/.test(url.protocol)
+    )
+      throw refuse(
+        "That is not a plain bolt://, neo4j:// or http(s):// address.",
+        `Put any password or key in CLEW_MIRROR_${name.toUpperCase()}_SECRET.`,
+      );
+  }
+
+  const shown = !address.startsWith("http") ? "neo4j" : /\/collections\/[^/]+$/.test(address) ? "qdrant" : "sparql";
+  const type = oneOf("type of mirror", options.type ?? shown, MIRROR_TYPES);
+  if (type !== shown && !(type === "sparql" && shown === "qdrant"))
+    throw refuse(
+      `That is not an address of ${type}.`,
+      "Write bolt://HOST:7687, http://HOST:3030/ds/update or http://HOST:6333/collections/NAME.",
+    );
+  if (!/^[a-z][\w+.-]*:[^\s<>"{}|\\^`]+$/i.test(graph))
+    throw refuse("The graph is not an IRI.", "Write one such as https://example.org/clew.");
+
+  return {
+    type,
+    address,
+    reader: options.reader === undefined ? undefined : parseName(options.reader, "person"),
+    scope: { collection, project, source, kind },
+    ...(type === "sparql" && {
+      graph,
+      queryAddress: options.queryAddress ?? address.replace(/\/update$/, "/query").replace(/\/statements$/, ""),
+    }),
+    ...(type === "neo4j" && { questions: oneOf("choice of questions", options.questions ?? "own", WHOSE_QUESTIONS) }),
+  };
+}

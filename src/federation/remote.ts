@@ -1,0 +1,71 @@
+import { z } from "zod";
+import { ClewError } from "../domain/errors.ts";
+import type { FederatedServer } from "../domain/federation.ts";
+import { patientExchange } from "../sources/exchange.ts";
+import { FetchFailure } from "../sources/web/http-cache.ts";
+import { jsonOf } from "../text/json.ts";
+
+const LARGEST_REPLY_BYTES = 200_000_000;
+
+const citation = z.object({
+  document: z.object({ id: z.string(), key: z.string(), title: z.string(), uri: z.string() }),
+  start: z.number(),
+  quote: z.string(),
+});
+const node = z.object({
+  id: z.string(),
+  type: z.string(),
+  name: z.string(),
+  identifiers: z.record(z.string(), z.string()),
+});
+const citations = z.array(citation);
+
+/** As much of each reply as is relied on here. */
+const REPLIES = {
+  search: z.object({ results: citations, telemetry: z.object({}) }),
+  ask: z.object({
+    status: z.string(),
+    plan: z.object({}),
+    claims: z.array(z.object({ citations })),
+    passages: citations,
+    notes: z.array(z.string()),
+    rows: z.array(z.object({ entity: node, citations })).optional(),
+  }),
+  "graph/hop": z.object({
+    found: z.array(z.string().nullable()),
+    nodes: z.array(node),
+    edges: z.array(z.object({ source: z.string(), target: z.string() })),
+  }),
+};
+
+/** One operation of another Clew's HTTP API. */
+export async function callServer<Output>(
+  [name, { url, token, timeoutSeconds = 30 }]: readonly [string, FederatedServer],
+  route: keyof typeof REPLIES,
+  input: object,
+  signal?: AbortSignal,
+): Promise<Output> {
+  const failed = (what: string, fix = "Check its address, and that it is running.") =>
+    new ClewError("server-unavailable", `The server ${name} ${what}.`, fix);
+
+  const { response, body } = await patientExchange(`${url.replace(/\/$/, "")}/api/${route}`, {
+    method: "POST",
+    headers: { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) },
+    body: JSON.stringify(input),
+    timeoutSeconds,
+    largest: LARGEST_REPLY_BYTES,
+    signal,
+  }).catch((error: unknown) => {
+    throw error instanceof FetchFailure ? failed(error.message) : error;
+  });
+
+  const reply = jsonOf(body.toString());
+  if (response.status === 401)
+    throw failed("refused the token", `Set CLEW_SERVER_${name.toUpperCase()}_TOKEN to one that it made.`);
+  if (!response.ok)
+    throw failed(
+      `answered ${response.status}${response.status === 400 ? ` (${String(Object(reply).error?.message).slice(0, 200)})` : ""}`,
+    );
+  if (!REPLIES[route].safeParse(reply).success) throw failed("did not answer as Clew does");
+  return reply as Output;
+}

@@ -1,0 +1,148 @@
+import { groupBy } from "../algorithms/groups.ts";
+import type { Edge, Path } from "../domain/graph/graph.ts";
+import { idOf } from "../domain/graph/referent.ts";
+import type { IdentifiedNode, OneHop, Thing } from "../graph/one-hop.ts";
+import type { GraphResult, Walk } from "../graph/walk.ts";
+import type { Member, Roll } from "./members.ts";
+import { Sameness } from "./sameness.ts";
+
+/** The most entities that one hop goes on from. */
+export const WIDEST_FRONTIER = 100;
+
+export interface Crossing
+  extends Pick<Walk, "anchors" | "anchorType" | "depth" | "direction" | "limit" | "withEvidence"> {
+  /** Gives only the shortest path from the first anchor to this. */
+  goal?: string;
+}
+
+/** Breadth first. Each hop asks every server about the whole frontier, so a walk goes on wherever an entity is known. */
+export async function walkAcross(
+  members: readonly Member<Thing[], OneHop>[],
+  roll: Roll,
+  request: Crossing,
+): Promise<GraphResult> {
+  const { anchors, anchorType: type, depth, limit, goal } = request;
+  const [same, nodes, edges] = [new Sameness(), [] as IdentifiedNode[], [] as Edge[]];
+  let [isCut, hops] = [false, 0];
+
+  /** For each thing, the ids that the servers found it by. */
+  const ask = async (things: Thing[]): Promise<string[][]> => {
+    const replies = (await roll.ask(members, things)).map(({ result }) => result);
+    for (const reply of replies) {
+      for (const node of reply.nodes) same.add(node);
+      nodes.push(...reply.nodes);
+      edges.push(...reply.edges);
+      isCut ||= reply.isCut;
+    }
+    return things.map((_, place) => replies.flatMap(({ found }) => found[place] ?? []));
+  };
+  const thingOf = (id: string): Thing => {
+    const own = nodes.filter((node) => same.of(node.id) === id);
+    return {
+      ids: [...new Set(own.map((node) => node.id))],
+      type: own[0]!.type,
+      identifiers: Object.assign({}, ...own.map((node) => node.identifiers)),
+    };
+  };
+
+  const names = goal === undefined ? anchors : [...anchors, goal];
+  const named = await ask(names.map((written) => ({ written, type })));
+  const [starts, ends] = [named.slice(0, anchors.length).flat(), named.slice(anchors.length).flat()];
+  const trail = () =>
+    trailOf(
+      starts.map((id) => same.of(id)),
+      joined(edges, same),
+      request,
+    );
+  const arrival = () =>
+    [...trail().paths.values()].find((path) => ends.some((end) => same.of(end) === path.nodes.at(-1)));
+
+  const asked: string[] = [];
+  for (; hops < depth && !(goal && hops > 0 && arrival()); hops++) {
+    const done = new Set(asked.map((id) => same.of(id)));
+    const waiting = [...trail().paths]
+      .filter(([id, path]) => path.edges.length <= hops && !done.has(id))
+      .map(([id]) => id);
+    const frontier = waiting.slice(0, WIDEST_FRONTIER);
+    if (frontier.length === 0) break;
+
+    isCut ||= waiting.length > frontier.length;
+    asked.push(...frontier);
+    for (const [place, ids] of (await ask(frontier.map(thingOf))).entries())
+      for (const id of ids) same.join(id, frontier[place]!);
+  }
+
+  const { paths, taken } = trail();
+  const best = goal === undefined ? undefined : (arrival() ?? { nodes: [], edges: [], confidence: 0 });
+  const kept = best ? best.edges.map((id) => taken.find((edge) => edge.id === id)!) : taken;
+  const unresolved = names.filter((_, place) => named[place]!.length === 0);
+
+  return {
+    nodes: (best?.nodes ?? [...paths.keys()]).map((id) => {
+      const { type, name } = nodes.find((node) => same.of(node.id) === id)!;
+      return { id, type, name };
+    }),
+    edges: request.withEvidence ? kept : kept.map(({ evidence: _, ...edge }) => edge),
+    paths: (best ? [best] : [...paths.values()]).filter((path) => path.edges.length > 0),
+    ...(unresolved.length > 0 && { unresolved, candidates: [] }),
+    ...roll.account,
+    telemetry: {
+      hops_executed: hops,
+      examined: edges.length,
+      returned: kept.length,
+      cut_reason:
+        unresolved.length > 0 ? "unknown_anchor" : taken.length === limit ? "limit" : isCut ? "fan_out" : null,
+      stage_latencies_ms: {},
+      cache_hit: false,
+    },
+  };
+}
+
+/** One edge for each source, relation and target, with the evidence of every server. */
+function joined(edges: readonly Edge[], same: Sameness): Edge[] {
+  const moved = edges.map((edge) => ({ ...edge, source: same.of(edge.source), target: same.of(edge.target) }));
+  return Array.from(
+    groupBy(moved, ({ source, type, target }) => `${source} ${type} ${target}`),
+    ([label, own]) => {
+      const evidence = groupBy(
+        own.flatMap((edge) => edge.evidence ?? []),
+        ({ server, document, start }) => `${server} ${document.id} ${start}`,
+      );
+      return {
+        ...own[0]!,
+        id: idOf(label),
+        confidence: Math.max(...own.map((edge) => edge.confidence)),
+        evidence: Array.from(evidence.values(), ([first]) => first!),
+      };
+    },
+  );
+}
+
+function trailOf(
+  starts: readonly string[],
+  edges: readonly Edge[],
+  { depth, direction, limit }: Crossing,
+): { paths: Map<string, Path>; taken: Edge[] } {
+  const paths = new Map(starts.map((id): [string, Path] => [id, { nodes: [id], edges: [], confidence: 1 }]));
+  const [from, to] = [groupBy(edges, ({ source }) => source), groupBy(edges, ({ target }) => target)];
+  const taken = new Set<Edge>();
+
+  for (const [near, path] of paths) {
+    const own = [
+      ...(direction === "in" ? [] : (from.get(near) ?? [])),
+      ...(direction === "out" ? [] : (to.get(near) ?? [])),
+    ];
+    for (const edge of path.edges.length < depth ? own : []) {
+      if (taken.size === limit) break;
+      taken.add(edge);
+      const far = edge.source === near ? edge.target : edge.source;
+      if (!paths.has(far))
+        paths.set(far, {
+          nodes: [...path.nodes, far],
+          edges: [...path.edges, edge.id],
+          confidence: path.confidence * edge.confidence,
+        });
+    }
+  }
+  return { paths, taken: [...taken] };
+}

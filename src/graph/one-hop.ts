@@ -1,0 +1,75 @@
+import type { Edge, Node } from "../domain/graph/graph.ts";
+import { nameKey } from "../domain/graph/referent.ts";
+import { withEvidence } from "./edges.ts";
+import { hop } from "./hop.ts";
+import { findAnchor } from "./identity/anchors.ts";
+import { type Entity, identifiersOf, nodeOf } from "./identity/entity.ts";
+import type { Identities } from "./identity/identities.ts";
+import type { Walk } from "./walk.ts";
+
+const QUOTES_AN_EDGE = 5;
+
+/** An entity as another server knows it, or else as the user wrote it. */
+export interface Thing {
+  written?: string;
+  ids?: string[];
+  type?: string;
+  identifiers?: Record<string, string>;
+}
+
+export type IdentifiedNode = Node & { identifiers: Record<string, string> };
+
+export interface OneHop {
+  /** The id here of each thing that was asked about, or null. */
+  found: (string | null)[];
+  nodes: IdentifiedNode[];
+  edges: Edge[];
+  isCut: boolean;
+}
+
+/** One server's part in one hop of a walk over several. */
+export async function oneHop(
+  identities: Identities,
+  things: readonly Thing[],
+  { direction, filter, fanOut, limit }: Pick<Walk, "direction" | "filter" | "fanOut" | "limit">,
+): Promise<OneHop> {
+  const found: (Entity | undefined)[] = [];
+  for (const thing of things) found.push(await entityOf(thing, identities));
+
+  const near = [...new Set(found.filter((entity) => entity !== undefined))];
+  const { steps, cut } = await hop(identities, near, { direction, filter, fanOut, most: limit, seen: new Set() });
+  const entities = new Set([...near, ...steps.map(({ far }) => far)]);
+  return {
+    found: found.map((entity) => entity?.id ?? null),
+    nodes: Array.from(entities, (entity) => ({ ...nodeOf(entity), identifiers: identifiersOf(entity) })),
+    edges: await withEvidence(
+      identities,
+      steps.map(({ edge }) => edge),
+      filter,
+      QUOTES_AN_EDGE,
+    ),
+    isCut: cut !== undefined,
+  };
+}
+
+/** An id is a hash of an entity's strongest key, so it too holds between servers. A likeness of names never does. */
+async function entityOf(
+  { written, ids = [], type, identifiers = {} }: Thing,
+  identities: Identities,
+): Promise<Entity | undefined> {
+  const types = type === undefined ? undefined : [type];
+  if (written !== undefined) return (await findAnchor(identities, written, types)).entity;
+
+  for (const id of ids) {
+    const entity = await identities.withKeys([id]);
+    if (entity) return entity;
+  }
+  for (const [field, value] of Object.entries(identifiers)) {
+    const called = (await identities.called([nameKey(value)]))[0]!;
+    const same = called.filter(
+      (entity) => entity.type === type && nameKey(identifiersOf(entity)[field] ?? "") === nameKey(value),
+    );
+    if (same.length === 1) return same[0];
+  }
+  return undefined;
+}

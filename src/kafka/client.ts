@@ -1,0 +1,58 @@
+import type { BaseOptions, Producer } from "@platformatic/kafka";
+import { ClewError } from "../domain/errors.ts";
+import { optional } from "../domain/optional.ts";
+
+export interface KafkaSettings {
+  /** Each is `host:port`. */
+  brokers: string[];
+  /** Of the topics, and the name of the consumers' group. The default is `clew`. */
+  prefix: string;
+  /** Records each answer by way of Kafka. */
+  publish?: boolean;
+  tls?: boolean;
+  /** For SASL. The default mechanism is SCRAM-SHA-512. */
+  user?: string;
+  password?: string;
+  mechanism?: "PLAIN" | "SCRAM-SHA-256" | "SCRAM-SHA-512";
+}
+
+export const TOPICS = ["documents", "memory", "reports", "dead"] as const;
+
+export const topicOf = ({ prefix }: KafkaSettings, topic: (typeof TOPICS)[number]): string => `${prefix}.${topic}`;
+
+export const loadKafka = () => optional(import("@platformatic/kafka"), "@platformatic/kafka@1");
+
+export function optionsOf({ brokers, tls, user, password, mechanism = "SCRAM-SHA-512" }: KafkaSettings): BaseOptions {
+  return {
+    clientId: "clew",
+    bootstrapBrokers: brokers,
+    retries: 2,
+    retryDelay: 250,
+    ...(tls && { tls: {} }),
+    ...(user && { sasl: { mechanism, username: user, password } }),
+  };
+}
+
+/** A send is done once every replica in step has it. */
+export async function newProducer(settings: KafkaSettings): Promise<Producer> {
+  return new (await loadKafka()).Producer({ ...optionsOf(settings), acks: -1, autocreateTopics: true });
+}
+
+/** The client's own errors nest deeply, and are told only by their kind. */
+export function kafkaFailure({ brokers }: KafkaSettings, error: unknown): ClewError {
+  if (error instanceof ClewError) return error;
+
+  const causesOf = (each: unknown): unknown[] => {
+    const { cause, errors = [] } = Object(each);
+    return [each, ...[...errors, ...(cause ? [cause] : [])].flatMap(causesOf)];
+  };
+  const codes = causesOf(error).flatMap((each): string[] => [Object(each).apiId ?? Object(each).code ?? []].flat());
+  const fix = codes.some((code) => /AUTH/.test(code))
+    ? "Check the user, the password and their rights."
+    : "Check that it is running.";
+  return new ClewError(
+    "server-unavailable",
+    `Kafka at ${brokers.join(", ")} failed (${codes.at(-1) ?? "no reply"}).`,
+    fix,
+  );
+}

@@ -1,0 +1,148 @@
+import { once } from "node:events";
+import type { Message as Fetched, MessagesStream, Producer } from "@platformatic/kafka";
+import { groupBy } from "../algorithms/groups.ts";
+import { ClewError } from "../domain/errors.ts";
+import { pause } from "../domain/pause.ts";
+import type { Notice } from "../domain/progress.ts";
+import { type KafkaSettings, kafkaFailure, loadKafka, newProducer, optionsOf, TOPICS, topicOf } from "./client.ts";
+import { type Message, parseMessage } from "./messages.ts";
+
+const MOST_IN_A_BATCH = 500;
+const PARTITIONS = 6;
+const AFTER_A_FAILURE_MS = 2000;
+
+/** A consumer that is killed keeps its partitions for the session's length. */
+const GROUP = { sessionTimeout: 10_000, heartbeatInterval: 2000, rebalanceTimeout: 30_000 };
+
+/** Kafka's usual limit of a message is 1 MB, and a dead letter's headers need room too. */
+const LARGEST_SENT = 900_000;
+
+export interface Delivery {
+  message: Message;
+  /** The topic and the partition. */
+  place: string;
+  offset: number;
+  /** In milliseconds since 1970. */
+  at: number;
+  /** Sends it to the dead letters. */
+  refuse(reason: string): void;
+  /** Sends something to the topic of reports. */
+  reply(key: string, report: object): void;
+}
+
+export interface Taker {
+  /** Resolves once the store has committed them. If it throws, they come again. */
+  take(deliveries: Delivery[]): Promise<void>;
+  onBatch?(batch: { taken: number; dead: number }): void;
+  onNotice?(notice: Notice): void;
+  signal: AbortSignal;
+}
+
+type Stream = MessagesStream<Buffer, Buffer, Buffer, Buffer>;
+type Outgoing = Parameters<Producer["send"]>[0]["messages"];
+
+/** Hands batches to the taker, in order, until the signal. After any failure it starts again from what was committed. */
+export async function consumeTopics(settings: KafkaSettings, taker: Taker): Promise<void> {
+  await loadKafka();
+  while (!taker.signal.aborted)
+    try {
+      await session(settings, taker);
+    } catch (error) {
+      if (taker.signal.aborted) return;
+      const isOfKafka = /^PLT_KFK|^E[A-Z]+$|^ERR_STREAM/.test(Object(error).code);
+      if (!isOfKafka && !(error instanceof ClewError)) throw error;
+
+      const { code, message, fix } = kafkaFailure(settings, error);
+      taker.onNotice?.({ code, message: `${message} ${fix} The consumer keeps trying.` });
+      await pause(AFTER_A_FAILURE_MS, taker.signal);
+    }
+}
+
+async function session(settings: KafkaSettings, taker: Taker): Promise<void> {
+  await makeTopics(settings);
+  const consumer = new (await loadKafka()).Consumer({ ...optionsOf(settings), ...GROUP, groupId: settings.prefix });
+  const producer = await newProducer(settings);
+  const failed = new AbortController();
+  const signal = AbortSignal.any([taker.signal, failed.signal]);
+  consumer.on("error", (error) => failed.abort(error));
+
+  try {
+    const topics = [topicOf(settings, "documents"), topicOf(settings, "memory")];
+    const stream = await consumer.consume({
+      topics,
+      mode: "committed",
+      fallbackMode: "earliest",
+      autocommit: false,
+      maxWaitTime: 500,
+      highWaterMark: MOST_IN_A_BATCH,
+    });
+    stream
+      .on("error", (error) => failed.abort(error))
+      .on("close", () => failed.abort(kafkaFailure(settings, undefined)));
+    taker.onNotice?.({ code: "watching", message: `Taking messages from ${topics.join(" and ")}.` });
+
+    for (;;) {
+      const batch = await nextBatch(stream, signal);
+      const outgoing: Outgoing = [];
+      await taker.take(batch.flatMap((fetched) => deliveryOf(fetched, settings, outgoing) ?? []));
+      for (const message of outgoing) await producer.send({ messages: [message] });
+
+      for (const own of groupBy(batch, placeOf).values()) await own.at(-1)!.commit();
+      const dead = outgoing.filter(({ topic }) => topic === topicOf(settings, "dead")).length;
+      taker.onBatch?.({ taken: batch.length - dead, dead });
+    }
+  } finally {
+    // With the broker gone, leaving the group would wait for it.
+    await Promise.race([
+      Promise.allSettled([consumer.close(true), producer.close()]),
+      once(AbortSignal.timeout(3000), "abort"),
+    ]);
+  }
+}
+
+/** Those that a team has made with its own partitions and retention stay as they are. */
+async function makeTopics(settings: KafkaSettings): Promise<void> {
+  const admin = new (await loadKafka()).Admin(optionsOf(settings));
+  try {
+    const known = await admin.listTopics();
+    const topics = TOPICS.map((topic) => topicOf(settings, topic)).filter((topic) => !known.includes(topic));
+    if (topics.length > 0) await admin.createTopics({ topics, partitions: PARTITIONS, replicas: -1 });
+  } finally {
+    await admin.close();
+  }
+}
+
+async function nextBatch(stream: Stream, signal: AbortSignal): Promise<Fetched[]> {
+  for (const batch: Fetched[] = []; ; ) {
+    signal.throwIfAborted();
+    const fetched = batch.length < MOST_IN_A_BATCH ? stream.read() : null;
+    if (fetched) batch.push(fetched);
+    else if (batch.length > 0) return batch;
+    else await once(stream, "readable", { signal }).catch(() => undefined);
+  }
+}
+
+const placeOf = ({ topic, partition }: Fetched): string => `${topic} ${partition}`;
+
+function deliveryOf(fetched: Fetched, settings: KafkaSettings, outgoing: Outgoing): Delivery | undefined {
+  const { topic, partition, offset, timestamp, key, value } = fetched;
+  const refuse = (reason: string) => {
+    const said = Object.entries({ reason, topic, partition, offset });
+    const headers = new Map(said.map(([name, text]) => [Buffer.from(`clew-${name}`), Buffer.from(String(text))]));
+    outgoing.push({
+      topic: topicOf(settings, "dead"),
+      key: key ?? undefined,
+      value: value?.subarray(0, LARGEST_SENT) ?? Buffer.alloc(0),
+      headers,
+    });
+  };
+  const reply = (name: string, report: object) => {
+    const written = Buffer.from(JSON.stringify(report));
+    if (written.length > LARGEST_SENT) refuse("Its report is too large for a message. Narrow its scope.");
+    else outgoing.push({ topic: topicOf(settings, "reports"), key: Buffer.from(name), value: written });
+  };
+
+  const message = parseMessage(key, value);
+  if (typeof message === "string") return void refuse(message);
+  return { message, place: placeOf(fetched), offset: Number(offset), at: Number(timestamp), refuse, reply };
+}

@@ -1,0 +1,81 @@
+import { z } from "zod";
+import { LARGEST_DOCUMENT, LARGEST_DOCUMENT_BYTES } from "../sources/limits.ts";
+import { jsonOf } from "../text/json.ts";
+
+// docs/kafka.md describes these.
+
+const id = z.union([z.string().trim().min(1).max(500), z.int().transform(String)], "Expected text or a whole number");
+const stream = z
+  .string()
+  .regex(/^\w[\w.-]{0,59}$/, "Expected letters, digits and . _ -")
+  .default("kafka");
+const names = z.union([z.string(), z.array(z.string())]).optional();
+const person = z.string().min(1).nullish();
+const answerId = z.string().min(1).max(100);
+
+const citation = z.looseObject({
+  document: z.looseObject({
+    id: z.string(),
+    key: z.string().default(""),
+    title: z.string().default(""),
+    uri: z.string().default(""),
+  }),
+  start: z.int().min(0),
+  end: z.int().min(0),
+  quote: z.string().min(1),
+});
+
+const insight = z.object({
+  text: z.string().min(1).max(500),
+  kind: z.enum(["comparison", "synthesis", "inference"]).default("inference"),
+  model: z.string().nullable().default(null),
+  confidence: z.number().min(0).max(1).default(0.5),
+  citations: z.array(citation).min(1).max(50),
+});
+
+const MESSAGE = z.discriminatedUnion(
+  "type",
+  [
+    // Its other fields are those of a JSONL row, and are read as such.
+    z.looseObject({ type: z.literal("document"), stream, id, text: z.string().regex(/\S/, "Expected some words") }),
+    z.object({ type: z.literal("remove"), stream, id }),
+    z.object({
+      type: z.literal("answer"),
+      answerId,
+      person,
+      at: z.iso.datetime({ offset: true }).optional(),
+      question: z.string().min(1).max(10_000),
+      status: z.enum(["answered", "refused", "ambiguous"]).default("answered"),
+      answer: z.string().nullable().default(null),
+      claims: z.array(z.string()).max(50).default([]),
+      documents: z.array(z.string()).default([]),
+      turns: z
+        .array(z.object({ document: z.object({ id: z.string(), uri: z.string() }), quote: z.string() }))
+        .default([]),
+      experts: z.array(z.string()).max(50).default([]),
+      insight: insight.optional(),
+    }),
+    z.object({
+      type: z.literal("feedback"),
+      answerId,
+      person,
+      rating: z.enum(["good", "bad"]),
+      comment: z.string().optional(),
+    }),
+    z.object({ type: z.literal("lint"), id, person, collection: names, project: names, source: names }),
+  ],
+  "Expected document, remove, answer, feedback or lint",
+);
+
+export type Message = z.output<typeof MESSAGE>;
+
+/** Or why it is none. A key with no value, as a compacted topic has them, removes the document of that id. */
+export function parseMessage(key: Buffer | null | undefined, value: Buffer | null | undefined): Message | string {
+  if (value && value.length > LARGEST_DOCUMENT_BYTES) return `It is over the limit of ${LARGEST_DOCUMENT}.`;
+
+  const written = value?.length ? jsonOf(new TextDecoder().decode(value)) : { type: "remove", id: key?.toString() };
+  if (written === undefined) return "It is not JSON.";
+
+  const { data, error } = MESSAGE.safeParse(written);
+  return data ?? `${error.issues[0]!.path.join(".") || "The message"}: ${error.issues[0]!.message}.`;
+}

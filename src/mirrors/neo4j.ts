@@ -1,0 +1,134 @@
+import type { Driver } from "neo4j-driver-lite";
+import { groupBy } from "../algorithms/groups.ts";
+import { codeOf } from "../domain/errors.ts";
+import { optional } from "../domain/optional.ts";
+import type { Identities } from "../graph/identity/identities.ts";
+import type { MirrorDefinition } from "../store/repositories/mirrors.ts";
+import { type Element, type Properties, propertyGraphOf } from "./property-graph.ts";
+import { type GraphTarget, mirrorFailure, type Piece, TIMEOUT_SECONDS } from "./target.ts";
+
+const CLEARED_AT_ONCE = 5000;
+
+const SCHEMA = [
+  "CREATE CONSTRAINT clew_key IF NOT EXISTS FOR (n:Clew) REQUIRE n.clewKey IS UNIQUE",
+  "CREATE INDEX clew_mirror IF NOT EXISTS FOR (n:Clew) ON (n.clewMirror)",
+  "CREATE FULLTEXT INDEX clew_text IF NOT EXISTS FOR (n:Clew) ON EACH [n.name, n.aliases, n.description, n.text]",
+];
+
+/** A label or a type cannot be a parameter. Cypher also reads `\u0060` as a backtick, so a backslash is replaced. */
+const escaped = (name: string): string => `\`${name.replaceAll("\\", "_").replaceAll("`", "``")}\``;
+
+/** The nodes of one mirror in a Neo4j database, which may hold other mirrors and other data. */
+export class Neo4j implements GraphTarget<Element> {
+  readonly #name: string;
+  readonly #definition: MirrorDefinition;
+  readonly #driver: Driver;
+
+  private constructor(name: string, definition: MirrorDefinition, driver: Driver) {
+    this.#name = name;
+    this.#definition = definition;
+    this.#driver = driver;
+  }
+
+  static async open(name: string, definition: MirrorDefinition, secret: string | undefined): Promise<Neo4j> {
+    const { auth, driver } = await optional(import("neo4j-driver-lite"), "neo4j-driver-lite@6");
+    const [, user, password] = /^([^:]*):(.*)$/s.exec(secret ?? "") ?? [];
+    const token =
+      user === undefined
+        ? secret
+          ? auth.bearer(secret)
+          : { scheme: "none", credentials: "" }
+        : auth.basic(user, password!);
+
+    const { protocol, host } = new URL(definition.address);
+    const timeouts = { connectionTimeout: 5000, connectionAcquisitionTimeout: 10_000, maxTransactionRetryTime: 0 };
+    return new Neo4j(name, definition, driver(`${protocol}//${host}`, token, { ...timeouts, telemetryDisabled: true }));
+  }
+
+  piecesOf(identities: Identities): Promise<Piece<Element>[]> {
+    return propertyGraphOf(identities, this.#definition);
+  }
+
+  async clear(): Promise<void> {
+    for (const statement of SCHEMA) await this.#run(statement);
+    const some = `MATCH (n:Clew {clewMirror: $mirror}) WITH n LIMIT ${CLEARED_AT_ONCE} DETACH DELETE n RETURN count(*)`;
+    while ((await this.#run(some)) > 0);
+  }
+
+  async remove(ids: readonly string[]): Promise<void> {
+    const rows = ids.map((each) => each.split(" ")).map(([kind, key, id]) => ({ kind, key: this.#keyOf(key!), id }));
+    const [nodes, relationships] = ["n", "r"].map((kind) => rows.filter((row) => row.kind === kind));
+    await this.#run(
+      "UNWIND $rows AS row MATCH (:Clew {clewKey: row.key})-[r {id: row.id}]->() DELETE r",
+      relationships,
+    );
+    await this.#run("UNWIND $rows AS row MATCH (n:Clew {clewKey: row.key}) DETACH DELETE n", nodes);
+  }
+
+  async put(pieces: readonly Piece<Element>[]): Promise<void> {
+    for (const [statement, own] of groupBy(pieces, ({ content }) => mergeOf(content)))
+      await this.#run(
+        statement,
+        own.map(({ content }) => this.#rowOf(content)),
+      );
+  }
+
+  count(): Promise<number> {
+    return this.#run(
+      "MATCH (n:Clew {clewMirror: $mirror}) RETURN count(n) + sum(COUNT { (n)-[r WHERE r.clewMirror = $mirror]->() })",
+    );
+  }
+
+  close(): Promise<void> {
+    return this.#driver.close();
+  }
+
+  #keyOf(id: string): string {
+    return `${this.#name} ${id}`;
+  }
+
+  #rowOf(element: Element): object {
+    const properties = { ...wholeNumbersIn(element.properties), id: element.id, clewMirror: this.#name };
+    if ("labels" in element) return { properties: { ...properties, clewKey: this.#keyOf(element.id) } };
+    return { properties, source: this.#keyOf(element.source), target: this.#keyOf(element.target) };
+  }
+
+  /** It gives the one number that the statement returns, if it does. */
+  async #run(statement: string, rows?: readonly object[]): Promise<number> {
+    if (rows?.length === 0) return 0;
+    const { address } = this.#definition;
+    const config = {
+      database: new URL(address).pathname.slice(1) || undefined,
+      transactionConfig: { timeout: TIMEOUT_SECONDS * 1000 },
+    };
+
+    try {
+      const { records } = await this.#driver.executeQuery(statement, { mirror: this.#name, rows: rows ?? [] }, config);
+      return Number(records[0]?.get(0) ?? 0);
+    } catch (error) {
+      const code = codeOf(error) ?? "";
+      if (code.includes("Security"))
+        throw mirrorFailure(address, "refused the user name or the password", "Check its secret in the environment.");
+      throw mirrorFailure(address, code.startsWith("Neo.") ? `failed (${code})` : "cannot be reached");
+    }
+  }
+}
+
+function mergeOf(element: Element): string {
+  if ("labels" in element)
+    return `UNWIND $rows AS row MERGE (n:Clew {clewKey: row.properties.clewKey}) SET n = row.properties, n:${element.labels.map(escaped).join(":")}`;
+  return `UNWIND $rows AS row MATCH (a:Clew {clewKey: row.source}), (b:Clew {clewKey: row.target})
+    MERGE (a)-[r:${escaped(element.type)} {id: row.properties.id}]->(b) SET r = row.properties`;
+}
+
+/** The driver sends every number as a float, and a bigint as an integer. */
+function wholeNumbersIn(properties: Properties): object {
+  const whole = (value: unknown) => (Number.isSafeInteger(value) ? BigInt(value as number) : value);
+  const entries = Object.entries(properties).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(
+    entries.map(([name, value]) => [
+      name,
+      name === "confidence" ? value : Array.isArray(value) ? value.map(whole) : whole(value),
+    ]),
+  );
+}

@@ -1,0 +1,117 @@
+import type { Citation } from "../domain/document.ts";
+import type { Value } from "../domain/ontology/ontology.ts";
+import type { Identities } from "../graph/identity/identities.ts";
+import { readWholeGraph } from "../graph/whole.ts";
+import { readDocumentFacts } from "../store/graph/provenance.ts";
+import { personKey } from "../store/memory/buffer.ts";
+import { readExchanges } from "../store/memory/exchanges.ts";
+import { readInsights } from "../store/memory/insights.ts";
+import type { MirrorDefinition } from "../store/repositories/mirrors.ts";
+import { contentHash } from "../text/hash.ts";
+import type { Piece } from "./target.ts";
+
+const MOST_REMEMBERED = 100_000;
+
+export type Properties = Record<string, Value | Value[] | undefined>;
+
+export type Element =
+  | { labels: string[]; id: string; properties: Properties }
+  | { type: string; source: string; target: string; id: string; properties: Properties };
+
+/** Nodes sort before relationships, and a relationship's id holds the node that it is found from. */
+const node = (labels: string[], id: string, properties: Properties): Piece<Element> => ({
+  id: `n ${id}`,
+  content: { labels, id, properties },
+});
+
+function relationship(
+  source: string,
+  type: string,
+  target: string,
+  properties: Properties = {},
+  id = contentHash(source, type, target).slice(0, 16),
+): Piece<Element> {
+  return { id: `r ${source} ${id}`, content: { type, source, target, id, properties } };
+}
+
+/** A property cannot hold objects, so these are lists of one length. */
+const quoted = (citations: readonly Citation[]): Properties => ({
+  quotes: citations.map(({ quote }) => quote),
+  documents: citations.map(({ document }) => document.uri),
+  starts: citations.map(({ start }) => start),
+  ends: citations.map(({ end }) => end),
+});
+
+/** A view as nodes and relationships. docs/mirrors.md describes them. */
+export async function propertyGraphOf(identities: Identities, definition: MirrorDefinition): Promise<Piece<Element>[]> {
+  const { nodes, edges } = await readWholeGraph(identities);
+  const pieces = [
+    ...nodes.map(({ id, type, name, aliases, description, identifiers, attributes }) =>
+      node(["Entity", type], id, { ...attributes, ...identifiers, name, type, aliases, description }),
+    ),
+    ...edges.map(({ id, source, type, target, confidence, evidence = [] }) =>
+      relationship(
+        source,
+        type,
+        target,
+        {
+          confidence,
+          ...quoted(evidence),
+          recordedAt: evidence.map(({ recordedAt }) => recordedAt),
+          validFrom: evidence.map(({ period }) => period?.from ?? ""),
+          validTo: evidence.map(({ period }) => period?.to ?? ""),
+        },
+        id,
+      ),
+    ),
+    ...(await memoryOf(identities, definition)),
+  ];
+  return [...new Map(pieces.map((piece) => [piece.id, piece])).values()];
+}
+
+/** An answer is held only if the view has every document that it cited. Who asked is never held. */
+async function memoryOf(
+  { reader }: Identities,
+  { reader: person, questions = "own" }: MirrorDefinition,
+): Promise<Piece<Element>[]> {
+  const insights = await readInsights(reader, MOST_REMEMBERED);
+  const held = new Set(insights.map(({ id }) => id));
+  const pieces = insights.map(({ id, text, kind, model, confidence, citations }) =>
+    node(["Insight"], `insight-${id}`, { text, kind, model: model ?? undefined, confidence, ...quoted(citations) }),
+  );
+  if (questions === "none") return pieces;
+
+  const inView = new Set((await readDocumentFacts(reader)).map(({ id }) => id));
+  const exchanges = await readExchanges(
+    reader.sql,
+    { person: questions === "own" ? personKey(person) : undefined },
+    MOST_REMEMBERED,
+  );
+
+  for (const { id: answerId, person: asker, at, question, response, rating, comment } of exchanges) {
+    const { status, answer, claims, documents, experts, insight } = response;
+    if (!documents.every((id) => inView.has(id))) continue;
+
+    const id = `question-${contentHash(answerId, asker).slice(0, 16)}`;
+    pieces.push(
+      node(["Question"], id, {
+        text: question,
+        status,
+        answer: answer ?? undefined,
+        claims,
+        at: new Date(at).toISOString(),
+      }),
+    );
+    for (const name of experts) {
+      const expert = `expert-${contentHash(name).slice(0, 16)}`;
+      pieces.push(node(["Expert"], expert, { name }), relationship(id, "ANSWERED_BY", expert));
+    }
+    if (insight && held.has(insight.id)) pieces.push(relationship(id, "LED_TO", `insight-${insight.id}`));
+    if (rating !== null)
+      pieces.push(
+        node(["Feedback"], `feedback-${id}`, { rating: rating > 0 ? "good" : "bad", text: comment ?? undefined }),
+        relationship(`feedback-${id}`, "RATES", id),
+      );
+  }
+  return pieces;
+}

@@ -1,0 +1,58 @@
+import type { Sql } from "../database.ts";
+
+/** The last that was sent of a document. A removal has no body, and is kept so that a late copy of what it removed is known for one. */
+export interface Received {
+  key: string;
+  /** Where the sender had it, as a topic, a partition and an offset. */
+  place: string;
+  offset: number;
+  at: number;
+  body: string | null;
+}
+
+/** Each replaces what is kept of its key, unless that came later from the same place. An offset alone cannot tell, since a topic may be made anew. */
+export async function saveReceived(sql: Sql, source: string, all: readonly Received[]): Promise<void> {
+  const statement = "select key, position, at from received where source_id = ? and key in ?";
+  const rows = await sql.all<{ key: string; position: string; at: number }>(
+    statement,
+    source,
+    all.map(({ key }) => key),
+  );
+  const kept = new Map(rows.map((row) => [row.key, row]));
+
+  const isStale = ({ key, place, offset, at }: Received) => {
+    const [keptPlace, keptOffset] = JSON.parse(kept.get(key)?.position ?? "[]");
+    return place === keptPlace && offset <= keptOffset && at <= kept.get(key)!.at;
+  };
+  const latest = new Map(all.filter((each) => !isStale(each)).map((each) => [each.key, each]));
+  await sql.insert(
+    "received",
+    Array.from(latest.values(), ({ key, place, offset, at, body }) => ({
+      source_id: source,
+      key,
+      position: JSON.stringify([place, offset]),
+      at,
+      body,
+    })),
+    "(source_id, key) do update set position = excluded.position, at = excluded.at, body = excluded.body",
+  );
+}
+
+/** Of those that stand: all, or those named. */
+export function listReceived(
+  sql: Sql,
+  source: string,
+  keys?: readonly string[],
+): Promise<{ key: string; position: string; at: number }[]> {
+  const statement = `select key, position, at from received where source_id = ? and body is not null ${keys ? "and key in ?" : ""}`;
+  return sql.all(statement, source, ...(keys ? [keys] : []));
+}
+
+export async function readReceived(sql: Sql, source: string, key: string): Promise<string | undefined> {
+  const [row] = await sql.all<{ body: string | null }>(
+    "select body from received where source_id = ? and key = ?",
+    source,
+    key,
+  );
+  return row?.body ?? undefined;
+}

@@ -1,0 +1,130 @@
+import { Store } from "oxigraph";
+import { beforeAll, expect, it } from "vitest";
+import { cli, folderOf, NO_MODELS, newStore } from "../support/fixtures.ts";
+import { sentencesOf, storeWith } from "../support/graphs.ts";
+import { serve } from "../support/servers.ts";
+import { served } from "../support/serving.ts";
+
+const ONTOLOGY = `name: trade
+entities:
+  Company: { identity: [taxId, name], identifiers: { taxId: '\\d{2}-\\d{3}' } }
+  Invoice: { identity: [number], identifiers: { number: 'INV-\\d+' }, attributes: { amount: number } }
+relations:
+  supplies: { from: Company, to: Company }
+  issuedBy: { from: Invoice, to: Company }`;
+const RECORDS = { "companies.csv": "Company", "invoices.csv": "Invoice" };
+
+const HERE = {
+  "companies.csv": "name,taxId,supplies\nAcme,11-111,22-222\nGlobex,22-222,",
+  "invoices.csv": "number,amount,issuedBy\nINV-1,10,11-111\nINV-2,20,11-111",
+  "Ferry.md": "The ferry Tern is skippered by Oda Brekke.",
+};
+const THERE = {
+  "companies.csv": "name,taxId,supplies\nGlobex Corporation,22-222,33-333\nInitech,33-333,",
+  "invoices.csv": "number,amount,issuedBy\nINV-2,20,11-111\nINV-3,30,33-333",
+  "Oda Brekke.md": "# Life\n\nShe sails.\nOda Brekke was born in Molde.",
+  "Soup.md": "Lentil soup needs cumin.",
+};
+
+const registry = new Store();
+registry.load(
+  `@prefix : <https://example.org/> . :i <http://www.w3.org/2000/01/rdf-schema#label> "Initech Inc" ; :taxId "33-333" ; :ownedBy :hooli .`,
+  { format: "text/turtle" },
+);
+const termOf = ({ termType, value }) => ({ type: termType === "Literal" ? "literal" : "uri", value });
+const ENDPOINT = {
+  address: "urn:example:registry",
+  select: async (query) => JSON.parse(registry.query(query, { results_format: "json" })).results.bindings,
+  construct: async (query) =>
+    registry.query(query).map(({ subject, predicate, object }) => ({
+      subject: termOf(subject),
+      predicate: termOf(predicate),
+      object: termOf(object),
+    })),
+};
+
+let there;
+let north;
+let clew;
+const federated = (federation, options) => storeWith(ONTOLOGY, HERE, RECORDS, { federation, ...options });
+
+beforeAll(async () => {
+  there = await storeWith(ONTOLOGY, THERE, RECORDS);
+  await there.add(folderOf({ "Secret.md": "Oda Brekke was born in secret." }), { readers: "boss" });
+  const { url, as } = await served(there);
+  north = { url, token: (await as("guest")).token };
+  clew = await federated({ north: { ...north, readers: ["alice"] } });
+});
+
+it("follows a chain from one server to another, within the token's view", async () => {
+  const { results, servers } = await clew.search("Where was the skipper of the ferry Tern born?", { k: 2 });
+  expect(results.map(({ server, document }) => `${server} ${document.key}`).sort()).toEqual([
+    "local Ferry.md",
+    "north Oda Brekke.md",
+  ]);
+  expect(servers).toEqual([{ name: "local" }, { name: "north" }]);
+
+  const { claims } = await clew.ask("Where was Oda Brekke born?");
+  const { document, start, end, quote, line, server } = claims[0].citations[0];
+  expect([server, line, (await there.show(document.id)).text.slice(start, end)]).toEqual(["north", 4, quote]);
+  expect(JSON.stringify(await clew.search("born in secret"))).not.toContain("Secret.md");
+  expect((await clew.search("Oda Brekke", { mode: "keyword" })).results.map(({ server }) => server)).toEqual([
+    "local",
+    "north",
+  ]);
+});
+
+it("counts once what two servers hold", async () => {
+  expect(await clew.ask("How many invoices are there?")).toMatchObject({ answer: "3", count: 3 });
+  expect(await clew.ask("What is the total amount of invoices?")).toMatchObject({ sum: 60 });
+});
+
+it("walks across servers and endpoints by identifier", async () => {
+  const walked = await clew.graph.query({ anchor_ids: ["Acme"], edge_types: ["supplies"], include_evidence: true });
+  expect(sentencesOf(walked)).toEqual(["Acme supplies Globex", "Globex supplies Initech"]);
+  expect(walked.edges.map(({ evidence }) => evidence[0].server)).toEqual(["local", "north"]);
+
+  const wider = await federated({ north }, { sparql: { services: [ENDPOINT] } });
+  await wider.add(ENDPOINT.address);
+  const { nodes, edges } = await wider.graph.path("Acme", "https://example.org/hooli");
+  expect(nodes.map(({ name }) => name)).toEqual(["Acme", "Globex", expect.stringMatching(/^Initech/), "hooli"]);
+  expect(edges[2].evidence[0].server).toBe(ENDPOINT.address);
+});
+
+it("asks a server only for its readers, its collections, or by name", async () => {
+  const countFor = async (asker, options) => (await asker.ask("How many invoices are there?", options)).count;
+  expect([
+    await countFor(clew.as("alice")),
+    await countFor(clew.as("bob")),
+    await countFor(clew, { server: "local" }),
+  ]).toEqual([3, 2, 2]);
+  await expect(clew.as("bob").search("soup", { server: "north" })).rejects.toThrow("There is no server north.");
+
+  const { url, requests } = await serve((_, response) => response.writeHead(500).end());
+  const routed = await federated({ legal: { url, collections: ["legal"] } });
+  await routed.search("ferry", { collection: "boats" });
+  expect(requests).toEqual([]);
+  expect((await routed.search("ferry", { collection: "legal" })).partial).toBe(true);
+});
+
+it("names a server that failed, so that a partial count does not pass for a whole one", async () => {
+  const { url } = await serve((_, response) => response.end("<html>"));
+  const short = await federated({ north, south: { url }, west: { url: north.url, token: "wrong" } });
+  expect(await short.ask("How many invoices are there?")).toMatchObject({
+    partial: true,
+    answer: null,
+    claims: [{ text: expect.stringMatching(/^At least 3/) }],
+    notes: [
+      expect.stringContaining("south did not answer as Clew does"),
+      expect.stringContaining("west refused the token"),
+      expect.anything(),
+    ],
+  });
+});
+
+it("is set up by clew.yaml and the environment", async () => {
+  const cwd = folderOf({ "clew.yaml": `federation:\n  north: { url: "${north.url}" }` });
+  const env = { ...NO_MODELS, CLEW_SERVER_NORTH_TOKEN: north.token };
+  const { stdout } = await cli(["ask", "What does lentil soup need?", "--store", newStore()], { cwd, env });
+  expect(stdout).toMatch(/north: .*Soup\.md:1[\s\S]*cumin/);
+});

@@ -1,0 +1,87 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, expect, it, vi } from "vitest";
+import { cli, folderOf, keysOf, newStore, open } from "../support/fixtures.ts";
+import { qdrantStandIn } from "../support/qdrant-stand-in.ts";
+
+const NOTES = { "boat.md": "The mainsail is torn.", "soup.md": "Lentil soup needs cumin." };
+afterEach(() => vi.unstubAllEnvs());
+
+it("is the vector index, with the view as a filter inside the search", async () => {
+  vi.stubEnv("CLEW_QDRANT_KEY", "k3y");
+  const qdrant = await qdrantStandIn("k3y");
+  const clew = await open({ vectorIndex: qdrant.address });
+  await clew.add(folderOf(NOTES));
+  await clew.add(folderOf({ "secret.md": "The mainsail is torn." }), { readers: "alice" });
+
+  expect(keysOf(await clew.as("bob").search(NOTES["boat.md"], { mode: "vector", since: "2020" }))).toEqual([
+    "boat.md",
+    "soup.md",
+  ]);
+  expect(qdrant.searches).toMatchObject([{ filter: { must: [{ match: { any: { length: 1 } } }, { key: "date" }] } }]);
+  expect([qdrant.payloads().length, clew.notices]).toEqual([3, []]);
+});
+
+it("is a mirror of what all may read, which follows deletions, readers and outages", async () => {
+  vi.stubEnv("CLEW_MIRROR_VECTORS_SECRET", "s3cret");
+  const [qdrant, clew, folder] = [await qdrantStandIn("s3cret"), await open(), folderOf(NOTES)];
+  const closed = folderOf({ "secret.md": "Hidden." });
+  await clew.add(folder);
+  await clew.add(closed, { readers: "alice" });
+
+  const held = () =>
+    qdrant
+      .payloads()
+      .map(({ iri }) => iri)
+      .sort();
+  const exported = async () =>
+    (await clew.as("anyone").graph.sparql("SELECT ?d { ?d a clew:Document } ORDER BY ?d")).results.bindings.map(
+      ({ d }) => d.value,
+    );
+  expect(await clew.mirrors.add("vectors", qdrant.address)).toMatchObject([{ type: "qdrant", state: "current" }]);
+  expect(held()).toEqual(await exported());
+
+  qdrant.isDown = true;
+  rmSync(join(folder, "boat.md"));
+  expect(await clew.sync()).toMatchObject({ removed: 1, failures: [] });
+  expect(await clew.mirrors.status()).toMatchObject([{ state: "failing" }]);
+
+  qdrant.isDown = false;
+  await clew.setReaders(closed, null);
+  await clew.sync();
+  expect([held().length, held()]).toEqual([2, await exported()]);
+
+  await clew.setReaders(closed, "alice");
+  expect(JSON.stringify([await clew.mirrors.sync(), clew.notices])).not.toContain("s3cret");
+  expect(held()).toHaveLength(1);
+});
+
+it("leaves a collection of someone else's alone", async () => {
+  const [qdrant, clew] = [await qdrantStandIn(), await open()];
+  qdrant.points = new Map([[7, { id: 7, vector: {}, payload: {} }]]);
+  await clew.add(folderOf(NOTES));
+  expect((await clew.mirrors.add("vectors", qdrant.address))[0].error).toContain("not Clew's");
+  expect(qdrant.points.size).toBe(1);
+});
+
+it.each([
+  [["mirror", "add", "m", "bolt://neo4j:hunter2@localhost"], "CLEW_MIRROR_M_SECRET"],
+  [["mirror", "rebuild", "m"], "There is no mirror m."],
+  [["worker"], "need a store on PostgreSQL"],
+  [["consume"], "CLEW_KAFKA_BROKERS"],
+])("refuses %j on a laptop's store", async (args, said) => {
+  const { code, stderr } = await cli([...args, "--store", newStore()]);
+  expect([code > 0, stderr.includes(said), stderr.includes("hunter2")], stderr).toEqual([true, true, false]);
+});
+
+it("loads no server's client on a laptop", async () => {
+  const [store, cwd] = [newStore(), folderOf(NOTES)];
+  for (const args of [["add", "."], ["sync"], ["ask", "What is torn?"]]) {
+    const env = { CLEW_EMBEDDER: "none", CLEW_RERANKER: "none", CLEW_READER: "none", NODE_DEBUG: "esm,module" };
+    const loaded = (await cli([...args, "--store", store], { cwd, env })).stderr.match(
+      /(?<=node_modules\/)(?:@[\w-]+\/)?[\w-]+/g,
+    );
+    expect(loaded).toContain("better-sqlite3");
+    expect(loaded.filter((name) => /^pg|kafka|neo4j/.test(name) || name.includes("kafka"))).toEqual([]);
+  }
+});

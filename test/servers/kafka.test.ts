@@ -1,0 +1,89 @@
+import { expect, it } from "vitest";
+import { folderOf, keysIn, newStore, open, places } from "../support/fixtures.ts";
+import { KAFKA, until } from "../support/real-servers.ts";
+import { serve } from "../support/servers.ts";
+import { receive, send } from "../support/topics.ts";
+
+async function consuming(options = {}) {
+  const kafka = { brokers: [KAFKA], prefix: `test-${Math.random().toString(36).slice(2)}`, ...options.kafka };
+  const clew = await open({ ...options, kafka });
+  const [seen, stop] = [{ taken: 0, dead: 0 }, new AbortController()];
+  const done = clew.consume({
+    signal: stop.signal,
+    onBatch: ({ taken, dead }) => Object.assign(seen, { taken: seen.taken + taken, dead: seen.dead + dead }),
+  });
+  places.later(() => stop.abort() ?? done);
+  await until(() => clew.notices.some(({ code }) => code === "watching"));
+  return { clew, seen, topic: (name) => `${kafka.prefix}.${name}` };
+}
+
+const document = (id, text, more) => [id, { type: "document", id, text, ...more }];
+
+it("takes documents in each key's order, and sends poison to the dead letters", async () => {
+  const { clew, seen, topic } = await consuming();
+  const messages = [
+    document("a", "First draft."),
+    ["x", "{not json"],
+    document("b", "To be removed."),
+    document("a", "The mainsail is torn.", { title: "Boat", readers: "alice" }),
+    ["y", { type: "document", id: "y" }],
+    ["b", null],
+    document("c", "Lentil soup.", { stream: "recipes" }),
+  ];
+  await send(topic("documents"), messages, { compression: "snappy" });
+  await until(() => seen.taken + seen.dead === 7);
+
+  expect([await keysIn(clew), await keysIn(clew.as("bob")), await keysIn(clew, { source: "recipes" })]).toEqual([
+    ["a", "c"],
+    ["c"],
+    ["c"],
+  ]);
+  expect((await clew.search("mainsail", { mode: "vector" })).results[0].quote).toBe("The mainsail is torn.");
+  expect((await receive(topic("dead"), 2)).map((letter) => letter["clew-reason"]).sort()).toEqual([
+    "It is not JSON.",
+    expect.stringMatching(/^text: /),
+  ]);
+
+  await send(topic("documents"), messages);
+  await until(() => seen.taken + seen.dead === 14);
+  expect(await clew.rebuild()).toMatchObject({ documents: 2, failures: [] });
+});
+
+it("records published answers, their feedback and insights, and replies to a lint request", async () => {
+  const { clew, seen, topic } = await consuming({ kafka: { publish: true } });
+  await clew.add(folderOf({ "a.md": "The ferry sails at noon. [[Nowhere]]", "b.md": "The ferry is blue." }));
+  await clew.as("alice").ask("When does the ferry sail?");
+  await until(() => seen.taken === 1);
+  expect(await clew.as("alice").feedback("bad")).toMatchObject({
+    person: "alice",
+    answer: null,
+    claims: [expect.stringContaining("noon")],
+  });
+
+  const citations = (await clew.search("ferry")).results;
+  await send(topic("memory"), [
+    [
+      "q",
+      {
+        type: "answer",
+        answerId: "q",
+        question: "What of the ferry?",
+        insight: { text: "A blue ferry sails at noon.", citations },
+      },
+    ],
+    ["q", { type: "feedback", answerId: "q", rating: "good" }],
+    ["z", { type: "feedback", answerId: "z", rating: "good" }],
+    ["l", { type: "lint", id: "l" }],
+  ]);
+  await until(() => seen.taken + seen.dead === 5);
+  expect([(await clew.insights()).map(({ text }) => text), seen.dead]).toEqual([["A blue ferry sails at noon."], 1]);
+  expect((await receive(topic("reports"), 1))[0].value).toMatch(/^{"id":"l".*Nowhere/);
+});
+
+it("records an answer in the store when the broker does not take it", async () => {
+  const [store, { url }] = [newStore(), await serve(() => {})];
+  const clew = await open({ store, kafka: { brokers: [new URL(url).host], publish: true } });
+  await clew.ask("Is anyone there?");
+  await clew.close();
+  expect(await (await open({ store })).answers()).toHaveLength(1);
+});
