@@ -16,7 +16,8 @@ export function signIn(owner: Clew, ownSecret: string): MiddlewareHandler<Env> {
         "signed-out",
         "The request has no token, or one that is not valid.",
         "Send `Authorization: Bearer TOKEN`. The store's owner makes one with `clew token create`.",
-        { "www-authenticate": 'Bearer realm="clew"' },
+        // SPARQL clients send a password only when they are asked for one. Anywhere else, a browser would prompt for it.
+        { "www-authenticate": `${exchange.req.path === "/sparql" ? 'Basic realm="clew", ' : ""}Bearer realm="clew"` },
       );
 
     exchange.set("visitor", { name: token.person, clew: token.person === null ? owner : owner.as(token.person) });

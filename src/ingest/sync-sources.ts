@@ -1,5 +1,6 @@
 import type { SkipCount } from "../domain/skips.ts";
 import type { Failure, Source } from "../domain/source.ts";
+import { LIVE } from "../domain/sparql.ts";
 import { DEFAULT_MODELS } from "../models/defaults.ts";
 import { readSources, type SourceRecord } from "../store/directory.ts";
 import { dropStrayReplies } from "../store/graph/replies.ts";
@@ -21,6 +22,8 @@ import { syncSource } from "./sync-source.ts";
 export interface SyncReport {
   /** The addresses of the sources. */
   sources: string[];
+  /** Those that are asked when a question comes, and of which nothing is stored. */
+  live?: string[];
   /** What those sources now hold. */
   documents: number;
   units: number;
@@ -119,8 +122,10 @@ export async function reportOf(
     ...new Map([...first.failures, ...later.failures].map((each) => [`${each.uri} ${each.message}`, each])).values(),
   ];
   const earlierFailures = Math.max(0, stored.failures.length - failures.length);
+  const live = records.flatMap(({ kind, uri }) => (kind === LIVE ? uri : []));
   return {
     sources,
+    ...(live.length > 0 && { live }),
     documents,
     units,
     added,

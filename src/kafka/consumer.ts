@@ -79,6 +79,8 @@ async function session(settings: KafkaSettings, taker: Taker): Promise<void> {
     stream
       .on("error", (error) => failed.abort(error))
       .on("close", () => failed.abort(kafkaFailure(settings, undefined)));
+    // The client stops fetching, for good, at any moment when nothing listens.
+    stream.on("readable", () => undefined);
     taker.onNotice?.({ code: "watching", message: `Taking messages from ${topics.join(" and ")}.` });
 
     for (;;) {

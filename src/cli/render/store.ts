@@ -14,6 +14,12 @@ const FAILURES_AFTER_A_SYNC = 10;
 export function renderSync(report: SyncReport, screen: Screen): string[] {
   if (report.sources.length === 0) return ["There are no sources yet. Add one with `clew add FOLDER`."];
 
+  if (report.live?.length === report.sources.length && report.failures.length === 0)
+    return report.live.map(
+      (uri) =>
+        `${screen.green("✓")} ${placeOf(uri)} answers. It is asked when a question comes, and nothing is copied.`,
+    );
+
   const changes = (["added", "updated", "removed"] as const)
     .filter((kind) => report[kind] > 0)
     .map((kind) => `${report[kind].toLocaleString("en")} ${kind}`);

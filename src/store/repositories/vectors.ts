@@ -18,8 +18,9 @@ export interface PendingUnit {
   text: string;
 }
 
+/** The bound on `unit_id` keeps PostgreSQL from reading every vector before it, for each batch. */
 const PENDING = `from units join documents on documents.id = units.document_id
-  where embeds = 1 and not exists (select 1 from vectors where unit_id = units.id and model = ?)`;
+  where embeds = 1 and not exists (select 1 from vectors where unit_id = units.id and model = ? and unit_id > ?)`;
 
 export async function readVectors(
   sql: Sql,
@@ -75,6 +76,7 @@ export async function countPending(sql: Sql, model: string, sources: readonly st
   const [row] = await sql.all<{ count: number }>(
     `select count(*) as count ${PENDING} and source_id in ?`,
     model,
+    0,
     sources,
   );
   return row!.count;
@@ -93,6 +95,7 @@ export function nextPending(
     sql,
     "source_id || '' in ? and units.id > ? order by units.id limit ?",
     model,
+    after,
     sources,
     after,
     count,
@@ -100,7 +103,7 @@ export function nextPending(
 }
 
 export function pendingAmong(sql: Sql, model: string, units: readonly number[]): Promise<PendingUnit[]> {
-  return readPending(sql, "units.id in ?", model, units);
+  return readPending(sql, "units.id in ?", model, 0, units);
 }
 
 async function readPending(sql: Sql, condition: string, ...parameters: Parameter[]): Promise<PendingUnit[]> {
