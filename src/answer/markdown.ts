@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { type Citation, distinctCitations, isOfRow } from "../domain/document.ts";
+import { LOCAL } from "../domain/federation.ts";
 import { pathOf } from "../sources/source-uri.ts";
 import type { Answer, Claim, Row } from "./answer.ts";
 
@@ -16,9 +17,10 @@ export const escaped = (text: string): string =>
 const inLine = (value: unknown): string => escaped(String(value ?? "").replace(/\s+/g, " "));
 
 function placeOf(citation: Citation): string {
-  const { document, line, page } = citation;
+  const { document, line, page, server = LOCAL } = citation;
   const file = isOfRow(citation) ? basename(pathOf(document.uri.split("#")[0]!)) : document.key;
-  const place = inLine(page ? `${file}, page ${page}` : line ? `${file}:${line}` : file);
+  const within = page ? `${file}, page ${page}` : line ? `${file}:${line}` : file;
+  const place = inLine(server === LOCAL ? within : `${server}: ${within}`);
   return document.title && document.title !== file ? `${inLine(document.title)} (${place})` : place;
 }
 
@@ -89,8 +91,8 @@ function pathsOf({ paths = [], nodes = [], edges = [] }: Answer): string[] {
   return lines.length > 0 ? [lines.join("\n")] : [];
 }
 
-function membersOf({ rows = [], groups, count = 0, plan }: Answer): string[] {
-  const total = `${count.toLocaleString("en")} found`;
+function membersOf({ rows = [], groups, count = 0, plan, claims, partial }: Answer): string[] {
+  const total = `${partial ? "At least " : ""}${count.toLocaleString("en")} found`;
   if (groups) {
     const figures = ["count" as const, ...(plan.measure ? [plan.measure.is] : [])];
     const cells = groups.map((group) => [group.key ?? "(none)", ...figures.map((figure) => group[figure])].map(inLine));
@@ -104,7 +106,10 @@ function membersOf({ rows = [], groups, count = 0, plan }: Answer): string[] {
     ...[row.entity.name, ...fields.map((field) => fieldsOf(row)[field])].map(inLine),
     row.citations[0] ? placeOf(row.citations[0]) : "",
   ]);
+  // A partial figure is no direct answer, and so has not been said.
+  const figure = partial && plan.measure ? claims[0]?.text : undefined;
   return [
+    ...(figure ? [inLine(figure)] : []),
     ...(rows.length > 0 ? [table(["name", ...fields.map(inLine), "source"], cells)] : []),
     `${total}${rows.length < count ? `, of which these are the first ${rows.length}` : ""}.`,
   ];

@@ -3,7 +3,7 @@ import type { MirrorStatus } from "../facade/mirrors.ts";
 import * as scaling from "../operations/scaling.ts";
 import { type CommandSpec, command } from "./command-spec.ts";
 import type { Screen } from "./terminal/screen.ts";
-import { counted, safeLine, table, wrap } from "./terminal/text.ts";
+import { counted, placeOf, safeLine, table, wrap } from "./terminal/text.ts";
 
 type Listed = { mirrors: MirrorStatus[] };
 
@@ -51,7 +51,12 @@ function renderMirrors({ mirrors }: Listed, screen: Screen): string[] {
   if (mirrors.length === 0) return ["There are no mirrors. Add one with `clew mirror add NAME ADDRESS`."];
   return mirrors.flatMap(({ name, address, graph, reader, scope, state, caughtUpAt, error }) => {
     const narrowed = Object.entries(scope).flatMap(([field, values]) =>
-      values ? `${field} ${[values].flat()[0]}` : [],
+      values
+        ? `${field} ${[values]
+            .flat()
+            .map((value) => (field === "source" ? placeOf(value) : value))
+            .join(" or ")}`
+        : [],
     );
     const view = [reader ? `What ${reader} may read` : "What every caller may read", ...narrowed].join(", in ");
     return [

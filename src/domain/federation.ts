@@ -24,6 +24,10 @@ export interface ServerChoice {
 export interface Federated {
   /** Each that was asked. */
   servers?: { name: string; error?: string }[];
-  /** A server failed, so there may be more. */
+  /** There may be more: a server failed, or the question joins facts that may lie on several. */
   partial?: true;
 }
+
+/** A sentence for each server that failed. */
+export const outagesOf = ({ servers = [] }: Federated): string[] =>
+  servers.flatMap(({ error }) => (error ? `${error} What it holds is left out.` : []));

@@ -14,7 +14,7 @@ import { dropStrayReplies } from "../store/graph/replies.ts";
 import { personKey } from "../store/memory/buffer.ts";
 import { saveExchanges } from "../store/memory/exchanges.ts";
 import { saveUnratedInsights } from "../store/memory/insights.ts";
-import { saveReceived } from "../store/repositories/received.ts";
+import { readFaults, saveReceived } from "../store/repositories/received.ts";
 import { readState } from "../store/state.ts";
 import { analyzerFor } from "../text/analyzer.ts";
 import { storable } from "../text/decode.ts";
@@ -77,6 +77,10 @@ async function takeDocuments(stream: string, deliveries: Of<"document" | "remove
     reuseVectors: true,
   };
   const tally = await syncItems(source, record, { keys, items: await source.items(keys) }, reading);
+  const latest = new Map(received.map(({ key }, place) => [key, deliveries[place]!]));
+  for (const [key, fault] of await store.read((sql) => readFaults(sql, record.id, keys)))
+    latest.get(key)!.refuse(fault);
+
   if (tally.updated + tally.removed > 0) await store.write(dropStrayReplies, context);
   await extractStage(context);
   await laterStages(
@@ -103,13 +107,13 @@ async function takeOther({ message, at, reply }: Delivery, owner: Caller, contex
   await context.store.write(async (sql) => {
     await saveExchanges(sql, [
       {
-        id: storable(answerId),
+        id: answerId,
         person,
         at: written ? Date.parse(written) : at,
         question,
         response: { ...kept, documents, insight },
       },
     ]);
-    if (insight?.model) await saveUnratedInsights(sql, [{ answerId: storable(answerId), insight }]);
+    if (insight?.model) await saveUnratedInsights(sql, [{ answerId, insight }]);
   }, context);
 }

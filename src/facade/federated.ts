@@ -1,8 +1,10 @@
-import { type Answer, type AnswerContext, completed } from "../answer/answer.ts";
+import { type Answer, type AnswerContext, completed, type Page } from "../answer/answer.ts";
 import { ask as answerFrom } from "../answer/ask.ts";
-import { LOCAL } from "../domain/federation.ts";
+import { ClewError } from "../domain/errors.ts";
+import { LOCAL, outagesOf } from "../domain/federation.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import type { Scope } from "../domain/scope.ts";
+import { isDivisible, joinsFacts } from "../federation/divisible.ts";
 import { Gathering, type Searcher } from "../federation/gathering.ts";
 import { type Member, Roll } from "../federation/members.ts";
 import { callServer } from "../federation/remote.ts";
@@ -15,10 +17,11 @@ import { MOST_RESULTS, wholeNumber } from "./arguments.ts";
 import { MOST_ROWS, requestOf } from "./ask-request.ts";
 import type { Caller } from "./caller.ts";
 import type { Context } from "./connection.ts";
+import { panelFor } from "./experts.ts";
 import type { Route } from "./federation.ts";
 import { capsOf, type GraphQuery, type HopQuery } from "./graph-arguments.ts";
 import { LiveSources } from "./live.ts";
-import { mergeMembers } from "./merge-members.ts";
+import { type Answered, distinctRows, JOINED_APART, mergeMembers } from "./merge-members.ts";
 import type { AskOptions, SearchOptions } from "./options.ts";
 
 /** The ways to ask this store alone. */
@@ -105,6 +108,9 @@ export function askAcross(
 ): Promise<Answer> {
   return caller.connection.run(options, async (context) => {
     const [request, roll] = [requestOf(caller, checkQuestion(question), options), new Roll(context.onNotice)];
+    if (options.sparql)
+      throw new ClewError("bad-usage", "SPARQL is written for one store, and not a federation.", "Add --server local.");
+    const panel = panelFor(caller.connection, question, options, context);
     const whole = {
       shape: request.shape,
       today: request.today,
@@ -116,7 +122,16 @@ export function askAcross(
 
     const members = membersOf<undefined, Answer>(
       route,
-      () => here.ask(question, { ...options, ...whole, onClaim: undefined, server: LOCAL, isUnrecorded: true }),
+      () =>
+        here.ask(question, {
+          ...options,
+          ...whole,
+          expert: undefined,
+          experts: undefined,
+          onClaim: undefined,
+          server: LOCAL,
+          isUnrecorded: true,
+        }),
       (server) =>
         callServer(server, "ask", { question, ...whole, ...sentScope(options), server: [LOCAL] }, context.signal),
     );
@@ -129,7 +144,7 @@ export function askAcross(
       const text = replies.find(({ result }) => result.takenAs)?.result.takenAs ?? question;
       const gathering = { members: searchersOf(route, here, options, context), roll };
       const llmFor: AnswerContext["llmFor"] = options.llm === false ? undefined : context.llmFor;
-      const read = await Gathering.of(text, gathering, { ...context, llmFor }, async (gathered) =>
+      const read = await Gathering.of(text, gathering, { ...context, llmFor, panel }, async (gathered) =>
         gathered.traced(await answerFrom({ ...request, text, view: {}, shape: "unit" }, gathered.context)),
       );
       const own = answered[0] ?? replies.find(({ result }) => result.status === "ambiguous");
@@ -139,11 +154,15 @@ export function askAcross(
     };
 
     let answer: Answer;
-    if (sets.length > 0) {
-      answer = mergeMembers(sets, request.page, roll.account.partial === true);
-      const silent = replies.filter((reply) => !sets.includes(reply)).map(({ server }) => server);
-      if (silent.length > 0) answer.notes.push(`Nothing of this kind could be counted at ${silent.join(", ")}.`);
-    } else if (ofGraph.length > 0) answer = sideBySide(ofGraph.map(({ result }) => result));
+    if (members.length > 1 && ofGraph.some(({ result }) => !isDivisible(result.plan))) answer = undivided(ofGraph);
+    else if (members.length === 1 && ofGraph[0]) answer = paged(ofGraph[0].result, request.page);
+    else if (sets.length > 0) {
+      const silent = replies.filter((reply) => !sets.includes(reply));
+      const unclear = silent.some(({ result }) => result.status === "ambiguous");
+      answer = mergeMembers(sets, request.page, unclear || roll.account.partial === true);
+      for (const { server, result } of silent)
+        answer.notes.push([`Nothing was counted at ${server}.`, ...result.notes].join(" "));
+    } else if (ofGraph.length > 0) answer = paged(sideBySide(ofGraph), request.page);
     else
       answer =
         (request.shape ?? "unit") === "unit"
@@ -156,22 +175,51 @@ export function askAcross(
 
     const { answerId: _, insights: __, ...rest } = answer;
     const { account } = roll;
-    const outages = account.servers!.flatMap(({ error }) =>
-      error ? `${error} What it holds is not in this answer.` : [],
-    );
-    return { ...rest, ...account, notes: [...outages, ...rest.notes] };
+    const takenAs = (ofGraph[0] ?? replies[0])?.result.takenAs;
+    return { ...rest, ...(takenAs && { takenAs }), ...account, notes: [...outagesOf(account), ...rest.notes] };
   });
 }
 
-/** Paths and summaries of several servers, as one answer. */
-function sideBySide([first, ...others]: readonly Answer[]): Answer {
-  const all = [first!, ...others.filter(({ shape }) => shape === first!.shape)];
+/** No sum of the servers' answers would be right, so none is given. */
+function undivided(answers: readonly Answered[]): Answer {
+  const { shape, plan, reading } = answers.find(({ result }) => !isDivisible(result.plan))!.result;
+  const notes = [
+    "This takes all the facts in one place: another server may hold what would rule a member out, or outrank it.",
+    `Ask one by itself, with ${answers.map(({ server }) => `--server ${server}`).join(" or ")}.`,
+  ];
+  return completed({ status: "refused", shape, plan, reading, notes });
+}
+
+/** Each server was asked for all its rows. */
+function paged(answer: Answer, { offset, limit }: Page): Answer {
+  const { rows, nextOffset: _, count = 0, ...rest } = answer;
+  if (!rows) return answer;
+  const next = offset + limit;
+  return { ...rest, count, rows: rows.slice(offset, next), ...(next < rows.length && { nextOffset: next }) };
+}
+
+/** Lookups, paths and summaries of several servers, as one answer. */
+function sideBySide(answers: readonly Answered[]): Answer {
+  const first = answers[0]!.result;
+  const alike = answers.filter(({ result }) => result.shape === first.shape);
+  const all = alike.map(({ result }) => result);
+  const rows = distinctRows(all.flatMap(({ rows = [] }) => rows));
+  const isAgreed = all.every(({ answer }) => answer === first.answer);
+  const said = alike.flatMap(({ server, result }) => (result.answer === null ? [] : `At ${server}: ${result.answer}.`));
   const distinct = <Each extends { id: string }>(lists: (Each[] | undefined)[]) => [
     ...new Map(lists.flatMap((list = []) => list).map((each) => [each.id, each])).values(),
   ];
   return {
-    ...first!,
-    answer: all.every(({ answer }) => answer === first!.answer) ? first!.answer : null,
+    ...first,
+    answer: isAgreed ? first.answer : null,
+    ...(rows.length > 0 && { rows, count: rows.length }),
+    notes: [
+      ...new Set([
+        ...(isAgreed ? [] : said),
+        ...(joinsFacts(first.plan) ? [JOINED_APART] : []),
+        ...all.flatMap(({ notes }) => notes),
+      ]),
+    ],
     claims: all.flatMap(({ claims }) => claims),
     passages: all.flatMap(({ passages }) => passages),
     paths: all.flatMap(({ paths = [] }) => paths),

@@ -253,12 +253,16 @@ export class Graph {
 
   /** @internal This store's part in a federation's walk. A relation that its ontology lacks joins nothing here. */
   async hop({ things, ...query }: HopQuery, options: CallOptions = {}): Promise<OneHop> {
-    const result = await this.#caller.readGraph({ ...query.scope, ...options }, (identities, { ontology }) => {
+    const result = await this.#caller.readGraph({ ...query.scope, ...options }, async (identities, { ontology }) => {
+      const unknownRelations = query.edge_types?.filter((type) => !named(ontology.relations, type));
       const filter = filterOf({ ...query, edge_types: undefined }, ontology);
       const relations = query.edge_types?.length
         ? query.edge_types.map((type) => named(ontology.relations, type)?.name ?? "")
         : undefined;
-      return oneHop(identities, things, { ...capsOf(query), filter: { ...filter, relations } });
+      return {
+        ...(await oneHop(identities, things, { ...capsOf(query), filter: { ...filter, relations } })),
+        unknownRelations,
+      };
     });
     const cited = result.edges.flatMap((edge) => edge.evidence ?? []);
     this.#caller.record("graph", result.nodes[0]?.name ?? "hop", cited.length > 0 ? "found" : "nothing", cited);

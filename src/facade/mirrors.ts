@@ -2,6 +2,8 @@ import { ClewError } from "../domain/errors.ts";
 import { pause } from "../domain/pause.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import { GROUP_PREFIX, parseName } from "../domain/readers.ts";
+import { requireKnownSource } from "../ingest/register-sources.ts";
+import { readSources } from "../store/directory.ts";
 import {
   deleteMirror,
   headOfLog,
@@ -20,6 +22,8 @@ export const WHOSE_QUESTIONS = ["own", "all", "none"] as const;
 
 /** No person can have this name, so no list of readers holds it. */
 const ANYBODY = GROUP_PREFIX;
+
+const ONLY_OF = { graph: "sparql", queryAddress: "sparql", questions: "neo4j" };
 
 const POLL_MS = 2000;
 /** How often a mirror that is up to date is asked whether it still holds its data, and one that failed is tried. */
@@ -55,7 +59,10 @@ export class Mirrors {
   add(name: string, address: string, options: MirrorOptions = {}): Promise<MirrorStatus[]> {
     return this.#owner(options, async (context) => {
       const definition = definitionOf(name, address, options);
-      const { sources } = this.#caller.viewOf(definition.scope);
+      // It is fed from other folders, where a relative path means something else.
+      const known = await context.store.read(readSources);
+      const { source } = definition.scope;
+      const sources = source && [source].flat().map((given) => requireKnownSource(known, given, context.cwd).uri);
 
       await context.store.write(async (sql) => {
         const isSamePlace = ({ definition: other }: MirrorRecord) =>
@@ -108,27 +115,40 @@ export class Mirrors {
   /** Keeps them all up to date, until the signal or `close`. A mirror's failure is a notice. */
   follow(options: CallOptions = {}, { once = false } = {}): Promise<void> {
     return this.#owner({ signal: options.signal }, async (context) => {
-      const triedAt = new Map<string, number>();
-      const round = async () => {
-        for (const { name, state } of await statusOf(undefined, context)) {
-          const waited = Date.now() - (triedAt.get(name) ?? 0);
-          if (state !== "behind" && waited < CHECK_MS[state === "failing" ? "failed" : "sound"]) continue;
-          await this.#catchUp(name, context);
-          triedAt.set(name, Date.now());
-        }
-        for (const { name, error } of await statusOf(undefined, context))
-          if (error) context.onNotice?.({ code: "mirror", message: `The mirror ${name} is behind: ${error}` });
+      const signal = context.signal!;
+      const tend = async (name: string) => {
+        await this.#catchUp(name, context);
+        const [{ error }] = (await statusOf(name, context)) as [MirrorStatus];
+        if (error) context.onNotice?.({ code: "mirror", message: `The mirror ${name} is behind: ${error}` });
+        return error;
       };
-      if (once) return round();
+      if (once) return void (await Promise.all((await statusOf(undefined, context)).map(({ name }) => tend(name))));
 
-      while (!context.signal!.aborted) {
+      // Each is fed apart, so that one whose server hangs holds up no other.
+      const [busy, triedAt] = [new Map<string, Promise<void>>(), new Map<string, number>()];
+      const faults: unknown[] = [];
+      const note = (error: unknown) => void (signal.aborted || error instanceof ClewError || faults.push(error));
+      const attend = async (name: string) => {
         const started = performance.now();
-        await round().catch((error: unknown) => {
-          if (!context.signal!.aborted && !(error instanceof ClewError)) throw error;
-        });
         // A large graph takes a while to work out, and must leave the process time for the rest.
-        await pause(Math.max(POLL_MS, 3 * (performance.now() - started)), context.signal);
+        if (!(await tend(name))) await pause(3 * (performance.now() - started), signal);
+      };
+
+      while (!signal.aborted) {
+        for (const { name, state } of (await statusOf(undefined, context).catch(note)) ?? []) {
+          const waited = Date.now() - (triedAt.get(name) ?? 0);
+          if (busy.has(name) || (state !== "behind" && waited < CHECK_MS[state === "failing" ? "failed" : "sound"]))
+            continue;
+          const done = () => {
+            busy.delete(name);
+            triedAt.set(name, Date.now());
+          };
+          busy.set(name, attend(name).catch(note).finally(done));
+        }
+        await pause(POLL_MS, signal);
+        if (faults.length > 0) throw faults[0];
       }
+      await Promise.all(busy.values());
     });
   }
 
@@ -220,6 +240,9 @@ function definitionOf(name: string, address: string, options: MirrorOptions): Om
       `That is not an address of ${type}.`,
       "Write bolt://HOST:7687, http://HOST:3030/ds/update or http://HOST:6333/collections/NAME.",
     );
+  const [misplaced] = Object.entries(ONLY_OF).filter(([option, of]) => Object(options)[option] && of !== type);
+  if (misplaced)
+    throw refuse(`The option ${misplaced[0]} is for ${misplaced[1]}, and this is ${type}.`, "Leave it out.");
   if (!/^[a-z][\w+.-]*:[^\s<>"{}|\\^`]+$/i.test(graph))
     throw refuse("The graph is not an IRI.", "Write one such as https://example.org/clew.");
 

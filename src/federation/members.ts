@@ -34,7 +34,9 @@ export class Roll {
           return [];
         }
       });
-    return (await Promise.all(asked)).flat();
+    const replies = (await Promise.all(asked)).flat();
+    if (replies.length > 0) return replies;
+    throw new ClewError("server-unavailable", "No server that was asked has answered.", "Try again when one is back.");
   }
 
   get account(): Federated {

@@ -1,5 +1,6 @@
 import { groupBy } from "../algorithms/groups.ts";
-import type { Edge, Path } from "../domain/graph/graph.ts";
+import { ClewError } from "../domain/errors.ts";
+import type { Candidate, Edge, Path } from "../domain/graph/graph.ts";
 import { idOf } from "../domain/graph/referent.ts";
 import type { IdentifiedNode, OneHop, Thing } from "../graph/one-hop.ts";
 import type { GraphResult, Walk } from "../graph/walk.ts";
@@ -23,12 +24,24 @@ export async function walkAcross(
 ): Promise<GraphResult> {
   const { anchors, anchorType: type, depth, limit, goal } = request;
   const [same, nodes, edges] = [new Sameness(), [] as IdentifiedNode[], [] as Edge[]];
+  const nearest: Candidate[] = [];
   let [isCut, hops] = [false, 0];
 
   /** For each thing, the ids that the servers found it by. */
   const ask = async (things: Thing[]): Promise<string[][]> => {
     const replies = (await roll.ask(members, things)).map(({ result }) => result);
+    const [unknown] = replies
+      .map(({ unknownRelations = [] }) => unknownRelations)
+      .reduce((all, own) => all.filter((type) => own.includes(type)));
+    if (unknown !== undefined && !roll.account.partial)
+      throw new ClewError(
+        "bad-usage",
+        `No server's ontology has the relation ${unknown}.`,
+        "`clew ontology show` lists this store's.",
+      );
+
     for (const reply of replies) {
+      nearest.push(...(reply.candidates ?? []));
       for (const node of reply.nodes) same.add(node);
       nodes.push(...reply.nodes);
       edges.push(...reply.edges);
@@ -76,6 +89,14 @@ export async function walkAcross(
   const best = goal === undefined ? undefined : (arrival() ?? { nodes: [], edges: [], confidence: 0 });
   const kept = best ? best.edges.map((id) => taken.find((edge) => edge.id === id)!) : taken;
   const unresolved = names.filter((_, place) => named[place]!.length === 0);
+  const candidates = Array.from(
+    groupBy(
+      nearest.filter(({ anchor }) => unresolved.includes(anchor!)),
+      ({ anchor, id }) => `${id} ${anchor}`,
+    ).values(),
+    ([first]) => first!,
+  ).sort((left, right) => right.score - left.score);
+  const unresolvedAs = candidates[1]?.score === 1 ? "ambiguous_anchor" : "unknown_anchor";
 
   return {
     nodes: (best?.nodes ?? [...paths.keys()]).map((id) => {
@@ -84,14 +105,13 @@ export async function walkAcross(
     }),
     edges: request.withEvidence ? kept : kept.map(({ evidence: _, ...edge }) => edge),
     paths: (best ? [best] : [...paths.values()]).filter((path) => path.edges.length > 0),
-    ...(unresolved.length > 0 && { unresolved, candidates: [] }),
+    ...(unresolved.length > 0 && { unresolved, candidates }),
     ...roll.account,
     telemetry: {
       hops_executed: hops,
       examined: edges.length,
       returned: kept.length,
-      cut_reason:
-        unresolved.length > 0 ? "unknown_anchor" : taken.length === limit ? "limit" : isCut ? "fan_out" : null,
+      cut_reason: unresolved.length > 0 ? unresolvedAs : taken.length === limit ? "limit" : isCut ? "fan_out" : null,
       stage_latencies_ms: {},
       cache_hit: false,
     },

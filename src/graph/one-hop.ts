@@ -1,4 +1,4 @@
-import type { Edge, Node } from "../domain/graph/graph.ts";
+import type { Candidate, Edge, Node } from "../domain/graph/graph.ts";
 import { nameKey } from "../domain/graph/referent.ts";
 import { withEvidence } from "./edges.ts";
 import { hop } from "./hop.ts";
@@ -25,6 +25,10 @@ export interface OneHop {
   nodes: IdentifiedNode[];
   edges: Edge[];
   isCut: boolean;
+  /** What a written name may mean, where it is unclear or only near. */
+  candidates?: Candidate[];
+  /** Those of the relations asked for that this ontology lacks. */
+  unknownRelations?: string[];
 }
 
 /** One server's part in one hop of a walk over several. */
@@ -34,7 +38,13 @@ export async function oneHop(
   { direction, filter, fanOut, limit }: Pick<Walk, "direction" | "filter" | "fanOut" | "limit">,
 ): Promise<OneHop> {
   const found: (Entity | undefined)[] = [];
-  for (const thing of things) found.push(await entityOf(thing, identities));
+  const candidates: Candidate[] = [];
+  for (const thing of things) {
+    const { written, type } = thing;
+    const anchor = written === undefined ? undefined : await findAnchor(identities, written, type ? [type] : undefined);
+    candidates.push(...(anchor?.candidates ?? []).map((candidate) => ({ ...candidate, anchor: written })));
+    found.push(anchor ? anchor.entity : await entityOf(thing, identities));
+  }
 
   const near = [...new Set(found.filter((entity) => entity !== undefined))];
   const { steps, cut } = await hop(identities, near, { direction, filter, fanOut, most: limit, seen: new Set() });
@@ -49,17 +59,15 @@ export async function oneHop(
       QUOTES_AN_EDGE,
     ),
     isCut: cut !== undefined,
+    candidates,
   };
 }
 
 /** An id is a hash of an entity's strongest key, so it too holds between servers. A likeness of names never does. */
 async function entityOf(
-  { written, ids = [], type, identifiers = {} }: Thing,
+  { ids = [], type, identifiers = {} }: Thing,
   identities: Identities,
 ): Promise<Entity | undefined> {
-  const types = type === undefined ? undefined : [type];
-  if (written !== undefined) return (await findAnchor(identities, written, types)).entity;
-
   for (const id of ids) {
     const entity = await identities.withKeys([id]);
     if (entity) return entity;

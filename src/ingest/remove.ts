@@ -8,8 +8,10 @@ import { readSources } from "../store/directory.ts";
 import { dropStrayReplies } from "../store/graph/replies.ts";
 import { writeDocuments } from "../store/repositories/documents.ts";
 import { findDocuments } from "../store/repositories/finding.ts";
+import { dropReceived } from "../store/repositories/received.ts";
 import { deleteSource, exclude, someDocuments, unreadItems } from "../store/repositories/sources.ts";
 import type { IngestContext } from "./context.ts";
+import { RECEIVED } from "./received.ts";
 import { findSource } from "./register-sources.ts";
 
 const DOCUMENTS_A_BATCH = 500;
@@ -65,8 +67,10 @@ export async function remove(given: string, context: IngestContext): Promise<Rem
     );
 
   await context.store.write(async (sql) => {
-    for (const { id, source } of found) {
-      await exclude(sql, id);
+    for (const { id, key, source } of found) {
+      // The store has the only copy of what a stream sent, and a stream is never added again.
+      if (sources.find((each) => each.id === source)?.kind === RECEIVED) await dropReceived(sql, source, key);
+      else await exclude(sql, id);
       await writeDocuments(sql, source, { put: [], restamp: [], remove: [id] }, { reuseVectors: false });
     }
     await dropStrayReplies(sql);

@@ -16,6 +16,7 @@ const GROUP = { sessionTimeout: 10_000, heartbeatInterval: 2000, rebalanceTimeou
 
 /** Kafka's usual limit of a message is 1 MB, and a dead letter's headers need room too. */
 const LARGEST_SENT = 900_000;
+const LONGEST_REASON = 1000;
 
 export interface Delivery {
   message: Message;
@@ -129,7 +130,7 @@ const placeOf = ({ topic, partition }: Fetched): string => `${topic} ${partition
 function deliveryOf(fetched: Fetched, settings: KafkaSettings, outgoing: Outgoing): Delivery | undefined {
   const { topic, partition, offset, timestamp, key, value } = fetched;
   const refuse = (reason: string) => {
-    const said = Object.entries({ reason, topic, partition, offset });
+    const said = Object.entries({ reason: reason.slice(0, LONGEST_REASON), topic, partition, offset });
     const headers = new Map(said.map(([name, text]) => [Buffer.from(`clew-${name}`), Buffer.from(String(text))]));
     outgoing.push({
       topic: topicOf(settings, "dead"),
@@ -144,7 +145,7 @@ function deliveryOf(fetched: Fetched, settings: KafkaSettings, outgoing: Outgoin
     else outgoing.push({ topic: topicOf(settings, "reports"), key: Buffer.from(name), value: written });
   };
 
-  const message = parseMessage(key, value);
+  const message = parseMessage(key, value, topic === topicOf(settings, "documents"));
   if (typeof message === "string") return void refuse(message);
   return { message, place: placeOf(fetched), offset: Number(offset), at: Number(timestamp), refuse, reply };
 }

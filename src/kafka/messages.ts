@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { LARGEST_DOCUMENT, LARGEST_DOCUMENT_BYTES } from "../sources/limits.ts";
+import { storable } from "../text/decode.ts";
 import { jsonOf } from "../text/json.ts";
 
 // docs/kafka.md describes these.
@@ -20,8 +21,8 @@ const citation = z.looseObject({
     title: z.string().default(""),
     uri: z.string().default(""),
   }),
-  start: z.int().min(0),
-  end: z.int().min(0),
+  start: z.int32().min(0),
+  end: z.int32().min(0),
   quote: z.string().min(1),
 });
 
@@ -70,12 +71,21 @@ const MESSAGE = z.discriminatedUnion(
 export type Message = z.output<typeof MESSAGE>;
 
 /** Or why it is none. A key with no value, as a compacted topic has them, removes the document of that id. */
-export function parseMessage(key: Buffer | null | undefined, value: Buffer | null | undefined): Message | string {
+export function parseMessage(
+  key: Buffer | null | undefined,
+  value: Buffer | null | undefined,
+  isOfDocuments: boolean,
+): Message | string {
+  if (!value?.length && !isOfDocuments) return "It has no value.";
   if (value && value.length > LARGEST_DOCUMENT_BYTES) return `It is over the limit of ${LARGEST_DOCUMENT}.`;
 
   const written = value?.length ? jsonOf(new TextDecoder().decode(value)) : { type: "remove", id: key?.toString() };
   if (written === undefined) return "It is not JSON.";
 
   const { data, error } = MESSAGE.safeParse(written);
-  return data ?? `${error.issues[0]!.path.join(".") || "The message"}: ${error.issues[0]!.message}.`;
+  if (!data) return `${error.issues[0]!.path.join(".") || "The message"}: ${error.issues[0]!.message}.`;
+
+  // PostgreSQL takes no NUL, and would fail on the message every time. A document's text is checked as it is read.
+  const cleaned = (_: string, each: unknown) => (typeof each === "string" ? storable(each) : each);
+  return data.type === "document" ? data : JSON.parse(JSON.stringify(data, cleaned));
 }

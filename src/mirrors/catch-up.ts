@@ -80,7 +80,7 @@ async function feed({ name, definition, reached }: MirrorRecord, isBehind: boole
 
   const target: GraphTarget =
     definition.type === "neo4j"
-      ? await Neo4j.open(name, definition, secret)
+      ? await Neo4j.open(name, definition, secret, signal)
       : new SparqlStore(definition, secret, signal);
   try {
     if (isBehind || !(await isIntact(target, round))) await feedGraph(target, round);

@@ -1,13 +1,16 @@
+import { once } from "node:events";
 import type { Driver } from "neo4j-driver-lite";
 import { groupBy } from "../algorithms/groups.ts";
-import { codeOf } from "../domain/errors.ts";
+import { ClewError, codeOf } from "../domain/errors.ts";
 import { optional } from "../domain/optional.ts";
+import { pause } from "../domain/pause.ts";
 import type { Identities } from "../graph/identity/identities.ts";
 import type { MirrorDefinition } from "../store/repositories/mirrors.ts";
 import { type Element, type Properties, propertyGraphOf } from "./property-graph.ts";
 import { type GraphTarget, mirrorFailure, type Piece, TIMEOUT_SECONDS } from "./target.ts";
 
 const CLEARED_AT_ONCE = 5000;
+const CLOSING_MS = 2000;
 
 const SCHEMA = [
   "CREATE CONSTRAINT clew_key IF NOT EXISTS FOR (n:Clew) REQUIRE n.clewKey IS UNIQUE",
@@ -23,14 +26,21 @@ export class Neo4j implements GraphTarget<Element> {
   readonly #name: string;
   readonly #definition: MirrorDefinition;
   readonly #driver: Driver;
+  readonly #signal: AbortSignal | undefined;
 
-  private constructor(name: string, definition: MirrorDefinition, driver: Driver) {
+  private constructor(name: string, definition: MirrorDefinition, driver: Driver, signal?: AbortSignal) {
     this.#name = name;
     this.#definition = definition;
     this.#driver = driver;
+    this.#signal = signal;
   }
 
-  static async open(name: string, definition: MirrorDefinition, secret: string | undefined): Promise<Neo4j> {
+  static async open(
+    name: string,
+    definition: MirrorDefinition,
+    secret: string | undefined,
+    signal?: AbortSignal,
+  ): Promise<Neo4j> {
     const { auth, driver } = await optional(import("neo4j-driver-lite"), "neo4j-driver-lite@6");
     const [, user, password] = /^([^:]*):(.*)$/s.exec(secret ?? "") ?? [];
     const token =
@@ -42,7 +52,12 @@ export class Neo4j implements GraphTarget<Element> {
 
     const { protocol, host } = new URL(definition.address);
     const timeouts = { connectionTimeout: 5000, connectionAcquisitionTimeout: 10_000, maxTransactionRetryTime: 0 };
-    return new Neo4j(name, definition, driver(`${protocol}//${host}`, token, { ...timeouts, telemetryDisabled: true }));
+    return new Neo4j(
+      name,
+      definition,
+      driver(`${protocol}//${host}`, token, { ...timeouts, telemetryDisabled: true }),
+      signal,
+    );
   }
 
   piecesOf(identities: Identities): Promise<Piece<Element>[]> {
@@ -79,8 +94,8 @@ export class Neo4j implements GraphTarget<Element> {
     );
   }
 
-  close(): Promise<void> {
-    return this.#driver.close();
+  async close(): Promise<void> {
+    await Promise.race([this.#driver.close(), once(AbortSignal.timeout(CLOSING_MS), "abort")]);
   }
 
   #keyOf(id: string): string {
@@ -102,14 +117,24 @@ export class Neo4j implements GraphTarget<Element> {
       transactionConfig: { timeout: TIMEOUT_SECONDS * 1000 },
     };
 
+    // The transaction's limit is kept by the server, and so is none at all if that hangs.
+    const ended = new AbortController();
+    const signal = AbortSignal.any([ended.signal, ...(this.#signal ? [this.#signal] : [])]);
+
     try {
-      const { records } = await this.#driver.executeQuery(statement, { mirror: this.#name, rows: rows ?? [] }, config);
-      return Number(records[0]?.get(0) ?? 0);
+      const query = this.#driver.executeQuery(statement, { mirror: this.#name, rows: rows ?? [] }, config);
+      const result = await Promise.race([query, pause(TIMEOUT_SECONDS * 1000, signal)]);
+      if (!result) throw mirrorFailure(address, `took over the limit of ${TIMEOUT_SECONDS} s`);
+      return Number(result.records[0]?.get(0) ?? 0);
     } catch (error) {
+      this.#signal?.throwIfAborted();
+      if (error instanceof ClewError) throw error;
       const code = codeOf(error) ?? "";
       if (code.includes("Security"))
         throw mirrorFailure(address, "refused the user name or the password", "Check its secret in the environment.");
       throw mirrorFailure(address, code.startsWith("Neo.") ? `failed (${code})` : "cannot be reached");
+    } finally {
+      ended.abort();
     }
   }
 }

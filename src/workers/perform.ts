@@ -20,7 +20,10 @@ export async function perform(task: Task, context: IngestContext): Promise<void>
         readsPictures: task.embeds,
       };
       const { failures } = await syncSources({ ids: [task.source], ...stages }, context);
-      return throwFirst(failures.filter(({ uri, code }) => uri === task.uri && /^source-|^unreadable$/.test(code)));
+      return throwFirst(
+        failures.filter(({ uri, code }) => uri === task.uri && /^source-|^unreadable$/.test(code)),
+        task.uri,
+      );
     }
     case "extract":
       return void (await extractStage(context));
@@ -52,6 +55,12 @@ async function embed({ after, upTo }: Stretch, context: IngestContext): Promise<
     throw new ClewError("model-unavailable", "The embedder is down.", "The worker's log says why.");
 }
 
-function throwFirst([failure]: readonly Failure[]): void {
-  if (failure) throw new ClewError("source-missing", `${failure.uri}: ${failure.message}`, "");
+/** The job is named beside its error, so its `own` address is left out. */
+function throwFirst([failure]: readonly Failure[], own?: string): void {
+  if (failure)
+    throw new ClewError(
+      "source-missing",
+      failure.uri === own ? failure.message : `${failure.uri}: ${failure.message}`,
+      "",
+    );
 }

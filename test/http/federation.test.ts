@@ -79,6 +79,37 @@ it("counts once what two servers hold", async () => {
   expect(await clew.ask("What is the total amount of invoices?")).toMatchObject({ sum: 60 });
 });
 
+it("ranks, groups and averages the joined members", async () => {
+  expect(await clew.ask("Which is the largest invoice?")).toMatchObject({ answer: "INV-3", count: 1 });
+  const { rows } = await clew.ask("What are the 2 largest invoices?");
+  expect(rows.map(({ entity }) => entity.name)).toEqual(["INV-3", "INV-2"]);
+  expect((await clew.ask("How many invoices are there by amount?")).groups).toEqual(
+    [10, 20, 30].map((key) => ({ key, count: 1 })),
+  );
+  expect(await clew.ask("What is the average amount of invoices?")).toMatchObject({ answer: "20", average: 20 });
+});
+
+it("gives no figure that another server's facts could overturn", async () => {
+  // Here Globex supplies nobody, and there it supplies Initech.
+  for (const question of ["How many companies supply no company?", "Which company supplies the most companies?"]) {
+    expect((await clew.ask(question, { server: "north" })).status).toBe("answered");
+    expect(await clew.ask(question)).toMatchObject({
+      status: "refused",
+      notes: [expect.anything(), expect.stringContaining("--server north")],
+    });
+  }
+  expect(await clew.ask("What is the total amount of invoices issued by 11-111?")).toMatchObject({
+    answer: null,
+    partial: true,
+    sum: 30,
+  });
+});
+
+it("offers what a name may mean on any server, and refuses a relation that none has", async () => {
+  expect((await clew.graph.query({ anchor_ids: ["Initeck"] })).candidates).toMatchObject([{ name: "Initech" }]);
+  await expect(clew.graph.query({ anchor_ids: ["Acme"], edge_types: ["owns"] })).rejects.toThrow("relation owns");
+});
+
 it("walks across servers and endpoints by identifier", async () => {
   const walked = await clew.graph.query({ anchor_ids: ["Acme"], edge_types: ["supplies"], include_evidence: true });
   expect(sentencesOf(walked)).toEqual(["Acme supplies Globex", "Globex supplies Initech"]);
@@ -120,6 +151,7 @@ it("names a server that failed, so that a partial count does not pass for a whol
       expect.anything(),
     ],
   });
+  await expect(short.search("ferry", { server: "south" })).rejects.toThrow("No server that was asked has answered.");
 });
 
 it("is set up by clew.yaml and the environment", async () => {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { afterEach, expect, it, vi } from "vitest";
 import { cli, folderOf, keysOf, newStore, open } from "../support/fixtures.ts";
 import { qdrantStandIn } from "../support/qdrant-stand-in.ts";
+import { serve } from "../support/servers.ts";
 
 const NOTES = { "boat.md": "The mainsail is torn.", "soup.md": "Lentil soup needs cumin." };
 afterEach(() => vi.unstubAllEnvs());
@@ -56,6 +57,22 @@ it("is a mirror of what all may read, which follows deletions, readers and outag
   expect(held()).toHaveLength(1);
 });
 
+it("is kept up to date beside a mirror that hangs", async () => {
+  const [qdrant, clew, stop] = [await qdrantStandIn(), await open(), new AbortController()];
+  let hangs = false;
+  const { url, requests } = await serve((_, response) => hangs || response.writeHead(500).end());
+  await clew.mirrors.add("hung", `${url}/update`);
+  await clew.mirrors.add("vectors", qdrant.address);
+
+  hangs = true;
+  const following = clew.mirrors.follow({ signal: stop.signal });
+  await expect.poll(() => requests.length, { timeout: 20_000 }).toBe(2);
+  await clew.add(folderOf(NOTES));
+  await expect.poll(() => qdrant.payloads().length, { timeout: 20_000 }).toBe(2);
+  stop.abort();
+  await following;
+});
+
 it("leaves a collection of someone else's alone", async () => {
   const [qdrant, clew] = [await qdrantStandIn(), await open()];
   qdrant.points = new Map([[7, { id: 7, vector: {}, payload: {} }]]);
@@ -66,6 +83,8 @@ it("leaves a collection of someone else's alone", async () => {
 
 it.each([
   [["mirror", "add", "m", "bolt://neo4j:hunter2@localhost"], "CLEW_MIRROR_M_SECRET"],
+  [["mirror", "add", "m", "bolt://graph.invalid", "--source", "nowhere"], "is not a source"],
+  [["mirror", "add", "m", "bolt://graph.invalid", "--graph", "urn:g"], "is for sparql"],
   [["mirror", "rebuild", "m"], "There is no mirror m."],
   [["worker"], "need a store on PostgreSQL"],
   [["consume"], "CLEW_KAFKA_BROKERS"],

@@ -49,6 +49,26 @@ it("takes documents in each key's order, and sends poison to the dead letters", 
   expect(await clew.rebuild()).toMatchObject({ documents: 2, failures: [] });
 });
 
+it("is not held up by odd text, hides no unreadable document, and takes a removed one again", async () => {
+  const { clew, seen, topic } = await consuming();
+  await send(topic("documents"), [document("a", "The mainsail is torn."), document("b", "a\u0000b \ud800")]);
+  await until(() => seen.taken + seen.dead === 2);
+  await send(topic("memory"), [
+    ["a", null],
+    ["q", { type: "answer", answerId: "q\u0000", question: "Why\u0000?" }],
+    ["q", { type: "feedback", answerId: "q\u0000", rating: "bad" }],
+  ]);
+  await until(() => seen.taken + seen.dead === 5);
+  expect([await keysIn(clew), seen.dead]).toEqual([["a"], 2]);
+
+  await clew.remove("a");
+  await clew.rebuild();
+  expect(await keysIn(clew)).toEqual([]);
+  await send(topic("documents"), [document("a", "The mainsail is mended.")]);
+  await until(() => seen.taken + seen.dead === 6);
+  expect(await keysIn(clew)).toEqual(["a"]);
+});
+
 it("records published answers, their feedback and insights, and replies to a lint request", async () => {
   const { clew, seen, topic } = await consuming({ kafka: { publish: true } });
   await clew.add(folderOf({ "a.md": "The ferry sails at noon. [[Nowhere]]", "b.md": "The ferry is blue." }));

@@ -117,7 +117,7 @@ export function joined(values: readonly Value[]): string | null {
   return values.length > 0 ? [...new Set(values)].join(", ") : null;
 }
 
-function picked(
+export function picked(
   groups: NonNullable<Answer["groups"]>,
   { pick }: Grouping,
   measure: Measure | undefined,

@@ -1,6 +1,6 @@
 import { extname } from "node:path";
 import type { Citation } from "../../domain/document.ts";
-import { LOCAL } from "../../domain/federation.ts";
+import { type Federated, LOCAL, outagesOf } from "../../domain/federation.ts";
 import { languageOf } from "../../sources/code/languages.ts";
 import { Analyzer } from "../../text/analyzer.ts";
 import { ENGLISH } from "../../text/language.ts";
@@ -19,6 +19,12 @@ type Place = Omit<Citation, "quote">;
 
 export function titleOf({ document, headings = [] }: Place): string {
   return safeLine([document.title || document.key, ...headings.slice(-2)].join(" › "));
+}
+
+/** A notice is given once, and apart from the result. This goes wherever the result does. */
+export function outageLines(result: Federated, screen: Screen): string[] {
+  const lines = outagesOf(result).map((outage) => `${screen.yellow("!")} ${safeLine(outage)}`);
+  return lines.length > 0 ? ["", ...lines] : [];
 }
 
 /** `path:line`, which most terminals and editors open, or a path and a page. It says so if the text is a program's reading. */

@@ -7,7 +7,7 @@ import type { Selection } from "../../graph/select.ts";
 import type { GraphResult } from "../../graph/walk.ts";
 import type { Screen } from "../terminal/screen.ts";
 import { counted, safeLine, shorten, table, wrap } from "../terminal/text.ts";
-import { linkedLocation, locationOf } from "./citation.ts";
+import { linkedLocation, locationOf, outageLines } from "./citation.ts";
 
 const QUOTE_LINES = 2;
 const MOST_ROWS = 50;
@@ -95,7 +95,7 @@ export function renderPath(result: GraphResult, screen: Screen): string[] {
   const [path] = result.paths;
   if (!path) return [...(result.candidates ? [] : ["No path of facts joins them."]), ...remarksOn(result, screen)];
 
-  return pathLines(path, result.nodes, result.edges, screen);
+  return [...pathLines(path, result.nodes, result.edges, screen), ...outageLines(result, screen)];
 }
 
 export function pathLines(path: Path, nodes: readonly Node[], edges: readonly Edge[], screen: Screen): string[] {
@@ -108,7 +108,8 @@ export function pathLines(path: Path, nodes: readonly Node[], edges: readonly Ed
   });
 }
 
-function remarksOn({ unresolved = [], candidates = [], telemetry }: GraphResult, screen: Screen): string[] {
+function remarksOn(result: GraphResult, screen: Screen): string[] {
+  const { unresolved = [], candidates = [], telemetry } = result;
   const cut = CUTS[telemetry.cut_reason ?? ""];
   const unclear = unresolved.flatMap((anchor) =>
     renderUnclear(
@@ -117,7 +118,7 @@ function remarksOn({ unresolved = [], candidates = [], telemetry }: GraphResult,
       screen,
     ),
   );
-  return [...unclear, ...(cut ? ["", ...wrap(cut, screen.width).map(screen.dim)] : [])];
+  return [...unclear, ...(cut ? ["", ...wrap(cut, screen.width).map(screen.dim)] : []), ...outageLines(result, screen)];
 }
 
 export function renderUnclear(written: string, candidates: readonly Candidate[], screen: Screen): string[] {

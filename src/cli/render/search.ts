@@ -3,12 +3,16 @@ import type { ChainResult, SearchResult } from "../../retrieve/search.ts";
 import type { Screen } from "../terminal/screen.ts";
 import { counted, safeLine, shorten, table } from "../terminal/text.ts";
 import { correctionsOf, nothingToSearch } from "./answer.ts";
-import { excerpt, heading, INDENT, linkedLocation, titleOf } from "./citation.ts";
+import { excerpt, heading, INDENT, linkedLocation, outageLines, titleOf } from "./citation.ts";
 
 /** A feature that moves a score by less than this is left to the JSON. */
 const LEAST_SHOWN = 0.05;
 
-export function renderSearch(
+export function renderSearch(result: SearchResult, screen: Screen, input: { explain?: boolean }): string[] {
+  return [...resultLines(result, screen, input), ...outageLines(result, screen)];
+}
+
+function resultLines(
   { results, chains, telemetry }: SearchResult,
   screen: Screen,
   input: { explain?: boolean },

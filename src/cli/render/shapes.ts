@@ -46,10 +46,8 @@ export function renderMembers(
   const measure = plan.measure?.is;
   const figureOf = (figures: Partial<Figures>) =>
     figures[measure ?? "count"]?.toLocaleString("en", { maximumFractionDigits: 6 }) ?? "none";
-  const direct =
-    shape === "count" && !groups
-      ? `${answer.partial ? "From some servers only: " : ""}${figureOf(answer)}`
-      : answer.answer;
+  const hedge = !answer.partial ? "" : measure ? "Of those found: " : "At least ";
+  const direct = shape === "count" && !plan.groupBy ? hedge + figureOf(answer) : answer.answer;
   const total = `${answer.partial ? "At least " : ""}${count.toLocaleString("en")} found`;
 
   if (groups) {
@@ -64,7 +62,9 @@ export function renderMembers(
       screen.dim(head),
       ...lines,
       "",
-      screen.bold(measure ? `${total}; the ${measure} of all is ${figureOf(answer)}` : total),
+      screen.bold(
+        measure ? `${total}; the ${measure} of ${answer.partial ? "these" : "all"} is ${figureOf(answer)}` : total,
+      ),
     ];
   }
 

@@ -58,9 +58,8 @@ export function renderSync(report: SyncReport, screen: Screen): string[] {
 export function renderRemoval({ kind, uri, documents }: Removal, screen: Screen): string[] {
   if (kind === "source")
     return [`${screen.green("✓")} Removed ${placeOf(uri)} and its ${counted(documents, "document")} from the store.`];
-  return [
-    `${screen.green("✓")} Removed ${placeOf(uri)} from the store. It stays out until you \`clew add\` its source again.`,
-  ];
+  const until = uri.startsWith("clew:streams/") ? "it is sent" : "you `clew add` its source";
+  return [`${screen.green("✓")} Removed ${placeOf(uri)} from the store. It stays out until ${until} again.`];
 }
 
 export function renderStatus(status: Status, screen: Screen): string[] {

@@ -18,7 +18,7 @@ export interface Reached {
   route: Fact[];
 }
 
-export function fieldValue({ node }: Described, field: string): Value | undefined {
+export function fieldValue({ node }: Pick<Described, "node">, field: string): Value | undefined {
   if (field === "name") return node.name;
   return [node.attributes, node.identifiers].find((fields) => Object.hasOwn(fields, field))?.[field];
 }

@@ -38,6 +38,18 @@ export async function saveReceived(sql: Sql, source: string, all: readonly Recei
   );
 }
 
+/** Its text goes. A later message may send it again. */
+export function dropReceived(sql: Sql, source: string, key: string): Promise<void> {
+  return sql.run("update received set body = null where source_id = ? and key = ?", source, key);
+}
+
+/** Why each of these keys could not be read as it was sent, if it could not. */
+export async function readFaults(sql: Sql, source: string, keys: readonly string[]): Promise<Map<string, string>> {
+  const statement = "select item_key as key, message from failures where source_id = ? and item_key in ?";
+  const rows = await sql.all<{ key: string; message: string }>(statement, source, keys);
+  return new Map(rows.map(({ key, message }) => [key, message]));
+}
+
 /** Of those that stand: all, or those named. */
 export function listReceived(
   sql: Sql,

@@ -23,7 +23,7 @@ export function Verdict({ answer }: { answer: Answer }): JSX.Element {
 }
 
 function wordsOf(answer: Answer): { label: string; headline?: string; detail?: string } {
-  const { shape, plan, claims, groups, paths = [], answer: direct } = answer;
+  const { shape, plan, claims, paths = [], answer: direct } = answer;
   const label = "Answer";
 
   // The picture names each step of a path between two entities.
@@ -31,7 +31,10 @@ function wordsOf(answer: Answer): { label: string; headline?: string; detail?: s
 
   if (shape === "count" || shape === "set") {
     const sentence = claims[0]?.text ?? `${formatNumber(answer.count ?? 0)} found.`;
-    const figure = shape === "count" && !groups && !plan.isYesOrNo ? answer[plan.measure?.is ?? "count"] : undefined;
+    const figure =
+      shape === "count" && !plan.groupBy && !plan.isYesOrNo && !answer.partial
+        ? answer[plan.measure?.is ?? "count"]
+        : undefined;
     const headline = figure === undefined ? direct : formatNumber(figure);
     return headline === null ? { label, headline: sentence.replace(/\.$/, "") } : { label, headline, detail: sentence };
   }

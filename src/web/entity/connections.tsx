@@ -39,6 +39,7 @@ export function Connections({ centre, dossier }: { centre: string; dossier: Doss
 
 async function readRing(centre: string, signal: AbortSignal): Promise<Ring> {
   const query = { anchor_ids: [centre], max_depth: 1, include_evidence: true, scope: currentScope() };
-  const { nodes, edges, telemetry } = await call("graph query", query, { signal });
+  // The rest of the page is of this store alone.
+  const { nodes, edges, telemetry } = await call("graph query", { ...query, server: ["local"] }, { signal });
   return { centre, nodes, edges, isCut: telemetry.cut_reason !== null };
 }

@@ -46,7 +46,7 @@ export function SearchPage(): JSX.Element {
 function Results({ query }: { query: string }): JSX.Element {
   const { mode } = MODES.find((each) => each.mode === parameter("mode")) ?? MODES[0];
   const search = useCall("search", { query, mode, k: RESULTS, ...currentScope() });
-  const { results = [], chains = [], telemetry } = search.result ?? {};
+  const { results = [], chains = [], servers = [], telemetry } = search.result ?? {};
   if (telemetry?.unitsInScope === 0 && !telemetry.liveSources) return <NoDocuments />;
 
   const tabs = MODES.map((each) => ({ ...each, link: linkWith({ mode: each.mode }), isCurrent: each.mode === mode }));
@@ -61,6 +61,7 @@ function Results({ query }: { query: string }): JSX.Element {
       </p>
       {!telemetry && <Pending load={search} label="Searching…" />}
       {corrections && <p class="reading">Read {corrections}.</p>}
+      {servers.map(({ error }) => error && <p class="reading">{error} What it holds is left out.</p>)}
       {telemetry && results.length === 0 && (
         <Empty title="No passage matches">
           <p>Try fewer words, or others.</p>
