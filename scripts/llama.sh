@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # A real llama.cpp server on loopback, with a very small model, for the tests. It proves the protocol, never quality.
 #
+#   scripts/llama.sh install
 #   scripts/llama.sh start      installs it if need be, starts it, and prints its base URL
 #   scripts/llama.sh stop
 #
@@ -36,6 +37,10 @@ convert_model() {
 }
 
 case ${1:-} in
+install)
+  install_server
+  convert_model
+  ;;
 start)
   install_server
   convert_model
@@ -58,7 +63,7 @@ stop)
   rm -f "$home/server.pid"
   ;;
 *)
-  echo "Usage: scripts/llama.sh start|stop" >&2
+  echo "Usage: scripts/llama.sh install|start|stop" >&2
   exit 2
   ;;
 esac

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # A throwaway PostgreSQL with pgvector on loopback, for the tests and benchmarks. It is not for real data.
 #
+#   scripts/postgres.sh install
 #   scripts/postgres.sh start      installs it if need be, starts it, and prints its address
 #   scripts/postgres.sh crash      stops it without a checkpoint, as a power cut would, and starts it again
 #   scripts/postgres.sh follow N   starts a streaming replica of the one on port N, and prints its address
@@ -53,6 +54,9 @@ start() {
 }
 
 case ${1:-} in
+  install)
+    install_server
+    ;;
   start)
     mkdir -p "$home/logs" && chmod 1777 "$home/logs"
     install_server
@@ -76,7 +80,7 @@ case ${1:-} in
     control --mode fast stop
     ;;
   *)
-    echo "Usage: $0 start|follow N|crash|stop" >&2
+    echo "Usage: $0 install|start|follow N|crash|stop" >&2
     exit 2
     ;;
 esac

@@ -2,7 +2,7 @@
 
 import schemathesis
 
-PLACES = {"sources", "from", "file", "against", "examples", "records"}
+PLACES = {"sources", "from", "file", "against", "examples", "records", "address", "queryAddress"}
 
 
 def confined(value):
