@@ -80,6 +80,7 @@ describe.skipIf(!CHROMIUM)("sources in the web app", () => {
       "Search",
       "Documents",
       "Entities",
+      "Discover",
       "Sources",
     ]);
     expect(await button(page, /^(Add|Sync|Remove)/).count()).toBe(0);
