@@ -5,7 +5,9 @@ const CLIENT = { clientId: "test", bootstrapBrokers: [KAFKA] };
 
 /** Each is `[key, value]`. A value that is not text or null is sent as JSON. */
 export async function send(topic, entries, options = {}) {
-  const producer = new Producer({ ...CLIENT, autocreateTopics: true, retries: 60, retryDelay: 500, ...options });
+  // While a new topic's partitions come up, a send may succeed in part, and is then tried again whole.
+  const trying = { idempotent: true, retries: 60, retryDelay: 500 };
+  const producer = new Producer({ ...CLIENT, autocreateTopics: true, ...trying, ...options });
   const bytesOf = (value) =>
     value === null ? undefined : Buffer.from(typeof value === "string" ? value : JSON.stringify(value));
   await producer
