@@ -11,6 +11,7 @@ const WITH_SERVERS = {
     "test/questions/{shapes,personal,evaluation}.test.ts",
     "test/sources/{pictures,code}.test.ts",
     "test/http/server.test.ts",
+    "test/released/stores.test.ts",
   ],
 };
 const [, chosen] = Object.entries(WITH_SERVERS).find(([variable]) => process.env[variable]) ?? [];

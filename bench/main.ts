@@ -9,6 +9,7 @@ import { faultsSuite } from "./suites/faults.ts";
 import { federationSuite } from "./suites/federation.ts";
 import { identitySuite } from "./suites/identity.ts";
 import { millionSuite } from "./suites/million.ts";
+import { notesSuite } from "./suites/notes.ts";
 import { questionsSuite } from "./suites/questions.ts";
 import { halfEmbeddedSuite, recallSuite, rerankSuite, toolkitSuite } from "./suites/recall.ts";
 import { conversationsSuite, expertsSuite, recordingSuite } from "./suites/remembering.ts";
@@ -23,6 +24,8 @@ const SUITES: Record<string, (data: string) => Promise<void>> = {
   recall: recallSuite,
   rerank: rerankSuite,
   toolkit: toolkitSuite,
+  "notes-studied": notesSuite("studied"),
+  notes: notesSuite("kept"),
   "half-embedded": halfEmbeddedSuite,
   answers: answersSuite,
   questions: questionsSuite,

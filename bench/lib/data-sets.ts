@@ -156,34 +156,46 @@ export function logseqSet(data: string): DataSet {
   };
 }
 
+const NOTES = join(ROOT, "bench", "notes");
+
+function manuals(isHeldOut: boolean): Omit<DataSet, "questions">[] {
+  type Manual = { name: string; package: string; folder: string; isHeldOut?: boolean };
+  const all: Manual[] = JSON.parse(readFileSync(join(NOTES, "collections.json"), "utf8"));
+
+  return all
+    .filter((manual) => Boolean(manual.isHeldOut) === isHeldOut)
+    .map((manual) => {
+      const target = join(CACHE, "manuals", manual.name);
+      if (!existsSync(join(target, "package"))) {
+        mkdirSync(target, { recursive: true });
+        const tarball = execFileSync("npm", ["pack", "--silent", manual.package], {
+          cwd: target,
+          encoding: "utf8",
+        }).trim();
+        execFileSync("tar", ["xf", tarball], { cwd: target });
+      }
+      return { name: manual.name, source: join(target, "package", manual.folder) };
+    });
+}
+
+function withQuestions(set: Omit<DataSet, "questions">, fits: (id: string) => boolean): DataSet {
+  const questions = readLines<Labelled>(join(NOTES, `${set.name}.questions.jsonl`));
+  return {
+    ...set,
+    questions: questions.map((each) => ({ ...each, answers: each.answers ?? [], fits: fits(each.id) })),
+  };
+}
+
 /** The demo notes and some packages' manuals, with the model-labelled questions in bench/notes. */
 export function noteSets(): DataSet[] {
-  const folder = join(ROOT, "bench", "notes");
-  const manuals: { name: string; package: string; folder: string }[] = JSON.parse(
-    readFileSync(join(folder, "collections.json"), "utf8"),
+  return [{ name: "demo", source: join(ROOT, "demo", "notes") }, ...manuals(false)].map((set) =>
+    withQuestions(set, () => true),
   );
+}
 
-  const sources = manuals.map((manual) => {
-    const target = join(CACHE, "manuals", manual.name);
-    if (!existsSync(join(target, "package"))) {
-      mkdirSync(target, { recursive: true });
-      const tarball = execFileSync("npm", ["pack", "--silent", manual.package], {
-        cwd: target,
-        encoding: "utf8",
-      }).trim();
-      execFileSync("tar", ["xf", tarball], { cwd: target });
-    }
-    return { name: manual.name, source: join(target, "package", manual.folder) };
-  });
-
-  return [{ name: "demo", source: join(ROOT, "demo", "notes") }, ...sources].map((set) => ({
-    ...set,
-    questions: readLines<Labelled>(join(folder, `${set.name}.questions.jsonl`)).map((each) => ({
-      ...each,
-      answers: each.answers ?? [],
-      fits: true,
-    })),
-  }));
+/** Three collections of different kinds. Half of their questions may be studied and fitted on, and the rest are only scored. */
+export function splitNoteSets(data: string): DataSet[] {
+  return [logseqSet(data), ...manuals(true)].map((set) => withQuestions(set, (id) => draw(id) < 0.5));
 }
 
 function rowsOf({ source }: DataSet): Row[] {

@@ -35,5 +35,12 @@ export function recall(results: readonly Found[], gold: readonly Gold[], k = 5):
 /** A direct answer is right if it shares more than half its words with a gold one, by F1. */
 export const isRight = (given: string, answers: readonly string[]): boolean => answerF1(given, answers) > 0.5;
 
+/** With half the width of its 95% interval. */
+export function percentWithInterval(values: readonly (number | boolean)[]): string {
+  const middle = mean(values.map(Number));
+  const variance = mean(values.map((value) => (Number(value) - middle) ** 2));
+  return `${percent(values)} ± ${(196 * Math.sqrt(variance / (values.length - 1))).toFixed(0)}`;
+}
+
 export const percent = (values: readonly (number | boolean)[]): string =>
   values.length > 0 ? (100 * mean(values.map(Number))).toFixed(1) : "";

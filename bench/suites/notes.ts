@@ -1,0 +1,51 @@
+import { ask } from "../../src/answer/ask.ts";
+import { splitNoteSets } from "../lib/data-sets.ts";
+import { isGold, percentWithInterval, recall } from "../lib/metrics.ts";
+import { peerSearcher } from "../lib/peers.ts";
+import { clewSearcher } from "../lib/recall.ts";
+import { startTable } from "../lib/report.ts";
+import { modelSet, storeOf } from "../lib/stores.ts";
+
+const HOPS = ["", "one hop", "two hops"];
+
+/** On the half of the questions that may be studied, or on the half that is kept for scoring. */
+export const notesSuite =
+  (half: "studied" | "kept") =>
+  async (data: string): Promise<void> => {
+    const figures = new Map<string, Map<string, (number | boolean)[]>>();
+    const note = (measure: string, set: string, value: number | boolean) => {
+      const bySet = figures.get(measure) ?? figures.set(measure, new Map()).get(measure)!;
+      for (const name of [set, "all"]) bySet.set(name, [...(bySet.get(name) ?? []), value]);
+    };
+    const [sets, models] = [splitNoteSets(data), modelSet(["embedder", "reranker", "reader"])];
+
+    for (const set of sets) {
+      const store = await storeOf(set);
+      const searchers = {
+        default: clewSearcher(store, "chain", ["embedder"]),
+        "`--rerank`": clewSearcher(store, "chain", ["embedder", "reranker"]),
+        "LanceDB hybrid": await peerSearcher("lancedb", set, store),
+      };
+
+      for (const labelled of set.questions.filter(({ fits }) => fits === (half === "studied"))) {
+        const { question, gold } = labelled;
+        for (const [name, searcher] of gold.length > 0 ? Object.entries(searchers) : [])
+          note(`Recall@5, ${HOPS[gold.length]}: ${name}`, set.name, recall(await searcher(labelled), gold));
+
+        const request = { text: question, view: {}, today: "2025-01-01", page: { offset: 0, limit: 1 } };
+        const { status, claims, passages } = await ask(request, { store, models });
+        const shown = [...claims.flatMap(({ citations }) => citations), ...passages].map(({ document, quote }) => ({
+          key: document.key,
+          text: quote,
+        }));
+        const hasGold = gold.some((each) => shown.some((found) => isGold(found, each)));
+        if (gold.length > 0) note("`ask` answers, with a gold passage", set.name, status === "answered" && hasGold);
+        else note("`ask` refuses what is absent", set.name, status !== "answered");
+      }
+    }
+
+    const names = [...sets.map(({ name }) => name), "all"];
+    const row = startTable(`Notes: the ${half} half`, ["", "Questions", ...names]);
+    for (const [measure, bySet] of [...figures].sort(([left], [right]) => left.localeCompare(right)))
+      row(measure, bySet.get("all")!.length, ...names.map((name) => percentWithInterval(bySet.get(name) ?? [])));
+  };

@@ -1,0 +1,192 @@
+import fc from "fast-check";
+import { beforeAll, describe, expect, it } from "vitest";
+import { BUILT_IN } from "../../src/domain/ontology/built-in.ts";
+import { parseOntology } from "../../src/domain/ontology/parse.ts";
+import { formOf } from "../../src/graph/sparql/query.ts";
+import { Extractor } from "../../src/ingest/extract/extractor.ts";
+import { salvage } from "../../src/ingest/extract/llm/reply.ts";
+import { splitDocument } from "../../src/ingest/split/split-document.ts";
+import { parseMessage } from "../../src/kafka/messages.ts";
+import { formatOf, readContent } from "../../src/sources/file-formats.ts";
+import { parseDate } from "../../src/text/dates.ts";
+import { periodOf, timeWordsOf } from "../../src/text/periods.ts";
+import { parseValue } from "../../src/text/values.ts";
+import { folderOf, open } from "../support/fixtures.ts";
+import { PROJECT_NOTES } from "../support/rdf.ts";
+
+/** CLEW_FUZZ=100 tries a hundred times as many, with a new seed. */
+const TIMES = Number(process.env.CLEW_FUZZ ?? 1);
+const runs = (count) => ({ numRuns: count * TIMES, seed: TIMES > 1 ? Date.now() : 1 });
+
+const SAMPLES = {
+  "a.md":
+    "---\ntype: person\naliases: [Di]\ndate: 2024-03-05\n---\n# Dana\nSee [[Boat#Sails|it]], [x](a%20b.md) and #a/b.\n\n- [ ] Buy rope 📅 2024-03-05 @dana (depends on Pay) ^id\n  key:: [[v]]\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n```js\nx\n```\nDana works for Acme Ltd since March 2019.",
+  "a.org":
+    "#+title: Dues\n:PROPERTIES:\n:id: 1\n:END:\n* TODO [#A] Pay :home:\nSCHEDULED: <2024-03-05 Tue>\n[[file:b.org][B]]\n#+BEGIN_SRC js\nx\n#+END_SRC",
+  "a.bib":
+    '@string{j = "Tides"}\n@article{a, title={Silt {in} \\"{O}l $x^2$}, author={Wu, Dana and {Acme Ltd}}, journal=j # " 2", year=2019, crossref={b}, file={:p.pdf:PDF}}\n@comment{x}\n@book{b, title="B"}',
+  "a.html":
+    '<title>T</title><main><h1 id="a">Tides</h1><p>See <a href="b.html#c">it</a>.<ul><li>One<pre>x</pre></ul><table><tr><th>a<td colspan="2">1</table></main>',
+  "a.eml":
+    'From: =?utf-8?q?D=C3=A4na?= <d@example.org>\nTo: a@example.org\nDate: Tue, 5 Mar 2024 10:00:00 +0000\nSubject: Re: Tides\nContent-Type: multipart/mixed; boundary="b"\n\n--b\n\nHigh.\nOn Tue, A wrote:\n> Low?\n-- \nD\n--b\nContent-Disposition: attachment; filename="n.md"\n\n# N\n--b--',
+  "a.ttl":
+    '@prefix : <http://example.org/> . :a a :Person ; <http://schema.org/name> "Di"@en ; :worksFor :b ; :urgency 3 ; :x ( 1 [ :y _:z ] ) . _:z :y _:z .',
+  "a.jsonld":
+    '{"@context": "https://schema.org", "@type": "Person", "name": "Di", "knows": [{"@id": "urn:b", "email": "b@example.org"}]}',
+  "a.txt": "1. Scope\n\n   Acme signed CT-7 on 5 March 2024.\n\f\n2.1.  Terms\n=====\nIt costs $1,200.50.",
+};
+
+const AWKWARD = [
+  "__proto__",
+  "constructor",
+  "\0",
+  "\r",
+  "\r\n",
+  "\ufeff",
+  "\u202e",
+  "😀",
+  "İ",
+  "ß",
+  "%",
+  "%E0",
+  "\\",
+  "1e999",
+  "-0",
+  "9999999999999999999",
+  "0000-00-00",
+  "99999-12-31",
+  "[[",
+  "]]",
+  "{",
+  "}",
+  "```",
+  "---\n",
+  "\n\n",
+  "\t",
+  '"',
+  "'",
+  "<!--",
+  "&#0;",
+  "*a",
+  "&a",
+];
+
+/** The sample with stretches of it cut, moved, repeated or replaced. */
+function mutated(sample) {
+  const edit = fc.tuple(
+    fc.nat(),
+    fc.nat(12),
+    fc.oneof(fc.constantFrom(...AWKWARD, ""), fc.string({ unit: "grapheme", maxLength: 3 }), fc.nat()),
+    fc.constantFrom(1, 1, 1, 2, 300),
+  );
+  return fc.array(edit, { minLength: 1, maxLength: 6 }).map((edits) =>
+    edits.reduce((text, [place, length, given, times]) => {
+      const at = place % (text.length + 1);
+      const piece = typeof given === "string" ? given : text.substr(given % (text.length + 1), length + 1);
+      return text.slice(0, at) + piece.repeat(times) + text.slice(at + length);
+    }, sample),
+  );
+}
+
+function* spansIn(value) {
+  if (typeof value !== "object" || value === null) return;
+  if (typeof value.start === "number") yield value;
+  for (const each of Object.values(value)) yield* spansIn(each);
+}
+
+async function isClear(work) {
+  try {
+    await work();
+  } catch (error) {
+    if (error.name !== "ClewError") throw error;
+  }
+}
+
+describe("a damaged file", () => {
+  const extractors = [...BUILT_IN].map(([name, text]) => new Extractor(parseOntology(text, name)));
+
+  it.each(Object.keys(SAMPLES))("%s is read with true spans, or refused with a cause", (key) => {
+    const holds = fc.asyncProperty(mutated(SAMPLES[key]), async (written) => {
+      for await (const read of readContent(
+        formatOf(key),
+        { key, uri: `file:///${key}`, bytes: Buffer.from(written) },
+        {},
+      )) {
+        // This is what a fault in a reader becomes.
+        expect(read.failure?.code, read.failure?.message).not.toBe("unreadable");
+        if (read.text === undefined) continue;
+
+        const { units } = splitDocument(read);
+        const document = { ...read, id: "d", source: "s", itemKey: key, structure: read, units };
+        const spans = [...spansIn([read, units, extractors.map((extractor) => extractor.extract(document))])];
+        expect(spans.filter(({ start, end }) => !(start >= 0 && start <= end && end <= read.text.length))).toEqual([]);
+      }
+    });
+    return fc.assert(holds, runs(60));
+  });
+
+  it("that is a register or rows stops nothing, and leaves a store that is sound", async () => {
+    const clew = await open({ embedder: false });
+    const files = fc.record({
+      "a.csv": mutated('Crew\nname;email;since\n"Wu; Dana";dana@example.org;05/03/2024\nOda;;2024\n'),
+      "b.jsonl": mutated(
+        '{"id": 1, "title": "T", "text": "See [[U]].", "date": "2024", "readers": ["a"], "aliases": "x"}\n',
+      ),
+      "c.mbox": mutated(`From a Tue Mar  5 10:00:00 2024\n${SAMPLES["a.eml"]}`),
+      "d.md": mutated(SAMPLES["a.md"]),
+    });
+    const holds = fc.asyncProperty(files, async (written) => {
+      const folder = folderOf(written);
+      const reports = [await clew.add(folder), await clew.add(`${folder}/a.csv`, { records: "Person" })];
+      expect(reports.flatMap(({ failures }) => failures).filter(({ code }) => code === "unreadable")).toEqual([]);
+      await clew.graph.export("turtle");
+      for (const source of [`${folder}/a.csv`, folder]) await clew.remove(source);
+    });
+    await fc.assert(holds, runs(8));
+    expect((await clew.status()).documents).toBe(0);
+  });
+});
+
+it.each([
+  [
+    "an ontology",
+    "name: o\nextends: business\nentities:\n  Ship: { identity: [[name, imo]], identifiers: { imo: 'I\\d+' }, attributes: { size: [a, 1] }, known: [[A, B]] }\nrelations:\n  owns: { from: Company, to: [Ship], phrases: ['{from} (owns|has) {to}'] }\ntags: { '#a/*': owns }",
+    (text) => parseOntology(text, "o.yaml"),
+  ],
+  ["a query", "PREFIX a: <urn:a#> # c\nSELECT * { ?s a:b 'x' }", formOf],
+  [
+    "a message",
+    '{"type": "answer", "answerId": "a", "question": "q", "at": "2024-03-05T10:00:00Z"}',
+    (text) => parseMessage(null, Buffer.from(text)),
+  ],
+  ["a reply", '```json\n{"entities": [{"name": "A", "type": "B"}], "relations": [{"source": "A"}]}', salvage],
+  [
+    "a date",
+    "from 5 March 2024 to 2025-01-02T10:00+01:00, Q3 2024",
+    (text) => [parseDate(text), timeWordsOf(text), periodOf(text.slice(5, 17))],
+  ],
+  ["a value", "(€1.234,50)", (text) => ["number", "date", "boolean"].map((kind) => parseValue(text, { kind }))],
+])("takes or clearly refuses %s that is damaged", (_, sample, parse) =>
+  fc.assert(
+    fc.asyncProperty(mutated(sample), (text) => isClear(() => parse(text))),
+    runs(60),
+  ),
+);
+
+describe("a damaged question", () => {
+  let clew;
+  beforeAll(async () => {
+    clew = await open();
+    await clew.add(folderOf(PROJECT_NOTES));
+  });
+
+  it.each([
+    "How many open tasks with urgency over 3 use PostgreSQL, by status, since last March?",
+    'How is "Apollo" connected to Keys, and what did I learn in the last 3 days?',
+  ])("is answered or clearly refused: %s", (sample) =>
+    fc.assert(
+      fc.asyncProperty(mutated(sample), (text) => isClear(() => clew.ask(text, { after: [sample] }))),
+      runs(25),
+    ),
+  );
+});
