@@ -15,7 +15,7 @@ import { halfEmbeddedSuite, recallSuite, rerankSuite, toolkitSuite } from "./sui
 import { conversationsSuite, expertsSuite, recordingSuite } from "./suites/remembering.ts";
 import { handshakeSuite, loadSuite } from "./suites/serving.ts";
 import { besideCodeSuite, sourcesSuite } from "./suites/sources.ts";
-import { memorySuite, speedSuite } from "./suites/speed.ts";
+import { addSpeedSuite, embedSpeedSuite, querySpeedSuite } from "./suites/speed.ts";
 import { teamSuite } from "./suites/team.ts";
 import { unitSizeSuite } from "./suites/unit-size.ts";
 import { graphStageSuite, walkSuite } from "./suites/walk.ts";
@@ -30,8 +30,9 @@ const SUITES: Record<string, (data: string) => Promise<void>> = {
   answers: answersSuite,
   questions: questionsSuite,
   "unit-size": unitSizeSuite,
-  speed: speedSuite,
-  memory: memorySuite,
+  "query-speed": querySpeedSuite,
+  "add-speed": addSpeedSuite,
+  "embed-speed": embedSpeedSuite,
   sources: sourcesSuite,
   "beside-code": besideCodeSuite,
   team: teamSuite,

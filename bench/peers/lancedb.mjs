@@ -14,18 +14,15 @@ export async function build(rows, path) {
   await table.createIndex("body", { config: Index.fts({ stem: true, removeStopWords: true, asciiFolding: true }) });
 }
 
-/** Hybrid search: full text and an exact vector scan, joined by reciprocal rank. */
+/** Full text, and with a vector an exact scan too, joined by reciprocal rank. */
 export async function open(path) {
   const table = await (await connect(path)).openTable("passages");
   const fusion = await rerankers.RRFReranker.create();
 
   return ({ question, vector, collection, count }) => {
-    const query = table
-      .query()
-      .fullTextSearch(question.replaceAll('"', " "))
-      .nearestTo([...vector])
-      .distanceType("cosine");
+    const words = table.query().fullTextSearch(question.replaceAll('"', " "));
+    const query = vector ? words.nearestTo([...vector]).distanceType("cosine").rerank(fusion) : words;
     const scoped = collection ? query.where(`collection = '${collection.replaceAll("'", "''")}'`) : query;
-    return scoped.rerank(fusion).limit(count).toArray();
+    return scoped.limit(count).toArray();
   };
 }

@@ -1,19 +1,17 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { quantile } from "../../src/algorithms/statistics.ts";
 import { Places } from "../../test/support/places.ts";
 import { publicSet, readLines } from "../lib/data-sets.ts";
-import { CACHE } from "../lib/paths.ts";
+import { largeStore } from "../lib/large-store.ts";
 import { postgres } from "../lib/postgres.ts";
 import { CLI, runNode } from "../lib/processes.ts";
 import { startTable } from "../lib/report.ts";
-import { MODELS } from "../lib/stores.ts";
 import { Clew, timeInTurns } from "../lib/timing.ts";
 
 type Library = Awaited<ReturnType<typeof Clew.open>>;
 
-const UNITS = 100_000;
 const BETWEEN_QUESTIONS_MS = 60;
 
 export async function teamSuite(data: string): Promise<void> {
@@ -30,7 +28,7 @@ export async function teamSuite(data: string): Promise<void> {
   places.later(() => server("stop"));
 
   try {
-    const backup = await largeBackup(data);
+    const { backup } = await largeStore(data);
     const stores = { SQLite: places.store(), PostgreSQL: places.store(address) };
     const clews: Library[] = [];
 
@@ -110,29 +108,4 @@ function firstRows(data: string, name: string, mark: string, folder: string): st
     rows.map(({ id, title }) => `${JSON.stringify({ id, text: `${mark}. ${title}` })}\n`).join(""),
   );
   return folder;
-}
-
-/** Copies of the Wikipedia corpora, each a source, with one row in ten readable by alice. It is built once. */
-async function largeBackup(data: string): Promise<string> {
-  const folder = join(CACHE, "large");
-  const backup = join(folder, "backup.gz");
-  if (existsSync(backup)) return backup;
-
-  rmSync(folder, { recursive: true, force: true });
-  mkdirSync(folder, { recursive: true });
-  const clew = await Clew.open({ store: join(folder, "store"), embedder: MODELS.embedder, cache: false });
-  const names = ["hotpotqa", "2wikimultihopqa", "musique"];
-
-  for (let copy = 0; (await clew.status()).units < UNITS; copy++) {
-    const rows = readLines<object>(publicSet(data, names[copy % names.length]!).source);
-    const lines = rows.map(
-      (each, index) => `${JSON.stringify({ ...each, readers: (index + copy) % 10 === 0 ? "alice" : "bob" })}\n`,
-    );
-    writeFileSync(join(folder, `${copy}.jsonl`), lines.join(""));
-    await clew.add(join(folder, `${copy}.jsonl`));
-  }
-
-  await clew.backup(backup);
-  await clew.close();
-  return backup;
 }
