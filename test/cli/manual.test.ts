@@ -1,6 +1,7 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
+import { reference } from "../../scripts/reference.ts";
 import { SLASH_COMMANDS } from "../../src/cli/chat/slash-commands.ts";
 import { OPERATIONS } from "../../src/operations/all.ts";
 import { jsonSchemaOf } from "../../src/operations/input.ts";
@@ -15,6 +16,7 @@ const PAGES = [
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
 ];
+const TUTORIAL = "docs/tutorial.md";
 const NAMES = [
   ...OPERATIONS.map(({ name }) => name),
   "init",
@@ -30,6 +32,19 @@ const NAMES = [
 const read = (page) => readFileSync(join(ROOT, page), "utf8");
 const blocksOf = (page, language) =>
   [...read(page).matchAll(new RegExp(`^\`\`\`${language}\n([^]*?)^\`\`\``, "gm"))].map((match) => match[1]);
+const linksOf = (page) =>
+  [
+    ...read(page)
+      .replace(/`[^`]*`/g, "")
+      .matchAll(/\]\(([^)]+)/g),
+  ].map((match) => match[1]);
+const anchorsOf = (page) =>
+  [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
 
 /** A home folder with notes in it, and Clew installed as a package and as a command. */
 function home() {
@@ -57,20 +72,27 @@ it("describes every field of every operation, and has every tool and slash comma
   expect(Object.keys(SLASH_COMMANDS).filter((name) => !read("docs/chat.md").includes(`\`/${name}`))).toEqual([]);
 });
 
-it.each(PAGES)("%s links only to files that are there", (page) => {
-  const targets = [
-    ...read(page)
-      .replace(/`[^`]*`/g, "")
-      .matchAll(/\]\(([^)#]+)/g),
-  ].map((match) => match[1]);
-  expect(
-    targets.filter((target) => !target.startsWith("http") && !existsSync(join(ROOT, dirname(page), target))),
-  ).toEqual([]);
+it("has the reference that `npm run reference` writes", () => {
+  expect(read("docs/reference.md")).toBe(reference());
+});
+
+it.each(PAGES)("%s links only to files and headings that are there", (page) => {
+  const isThere = (target) => {
+    const [file, anchor] = target.split("#");
+    const path = file ? join(dirname(page), file) : page;
+    return existsSync(join(ROOT, path)) && (!anchor || anchorsOf(path).includes(anchor));
+  };
+  expect(linksOf(page).filter((target) => !target.startsWith("http") && !isThere(target))).toEqual([]);
+});
+
+it("lists every page in the README", () => {
+  expect(PAGES.filter((page) => page !== "README.md" && !linksOf("README.md").includes(page))).toEqual([]);
 });
 
 it("runs the manual's commands", async () => {
   const cwd = home();
-  const lines = PAGES.flatMap((page) => blocksOf(page, "sh"))
+  const lines = PAGES.filter((page) => page !== TUTORIAL)
+    .flatMap((page) => blocksOf(page, "sh"))
     .filter((block) => !block.startsWith("export"))
     .flatMap((block) => block.split("\n"));
   const commands = lines.filter(
@@ -81,6 +103,38 @@ it("runs the manual's commands", async () => {
   const env = { ...NO_MODELS, HOME: cwd, PATH: `${join(cwd, "bin")}:${process.env.PATH}` };
   const { code, stderr } = await run("bash", ["-exc", commands.join("\n")], { cwd, env });
   expect(code, stderr.slice(-600)).toBe(0);
+});
+
+it("prints what the tutorial shows, step by step", async () => {
+  const cwd = home();
+  const [, ...steps] = read(TUTORIAL)
+    .split(/^```sh\n/m)
+    .filter((step) => !/^(?:npm|claude|clew serve) /.test(step));
+  const script = steps.map((step) => step.slice(0, step.indexOf("```"))).join("printf '\\f'\n");
+
+  const env = { PATH: `${join(cwd, "bin")}:${process.env.PATH}` };
+  const { code, stdout } = await run("bash", ["-ec", `exec 2>&1\n${script}`], { cwd, env });
+  expect(code, stdout).toBe(0);
+
+  const shown = steps.map((step) => step.match(/^```text\n(.*?)^```/ms)?.[1]);
+  expect(shown.filter(Boolean)).toEqual(blocksOf(TUTORIAL, "text"));
+  for (const [index, printed] of stdout.split("\f").entries())
+    if (shown[index]) expect(printed).toContain(shown[index]);
+});
+
+it("compiles the library's example against the package's types, and prints what the page shows", async () => {
+  const compilerOptions = { strict: true, skipLibCheck: true, module: "nodenext", types: ["node"] };
+  const cwd = writeFiles(home(), {
+    "example.mts": blocksOf("docs/library.md", "ts")[0],
+    "tsconfig.json": JSON.stringify({ compilerOptions, files: ["example.mts"] }),
+  });
+  symlinkSync(join(ROOT, "node_modules", "@types"), join(cwd, "node_modules", "@types"));
+
+  expect(await run(join(ROOT, "node_modules", ".bin", "tsc"), [], { cwd })).toMatchObject({ code: 0, stdout: "" });
+  expect(await run(process.execPath, ["example.mjs"], { cwd, env: NO_MODELS })).toMatchObject({
+    code: 0,
+    stdout: blocksOf("docs/library.md", "text")[0],
+  });
 });
 
 it.each(
