@@ -40,7 +40,7 @@ const INTRODUCTION = `# Reference
 
 Over [HTTP](server.md#the-api), the body is a JSON object. An argument's field is named beside it. A flag's field is its name
 in camel case: \`--as-of\` is \`asOf\`, and \`--no-llm\` is \`"llm": false\`. A flag with \`...\` may be repeated, and is a list.
-A command with no route is not served.`;
+A command with no route is not served. A flag that changes the store, as \`ask --from\` and \`lint --fix\` do, is for the owner.`;
 
 export function reference(): string {
   const { program, act } = rootCommand({
