@@ -12,7 +12,6 @@ import { filePath, labels, periodOf, readersFrom, wholeNumber } from "./facade/a
 import { Caller } from "./facade/caller.ts";
 import { type Checkup, checkUp } from "./facade/checkup.ts";
 import { Connection, type Context } from "./facade/connection.ts";
-import type { ConsumeOptions } from "./facade/consuming.ts";
 import { Conversations } from "./facade/conversations.ts";
 import type { ConverseOptions } from "./facade/conversing.ts";
 import { Discover } from "./facade/discover.ts";
@@ -33,6 +32,7 @@ import type {
   AddOptions,
   AskOptions,
   AuditOptions,
+  ConsumeOptions,
   ContextOptions,
   CorrelateOptions,
   EvaluateOptions,

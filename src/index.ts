@@ -22,6 +22,7 @@ export type { Excerpt } from "./facade/excerpts.ts";
 export type { GraphQuery } from "./facade/graph-arguments.ts";
 export type { LintReport } from "./facade/lint.ts";
 export type { DocumentList } from "./facade/lookups.ts";
+export type { LockReport, OntologyVersion } from "./facade/ontologies.ts";
 export type { AddOptions, AskOptions, SearchOptions } from "./facade/options.ts";
 export type { Status } from "./facade/reads.ts";
 export type { Report } from "./facade/report.ts";

@@ -46,3 +46,11 @@ export const SPARQL_FORMATS = Object.keys(MEDIA_TYPES) as SparqlFormat[];
 
 /** The type of a source that is asked when a question comes, and of which nothing is stored. */
 export const LIVE = "sparql";
+
+/** A query, and how its results are to be written. */
+export interface Running {
+  query: string;
+  format: SparqlFormat;
+  /** It is a CONSTRUCT or a DESCRIBE. */
+  givesGraph: boolean;
+}

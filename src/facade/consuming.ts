@@ -1,13 +1,12 @@
 import { groupBy } from "../algorithms/groups.ts";
 import { ClewError } from "../domain/errors.ts";
-import type { CallOptions } from "../domain/progress.ts";
 import { parseName } from "../domain/readers.ts";
 import { extractStage } from "../ingest/graph-stages.ts";
 import { laterStages } from "../ingest/later-stages.ts";
 import { RECEIVED, ReceivedSource, streamUri } from "../ingest/received.ts";
 import { register } from "../ingest/register-sources.ts";
 import { syncItems } from "../ingest/sync-source.ts";
-import { consumeTopics, type Delivery, type Taker } from "../kafka/consumer.ts";
+import { consumeTopics, type Delivery } from "../kafka/consumer.ts";
 import type { Message } from "../kafka/messages.ts";
 import { readSources } from "../store/directory.ts";
 import { dropStrayReplies } from "../store/graph/replies.ts";
@@ -23,8 +22,7 @@ import type { Caller } from "./caller.ts";
 import type { Context } from "./connection.ts";
 import { lint } from "./lint.ts";
 import { feedback } from "./memory.ts";
-
-export type ConsumeOptions = CallOptions & Pick<Taker, "onBatch">;
+import type { ConsumeOptions } from "./options.ts";
 
 type Of<Type extends Message["type"]> = Delivery & { message: Extract<Message, { type: Type }> };
 

@@ -43,7 +43,7 @@ export function mergeMembers(answers: readonly Answered[], { offset, limit }: Pa
   ).slice(0, MOST_CITED);
 
   // What one server lacks of a member, or ties with it, another may settle. So these two are said afresh.
-  const leftOut = measure && `Left out, with no ${spokenName(measure.field)} on record`;
+  const leftOut = measure && `Left out, since "${spokenName(measure.field)}" is not on record`;
   const lacking = measure ? rows.filter((row) => fieldOf(row, measure.field) === undefined).length : 0;
   const isSaidAfresh = (note: string) => note.startsWith("There is a tie") || (leftOut && note.startsWith(leftOut));
 

@@ -105,3 +105,8 @@ export interface AuditOptions extends Pick<Scope, "since" | "until"> {
   /** The default is the latest 100. */
   limit?: number;
 }
+
+export interface ConsumeOptions extends CallOptions {
+  /** After each batch: how many messages were taken, and how many went to the dead-letter topic. */
+  onBatch?(batch: { taken: number; dead: number }): void;
+}

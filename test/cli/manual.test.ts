@@ -127,7 +127,7 @@ it("prints what the tutorial shows, step by step", async () => {
 });
 
 it("compiles the library's example against the package's types, and prints what the page shows", async () => {
-  const compilerOptions = { strict: true, skipLibCheck: true, module: "nodenext", types: ["node"] };
+  const compilerOptions = { strict: true, module: "nodenext", types: ["node"] };
   const cwd = writeFiles(home(), {
     "example.mts": blocksOf("docs/library.md", "ts")[0],
     "tsconfig.json": JSON.stringify({ compilerOptions, files: ["example.mts"] }),

@@ -253,7 +253,7 @@ describe("on business records", () => {
     const more = await ledger({ "late.md": "INV-9 was issued under CT-7." });
     expect(await more.ask("How many invoices are over 5000?")).toMatchObject({
       count: 3,
-      notes: ["Left out, with no amount on record: INV-9."],
+      notes: ['Left out, since "amount" is not on record: INV-9.'],
     });
   });
 

@@ -91,11 +91,10 @@ function wantedSentences(
   }
 
   // A note's own property, such as its date, says nothing to the point beside a sentence that does.
-  const speaks = (sentence: WeighedSentence) => sentence.terms.size > 0;
+  const speaks = (sentence: WeighedSentence) => sentence.terms.size > 0 || holdsAnswer(sentence);
   const isAside = (sentence: WeighedSentence) =>
     PROPERTY.test(sentence.support.passage.unit.text.slice(sentence.start, sentence.end)) &&
     !speaks(sentence) &&
-    !holdsAnswer(sentence) &&
     [...wanted].some((other) => other.support === sentence.support && speaks(other));
   return new Set([...wanted].filter((sentence) => !isAside(sentence)));
 }

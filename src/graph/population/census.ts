@@ -89,7 +89,7 @@ export class Census {
         .map(({ node }) => node.name)
         .join(", ");
       const more = lacking.length > 3 ? ` and ${lacking.length - 3} more` : "";
-      this.caveats.add(`Left out, with no ${spokenName(field)} on record: ${names}${more}.`);
+      this.caveats.add(`Left out, since "${spokenName(field)}" is not on record: ${names}${more}.`);
     }
     return members.filter((member) => fieldValue(member, field) !== undefined);
   }

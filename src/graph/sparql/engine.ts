@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { ClewError } from "../../domain/errors.ts";
 import type { Fault } from "./parse.ts";
 import type { Part } from "./syntax.ts";
-import type { Running } from "./write-results.ts";
+import type { Running } from "../../domain/sparql.ts";
 
 /** For a graph and the work of one query on it. WebAssembly itself ends at 4 GB. */
 export const MOST_ENGINE_BYTES = 3_000_000_000;

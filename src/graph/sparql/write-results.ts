@@ -2,18 +2,12 @@ import type { Quad, Store } from "oxigraph";
 import {
   MEDIA_TYPES,
   RESULT_FORMATS,
+  type Running,
   type SparqlFormat,
   type SparqlResults,
   type SparqlTerm,
 } from "../../domain/sparql.ts";
 import { tripleOf } from "../../text/rdf.ts";
-
-export interface Running {
-  query: string;
-  format: SparqlFormat;
-  /** It is a CONSTRUCT or a DESCRIBE. */
-  givesGraph: boolean;
-}
 
 /** What a spreadsheet takes for the start of a formula. */
 const FORMULA = /^[=+\-@\t\r]/;

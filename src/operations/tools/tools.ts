@@ -49,7 +49,7 @@ export const READING_TOOLS: Tool[] = [
       "Answers one plain question from the user's documents, with verbatim quotes. Start here. It follows a question across " +
       "documents, and counts, sums and lists records exactly. `status` is answered, refused (the documents do not say: tell " +
       "the user so, or try `search`) or ambiguous (ask again with one of `candidates`). Each of `claims` has its citations.",
-    without: ["from", "llm", "after", "expert", "experts"],
+    without: ["from", "llm", "sparql", "after", "expert", "experts"],
     fields: { limit: bounded("how many rows of a set to give; `count` is always of all", 20, 200) },
     brief: ({ plan: _, ...answer }, longest) => fit(withHint(answer), longest),
   }),
@@ -140,14 +140,14 @@ export const WRITING_TOOLS: Tool[] = [
     description:
       "Indexes files, folders, repositories or web pages, and keeps them as sources. It changes no file. It may take minutes.",
     effect: "adds",
-    without: ["dateOrder", "type", "access", "llm"],
+    without: ["dateOrder", "type", "access", "llm", "queue"],
   }),
   toolOf(documents.sync, {
     name: "sync",
     title: "Catch up with the sources",
     description: "Reads whatever has changed in the sources since they were last read, and finishes interrupted work.",
     effect: "adds",
-    without: ["llm"],
+    without: ["llm", "queue"],
   }),
   toolOf(review.link, {
     name: "link",
