@@ -15,6 +15,9 @@ async function faultyHub(fault) {
   const server = createServer((request, response) => {
     const bytes = FILES[request.url.split("/main/")[1]];
     if (hub.fault === "down") return void request.socket.destroy();
+    if (request.url.startsWith("/old/"))
+      return void response.writeHead(307, { location: request.url.replace("old", "some") }).end();
+    if (request.url.startsWith("/gated/")) return void response.writeHead(401, { "x-error-code": "GatedRepo" }).end();
     if (!bytes) return void response.writeHead(404).end();
 
     const from = Number(/\d+/.exec(request.headers.range ?? "0")[0]);
@@ -77,6 +80,20 @@ it("refuses a name that is none, and one that the hub lacks", async () => {
   const hub = await faultyHub();
   await expect(hub.model("../escape").install({})).rejects.toMatchObject({ code: "model-invalid" });
   await expect(hub.model("some/model@v2").install({})).rejects.toThrow(/has no model/);
+});
+
+it("follows a repository to its new name, and checks what it finds there", async () => {
+  const hub = await faultyHub("corrupt");
+  await expect(hub.model("old/model").install({})).rejects.toThrow(/wrong checksum/);
+
+  hub.fault = undefined;
+  await hub.model("old/model").install({});
+  expect(readFileSync(hub.model("old/model").onnx).equals(WEIGHTS)).toBe(true);
+});
+
+it("says that a gated model's terms have to be accepted", async () => {
+  const hub = await faultyHub();
+  await expect(hub.model("gated/model").install({})).rejects.toThrow(/accepted its terms/);
 });
 
 it("answers with quotes when the hub cannot be reached, and says in one line what is missing", async () => {

@@ -1,6 +1,7 @@
 import { createHash, type Hash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { open, rename, rm, stat } from "node:fs/promises";
+import { ClewError } from "../../domain/errors.ts";
 import type { ModelOptions } from "../options.ts";
 
 export interface RemoteFile {
@@ -12,6 +13,7 @@ export interface RemoteFile {
 }
 
 const ANSWER_WITHIN_MS = 10_000;
+const MOST_REDIRECTS = 10;
 const SILENT_FOR_AT_MOST_MS = 120_000;
 
 /** Asks the hub about a file. Undefined means that it has none of that name. */
@@ -23,13 +25,13 @@ export async function describeFile(
 ): Promise<RemoteFile | undefined> {
   const url = `${options.endpoint.replace(/\/+$/, "")}/${repository}/resolve/${encodeURIComponent(revision)}/${name}`;
 
-  // The hub puts the checksum on its redirect, and the server that it redirects to does not repeat it.
-  const response = await fetch(url, {
-    method: "HEAD",
-    redirect: "manual",
-    headers: headersFor(options),
-    signal: AbortSignal.timeout(ANSWER_WITHIN_MS),
-  });
+  const response = await headOf(new URL(url), options);
+  if (response.headers.get("x-error-code") === "GatedRepo")
+    throw new ClewError(
+      "model-unavailable",
+      `${repository} is gated: the hub gives it only to an account that has accepted its terms.`,
+      "Accept them on the model's page, and set HF_TOKEN to a token of that account.",
+    );
   if ([401, 403, 404].includes(response.status)) return undefined;
   if (response.status >= 400) throw new Error(`the hub answered ${response.status}`);
 
@@ -37,6 +39,28 @@ export async function describeFile(
   const checksum = (header("x-linked-etag") ?? header("etag") ?? "").replace(/^W\/|"/g, "");
   const size = Number(header("x-linked-size") ?? (response.ok ? header("content-length") : 0) ?? 0);
   return { name, url, size, checksum };
+}
+
+/**
+ * The hub puts the checksum on its redirect to a file, and the server that it redirects to does not repeat it. Its
+ * redirect from a repository's old name says nothing of the file, not even that there is one, and is followed.
+ */
+async function headOf(start: URL, options: ModelOptions): Promise<Response> {
+  for (let [url, count] = [start, 0]; count <= MOST_REDIRECTS; count++) {
+    const response = await fetch(url, {
+      method: "HEAD",
+      redirect: "manual",
+      headers: headersFor(options),
+      signal: AbortSignal.timeout(ANSWER_WITHIN_MS),
+    });
+    const { status, headers } = response;
+    const location = status >= 300 && status < 400 && !headers.has("x-linked-etag") && headers.get("location");
+    if (!location) return response;
+
+    url = new URL(location, url);
+    if (url.origin !== start.origin) return response;
+  }
+  throw new Error("the hub redirects in a loop");
 }
 
 /** Downloads to `path` and verifies it. Bytes that `path` already holds are kept, and the rest are asked for. */
