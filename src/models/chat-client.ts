@@ -3,12 +3,16 @@ import { ClewError } from "../domain/errors.ts";
 import type { Llm, LlmMessage, LlmReply, LlmRequest, LlmRole, ToolCall, ToolDescription } from "../domain/models.ts";
 import type { Prompts } from "../domain/prompts.ts";
 import { jsonOf } from "../text/json.ts";
+import { completionIn, textOf, whyEmpty } from "./completion.ts";
 import { eventsIn } from "./event-stream.ts";
 import {
   ATTEMPTS,
   backOff,
   endpointOf,
+  isLate,
+  isOutOfCredit,
   isPassing,
+  LONGEST_SILENCE_SECONDS,
   LONGEST_WAIT_MS,
   post,
   REFUSALS,
@@ -67,6 +71,7 @@ export class ChatClient implements Llm {
   #limitName = "max_tokens";
   #setsTemperature = true;
   #takesTools = true;
+  #streams = true;
 
   constructor(settings: LlmSettings) {
     this.#settings = settings;
@@ -95,24 +100,31 @@ export class ChatClient implements Llm {
     const { answerSeconds = 30, timeoutSeconds = 300 } = this.#settings;
     const seconds = Math.min(answerSeconds, timeoutSeconds);
     const stop = new AbortController();
-    const giveUp = (after: number, cause: string) =>
-      globalThis.setTimeout(() => stop.abort(this.#error(cause, "Raise llm.answerSeconds.")), after * 1000);
+    const giveUp = (cause: string) => stop.abort(this.#error(cause, "Raise llm.answerSeconds."));
+    const inAll = seconds * PAUSES_A_REPLY;
     const timers = [
-      giveUp(seconds, `said nothing for ${seconds} s`),
-      giveUp(seconds * PAUSES_A_REPLY, `had not finished after ${seconds * PAUSES_A_REPLY} s`),
+      // A reply that is not streamed is silent until it is whole.
+      globalThis.setTimeout(() => this.#streams && giveUp(`said nothing for ${seconds} s`), seconds * 1000),
+      globalThis.setTimeout(() => giveUp(`had not finished after ${inAll} s`), inAll * 1000),
     ];
 
     try {
       const response = await this.#open(request, AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]));
-      let isCompletion = false;
+      let [isCompletion, hasText] = [false, false];
+      let lack: ReturnType<typeof whyEmpty>;
 
       for await (const data of eventsIn(response.body ?? new Blob([]).stream(), LONGEST_BODY)) {
         timers[0]!.refresh();
         const event = completionIn(data);
         if (event?.error) throw this.#error(`failed (${this.#said(data, response)})`, "Check its log.");
-        isCompletion ||= Array.isArray(event?.choices);
-        yield String((event?.choices?.[0]?.delta ?? event?.choices?.[0]?.message)?.content ?? "");
+        if (!Array.isArray(event?.choices)) continue;
+
+        isCompletion = true;
+        hasText ||= textOf(event).trim() !== "";
+        lack ??= whyEmpty(event);
+        yield textOf(event);
       }
+      if (lack && !hasText) throw this.#error(lack.cause, `${lack.fix}.`);
       if (!isCompletion)
         throw this.#error("answered with something other than a chat completion", "Check CLEW_LLM_URL.");
     } catch (error) {
@@ -143,13 +155,14 @@ export class ChatClient implements Llm {
       text = await response.text();
     } catch (error) {
       signal?.throwIfAborted();
-      if ((error as Error).name === "TimeoutError")
-        throw this.#error(`had not finished after ${seconds} s`, "Raise llm.answerSeconds.");
+      if (isLate(error)) throw this.#error(`had not finished after ${seconds} s`, "Raise llm.answerSeconds.");
       throw this.#error(unreachable(error), "Check that it is running.");
     }
     if (response.ok) return callsIn(jsonOf(text));
 
     const said = this.#said(text, response);
+    // Ollama fails a request when its model writes one bad call, which says nothing of the next.
+    if (/\bpars(?:e|ing)\b/i.test(said) && /tool.call/i.test(said)) return [];
     if (/\btools?\b|function.call/i.test(said)) this.#takesTools = false;
     else if (!REFUSALS.includes(response.status))
       throw this.#error(
@@ -194,24 +207,32 @@ export class ChatClient implements Llm {
       text = await response.text();
     } catch (error) {
       signal?.throwIfAborted();
-      const isLate = (error as Error).name === "TimeoutError";
-      return { cause: isLate ? `did not answer within ${timeoutSeconds} s` : unreachable(error), wasReached: isLate };
+      if (!isLate(error)) return { cause: unreachable(error) };
+      return {
+        cause: `did not answer within ${Math.min(timeoutSeconds, LONGEST_SILENCE_SECONDS)} s`,
+        wasReached: true,
+      };
     }
 
     const { status } = response;
     const [answer, said] = [completionIn(text), this.#said(text, response)];
 
-    if (response.ok && Array.isArray(answer?.choices))
-      return { reply: { text: String(answer.choices[0]?.message?.content ?? "") } };
+    if (response.ok && Array.isArray(answer?.choices)) {
+      const lack = textOf(answer).trim() === "" && whyEmpty(answer);
+      return { reply: lack ? { text: "", refusal: `it ${lack.cause}. ${lack.fix}` } : { text: textOf(answer) } };
+    }
     if (response.ok) return { cause: "answered with something other than a chat completion" };
+    if (isOutOfCredit(text))
+      throw this.#error("says that the account has no quota left", "Add credit to it, then run `clew sync`.");
     if (isPassing(status))
       return {
         cause: `answered ${status} (${said})`,
         waitMs: waitAskedFor(response.headers),
         wasReached: status !== 429,
       };
-    if (status === 401 || status === 403)
-      throw this.#error(`refused the key (${status})`, "Set CLEW_LLM_KEY, then run `clew sync`.");
+    if (status === 401) throw this.#error("refused the key (401)", "Set CLEW_LLM_KEY, then run `clew sync`.");
+    if (status === 403)
+      throw this.#error(`answered 403 (${said})`, "Check that CLEW_LLM_KEY may use this model, then run `clew sync`.");
     if (!REFUSALS.includes(status))
       throw this.#error(
         `answered ${status} (${said})`,
@@ -243,7 +264,7 @@ export class ChatClient implements Llm {
         { role: "system", content: system },
         { role: "user", content },
       ],
-      ...(stream && { stream }),
+      ...(stream && this.#streams && { stream }),
       ...(type !== "text" && {
         response_format: {
           type,
@@ -267,6 +288,7 @@ export class ChatClient implements Llm {
       this.#limitName = "max_completion_tokens";
     else if (/temperature/.test(complaint) && this.#setsTemperature) this.#setsTemperature = false;
     else if (/response_format|schema|grammar/i.test(complaint) && this.#format < FORMATS.length - 1) this.#format++;
+    else if (/verified to stream/.test(complaint) && this.#streams) this.#streams = false;
     else return false;
     return true;
   }
@@ -275,10 +297,3 @@ export class ChatClient implements Llm {
     return new ClewError("llm-unavailable", `The LLM's server at ${this.address} ${cause}.`, fix);
   }
 }
-
-interface Completion {
-  choices?: Partial<Record<"message" | "delta", { content?: unknown }>>[];
-  error?: unknown;
-}
-
-const completionIn = (text: string) => jsonOf(text) as Completion | undefined;

@@ -6,6 +6,8 @@ export async function* eventsIn(body: AsyncIterable<Uint8Array>, mostCharacters:
   function* take(lines: readonly string[]): Iterable<string> {
     for (const line of lines) {
       if (line.startsWith("data:")) yield line.slice("data:".length).trim();
+      // Until late 2025, llama.cpp told of a failure in a field of its own.
+      else if (line.startsWith("error:")) yield `{"error":${line.slice("error:".length)}}`;
       else if (!/^(?::|event:|id:|retry:)/.test(line)) other += line;
     }
   }

@@ -15,6 +15,15 @@ export const REFUSALS = [400, 413, 422];
 /** Whether the same request may succeed later. */
 export const isPassing = (status: number): boolean => [408, 409, 429].includes(status) || status >= 500;
 
+/** OpenAI gives an account with no credit the status of a rate limit, though no wait will help. */
+export const isOutOfCredit = (text: string): boolean => Object(jsonOf(text)).error?.code === "insufficient_quota";
+
+/** Node's `fetch` waits no longer than this for a reply to begin, whatever its signal allows. */
+export const LONGEST_SILENCE_SECONDS = 300;
+
+export const isLate = (error: unknown): boolean =>
+  (error as Error).name === "TimeoutError" || codeOf((error as Error).cause) === "UND_ERR_HEADERS_TIMEOUT";
+
 export const backOff = (attempt: number): number => FIRST_WAIT_MS * 2 ** (attempt - 1) * (0.75 + Math.random() / 2);
 
 /** Where to post, given a base address that may already end in `path`, and that address with no secret. */

@@ -6,6 +6,7 @@ import {
   ATTEMPTS,
   backOff,
   endpointOf,
+  isOutOfCredit,
   isPassing,
   LONGEST_WAIT_MS,
   post,
@@ -130,7 +131,12 @@ export class ServerEmbedder implements Embedder {
     const { status } = response;
     const said = reasonIn(text, response, key);
     if (status === 413 || ([...REFUSALS, 500].includes(status) && TOO_LARGE.test(said))) return { tooLarge: said };
-    if (status === 401 || status === 403) throw this.#invalid(`refused the key (${status})`, "Set CLEW_EMBEDDER_KEY.");
+    // OpenAI's word for a batch of more tokens than the account may send in a minute.
+    if (status === 429 && input.length > 1 && /^Request too large/.test(said)) return { tooLarge: said };
+    if (isOutOfCredit(text)) throw this.#down("says that the account has no quota left", "Add credit to it.");
+    if (status === 401) throw this.#invalid("refused the key (401)", "Set CLEW_EMBEDDER_KEY.");
+    if (status === 403)
+      throw this.#invalid(`answered 403 (${said})`, "Check that CLEW_EMBEDDER_KEY may use this model.");
     if (status !== 501 && isPassing(status))
       return { cause: `answered ${status} (${said})`, waitMs: waitAskedFor(response.headers) };
     throw this.#invalid(

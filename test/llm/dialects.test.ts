@@ -1,0 +1,106 @@
+import { expect, it, vi } from "vitest";
+import { ChatClient } from "../../src/models/chat-client.ts";
+import { ServerEmbedder } from "../../src/models/server-embedder.ts";
+import { llmServer } from "../support/scripted-llm.ts";
+
+vi.mock("../../src/models/openai-api.ts", async (original) => ({ ...(await original()), backOff: () => 0 }));
+
+const REQUEST = { instructions: "Reply.", input: "{}", schema: { type: "object" }, maxTokens: 50 };
+
+const reply = (response, body, status = 200) => response.writeHead(status).end(JSON.stringify(body));
+const choice = (fields) => ({ choices: [fields] });
+
+async function clientsOf(handle, settings = {}) {
+  const { url, requests } = await llmServer(handle);
+  const given = { url, model: "scripted", ...settings };
+  return { requests, llm: new ChatClient(given), embedder: new ServerEmbedder(given) };
+}
+
+async function streamed(llm) {
+  let text = "";
+  for await (const piece of llm.stream(REQUEST, {})) text += piece;
+  return text;
+}
+
+it("asks for a whole reply, and waits for it, where OpenAI will not stream the model", async () => {
+  const { llm, requests } = await clientsOf(
+    ({ stream }, response) =>
+      stream
+        ? reply(response, { error: { message: "Your organization must be verified to stream this model." } }, 400)
+        : setTimeout(() => reply(response, choice({ message: { content: "{}" } })), 1200),
+    { answerSeconds: 1 },
+  );
+  expect([await streamed(llm), await streamed(llm)]).toEqual(["{}", "{}"]);
+  expect(requests.map(({ stream }) => stream)).toEqual([true, undefined, undefined]);
+});
+
+it("tells the failure that an older llama.cpp puts in a stream", async () => {
+  const { llm } = await clientsOf((_, response) =>
+    response.end('error: {"code":400,"message":"the request exceeds the context size"}\n\ndata: [DONE]\n\n'),
+  );
+  await expect(streamed(llm)).rejects.toThrow("failed (the request exceeds the context size)");
+});
+
+it.each([
+  [{ content: "", reasoning_content: "Let me see" }, "length", "used up its tokens"],
+  [{ content: null, refusal: "I cannot help with that." }, "stop", "declined"],
+  [{ content: null }, "content_filter", "declined"],
+])("says why a reply of %j that ends by %s has no text", async (message, finish_reason, cause) => {
+  const events = [choice({ delta: message }), choice({ delta: {}, finish_reason })];
+  const { llm } = await clientsOf(({ stream }, response) =>
+    stream
+      ? response.end(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(""))
+      : reply(response, choice({ message, finish_reason })),
+  );
+  await expect(streamed(llm)).rejects.toThrow(cause);
+  expect((await llm.complete(REQUEST, {})).refusal).toContain(cause);
+});
+
+it("keeps the text of a reply that was cut off", async () => {
+  const { llm } = await clientsOf((_, response) =>
+    reply(response, choice({ message: { content: '{"a":' }, finish_reason: "length" })),
+  );
+  expect([await streamed(llm), await llm.complete(REQUEST, {})]).toEqual(['{"a":', { text: '{"a":' }]);
+});
+
+it.each([
+  [429, { code: "insufficient_quota", message: "You exceeded your current quota." }, "no quota left"],
+  [403, { message: "The project does not have access to this model." }, "does not have access to this model"],
+])("gives the cause of a %i that no wait will mend, after one request", async (status, error, cause) => {
+  const { llm, embedder, requests } = await clientsOf((_, response) => reply(response, { error }, status));
+  await expect(llm.complete(REQUEST, {})).rejects.toThrow(cause);
+  await expect(embedder.embed(["a"], { role: "passage" })).rejects.toThrow(cause);
+  expect(requests).toHaveLength(2);
+});
+
+it("offers tools again after Ollama could not parse one call", async () => {
+  const call = { id: "1", function: { name: "search", arguments: "{}" } };
+  const { llm } = await clientsOf((_, response, count) =>
+    count === 1
+      ? reply(response, { error: { message: "error parsing tool call: raw='{', err=unexpected end" } }, 500)
+      : reply(response, choice({ message: { tool_calls: [call] } })),
+  );
+  expect(await llm.chooseTools([], [], {})).toEqual([]);
+  expect(await llm.chooseTools([], [], {})).toEqual([{ id: "1", name: "search", given: "{}" }]);
+});
+
+it("takes a server that outlasts Node's own limit for slow, and not for out of reach", async ({ onTestFinished }) => {
+  const { llm } = await clientsOf(() => undefined, { timeoutSeconds: 900 });
+  const failure = new TypeError("fetch failed", {
+    cause: Object.assign(new Error("Headers Timeout Error"), { code: "UND_ERR_HEADERS_TIMEOUT" }),
+  });
+  const fetching = vi.spyOn(globalThis, "fetch").mockRejectedValue(failure);
+  onTestFinished(() => fetching.mockRestore());
+
+  expect((await llm.complete(REQUEST, {})).refusal).toContain("did not answer within 300 s");
+});
+
+it("halves a batch that is over the account's tokens for a minute", async () => {
+  const { embedder } = await clientsOf(({ input }, response) =>
+    input.length > 2
+      ? reply(response, { error: { message: "Request too large for scripted on tokens per min (TPM)" } }, 429)
+      : reply(response, { data: input.map((text, index) => ({ index, embedding: [text.length] })) }),
+  );
+  const vectors = await embedder.embed(["a", "bb", "ccc", "dddd"], { role: "passage" });
+  expect(vectors.map(([value]) => value)).toEqual([1, 2, 3, 4]);
+});
