@@ -86,7 +86,7 @@ export async function patientExchange(url: URL | string, request: Request, mayPa
   return exchange(url, request);
 }
 
-async function bodyOf(response: Response, largest: number): Promise<Buffer> {
+export async function bodyOf(response: Response, largest: number): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of response.body ?? []) {

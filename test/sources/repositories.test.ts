@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { repositoryAddress } from "../../src/sources/git/addresses.ts";
+import { nameOnGitHub, repositoryAddress } from "../../src/sources/git/addresses.ts";
 import { folderOf, keysIn, open, problemsOf } from "../support/fixtures.ts";
 import { namesOf, pairsOf, rowsOf } from "../support/graphs.ts";
 import { namesIn } from "../support/ledger.ts";
@@ -151,7 +151,10 @@ describe("a repository on GitHub", () => {
       }
 
       const page = Number(searchParams.get("page") ?? 1);
-      if (page === 2 && state.faults.length > 0) return response.writeHead(...state.faults.shift()).end("{}");
+      if (page === 2 && state.faults.length > 0) {
+        const [status, headers, message] = state.faults.shift();
+        return response.writeHead(status, headers).end(JSON.stringify({ message }));
+      }
       const body = JSON.stringify(
         pathname.endsWith("/issues") ? state.pages[page - 1] : { stargazers_count: 42, language: "Python" },
       );
@@ -203,8 +206,25 @@ describe("a repository on GitHub", () => {
     expect(requests.filter(({ path }) => path.startsWith("/api")).map(({ status }) => status)).toEqual([304, 304, 304]);
   });
 
+  it("says that the token may not read the issues", async () => {
+    const { clew, state } = await github();
+    state.faults.push([403, {}, "Resource not accessible by personal access token"]);
+    expect((await clew.add("port/tides")).failures[0].message).toMatch(/not accessible.*Check GITHUB_TOKEN/);
+  });
+
+  it("is known by a managed user's name, and by an organisation's own SSH user", () => {
+    const hub = { url: "https://hub.example" };
+    for (const address of ["https://hub.example/dana_port/tides", "org-12@hub.example:dana_port/tides.git"])
+      expect(nameOnGitHub(address, hub)).toBe("dana_port/tides");
+    expect([true, false].map((isSaid) => repositoryAddress("dana_port/tides", folderOf(), hub, isSaid))).toEqual([
+      "https://hub.example/dana_port/tides",
+      undefined,
+    ]);
+  });
+
   it.each([
     ["server-error", [502]],
+    ["rate-limited", [403, {}, "You have exceeded a secondary rate limit."]],
     [
       "rate-limited",
       [403, { "x-ratelimit-remaining": "0", "x-ratelimit-reset": String(Math.floor(Date.now() / 1000) + 3600) }],

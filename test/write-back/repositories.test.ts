@@ -104,6 +104,10 @@ describe("an issue", () => {
     state.loops = false;
     state.faults.push(({ reply }) => reply(403, { message: `${TOKEN} may not` }));
     await expect(write()).rejects.toThrow("GitHub answered 403 (… may not).");
+    state.faults.push(({ reply }) => reply(403, { message: "You have exceeded a secondary rate limit." }));
+    await expect(write()).rejects.toThrow("allows no more requests until");
+    state.faults.push(({ reply }) => reply(422, { message: "Failed", errors: [{ field: "name", code: "invalid" }] }));
+    await expect(write()).rejects.toThrow("(Failed: name invalid)");
     state.faults.push(({ reply }) => reply(429, {}, { "retry-after": "0" }));
     expect((await write()).status).toBe("written");
     expect(state.issues).toHaveLength(1);

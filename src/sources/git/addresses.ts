@@ -11,7 +11,8 @@ export interface GitHub {
   token?: string;
 }
 
-const OWNER_AND_NAME = /^[a-z\d][a-z\d-]{0,38}\/(?!\.\.?$)[\w.-]{1,100}$/i;
+/** The accounts that an enterprise manages have an underscore. */
+const OWNER_AND_NAME = /^[a-z\d][\w-]{0,38}\/(?!\.\.?$)[\w.-]{1,100}$/i;
 const NAME_OF_A_FILE = /\.(?:md|markdown|txt|org|pdf|bib|docx?|html?|eml|mbox|jsonl?|[ct]sv|xlsx|png|jpe?g|ya?ml)$/i;
 const OVER_SSH = /^(?:ssh|git):\/\/\w|^\w[\w.-]*@\w[\w.-]*:[^\s]+$/;
 const FORGES = /^https:\/\/(?:gitlab\.com|codeberg\.org|bitbucket\.org)\/[\w.-]+\/[\w.-]+$/;
@@ -40,10 +41,11 @@ export function repositoryAddress(given: string, cwd: string, github: GitHub, is
   const isHere = (path: string) => existsSync(resolvePath(path, cwd));
 
   // A mistyped path must not be sent to GitHub.
-  if (OWNER_AND_NAME.test(address))
-    return isHere(address) || (!isSaidToBe && (isHere(address.split("/")[0]!) || NAME_OF_A_FILE.test(address)))
-      ? undefined
-      : `${github.url}/${address.replace(/\.git$/, "")}`;
+  if (OWNER_AND_NAME.test(address)) {
+    const owner = address.split("/")[0]!;
+    const mayBePath = isHere(owner) || owner.includes("_") || NAME_OF_A_FILE.test(address);
+    return isHere(address) || (!isSaidToBe && mayBePath) ? undefined : `${github.url}/${address.replace(/\.git$/, "")}`;
+  }
   if (OVER_SSH.test(address)) return isHere(address) ? undefined : address;
   if (!/^https?:\/\//.test(address)) return undefined;
 
@@ -55,7 +57,11 @@ export function repositoryAddress(given: string, cwd: string, github: GitHub, is
 /** `owner/name`, for a repository that is there. */
 export function nameOnGitHub(address: string, { url }: GitHub): string | undefined {
   const { hostname } = new URL(url);
-  const start = [`${url}/`, `git@${hostname}:`, `ssh://git@${hostname}/`].find((each) => address.startsWith(each));
+  // An organisation with its own SSH certificates has a user such as `org-123`.
+  const user = /^(?:ssh:\/\/)?([\w-]+)@/.exec(address)?.[1] ?? "git";
+  const start = [`${url}/`, `${user}@${hostname}:`, `ssh://${user}@${hostname}/`].find((each) =>
+    address.startsWith(each),
+  );
   const name = start && address.slice(start.length).replace(/\.git$/, "");
   return name && OWNER_AND_NAME.test(name) ? name : undefined;
 }

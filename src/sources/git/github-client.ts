@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { jsonOf } from "../../text/json.ts";
-import { exchange, NoReply } from "../exchange.ts";
+import { bodyOf, exchange, NoReply } from "../exchange.ts";
 import { type Fetched, FetchFailure, HttpCache, LONGEST_REQUEST_SECONDS } from "../web/http-cache.ts";
 import type { GitHub } from "./addresses.ts";
 
@@ -27,7 +27,8 @@ export interface GitHubIssue {
 interface Opened {
   number?: number;
   message?: string;
-  errors?: { message?: string }[];
+  /** Only one with the code `custom` is sure to have a message. */
+  errors?: { message?: string; field?: string; code?: string }[];
 }
 
 /** An issue or a pull request that was sent, and of which GitHub did not say whether it took it. */
@@ -63,6 +64,7 @@ export class GitHubClient {
       headers: this.#headers,
       whyNotFetched: (url) => (url.origin === new URL(api).origin ? undefined : "another server"),
       largestOf: () => LARGEST_REPLY,
+      reasonIn: async (response) => this.#reasonIn(Object(jsonOf((await bodyOf(response, LARGEST_REPLY)).toString()))),
     });
   }
 
@@ -126,14 +128,19 @@ export class GitHubClient {
         continue;
       }
 
-      const said = [reply.message, ...[reply.errors ?? []].flat().map((each) => each?.message)].filter(Boolean);
-      const reason = said
-        .join(": ")
-        .replaceAll(this.#token ?? "\0", "…")
-        .slice(0, 200);
+      const reason = this.#reasonIn(reply);
       const failure = new FetchFailure("refused", `answered ${status}${reason && ` (${reason})`}`, response);
       await this.#waitOrThrow(failure, attempt, signal);
     }
+  }
+
+  #reasonIn({ message, errors }: Opened): string {
+    const details = [errors ?? []].flat().map((each) => each?.message ?? (each?.field && `${each.field} ${each.code}`));
+    return [message, ...details]
+      .filter(Boolean)
+      .join(": ")
+      .replaceAll(this.#token ?? "\0", "…")
+      .slice(0, 200);
   }
 
   async #post(url: URL, fields: object, signal?: AbortSignal): Promise<{ response: Response; reply: Opened }> {
@@ -186,11 +193,13 @@ export class GitHubClient {
 }
 
 /** As GitHub's guide to rate limits has it: `retry-after`, else the time of the reset, else over a minute. */
-function waitAskedBy({ status, headers, retryAfterMs }: FetchFailure): number | undefined {
+function waitAskedBy({ status, headers, retryAfterMs, message }: FetchFailure): number | undefined {
   if (status !== 403 && status !== 429) return undefined;
   if (retryAfterMs !== undefined) return retryAfterMs;
 
   const reset = Number(headers?.get("x-ratelimit-reset"));
   if (headers?.get("x-ratelimit-remaining") === "0" && reset) return Math.max(0, reset * 1000 - Date.now()) + 1000;
-  return status === 429 ? LONGEST_WAIT_MS + 1 : undefined;
+
+  // Only its words tell a secondary limit's 403 from a lack of rights.
+  return status === 429 || /secondary rate limit/i.test(message) ? LONGEST_WAIT_MS + 1 : undefined;
 }

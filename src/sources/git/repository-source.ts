@@ -82,7 +82,7 @@ export class RepositorySource implements Source {
       if (this.#github) yield* this.#listGitHub(this.#github, options);
     } catch (error) {
       if (!(error instanceof FetchFailure)) throw error;
-      const fix = error.status === 401 || error.status === 404 ? "Check GITHUB_TOKEN." : "Sync again later.";
+      const fix = [401, 403, 404].includes(error.status ?? 0) ? "Check GITHUB_TOKEN." : "Sync again later.";
       yield {
         ...problem(
           `${this.#repository.uri}/issues`,

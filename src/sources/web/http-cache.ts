@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
@@ -19,6 +20,8 @@ export interface Fetched {
   etag?: string;
   lastModified?: string;
   link?: string;
+  /** Its `X-Robots-Tag`. */
+  robots?: string;
   /** Of the body. */
   hash: string;
   size: number;
@@ -61,6 +64,10 @@ export interface FetchRules {
   whyNotFetched(url: URL): string | undefined;
   /** The limit for a media type, in bytes once unpacked. 0 is for one that is not wanted. */
   largestOf(type: string): number;
+  /** Whether a temporary redirect is followed from an address that has given a body before. */
+  mayMoveForNow?(url: URL): boolean;
+  /** What the server gives as the cause of a failure. */
+  reasonIn?(response: Response): Promise<string>;
   beforeRequest?(signal?: AbortSignal): Promise<void>;
 }
 
@@ -133,22 +140,28 @@ export class HttpCache {
         signal: AbortSignal.any([ended.signal, ...(stop ? [stop] : [])]),
       });
       const { status } = response;
-      const location = response.headers.get("location");
+      const location = locationIn(response.headers);
 
       if (status === 304 && kept)
-        return { ...kept, link: response.headers.get("link") ?? kept.link, checkedAt: Date.now() };
+        return {
+          ...kept,
+          link: response.headers.get("link") ?? kept.link,
+          robots: response.headers.get("x-robots-tag") ?? kept.robots,
+          checkedAt: Date.now(),
+        };
 
       // A page that was there, and now leads to a login or a notice of works, has not moved.
-      if (kept && location && [302, 303, 307].includes(status))
+      if (kept && location && [302, 303, 307].includes(status) && !this.#rules.mayMoveForNow?.(url))
         throw new FetchFailure("server-error", `redirects for now (${status})`, response);
       if (status >= 300 && status < 400 && location) return Object.assign(new URL(location, url), { hash: "" });
-      if (status !== 200 && status !== 203)
-        throw new FetchFailure(
-          status === 404 || status === 410 ? "gone" : "server-error",
-          `answered ${status}`,
-          response,
-        );
-      return await this.#download(url, response);
+      if (status === 200 || status === 203) return await this.#download(url, response);
+
+      const reason = await this.#rules.reasonIn?.(response);
+      throw new FetchFailure(
+        status === 404 || status === 410 ? "gone" : "server-error",
+        `answered ${status}${reason ? ` (${reason})` : ""}`,
+        response,
+      );
     } catch (error) {
       stop?.throwIfAborted();
       ended.signal.throwIfAborted();
@@ -171,7 +184,7 @@ export class HttpCache {
     let size = 0;
     for await (const chunk of response.body ?? []) {
       size += chunk.length;
-      if (size > limit) throw new FetchFailure("too-large", `is over the limit of ${limit / 1e6} MB`);
+      if (size > limit) throw new FetchFailure("too-large", `is over the limit of ${Math.round(limit / 1e6)} MB`);
       chunks.push(chunk);
     }
 
@@ -183,6 +196,7 @@ export class HttpCache {
       etag: header("etag"),
       lastModified: header("last-modified"),
       link: header("link"),
+      robots: header("x-robots-tag"),
       hash: bytesHash(body).slice(0, 24),
       size,
       checkedAt: Date.now(),
@@ -213,4 +227,11 @@ export class HttpCache {
   #bodyPath({ url }: Fetched): string {
     return this.#pathOf(url).replace(/json$/, "body");
   }
+}
+
+/** Servers put unescaped UTF-8 in it, which `fetch` gives as a character for each byte. */
+function locationIn(headers: Headers): string | null {
+  const written = headers.get("location");
+  const bytes = Buffer.from(written ?? "", "latin1");
+  return written && isUtf8(bytes) ? bytes.toString() : written;
 }
