@@ -1,5 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
+import { readSitemap } from "../../src/sources/web/sitemap.ts";
 import { keysIn, open, problemsOf, reasonsOf } from "../support/fixtures.ts";
 import { pairsOf } from "../support/graphs.ts";
 import { quotesOf } from "../support/ledger.ts";
@@ -113,6 +114,60 @@ describe.concurrent("the web", () => {
     Object.assign(routes, { "/": page("Home", links("a", "dated")), "/a": undefined, "/robots.txt": undefined });
     await clew.sync();
     expect(await keysIn(clew)).toEqual(["dated", "index"]);
+  });
+
+  it("obeys each directive that is for it, in a tag or a header, and no other", async () => {
+    const meta = (name, content) => `<meta name="${name}" content="${content}">`;
+    const tagged = (tag, title, body) => (response) =>
+      response.writeHead(200, { "x-robots-tag": tag }).end(page(title, body ?? ""));
+    const { clew, url } = await site({
+      "/": page("Home", links("a", "b", "c", "d", "e"), meta("robots", "index, max-image-preview: none")),
+      "/a": page("A", "", meta("robots", "noarchive") + meta("robots", "NOINDEX")),
+      "/b": page("B", "", meta("clew", "none")),
+      "/c": tagged("noindex", "C"),
+      "/d": tagged("otherbot: noarchive, noindex", "D"),
+      "/e": tagged("Clew: nofollow", "E", links("f")),
+      "/f": page("F", ""),
+    });
+    await clew.add(url, { recursive: true });
+    expect(await keysIn(clew)).toEqual(["d", "e", "index"]);
+  });
+
+  it("reads 500 KiB of robots.txt, and follows it when it moves for a while", async () => {
+    const rules = `User-agent: *\n# ${"x".repeat(505_000)}\nDisallow: /private`;
+    const { clew, url, routes, requests } = await site({
+      "/robots.txt": rules,
+      "/rules.txt": rules,
+      "/": page("Home", links("private")),
+    });
+    await clew.add(url, { recursive: true });
+    routes["/robots.txt"] = (response) => response.writeHead(302, { location: "/rules.txt" }).end();
+
+    expect(reasonsOf(await clew.sync())).toEqual({ "not allowed by robots.txt": 1 });
+    expect(requests.map(({ path }) => path)).not.toContain("/private");
+  });
+
+  it("follows a redirect that is written in unescaped UTF-8", async () => {
+    const { clew, url } = await site({
+      "/a": ({ socket }) => socket.end("HTTP/1.1 301 Moved\r\nlocation: /marée\r\nconnection: close\r\n\r\n"),
+      "/mar%C3%A9e": page("Marée", "<p>Haute.</p>"),
+    });
+    expect(await clew.add(`${url}/a`)).toMatchObject({ documents: 1, failures: [] });
+  });
+
+  it.each([
+    ["text after a byte order mark", "\ufeffhttp://s/?a[]=1&copy=2\n"],
+    ["CDATA", "<urlset><url><loc><![CDATA[http://s/?a[]=1&copy=2]]></loc></url></urlset>"],
+    ["a prefix", "<s:urlset><s:loc>http://s/?a[]=1&amp;copy=2</s:loc><image:loc>http://s/i</image:loc></s:urlset>"],
+    ["RSS", '<rss version="2.0"><item><link>http://s/?a[]=1&amp;copy=2</link></item></rss>'],
+    ["Atom", '<feed><entry><link rel="alternate" href="http://s/?a[]=1&amp;copy=2"/></entry></feed>'],
+  ])("reads a sitemap that is written with %s", (_, written) => {
+    expect(readSitemap(Buffer.from(written)).addresses).toEqual(["http://s/?a[]=1&copy=2"]);
+  });
+
+  it("reads a sitemap of the largest size that the protocol allows", () => {
+    const packed = gzipSync("http://s/\n".padEnd(52_428_800), { level: 1 });
+    expect(readSitemap(packed).addresses).toEqual(["http://s/"]);
   });
 
   it("loses only the page to a redirect loop, a huge reply or an endless calendar", async () => {

@@ -2,7 +2,8 @@ import type { CallOptions } from "../../domain/progress.ts";
 import type { Problem, Skipped } from "../../domain/source.ts";
 import { decodeHtml, elementsIn, parseHtml } from "../html/parse.ts";
 import { BadFile, problem } from "../problems.ts";
-import { type Fetched, FetchFailure } from "./http-cache.ts";
+import { allowedBy } from "./directives.ts";
+import { type Fetched, FetchFailure, USER_AGENT } from "./http-cache.ts";
 import { addressOfPage, keyOf, pageUrl, patternOf, sectionOf } from "./site.ts";
 import { readSitemap } from "./sitemap.ts";
 import { NOT_ALLOWED, type Visitor } from "./visitor.ts";
@@ -25,6 +26,9 @@ const MOST_OF_A_SERIES = 50;
 const MOST_SITEMAPS = 20;
 const MOST_FAILURES_IN_A_ROW = 10;
 export const LONGEST_CRAWL_MINUTES = 60;
+
+/** The names of the `<meta>` tags that speak to this crawler. */
+const FOR_CLEW = ["robots", USER_AGENT.toLowerCase()];
 
 const NOT_A_PAGE =
   /\.(?:css|m?js|json|xml|rss|atom|ico|png|jpe?g|gif|svg|webp|avif|woff2?|ttf|mp[34]|webm|zip|t?gz|bz2|xz|tar|exe|dmg|deb|rpm|whl|jar|epub|wasm)$/i;
@@ -140,14 +144,16 @@ export class Crawl {
     this.#seen.add(keyOf(url));
     if (same) return;
 
+    const isCrawling = this.#reach.depth > 0;
     const { links, robots } =
-      this.#reach.depth > 0 && /html/.test(fetched.type) ? await this.#linksOf(fetched) : { links: [], robots: "" };
-    if (/noindex|none/.test(robots)) this.others.push({ skipped: "marked noindex", uri: url.href });
-    else this.pages.set(keyOf(url), page);
-    for (const link of /nofollow|none/.test(robots) ? [] : links) this.#enqueue(link, depth + 1, url);
+      isCrawling && /html/.test(fetched.type) ? await this.#linksOf(fetched) : { links: [], robots: [] };
+    const { mayIndex, mayFollow } = allowedBy(isCrawling ? [...robots, fetched.robots ?? ""] : []);
+    if (mayIndex) this.pages.set(keyOf(url), page);
+    else this.others.push({ skipped: "marked noindex", uri: url.href });
+    for (const link of mayFollow ? links : []) this.#enqueue(link, depth + 1, url);
   }
 
-  async #linksOf(fetched: Fetched): Promise<{ links: URL[]; robots: string }> {
+  async #linksOf(fetched: Fetched): Promise<{ links: URL[]; robots: string[] }> {
     try {
       const elements = elementsIn(
         parseHtml((await decodeHtml(await this.#visitor.cache.body(fetched), fetched.charset)) ?? ""),
@@ -161,14 +167,13 @@ export class Crawl {
       const frames = elements.flatMap(({ name, attribs }) => (/^i?frame$/.test(name) && attribs.src) || []);
       return {
         links: [...frames, ...hrefs].flatMap((href) => pageUrl(href, base ?? fetched.url) ?? []),
-        robots:
-          elements
-            .find(({ name, attribs }) => name === "meta" && attribs.name?.toLowerCase() === "robots")
-            ?.attribs.content?.toLowerCase() ?? "",
+        robots: elements
+          .filter(({ name, attribs }) => name === "meta" && FOR_CLEW.includes(attribs.name?.toLowerCase() ?? ""))
+          .map(({ attribs }) => attribs.content ?? ""),
       };
     } catch (error) {
       // It is told when the page is read.
-      if (error instanceof BadFile) return { links: [], robots: "" };
+      if (error instanceof BadFile) return { links: [], robots: [] };
       throw error;
     }
   }

@@ -4,19 +4,27 @@ import { elementsIn, parseHtml } from "../html/parse.ts";
 import { FetchFailure } from "./http-cache.ts";
 
 /** The protocol's own limit. */
-export const LARGEST_SITEMAP_BYTES = 50_000_000;
+export const LARGEST_SITEMAP_BYTES = 50 * 1024 * 1024;
+
+const TEXT = String.raw`\s*(?:<!\[CDATA\[(?<raw>[^<>]{1,2048})\]\]>|(?<escaped>[^<]{1,2048}))`;
+
+/** The protocol's namespace may have any prefix. `image:loc` is of an extension, and names a picture. */
+const IN_A_SITEMAP = new RegExp(String.raw`<(?!image:)(?:\w{1,30}:)?loc>${TEXT}`, "g");
+
+/** The protocol takes an RSS or Atom feed as a sitemap too. */
+const IN_A_FEED = new RegExp(String.raw`<link>${TEXT}|<link\s[^<>]{0,200}?href=["'](?<href>[^"'<>]{1,2048})`, "g");
 
 /** The addresses in a sitemap, which are of other sitemaps if it is an index. */
 export function readSitemap(bytes: Buffer): { isIndex: boolean; addresses: string[] } {
-  const text = (bytes[0] === 0x1f && bytes[1] === 0x8b ? unpacked(bytes) : bytes).toString();
-  if (!text.trimStart().startsWith("<")) return { isIndex: false, addresses: text.match(/^https?:\S+/gm) ?? [] };
+  const text = (bytes[0] === 0x1f && bytes[1] === 0x8b ? unpacked(bytes) : bytes).toString().trimStart();
+  if (!text.startsWith("<")) return { isIndex: false, addresses: text.match(/^https?:\S+/gm) ?? [] };
 
   const written = Array.from(
-    text.matchAll(/<loc>\s*(?:<!\[CDATA\[)?([^<\]]{1,2000})/g),
-    ([, address]) => `<p>${address}</p>`,
+    text.matchAll(/<(?:rss|feed)[\s>]/.test(text.slice(0, 2000)) ? IN_A_FEED : IN_A_SITEMAP),
+    ({ groups }) => `<p>${groups!.raw?.replaceAll("&", "&amp;") ?? groups!.escaped ?? groups!.href}</p>`,
   );
   return {
-    isIndex: text.includes("<sitemapindex"),
+    isIndex: /<(?:\w{1,30}:)?sitemapindex/.test(text),
     addresses: elementsIn(parseHtml(written.join(""))).map((element) => textIn(element).trim()),
   };
 }
@@ -27,7 +35,7 @@ function unpacked(bytes: Buffer): Buffer {
   } catch {
     throw new FetchFailure(
       "too-large",
-      `is damaged, or unpacks to over the limit of ${LARGEST_SITEMAP_BYTES / 1e6} MB`,
+      `is damaged, or unpacks to over the limit of ${Math.round(LARGEST_SITEMAP_BYTES / 1e6)} MB`,
     );
   }
 }

@@ -11,7 +11,9 @@ type ParseRobots = typeof robotsParser.default;
 /** The least time from one request to the next, unless robots.txt asks for more. */
 const GAP_MS = 250;
 const LONGEST_RETRY_WAIT_MS = 10_000;
-const LARGEST_ROBOTS = 500_000;
+
+/** The least that RFC 9309 lets a crawler read. */
+const LARGEST_ROBOTS = 500 * 1024;
 
 export const ELSEWHERE = "on another site";
 export const NOT_ALLOWED = "not allowed by robots.txt";
@@ -27,6 +29,7 @@ export class Visitor {
     this.#start = start;
     this.cache = new HttpCache(folder, {
       whyNotFetched: (url) => this.whyNotFetched(url),
+      mayMoveForNow: ({ pathname }) => pathname === "/robots.txt",
       largestOf: (type) =>
         /xml$|gzip|octet-stream/.test(type)
           ? LARGEST_SITEMAP_BYTES
