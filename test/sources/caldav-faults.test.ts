@@ -52,6 +52,16 @@ describe.skipIf(!HAS_RADICALE)("a CalDAV server", () => {
     ["Anchor chain", "Cleat", "Davit"],
   ];
 
+  it("is found by a well-known address that answers 303, as RFC 6764 lets it", async () => {
+    const [list, proxy, clew] = [await newList(server, "Boat"), await proxyTo(server), await openAs()];
+    await list.put("a", "SUMMARY:Anchor");
+    proxy.fault = ({ path }) =>
+      path === "/.well-known/caldav" ? { status: 303, headers: { location: list.path } } : undefined;
+
+    expect((await clew.add(`${proxy.url}/.well-known/caldav`)).failures).toEqual([]);
+    expect(await titlesIn(clew)).toEqual(["Anchor"]);
+  });
+
   it("that fails is reported, deletes nothing, and is caught up with later", async () => {
     const { clew, proxy } = await behind();
     const faults = [

@@ -87,7 +87,7 @@ export class DavClient {
       const reply = await this.#send(url, request);
       if (reply.status === 401) throw this.#unauthorized();
 
-      const location = [301, 302, 307, 308].includes(reply.status) && reply.headers.get("location");
+      const location = [301, 302, 303, 307, 308].includes(reply.status) && reply.headers.get("location");
       if (!location || !URL.canParse(location, url.href)) return reply;
 
       // A write that is sent on to a login page would seem to have been taken.
