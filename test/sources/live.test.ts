@@ -1,6 +1,7 @@
 import { text } from "node:stream/consumers";
 import { Store } from "oxigraph";
 import { describe, expect, it } from "vitest";
+import { HttpEndpoint } from "../../src/sources/sparql/http-endpoint.ts";
 import { cli, newStore, open } from "../support/fixtures.ts";
 import { describeLiveSource, PEOPLE } from "../support/live-source.ts";
 import { serve } from "../support/servers.ts";
@@ -30,6 +31,18 @@ it("says when the endpoint is down, and keeps nothing that it said", async () =>
     status: "refused",
     notes: [`The SPARQL endpoint ${address} answered 404.`],
   });
+});
+
+it.each([
+  [{ "x-sql-state": "S1TAT" }, "only some of the results"],
+  [{ "x-sparql-maxrows": "2" }, "only some of the results"],
+  [{ "x-sparql-maxrows": "3" }, "2 rows"],
+])("takes no results that Virtuoso has cut short for all, given %j", async (headers, outcome) => {
+  const { url } = await serve((_, response) =>
+    response.writeHead(200, headers).end(JSON.stringify({ results: { bindings: [{}, {}] } })),
+  );
+  const rows = new HttpEndpoint(url, { timeoutSeconds: 30, credentials: new Map() }).select("SELECT * {}", {});
+  expect(await rows.then(({ length }) => `${length} rows`, String)).toContain(outcome);
 });
 
 it("is added and asked on the command line", async () => {

@@ -31,13 +31,19 @@ export class HttpEndpoint implements SparqlEndpoint {
   }
 
   async select(query: string, { signal }: { signal?: AbortSignal }): Promise<Bindings[]> {
-    const { data } = RESULTS.safeParse(jsonOf(await this.#send(query, MEDIA_TYPES.json, signal)));
+    const { text, headers } = await this.#send(query, MEDIA_TYPES.json, signal);
+    const { data } = RESULTS.safeParse(jsonOf(text));
     if (!data) throw this.#failed("did not answer with SPARQL results");
+
+    // Virtuoso gives what it has when it reaches its limit of time or of rows, and says so only in a header.
+    const mostRows = Number(headers.get("x-sparql-maxrows")) || Number.POSITIVE_INFINITY;
+    if (headers.get("x-sql-state") === "S1TAT" || data.results.bindings.length >= mostRows)
+      throw this.#failed("reached a limit of its own, and gave only some of the results", "Narrow the query.");
     return data.results.bindings;
   }
 
   async construct(query: string, { signal }: { signal?: AbortSignal }): Promise<Triple[]> {
-    const text = await this.#send(query, `${MEDIA_TYPES.ntriples}, ${MEDIA_TYPES.turtle};q=0.9`, signal);
+    const { text } = await this.#send(query, `${MEDIA_TYPES.ntriples}, ${MEDIA_TYPES.turtle};q=0.9`, signal);
     const { Parser } = await import("n3");
     try {
       return new Parser({ format: MEDIA_TYPES.turtle, baseIRI: this.address }).parse(text).map(tripleOf);
@@ -46,7 +52,11 @@ export class HttpEndpoint implements SparqlEndpoint {
     }
   }
 
-  async #send(query: string, accept: string, signal: AbortSignal | undefined): Promise<string> {
+  async #send(
+    query: string,
+    accept: string,
+    signal: AbortSignal | undefined,
+  ): Promise<{ text: string; headers: Headers }> {
     const secret = this.#settings.credentials.get(this.address);
     const authorization = secret?.includes(":")
       ? `Basic ${Buffer.from(secret).toString("base64")}`
@@ -63,8 +73,8 @@ export class HttpEndpoint implements SparqlEndpoint {
       throw error instanceof FetchFailure ? this.#failed(error.message) : error;
     });
 
-    const { ok, status } = response;
-    if (ok) return new TextDecoder().decode(body);
+    const { ok, status, headers } = response;
+    if (ok) return { text: new TextDecoder().decode(body), headers };
     if (status === 401 || status === 403)
       throw this.#failed(`refused the request (${status})`, "Give its password or token in CLEW_SPARQL_CREDENTIALS.");
     if (status < 400) throw this.#failed(`has moved (${status})`, "Give the address that it has now.");
