@@ -242,12 +242,14 @@ describe("a transcript", () => {
         ...rest,
       },
     });
+    const maker = '\ue200entity\ue202["company", "Alder Paints", 0]\ue201';
+    const link = "\ue200url\ue202the club\ue202https://club.example\ue201";
     const mapping = {
       root: { parent: null, message: null },
       a: node("root", "user", "Which varnish lasts?"),
       old: node("a", "assistant", "A first try."),
       tool: node("a", "assistant", "search(varnish)", { recipient: "web" }),
-      b: node("tool", "assistant", "Spar varnish.\ue200cite\ue202turn0\ue201"),
+      b: node("tool", "assistant", `Spar varnish by ${maker}, says ${link}.\ue200cite\ue202turn0\ue201`),
     };
     const clew = await open();
     const zip = zipSync({
@@ -255,7 +257,9 @@ describe("a transcript", () => {
       "user.json": Buffer.from("{}"),
     });
     await clew.conversations.import(fileOf("export.zip", zip));
-    expect((await clew.show("Varnish")).text).toBe("Me: Which varnish lasts?\n\nChatGPT: Spar varnish.");
+    expect((await clew.show("Varnish")).text).toBe(
+      "Me: Which varnish lasts?\n\nChatGPT: Spar varnish by Alder Paints, says the club.",
+    );
 
     for (const [name, content] of [
       ["cut.zip", zip.slice(0, 60)],

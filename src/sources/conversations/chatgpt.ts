@@ -1,3 +1,5 @@
+import { jsonOf } from "../../text/json.ts";
+
 /** A conversation in ChatGPT's export is a tree, since an edited question or a second try starts a branch. */
 interface Tree {
   mapping: Record<string, Branching | undefined>;
@@ -31,7 +33,16 @@ export function branchOf({ mapping, current_node: current = Object.keys(mapping)
     if (!Array.isArray(content?.parts) || recipient !== "all" || metadata?.is_visually_hidden_from_conversation)
       return [];
 
-    const parts = content.parts.map((part) => (typeof part === "string" ? part.replace(REFERENCE, "") : part));
+    const parts = content.parts.map((part) => (typeof part === "string" ? part.replace(REFERENCE, wordsOf) : part));
     return [{ role: author?.role, name: author?.role === "assistant" ? "ChatGPT" : undefined, content: parts, at }];
   });
+}
+
+/** A citation is no part of its sentence. An entity, written as `["people", "Ada Lovelace", 0]`, and a link's label are. */
+function wordsOf(reference: string): string {
+  const [kind, first = ""] = reference.slice(1, -1).split("\ue202");
+  if (kind === "url") return first;
+
+  const entity = kind === "entity" ? jsonOf(first) : undefined;
+  return Array.isArray(entity) && typeof entity[1] === "string" ? entity[1] : "";
 }
