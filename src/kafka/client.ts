@@ -38,18 +38,24 @@ export async function newProducer(settings: KafkaSettings): Promise<Producer> {
   return new (await loadKafka()).Producer({ ...optionsOf(settings), acks: -1, autocreateTopics: true });
 }
 
-/** The client's own errors nest deeply, and are told only by their kind. */
+const FIXES: [code: RegExp, fix: string][] = [
+  [/AUTH/, "Check the user, the password and their rights."],
+  [/^PLT_KFK_UNSUPPORTED_COMPRESSION$/, "Messages that are compressed with zstd need Node 22.15 or later."],
+];
+
+/** The client's own errors nest deeply. These are their kinds, from the outermost. */
+export function codesIn(error: unknown): string[] {
+  const { apiId, code, cause, errors = [] } = Object(error);
+  return [[apiId ?? code ?? []].flat(), ...[...errors, ...(cause ? [cause] : [])].map(codesIn)].flat();
+}
+
+/** A failure is told only by its kind. */
 export function kafkaFailure({ brokers }: KafkaSettings, error: unknown): ClewError {
   if (error instanceof ClewError) return error;
 
-  const causesOf = (each: unknown): unknown[] => {
-    const { cause, errors = [] } = Object(each);
-    return [each, ...[...errors, ...(cause ? [cause] : [])].flatMap(causesOf)];
-  };
-  const codes = causesOf(error).flatMap((each): string[] => [Object(each).apiId ?? Object(each).code ?? []].flat());
-  const fix = codes.some((code) => /AUTH/.test(code))
-    ? "Check the user, the password and their rights."
-    : "Check that it is running.";
+  const codes = codesIn(error);
+  const [, fix = "Check that it is running."] =
+    FIXES.find(([pattern]) => codes.some((code) => pattern.test(code))) ?? [];
   return new ClewError(
     "server-unavailable",
     `Kafka at ${brokers.join(", ")} failed (${codes.at(-1) ?? "no reply"}).`,

@@ -4,7 +4,17 @@ import { groupBy } from "../algorithms/groups.ts";
 import { ClewError } from "../domain/errors.ts";
 import { pause } from "../domain/pause.ts";
 import type { Notice } from "../domain/progress.ts";
-import { type KafkaSettings, kafkaFailure, loadKafka, newProducer, optionsOf, TOPICS, topicOf } from "./client.ts";
+import {
+  codesIn,
+  type KafkaSettings,
+  kafkaFailure,
+  loadKafka,
+  newProducer,
+  optionsOf,
+  TOPICS,
+  topicOf,
+} from "./client.ts";
+import { resetLostOffsets } from "./lost-offsets.ts";
 import { type Message, parseMessage } from "./messages.ts";
 
 const MOST_IN_A_BATCH = 500;
@@ -94,6 +104,13 @@ async function session(settings: KafkaSettings, taker: Taker): Promise<void> {
       const dead = outgoing.filter(({ topic }) => topic === topicOf(settings, "dead")).length;
       taker.onBatch?.({ taken: batch.length - dead, dead });
     }
+  } catch (error) {
+    const places = codesIn(error).includes("OFFSET_OUT_OF_RANGE") ? await resetLostOffsets(consumer) : [];
+    if (places.length === 0) throw error;
+    taker.onNotice?.({
+      code: "messages-lost",
+      message: `Kafka no longer has the next message in ${places.join(", ")}. The consumer goes on from the oldest that is left. Send again what is missing.`,
+    });
   } finally {
     // With the broker gone, leaving the group would wait for it.
     await Promise.race([

@@ -1,3 +1,4 @@
+import { Admin } from "@platformatic/kafka";
 import { expect, it } from "vitest";
 import { folderOf, keysIn, newStore, open, places } from "../support/fixtures.ts";
 import { KAFKA, until } from "../support/real-servers.ts";
@@ -98,6 +99,28 @@ it("records published answers, their feedback and insights, and replies to a lin
   await until(() => seen.taken + seen.dead === 5);
   expect([(await clew.insights()).map(({ text }) => text), seen.dead]).toEqual([["A blue ferry sails at noon."], 1]);
   expect((await receive(topic("reports"), 1))[0].value).toMatch(/^{"id":"l".*Nowhere/);
+});
+
+it("goes on from the oldest message that is left, when those before it have been dropped", async () => {
+  const kafka = { brokers: [KAFKA], prefix: `test-${Math.random().toString(36).slice(2)}` };
+  const [clew, name] = [await open({ kafka, embedder: false }), `${kafka.prefix}.documents`];
+  const admin = new Admin({ clientId: "test", bootstrapBrokers: [KAFKA] });
+  places.later(() => admin.close());
+
+  async function consumeUntil(key) {
+    const stop = new AbortController();
+    await clew.consume({ signal: stop.signal, onBatch: () => stop.abort() });
+    expect(await keysIn(clew)).toContain(key);
+  }
+
+  await admin.createTopics({ topics: [name], partitions: 1, replicas: 1 });
+  await send(name, [document("a", "Taken.")]);
+  await consumeUntil("a");
+
+  await send(name, [document("b", "Dropped."), document("c", "Left.")]);
+  await admin.deleteRecords({ topics: [{ name, partitions: [{ partition: 0, offset: 2n }] }] });
+  await consumeUntil("c");
+  expect([await keysIn(clew), clew.notices.some(({ code }) => code === "messages-lost")]).toEqual([["a", "c"], true]);
 });
 
 it("records an answer in the store when the broker does not take it", async () => {
