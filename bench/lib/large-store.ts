@@ -26,7 +26,10 @@ async function build(data: string): Promise<void> {
   for (let copy = 0; (await clew.status()).units < UNITS; copy++) {
     const rows = readLines<object>(publicSet(data, names[copy % names.length]!).source);
     const file = join(FOLDER, `${copy}.jsonl`);
-    writeFileSync(file, jsonl(rows.map((row, index) => ({ ...row, readers: (index + copy) % 10 === 0 ? "alice" : "bob" }))));
+    writeFileSync(
+      file,
+      jsonl(rows.map((row, index) => ({ ...row, readers: (index + copy) % 10 === 0 ? "alice" : "bob" }))),
+    );
     await clew.add(file);
   }
 

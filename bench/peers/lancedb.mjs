@@ -21,7 +21,12 @@ export async function open(path) {
 
   return ({ question, vector, collection, count }) => {
     const words = table.query().fullTextSearch(question.replaceAll('"', " "));
-    const query = vector ? words.nearestTo([...vector]).distanceType("cosine").rerank(fusion) : words;
+    const query = vector
+      ? words
+          .nearestTo([...vector])
+          .distanceType("cosine")
+          .rerank(fusion)
+      : words;
     const scoped = collection ? query.where(`collection = '${collection.replaceAll("'", "''")}'`) : query;
     return scoped.limit(count).toArray();
   };

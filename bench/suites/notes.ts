@@ -1,4 +1,5 @@
 import { ask } from "../../src/answer/ask.ts";
+import type { Citation } from "../../src/domain/document.ts";
 import { splitNoteSets } from "../lib/data-sets.ts";
 import { isGold, percentWithInterval, recall } from "../lib/metrics.ts";
 import { peerSearcher } from "../lib/peers.ts";
@@ -33,7 +34,7 @@ export const notesSuite =
           note(`Recall@5, ${HOPS[gold.length]}: ${name}`, set.name, recall(await searcher(labelled), gold));
 
         const request = { text: question, view: {}, today: "2025-01-01", page: { offset: 0, limit: 1 } };
-        const { status, claims, passages } = await ask(request, { store, models });
+        const { status, claims, passages, telemetry } = await ask(request, { store, models });
         const shown = [...claims.flatMap(({ citations }) => citations), ...passages].map(({ document, quote }) => ({
           key: document.key,
           text: quote,
@@ -41,6 +42,16 @@ export const notesSuite =
         const hasGold = gold.some((each) => shown.some((found) => isGold(found, each)));
         if (gold.length > 0) note("`ask` answers, with a gold passage", set.name, status === "answered" && hasGold);
         else note("`ask` refuses what is absent", set.name, status !== "answered");
+
+        if (status !== "answered") continue;
+        const isQuoted = ({ document, quote }: Citation) =>
+          gold.some((each) => isGold({ key: document.key, text: quote }, each));
+        const kind = (telemetry.evidence ?? 1) > 0.5 ? "firm" : "loose";
+        note(
+          `Of the ${kind} answers, those that quote gold words`,
+          set.name,
+          claims.some(({ citations }) => citations.some(isQuoted)),
+        );
       }
     }
 

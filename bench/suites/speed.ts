@@ -88,11 +88,24 @@ export async function addSpeedSuite(data: string): Promise<void> {
   const runs = [];
   for (const length of [100_000, 10_000]) {
     emptyWork();
-    const file = written("generated", Array.from({ length }, (_, number) => generatedDocument(number)));
+    const file = written(
+      "generated",
+      Array.from({ length }, (_, number) => generatedDocument(number)),
+    );
     runs.push(await runNode([CLI, "add", file, "--no-embed", "--store", OURS], { watchMemory: true }));
   }
-  compare("100,000 generated documents; 10,000", "s", runs.map((run) => run.seconds), 1);
-  compare("Their peak memory", "MB", runs.map((run) => run.peakMb), 0);
+  compare(
+    "100,000 generated documents; 10,000",
+    "s",
+    runs.map((run) => run.seconds),
+    1,
+  );
+  compare(
+    "Their peak memory",
+    "MB",
+    runs.map((run) => run.peakMb),
+    0,
+  );
 }
 
 /** The whole of a `clew sync`, against a process on each core that only runs the model on the same units. */
@@ -108,8 +121,14 @@ export async function embedSpeedSuite(data: string): Promise<void> {
   const cores = availableParallelism();
   const rates = await Promise.all(
     Array.from({ length: cores }, async (_, core) => {
-      const share = written(`units-${core}`, units.filter((_, place) => place % cores === core));
-      const { stdout } = await promisify(execFile)(process.execPath, [join(ROOT, "bench", "lib", "bare-model.ts"), share]);
+      const share = written(
+        `units-${core}`,
+        units.filter((_, place) => place % cores === core),
+      );
+      const { stdout } = await promisify(execFile)(process.execPath, [
+        join(ROOT, "bench", "lib", "bare-model.ts"),
+        share,
+      ]);
       return Number(stdout);
     }),
   );

@@ -139,7 +139,9 @@ class Asking {
       };
 
     const { models, signal } = this.#context;
-    const found = await models.queue.take(signal, () => answerFromPassages(retrieval, signal));
+    // A loose match is no stand-in for a count, and an LLM judges the passages for itself.
+    const mayBeLoose = (routing.isOfNotes || !(routing.plan || routing.wanted)) && !this.#context.llmFor?.("compose");
+    const found = await models.queue.take(signal, () => answerFromPassages(retrieval, { mayBeLoose, signal }));
     const read = guarded(found, text, routing, ontology);
 
     // An LLM would count the few records that it is shown, or read a fact into a passage where the graph has none.

@@ -11,6 +11,9 @@ import type { Question } from "./question.ts";
 /** Words that share this many first letters count as one where context is judged: "director" and "directed". */
 const SHARED_START = 5;
 
+/** A document of this many units is a page or more. */
+const LONG_DOCUMENT = 4;
+
 export interface Sentence extends Span {
   /** The places, in the question, of the terms that it holds. */
   terms: Set<number>;
@@ -30,6 +33,7 @@ export interface Passage {
   inHeadings: Set<number>;
   /** The places of those that it is indexed under, by its text, its title or its headings. */
   held: number[];
+  isOfLongDocument: boolean;
 }
 
 /** Reads units for one question, each once. */
@@ -84,7 +88,8 @@ export class Passages {
     const held = this.#question.terms.flatMap(({ holders }, place) =>
       indexIn(holders.units, unit.id) < 0 ? [] : [place],
     );
-    return { unit, readable, words, places, sentences, inTitle, inHeadings, held };
+    const isOfLongDocument = this.#reader.catalog.hasUnit(unit.id - unit.ordinal, LONG_DOCUMENT - 1);
+    return { unit, readable, words, places, sentences, inTitle, inHeadings, held, isOfLongDocument };
   }
 
   #placeOf(word: Word, next: Word | undefined): number {

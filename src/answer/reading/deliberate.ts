@@ -4,6 +4,7 @@ import { DEFAULT_MODELS } from "../../models/defaults.ts";
 import type { Models } from "../../models/model-set.ts";
 import { judge } from "../../retrieve/judge.ts";
 import type { Hit, Retrieval } from "../../retrieve/retrieve.ts";
+import { allowanceFor } from "./allowance.ts";
 import { type Candidate, findCandidates } from "./direct-answers.ts";
 import { describeEvidence } from "./evidence.ts";
 import { formOf, spellsOut } from "./question-form.ts";
@@ -29,8 +30,9 @@ export interface Deliberation {
   evidence: Record<string, number>;
   /** Above 0, there is enough evidence to answer. */
   logit: number;
+  /** What may be added to that for a loose answer. */
+  allowance: number;
   answer?: Candidate;
-
   quotes: Quote[];
 }
 
@@ -79,6 +81,7 @@ export async function deliberate(retrieval: Retrieval, signal?: AbortSignal): Pr
     sentences,
     evidence,
     logit,
+    allowance: allowanceFor(weighed, evidence, isJudged),
     answer,
     quotes: chooseQuotes(question, support, sentences, answer),
   };

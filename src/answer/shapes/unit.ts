@@ -12,6 +12,8 @@ import { findVerdict, type Verdict } from "../reading/verdicts.ts";
 
 const PASSAGES = 5;
 
+const LOOSE = "This is a loose match, so check that the quotes say what you asked.";
+
 export function findPassages(
   text: string,
   view: ViewRequest,
@@ -22,14 +24,18 @@ export function findPassages(
 }
 
 /** The sentences of the passages that settle a question, or a refusal. */
-export async function answerFromPassages(retrieval: Retrieval, signal?: AbortSignal): Promise<Finding> {
+export async function answerFromPassages(
+  retrieval: Retrieval,
+  { mayBeLoose, signal }: { mayBeLoose: boolean; signal?: AbortSignal },
+): Promise<Finding> {
   const started = performance.now();
   const verdict = retrieval.isEnglish ? await findVerdict(retrieval, modelsFor(retrieval).reader, signal) : undefined;
   const found = verdict ? undefined : await deliberate(retrieval, signal);
   retrieval.latencies.read = performance.now() - started;
   if (verdict) return settled(verdict, retrieval);
 
-  const quotes = found && found.logit > 0 ? found.quotes : [];
+  const quotes = found && found.logit + (mayBeLoose ? found.allowance : 0) > 0 ? found.quotes : [];
+  const isLoose = quotes.length > 0 && found!.logit <= 0;
   const read = new Set([
     ...quotes.map((quote) => quote.support.passage),
     ...(found?.hits ?? []).map((hit) => hit.passage),
@@ -38,8 +44,9 @@ export async function answerFromPassages(retrieval: Retrieval, signal?: AbortSig
   return {
     status: quotes.length > 0 ? "answered" : "refused",
     shape: "unit",
-    answer: quotes.length > 0 ? directAnswerOf(found!) : null,
+    answer: quotes.length > 0 && !isLoose ? directAnswerOf(found!) : null,
     claims: quotes.map(claimOf),
+    notes: isLoose ? [LOOSE] : [],
     passages: [...read].slice(0, PASSAGES).map((passage) => cite(passage.unit)),
     telemetry: {
       ...telemetryOf(retrieval, found?.isJudged ?? false),

@@ -5,9 +5,9 @@ import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ClewError } from "../../domain/errors.ts";
+import type { Running } from "../../domain/sparql.ts";
 import type { Fault } from "./parse.ts";
 import type { Part } from "./syntax.ts";
-import type { Running } from "../../domain/sparql.ts";
 
 /** For a graph and the work of one query on it. WebAssembly itself ends at 4 GB. */
 export const MOST_ENGINE_BYTES = 3_000_000_000;

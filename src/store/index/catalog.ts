@@ -69,6 +69,12 @@ export class Catalog {
     return unit - this.ordinal(unit);
   }
 
+  /** Whether a document, as `documentOf` gives it, goes on as far as this ordinal. */
+  hasUnit(document: number, ordinal: number): boolean {
+    const [block, slot] = [this.blocks[blockOf(document + ordinal)], slotOf(document + ordinal)];
+    return block !== undefined && block.shelf[slot] !== 0 && block.ordinal[slot] === ordinal;
+  }
+
   /** One of these units for each document that has any. */
   onePerDocument(units: readonly number[]): number[] {
     return [...new Map(units.map((unit) => [this.documentOf(unit), unit])).values()];
