@@ -50,9 +50,9 @@ export class Analyzer {
     const known = this.#remembered.get(word.text);
     if (known) return known;
 
-    const terms = this.isStopWord(word) ? [] : [this.stem(word.folded), ...this.#partsOf(word)];
+    const terms = this.isStopWord(word) ? [] : [this.stem(word.folded), ...this.#partsOf(word)].map(detach);
     if (this.#remembered.size >= MOST_REMEMBERED_WORDS) this.#remembered.clear();
-    this.#remembered.set(detach(word.text), terms.map(detach));
+    this.#remembered.set(detach(word.text), terms);
     return terms;
   }
 

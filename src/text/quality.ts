@@ -28,5 +28,5 @@ export function qualityOf(text: string): QualityBand | "garbled" {
 }
 
 function lengthOf(pattern: RegExp, text: string): number {
-  return text.match(pattern)?.reduce((sum, match) => sum + match.length, 0) ?? 0;
+  return text.length - text.replace(pattern, "").length;
 }

@@ -7,10 +7,24 @@ function key(prefix: string, text: string): string {
   return `${prefix}:${text.length > LONGEST ? contentHash(text) : text}`;
 }
 
+const MOST_REMEMBERED = 100_000;
+const termKeys = new Map<string, string>();
+
+/** One string for each term, since a map finds a string that it has seen far sooner than an equal one. */
+function termKey(term: string): string {
+  const known = termKeys.get(term);
+  if (known) return known;
+
+  const made = key("t", term);
+  if (termKeys.size >= MOST_REMEMBERED) termKeys.clear();
+  termKeys.set(term, made);
+  return made;
+}
+
 /** What a unit can be looked up by. Each is a fact about its own document, which no other document can change. */
 export const Key = {
   /** The value is the term's count, plus `IN_TITLE`. */
-  term: (term: string): string => key("t", term),
+  term: termKey,
   /** A name that the unit writes with capitals, or links to. */
   mention: (name: string): string => key("n", name),
   /** A name that the unit is about. The value is how surely, in percent. */

@@ -156,10 +156,6 @@ async function insertDocuments(
     await index.giveWay?.();
     const { id, key, title, uri, origin, date, hash, text } = document;
     const shelf = shelves[position]!;
-    const keys = new Set<string>();
-    for (const unit of document.units) {
-      for (const key of unit.postings.keys()) keys.add(key);
-    }
 
     const place = { source_id: source, item_key: document.itemKey, shelf_id: shelf, line: document.line ?? null };
     documentRows.push({
@@ -178,7 +174,7 @@ async function insertDocuments(
       called: namesColumn([title, key, ...(document.structure.aliases ?? []), ...(document.traits.identifiers ?? [])]),
       traits: Object.values(document.traits).some(Boolean) ? JSON.stringify(document.traits) : null,
     });
-    textRows.push({ id, posting_keys: [...keys].join("\n"), structure: JSON.stringify(document.structure), text });
+    textRows.push({ id, posting_keys: postingKeysOf(document).join("\n"), structure: JSON.stringify(document.structure), text });
 
     const shared = { shelf, date, keyHash: quickHash(key), idHash: quickHash(id) };
     for (const [ordinal, unit] of document.units.entries()) {
@@ -208,6 +204,14 @@ async function insertDocuments(
     documents.map(({ id }) => ({ document_id: id, source_id: source, at: Date.now() })),
     "do nothing",
   );
+}
+
+function postingKeysOf({ units }: IndexedDocument): string[] {
+  if (units.length === 1) return [...units[0]!.postings.keys()];
+
+  const keys = new Set<string>();
+  for (const unit of units) for (const key of unit.postings.keys()) keys.add(key);
+  return [...keys];
 }
 
 function unitRow(id: number, document: IndexedDocument, ordinal: number): Row {
