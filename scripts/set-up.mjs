@@ -10,14 +10,12 @@ const changedAt = (path) => (existsSync(path) ? statSync(path).mtimeMs : 0);
 
 /** npm's output goes to standard error, which leaves standard output to the command that was asked for. */
 function npm(folder, ...args) {
-  const { status } = spawnSync("npm", args, {
-    cwd: folder,
-    stdio: ["ignore", 2, 2],
-    shell: process.platform === "win32",
-  });
+  // On Windows npm is a batch file, which only a shell can run.
+  const command = `npm ${args.join(" ")}`;
+  const { status } = spawnSync(command, { cwd: folder, stdio: ["ignore", 2, 2], shell: true });
   if (status === 0) return;
 
-  console.error(`\`npm ${args.join(" ")}\` failed in ${folder}. Its own message is above.`);
+  console.error(`\`${command}\` failed in ${folder}. Its own message is above.`);
   process.exit(1);
 }
 
