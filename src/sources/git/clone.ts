@@ -11,8 +11,8 @@ import { type GitCall, GitFailure, git, gitLines } from "./run-git.ts";
 /** A lock that is older than this was left by a Git that was killed. */
 const STALE_LOCK_MS = 60_000;
 
-/** Git hands none of its own `-c` settings on to the end that receives a push. */
-const WITHOUT_PROGRAMS = `-c core.hooksPath=${devNull} -c core.alternateRefsCommand=true -c receive.autogc=false`;
+/** Git hands none of its own `-c` settings on to the end that receives a push. A shell reads these, on Windows too. */
+const WITHOUT_PROGRAMS = `-c 'core.hooksPath=${devNull}' -c core.alternateRefsCommand=true -c receive.autogc=false`;
 
 /** Clew's own copy of a repository, with one branch checked out. A link in it is checked out as a plain file. */
 export class Clone {

@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { codeOf } from "../../domain/errors.ts";
+import { gitProgram } from "./git-program.ts";
 
 export interface GitCall {
   cwd: string;
@@ -20,12 +21,16 @@ export class GitFailure extends Error {}
 
 export const LONGEST_GIT_MINUTES = 15;
 
+const NOT_INSTALLED = "Git is not installed";
+
 /** A repository's own settings may name programs to run. These outrank them. */
 const SETTINGS = [
   `core.hooksPath=${devNull}`,
   "core.fsmonitor=false",
   "core.symlinks=false",
   "core.autocrlf=false",
+  "core.eol=lf",
+  "core.longpaths=true",
   "core.quotePath=false",
   "core.bigFileThreshold=1m",
   "log.showSignature=false",
@@ -70,7 +75,10 @@ async function* printed<Piece>(
     ...remote?.env,
   };
 
-  const child = spawn("git", ["--no-pager", ...SETTINGS, ...args], {
+  const program = gitProgram(process.platform, process.env.PATH);
+  if (!program) throw new GitFailure(NOT_INSTALLED);
+
+  const child = spawn(program, ["--no-pager", ...SETTINGS, ...args], {
     cwd,
     env,
     signal,
@@ -91,7 +99,7 @@ async function* printed<Piece>(
     signal?.throwIfAborted();
     if (outcome === 0) return;
 
-    if (codeOf(outcome) === "ENOENT") throw new GitFailure("Git is not installed");
+    if (codeOf(outcome) === "ENOENT") throw new GitFailure(NOT_INSTALLED);
     const cause =
       /^(?:fatal|error): (.*)/m.exec(said)?.[1] ??
       said
