@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat } from "node:fs/promises";
 import { basename, isAbsolute, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { ClewError, codeOf, messageOf } from "../domain/errors.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import { contentHash } from "../text/hash.ts";
@@ -11,6 +12,7 @@ import { RemoteModel } from "./remote-model.ts";
 
 const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*(?:@\w[\w.-]*)?$/;
 const ABANDONED_AFTER_MS = 24 * 3600 * 1000;
+const LONGEST_SCAN_MS = 30_000;
 
 /** A model's files on disk. It is named by its place on the hub, or by the absolute path of a folder. */
 export class ModelFiles {
@@ -80,11 +82,9 @@ export class ModelFiles {
       // Another process may have finished first, and its copy is as good.
       if (existsSync(this.onnx)) return;
       await rm(this.#cached, { recursive: true, force: true });
-      await rename(work, this.#cached).catch((error: unknown) => {
-        if (!existsSync(this.onnx)) throw error;
-      });
+      await this.#moveIn(work, call);
     } finally {
-      await rm(work, { recursive: true, force: true });
+      await rm(work, { recursive: true, force: true, maxRetries: 3 });
     }
   }
 
@@ -94,6 +94,18 @@ export class ModelFiles {
       ? "Point the setting at a folder with config.json, tokenizer.json and ONNX or safetensors weights."
       : `Choose another model, or delete ${this.#cached} to download this one again.`;
     return new ClewError("model-invalid", `${this.name} cannot be used: ${messageOf(cause)}.`, fix, { cause });
+  }
+
+  /** Windows renames no folder while a file in it is open, as a new one is while it is scanned for viruses. */
+  async #moveIn(work: string, { signal }: CallOptions): Promise<void> {
+    for (const deadline = Date.now() + LONGEST_SCAN_MS; ; await setTimeout(200, undefined, { signal })) {
+      try {
+        return await rename(work, this.#cached);
+      } catch (error) {
+        if (existsSync(this.onnx)) return;
+        if (!/^E(?:PERM|BUSY)$/.test(codeOf(error) ?? "") || Date.now() > deadline) throw error;
+      }
+    }
   }
 
   async #convert(...given: Parameters<Tasks["convert"]>): Promise<void> {

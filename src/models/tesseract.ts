@@ -1,9 +1,14 @@
 import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { ClewError } from "../domain/errors.ts";
 import { storable } from "../text/decode.ts";
 import type { Looker } from "./lookers.ts";
 
 export const LONGEST_OCR_SECONDS = 120;
+
+/** Windows has no signals, and gives this exit code. */
+const INTERRUPTED_ON_WINDOWS = 0xc000013a;
 
 /** From 0 to 100. Tesseract finds letters in leaves and brickwork, but is not sure of them. */
 const LEAST_CONFIDENCE = 55;
@@ -42,8 +47,8 @@ export async function findTesseract(languages: string): Promise<Looker | undefin
       signal?.throwIfAborted();
       if (read.error?.killed)
         return { fault: `OCR of it takes over the limit of ${LONGEST_OCR_SECONDS} s. Make it smaller.` };
-      if (read.error?.signal)
-        throw new ClewError("model-unavailable", `Tesseract was ended by ${read.error.signal}.`, "Run `clew sync`.");
+      const ending = read.error?.code === INTERRUPTED_ON_WINDOWS ? "Ctrl-C" : read.error?.signal;
+      if (ending) throw new ClewError("model-unavailable", `Tesseract was ended by ${ending}.`, "Run `clew sync`.");
       return read.error ? damaged : { text: textOf(read.stdout) };
     },
   };
@@ -53,8 +58,9 @@ function run(
   args: string[],
   input?: Uint8Array,
   signal?: AbortSignal,
-): Promise<{ stdout: string; error: { killed?: boolean; signal?: string } | null }> {
+): Promise<{ stdout: string; error: { killed?: boolean; signal?: string; code?: unknown } | null }> {
   const options = {
+    cwd: process.platform === "win32" ? folderOnWindows() : undefined,
     env: { ...process.env, OMP_THREAD_LIMIT: "1" },
     timeout: LONGEST_OCR_SECONDS * 1000,
     maxBuffer: 50_000_000,
@@ -64,6 +70,15 @@ function run(
     const child = execFile("tesseract", args, options, (error, stdout) => resolve({ stdout, error }));
     child.stdin?.on("error", () => undefined).end(input);
   });
+}
+
+/**
+ * Windows looks for a program in the folder that it is to run in, and then along the PATH. So that must not be the user's,
+ * which may have come from anyone, and it can be the one that Tesseract's installer fills and leaves off the PATH.
+ */
+function folderOnWindows(): string {
+  const installed = join(process.env.ProgramFiles ?? "C:\\Program Files", "Tesseract-OCR");
+  return existsSync(installed) ? installed : dirname(process.execPath);
 }
 
 /** The paragraphs that it is sure of, from its table of words. */
