@@ -50,6 +50,6 @@ export async function runDemo(invocation: Invocation): Promise<number> {
     });
     return EXIT.done;
   } finally {
-    await rm(store, { recursive: true, force: true });
+    await rm(store, { recursive: true, force: true, maxRetries: 3 });
   }
 }

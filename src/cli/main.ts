@@ -12,9 +12,9 @@ const stop = new AbortController();
 // The first interrupt lets the work stop cleanly. A second ends the process, which is safe too.
 for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stop.abort());
 
-// A reader such as `head` may close the pipe early.
+// A reader such as `head` may close the pipe early, which Windows may call EOF.
 process.stdout.on("error", (error) => {
-  if (codeOf(error) !== "EPIPE") process.exitCode = reportError(error);
+  if (codeOf(error) !== "EPIPE" && codeOf(error) !== "EOF") process.exitCode = reportError(error);
   stop.abort("closed");
 });
 

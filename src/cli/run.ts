@@ -6,6 +6,8 @@ import { ClewError } from "../domain/errors.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import type { Write } from "../domain/writing.ts";
 import { LONGEST_QUESTION } from "../retrieve/retrieve.ts";
+import { resolvePath } from "../sources/source-uri.ts";
+import { isAddress } from "../store/open-database.ts";
 import { readBatch } from "./batch.ts";
 import type { CommandSpec } from "./command-spec.ts";
 import { isConfirmed } from "./confirm.ts";
@@ -49,7 +51,11 @@ export function runCommand(spec: CommandSpec, input: Record<string, unknown>, in
 
   const { store } = invocation;
   const mayBeTypo =
-    store !== undefined && !store.includes(":") && !existsSync(store) && !spec.isIndexing && !input.from;
+    store !== undefined &&
+    !isAddress(store.trim()) &&
+    !existsSync(resolvePath(store, process.cwd())) &&
+    !spec.isIndexing &&
+    !input.from;
 
   return withClew(invocation, async (clew, call) => {
     if (mayBeTypo)

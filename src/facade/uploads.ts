@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { createWriteStream, existsSync } from "node:fs";
-import { link, mkdir, readdir, rename, rm, stat } from "node:fs/promises";
+import { copyFile, link, mkdir, readdir, rename, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { ClewError, codeOf } from "../domain/errors.ts";
@@ -8,6 +8,7 @@ import type { CallOptions } from "../domain/progress.ts";
 import { addSources } from "../ingest/add-sources.ts";
 import type { SyncReport } from "../ingest/sync-sources.ts";
 import { formatOf } from "../sources/file-formats.ts";
+import { RESERVED_ON_WINDOWS } from "../sources/files/reserved-names.ts";
 import { isSecretFile } from "../sources/secrets.ts";
 import { sourceUri } from "../sources/source-uri.ts";
 import { readSources } from "../store/directory.ts";
@@ -23,7 +24,7 @@ export interface Upload {
 }
 
 /** What every system can keep as a file of that very name, and no source leaves out as hidden. */
-const FILE_NAME = /^(?!(?:con|prn|aux|nul|com\d|lpt\d)\.|[. ])[^\\/:*?"<>|\p{Cc}\p{Cs}]+$/iu;
+const FILE_NAME = /^(?![. ])[^\\/:*?"<>|\p{Cc}\p{Cs}]+$/u;
 const LONGEST_NAME_BYTES = 200;
 
 /** Files that a caller sends to a server. Each caller's are one source, which at first they alone may read. */
@@ -60,10 +61,15 @@ export class Uploads {
     try {
       await mkdir(this.#folder, { recursive: true, mode: 0o700 });
       await pipeline(content, createWriteStream(partial));
-      if (existsSync(path)) await link(path, earlier);
+      // Some disks have no hard links.
+      if (existsSync(path)) await link(path, earlier).catch(() => copyFile(path, earlier));
       await rename(partial, path);
       return (call) => this.#indexOrUndo(name, earlier, call).finally(() => rm(earlier, { force: true }));
     } catch (error) {
+      await rm(earlier, { force: true });
+      // Windows replaces no file that is being read.
+      if (process.platform === "win32" && /^E(?:PERM|BUSY)$/.test(codeOf(error) ?? ""))
+        throw new ClewError("store-busy", `The server's copy of ${name} is in use.`, "Send it again in a moment.");
       if (codeOf(error) !== "ENOSPC") throw error;
       throw new ClewError("store-full", `The server's disk has no room for ${name}.`, "Tell its owner.");
     } finally {
@@ -124,7 +130,7 @@ export class Uploads {
 }
 
 function checked(name: string): string {
-  if (!FILE_NAME.test(name) || Buffer.byteLength(name) > LONGEST_NAME_BYTES)
+  if (!FILE_NAME.test(name) || RESERVED_ON_WINDOWS.test(name) || Buffer.byteLength(name) > LONGEST_NAME_BYTES)
     throw new ClewError(
       "bad-usage",
       `${JSON.stringify(name.slice(0, 80))} cannot be a file's name.`,

@@ -4,7 +4,7 @@ import { ClewError } from "../domain/errors.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import { isWithin } from "../domain/source.ts";
 import type { Confirmation, PlannedWrite, Write } from "../domain/writing.ts";
-import { sourceUri } from "../sources/source-uri.ts";
+import { pathOf, sourceUri } from "../sources/source-uri.ts";
 import { isCalled, readSources, type SourceRecord } from "../store/directory.ts";
 import type { Caller } from "./caller.ts";
 import type { Context } from "./connection.ts";
@@ -51,7 +51,7 @@ const isOfFiles = ({ kind, options }: SourceRecord) =>
 const NOTES = {
   what: "a folder of notes",
   fits: (source: SourceRecord) =>
-    isOfFiles(source) && !statSync(fileURLToPath(source.uri), { throwIfNoEntry: false })?.isFile(),
+    isOfFiles(source) && !statSync(pathOf(source.uri), { throwIfNoEntry: false })?.isFile(),
 };
 const REPOSITORY = { what: "a repository", fits: ({ kind }: SourceRecord) => kind === "git" };
 

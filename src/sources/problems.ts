@@ -7,11 +7,16 @@ export function problem(uri: string, code: string, message: string): Problem {
 
 /** An error of the file system. It may pass, so what was stored before stays. */
 export function unreadable(uri: string, error: unknown): Problem {
-  const denied = codeOf(error) === "EACCES" || codeOf(error) === "EPERM";
-  const message = denied
-    ? "It cannot be read: permission denied. Give yourself read access, then sync."
-    : `It cannot be read (${codeOf(error) ?? messageOf(error)}). Check the disk, then sync.`;
-  return { ...problem(uri, "unreadable", message), passing: true };
+  return { ...problem(uri, "unreadable", whyUnreadable(codeOf(error) ?? messageOf(error))), passing: true };
+}
+
+function whyUnreadable(code: string): string {
+  if (code === "EBUSY") return "Another program has it open. Close it there, then sync.";
+  if (code === "EPERM" && process.platform === "darwin")
+    return "macOS keeps it from this program. Allow that in System Settings, under Privacy & Security, then sync.";
+  if (code === "EACCES" || code === "EPERM")
+    return "It cannot be read: permission denied. Give yourself read access, then sync.";
+  return `It cannot be read (${code}). Check the disk, then sync.`;
 }
 
 export function binary(uri: string): Problem {

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { ClewError } from "../domain/errors.ts";
 import type { Source, SourceOptions, SourceSetting, SourceType } from "../domain/source.ts";
 import { contentHash } from "../text/hash.ts";
@@ -9,7 +8,7 @@ import { type CaldavSettings, caldavType } from "./caldav/caldav-type.ts";
 import { type GitHub, isBareRepository, isLinkedWorktree, repositoryAddress } from "./git/addresses.ts";
 import { type MemosSettings, memosType } from "./memos/memos-type.ts";
 import { withoutTokens } from "./secrets.ts";
-import { isRemote, nearestHolding, sourceUri } from "./source-uri.ts";
+import { isRemote, localPath, nearestHolding, sourceUri } from "./source-uri.ts";
 import { type SparqlSettings, sparqlType } from "./sparql/sparql-type.ts";
 
 export interface RegistrySettings {
@@ -144,11 +143,18 @@ export class Registry {
     if (records) return "files";
     if (type && BUILT_IN[type]?.isAt) return type;
 
-    const path = fileURLToPath(uri);
-    return existsSync(path) ? Object.keys(BUILT_IN).find((name) => BUILT_IN[name]!.isAt?.(path))! : kind;
+    const path = localPath(uri);
+    return path && existsSync(path) ? Object.keys(BUILT_IN).find((name) => BUILT_IN[name]!.isAt?.(path))! : kind;
   }
 
   async open(located: Located, options: SourceOptions): Promise<Source> {
+    if (located.uri.startsWith("file:") && BUILT_IN[located.kind] && !localPath(located.uri))
+      throw new ClewError(
+        "source-missing",
+        `${located.uri} is a path of another kind of system.`,
+        "Sync it on the machine that added it, or use `clew remove`.",
+      );
+
     const kind = this.kindOf(located, options);
     const setting = { options, folder: this.folderOf(located.uri), onNotice: this.#onNotice };
     const type = this.#types.find(({ name }) => name === kind) ?? BUILT_IN[kind];
@@ -163,7 +169,7 @@ export class Registry {
 
   /** Deletes the clone or the pages that were kept for a source. */
   forget(uri: string): Promise<void> {
-    return rm(this.folderOf(uri), { recursive: true, force: true });
+    return rm(this.folderOf(uri), { recursive: true, force: true, maxRetries: 3 });
   }
 
   /** Where a source keeps what it wants between syncs. */

@@ -15,17 +15,26 @@ export function sourceUri(given: string, cwd: string): string {
 
 /** An absolute path, from one that may be relative, start with `~` or be a `file:` URL. */
 export function resolvePath(given: string, cwd: string): string {
-  if (given.startsWith("file:///") && !/%2f|%(?![0-9a-f]{2})/i.test(given)) return resolve(fileURLToPath(given));
-  return resolve(
-    cwd,
-    given.replace(/^~(?=$|[\\/])/, () => homedir()),
-  );
+  return resolve(cwd, localPath(given) ?? given.replace(/^~(?=$|[\\/])/, () => homedir()));
 }
+
+/** The path of a `file:` address, if this system can have one: only Windows has shares, and there all else needs a drive. */
+export function localPath(uri: string): string | undefined {
+  try {
+    return uri.startsWith("file://") ? fileURLToPath(uri) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** What the addresses within a folder start with. That of a drive or a share ends in a slash already. */
+export const startOfWithin = (folder: string): string => (folder.endsWith("/") ? folder : `${folder}/`);
 
 /** Each missing folder costs a call, and a path that someone made up may have thousands. */
 const DEEPEST_MISSING = 16;
 
-function realPath(path: string, missing = 0): string {
+/** A path with its links followed, and in the case that the disk has. It need not exist. */
+export function realPath(path: string, missing = 0): string {
   try {
     return realpathSync.native(path);
   } catch {

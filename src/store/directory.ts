@@ -89,5 +89,9 @@ export function collectionsOf(shelf: Shelf): string[] {
 /** A source goes by its address, or by the last part of it. A repository goes by `owner/name` too. */
 export function isCalled(source: SourceRecord, name: string): boolean {
   const parts = source.uri.replace(/\/$/, "").split("/").slice(-2).map(decodePercent);
-  return source.uri === name || parts.at(-1) === name || (source.kind === "git" && parts.join("/") === name);
+  return (
+    source.uri === name ||
+    parts.at(-1)?.normalize() === name.normalize() ||
+    (source.kind === "git" && parts.join("/") === name)
+  );
 }

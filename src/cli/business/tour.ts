@@ -1,9 +1,10 @@
 import { mkdir, mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import type { Clew } from "../../clew.ts";
 import { ClewError, codeOf } from "../../domain/errors.ts";
 import type { CallOptions } from "../../domain/progress.ts";
+import { resolvePath } from "../../sources/source-uri.ts";
 import { EXIT } from "../exit.ts";
 import { renderPath, renderSelection, sizeOf } from "../render/graph.ts";
 import { renderQueue } from "../render/review.ts";
@@ -35,7 +36,9 @@ export async function loadBusiness(
 /** Shows a path, a sum, a permission and a review. With `into`, the files and the store are kept there. */
 export async function tourBusiness(invocation: Invocation, into?: string): Promise<number> {
   const folder =
-    into === undefined ? await mkdtemp(join(tmpdir(), "clew-business-")) : await emptyFolder(resolve(into));
+    into === undefined
+      ? await mkdtemp(join(tmpdir(), "clew-business-"))
+      : await emptyFolder(resolvePath(into, process.cwd()));
   const [business, screen, origin] = [generateBusiness(), screenOf(process.stdout), process.cwd()];
   const { company, payment } = business.showcase;
 
@@ -88,7 +91,7 @@ export async function tourBusiness(invocation: Invocation, into?: string): Promi
     return EXIT.done;
   } finally {
     process.chdir(origin);
-    if (into === undefined) await rm(folder, { recursive: true, force: true });
+    if (into === undefined) await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 

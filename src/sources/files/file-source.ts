@@ -11,6 +11,7 @@ import { readJsonl } from "../formats/jsonl.ts";
 import { MAILDIR_MESSAGE } from "../mail/mail-names.ts";
 import { binary, problem, tooLarge, unreadable } from "../problems.ts";
 import { isSecretFile } from "../secrets.ts";
+import { realPath } from "../source-uri.ts";
 import { fileLines } from "./file-lines.ts";
 import { itemOf, walk } from "./walk.ts";
 
@@ -32,7 +33,7 @@ export class FileSource implements Source {
   constructor(uri: string, setting?: SourceSetting) {
     this.path = fileURLToPath(uri);
     this.#rootPackage = existsSync(resolve(this.path, "__init__.py")) ? basename(this.path) : undefined;
-    this.#store = setting && dirname(dirname(setting.folder));
+    this.#store = setting && realPath(dirname(dirname(setting.folder)));
   }
 
   async identify(): Promise<string> {

@@ -5,6 +5,9 @@ import { wideEncodingOf } from "../../text/decode.ts";
 
 const RULE_FILES = [".gitignore", ".clewignore"];
 
+/** As Git does on the usual disks of these systems. */
+const ignoresCase = (): boolean => process.platform === "win32" || process.platform === "darwin";
+
 /** The copies that Logseq keeps of every page. */
 const BACKUPS = /[\\/]logseq[\\/](?:bak|version-files)$/;
 
@@ -42,9 +45,9 @@ export class IgnoreRules {
     const paths = RULE_FILES.filter((name) => names.includes(name)).map((name) => join(folder, name));
     if (paths.length === 0) return this;
 
-    const rules = ignore({ allowRelativePaths: true, ignorecase: false });
+    const rules = ignore({ allowRelativePaths: true, ignorecase: ignoresCase() });
     for (const bytes of paths.filter((path) => lstatSync(path).isFile()).map((path) => readFileSync(path)))
-      rules.add(new TextDecoder(wideEncodingOf(bytes) ?? "utf-8").decode(bytes));
+      rules.add(new TextDecoder(wideEncodingOf(bytes) ?? "utf-8").decode(bytes).normalize());
     return new IgnoreRules([{ folder, rules }, ...this.#layers]);
   }
 
@@ -58,7 +61,9 @@ export class IgnoreRules {
 
   #matches(path: string, isFolder: boolean): boolean {
     for (const { folder, rules } of this.#layers) {
-      const { ignored, unignored } = rules.test(relative(folder, path).replaceAll(sep, "/") + (isFolder ? "/" : ""));
+      // macOS may keep an accent apart from its letter in a name, where a keyboard types the two as one.
+      const way = relative(folder, path).replaceAll(sep, "/").normalize();
+      const { ignored, unignored } = rules.test(way + (isFolder ? "/" : ""));
       if (ignored || unignored) return ignored;
     }
     return false;

@@ -1,9 +1,10 @@
-import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { type Dirent, lstatSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { codeOf } from "../../domain/errors.ts";
 import type { Item, Listed } from "../../domain/source.ts";
 import { problem, unreadable } from "../problems.ts";
+import { startOfWithin } from "../source-uri.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 
 export interface Walk {
@@ -56,7 +57,7 @@ function* walkFolder(options: Walk, folder: Place, outer: IgnoreRules): Iterable
     return yield { ...unreadable(folder.uri, error), key: folder.key };
   }
 
-  const [pathStart, uriStart] = [join(folder.path, sep), folder.uri.replace(/\/?$/, "/")];
+  const [pathStart, uriStart] = [join(folder.path, sep), startOfWithin(folder.uri)];
   for (const entry of entries.sort((left, right) => (left.name < right.name ? -1 : 1))) {
     const { name } = entry;
     const path = pathStart + name;
@@ -64,21 +65,43 @@ function* walkFolder(options: Walk, folder: Place, outer: IgnoreRules): Iterable
     const place = { path, uri, key: folder.key ? `${folder.key}/${name}` : name };
     if (path === options.store || OF_PROGRAMS.has(name)) continue;
 
-    const isFolder = entry.isDirectory();
+    const kind = entry.isSymbolicLink() ? (stateOf(path) ?? entry) : entry;
+    const isFolder = kind.isDirectory();
     const ignored = rules.whyIgnored(path, name, isFolder);
-    const skipped = ignored ?? (entry.isSymbolicLink() ? undefined : options.whyLeftOut(place.key, isFolder));
+    const skipped = ignored ?? (kind.isSymbolicLink() ? undefined : options.whyLeftOut(place.key, isFolder));
 
     if (skipped) yield { skipped, uri };
     else if (isFolder) yield* walkFolder(options, place, rules);
     else {
-      const found = entry.isSymbolicLink() ? linkAt(place, folder, options.root) : fileAt(place);
+      const found = kind.isSymbolicLink() ? linkAt(place, folder, options.root) : fileAt(place);
       if (found) yield found;
     }
   }
 }
 
 /** Nobody wonders why these are not read. */
-const OF_PROGRAMS = new Set([".git", ".gitignore", ".clew", ".clewignore", ".obsidian", ".DS_Store"]);
+const OF_PROGRAMS = new Set([
+  ".git",
+  ".gitignore",
+  ".clew",
+  ".clewignore",
+  ".obsidian",
+  ".DS_Store",
+  "desktop.ini",
+  "Thumbs.db",
+  "$RECYCLE.BIN",
+  "$Recycle.Bin",
+  "System Volume Information",
+]);
+
+/** Windows lists every reparse point as a link, and what OneDrive keeps is one. Only a closer look tells them apart. */
+function stateOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path);
+  } catch {
+    return undefined;
+  }
+}
 
 function fileAt({ path, key, uri }: Place): Listed | undefined {
   try {

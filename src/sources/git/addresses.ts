@@ -1,8 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { SourceOptions } from "../../domain/source.ts";
-import { resolvePath } from "../source-uri.ts";
+import { localPath, resolvePath } from "../source-uri.ts";
 
 /** Where GitHub is. It comes from the environment alone, so that no file in a folder can send the token elsewhere. */
 export interface GitHub {
@@ -21,7 +20,10 @@ export function isBareRepository(path: string): boolean {
   return ["HEAD", "objects", "refs"].every((name) => existsSync(join(path, name)));
 }
 
-export const isWorkingTree = (uri: string): boolean => uri.startsWith("file:") && !isBareRepository(fileURLToPath(uri));
+export function isWorkingTree(uri: string): boolean {
+  const path = localPath(uri);
+  return path !== undefined && !isBareRepository(path);
+}
 
 export const accessOf = (uri: string, { access }: SourceOptions): NonNullable<SourceOptions["access"]> =>
   access ?? (isWorkingTree(uri) ? "owned" : "read-only");

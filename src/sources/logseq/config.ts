@@ -39,7 +39,7 @@ export async function readConfig(graph: string): Promise<GraphConfig> {
   const setting = (name: string, usual: string) => (typeof written[name] === "string" && written[name]) || usual;
   const tidy = (path: unknown) => String(path).replace(/^\.?\/|\/$/g, "");
   return {
-    hidden: Array.isArray(written.hidden) ? written.hidden.map(tidy).filter(Boolean) : [],
+    hidden: Array.isArray(written.hidden) ? written.hidden.map((path) => tidy(path).normalize()).filter(Boolean) : [],
     pages: tidy(setting("pages-directory", "pages")),
     extension: /^:?org$/i.test(setting("preferred-format", "markdown")) ? "org" : "md",
     journals: tidy(setting("journals-directory", "journals")),

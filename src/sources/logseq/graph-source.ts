@@ -42,7 +42,7 @@ class GraphSource extends FileSource {
 
   protected override whyLeftOut(key: string, isFolder: boolean): string | undefined {
     if (key === "logseq") return "Logseq's settings and backups";
-    return this.#config.hidden.includes(key) ? "hidden in Logseq" : super.whyLeftOut(key, isFolder);
+    return this.#config.hidden.includes(key.normalize()) ? "hidden in Logseq" : super.whyLeftOut(key, isFolder);
   }
 
   protected override amend(document: SourceDocument): SourceDocument {

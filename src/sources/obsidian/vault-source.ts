@@ -56,6 +56,8 @@ export class VaultSource extends FileSource {
   }
 }
 
+const folded = (path: string): string => path.normalize().toLowerCase();
+
 /** "Excluded files" in Obsidian's settings: each is the start of a path, or a pattern between slashes. */
 function exclusionsOf(vault: string): ((path: string) => boolean)[] {
   const file = join(vault, ".obsidian", "app.json");
@@ -63,8 +65,8 @@ function exclusionsOf(vault: string): ((path: string) => boolean)[] {
     const filters: string[] =
       JSON.parse(readFileSync(file, "utf8").replace(/^\ufeff/, "") || "{}").userIgnoreFilters ?? [];
     return filters.filter(Boolean).map((filter) => {
-      const pattern = /^\/.+\/$/.test(filter) && new RegExp(filter.slice(1, -1), "i");
-      return (path) => (pattern ? pattern.test(path) : path.toLowerCase().startsWith(filter.toLowerCase()));
+      const pattern = /^\/.+\/$/.test(filter) && new RegExp(filter.normalize().slice(1, -1), "i");
+      return (path) => (pattern ? pattern.test(path.normalize()) : folded(path).startsWith(folded(filter)));
     });
   } catch (error) {
     if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return [];

@@ -1,6 +1,6 @@
-import { createWriteStream, existsSync } from "node:fs";
+import { createWriteStream, existsSync, realpathSync } from "node:fs";
 import { open, rename, rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { basename, dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { ClewError, codeOf } from "../../domain/errors.ts";
@@ -25,7 +25,7 @@ export async function backUp(
     throw new ClewError("bad-backup", `${file} is already there.`, "Choose another name, or add --overwrite.");
   }
 
-  if (file.startsWith(join(store.database.location, SQLITE_FILE))) {
+  if (isFileOf(store.database.location, file)) {
     throw new ClewError("bad-backup", `${file} is the store's own file.`, "Choose another name.");
   }
 
@@ -56,13 +56,27 @@ export async function backUp(
     if (error instanceof ClewError || !codeOf(error)?.startsWith("E")) throw error;
 
     const cause =
-      { ENOSPC: "its disk is full", ENOENT: "its folder is not there", EISDIR: "it is a folder" }[codeOf(error)!] ??
-      codeOf(error);
+      {
+        ENOSPC: "its disk is full",
+        ENOENT: "its folder is not there",
+        EISDIR: "it is a folder",
+        EPERM: "it is protected, or another program has it open",
+      }[codeOf(error)!] ?? codeOf(error);
     throw new ClewError(
       "bad-backup",
       `${file} cannot be written: ${cause}.`,
       "Name a file in a folder that you may write to, and that has room.",
     );
+  }
+}
+
+/** The database or its log, by any spelling: through a link such as macOS's `/tmp`, or in another case. */
+function isFileOf(folder: string, file: string): boolean {
+  if (!basename(file).toLowerCase().startsWith(SQLITE_FILE)) return false;
+  try {
+    return realpathSync.native(dirname(file)) === realpathSync.native(folder);
+  } catch {
+    return dirname(file) === folder;
   }
 }
 

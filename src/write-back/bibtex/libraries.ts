@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { startOfWithin } from "../../sources/source-uri.ts";
 import type { SourceRecord } from "../../store/directory.ts";
 import { listDocuments } from "../../store/repositories/finding.ts";
 import type { Store } from "../../store/store.ts";
@@ -15,7 +16,7 @@ export async function librariesIn({ uri }: SourceRecord, store: Store): Promise<
   if (!state?.isDirectory()) return LIBRARY.test(root) ? [root] : [];
 
   const { documents } = await store.view({ kinds: ["entry"] }, (reader) =>
-    listDocuments(reader, "", { offset: 0, limit: MOST_ENTRIES }, `${uri}/`),
+    listDocuments(reader, "", { offset: 0, limit: MOST_ENTRIES }, startOfWithin(uri)),
   );
   const indexed = [...new Set(documents.map((entry) => entry.uri.split("#")[0]!))].map((each) => fileURLToPath(each));
   const atTop = readdirSync(root).filter((name) => !name.startsWith("."));

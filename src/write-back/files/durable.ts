@@ -38,7 +38,8 @@ export function append(path: string, before: Buffer, added: Buffer): boolean {
       fs.fsyncSync(file);
       return true;
     } catch (error) {
-      fs.ftruncateSync(file, before.length);
+      // Windows does not let a file be cut through a handle that appends.
+      if (fs.lstatSync(path).ino === fs.fstatSync(file).ino) fs.truncateSync(path, before.length);
       throw error;
     }
   } finally {

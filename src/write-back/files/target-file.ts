@@ -114,9 +114,15 @@ function explained<Result>(path: string, work: () => Result): Result {
   } catch (error) {
     const code = codeOf(error) ?? "";
     if (!/^E[A-Z]+$/.test(code)) throw error;
-    const fix = code === "ENOSPC" || code === "EDQUOT" ? "Free some space." : "Check its folder and its permissions.";
-    throw new ClewError("source-missing", `${path} cannot be written (${code}). It is as it was.`, fix);
+    throw new ClewError("source-missing", `${path} cannot be written (${code}). It is as it was.`, fixFor(code));
   }
+}
+
+function fixFor(code: string): string {
+  if (code === "ENOSPC" || code === "EDQUOT") return "Free some space.";
+  // Windows gives either for a file that is open elsewhere.
+  if (code === "EBUSY" || code === "EPERM") return "Close any program that has it open, and check its permissions.";
+  return "Check its folder and its permissions.";
 }
 
 /** The line ends that leave `wanted` of them between a text and what is added after it. */

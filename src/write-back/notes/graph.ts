@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { RESERVED_ON_WINDOWS } from "../../sources/files/reserved-names.ts";
 import { readConfig } from "../../sources/logseq/config.ts";
 import { formatDay } from "../../sources/logseq/journal-dates.ts";
 import { localDay } from "./moment-format.ts";
 import type { Notebook } from "./notebook.ts";
-import { fitted, RESERVED_ON_WINDOWS } from "./titles.ts";
+import { fitted } from "./titles.ts";
 
 /** A Logseq graph. */
 export async function openGraph(root: string): Promise<Notebook> {
@@ -37,5 +38,5 @@ function fileNameOf(title: string, isLegacy: boolean): string {
   const name = title
     .replace(/%(?=[\da-f]{2})|[:?"]|\.$|_(?=__|\/)|(?<=\/)_/gi, percentEncoded)
     .replaceAll("/", isLegacy ? "%2F" : "___");
-  return RESERVED_ON_WINDOWS.test(name) ? name.replace(/.$/, percentEncoded) : name;
+  return name.replace(RESERVED_ON_WINDOWS, (device) => device.replace(/[a-z\d](?=[¹²³]?$)/i, percentEncoded));
 }

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { startOfWithin } from "../../sources/source-uri.ts";
 import type { SourceRecord } from "../../store/directory.ts";
 import { listDocuments } from "../../store/repositories/finding.ts";
 import { addressOf, noteNameOf } from "../../text/addresses.ts";
@@ -19,7 +20,7 @@ export async function namesakesOf(
 ): Promise<{ same?: string; alike: string[] }> {
   const [folder, name] = [dirname(path), addressOf(noteNameOf(basename(path)))];
   const { documents } = await store.view({}, (reader) =>
-    listDocuments(reader, name, { offset: 0, limit: MOST_NAMESAKES }, `${source.uri}/`),
+    listDocuments(reader, name, { offset: 0, limit: MOST_NAMESAKES }, startOfWithin(source.uri)),
   );
 
   const indexed = documents.filter(({ uri }) => NOTE.test(uri) && existsSync(fileURLToPath(uri)));

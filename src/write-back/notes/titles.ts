@@ -5,8 +5,6 @@ import { withoutTokens } from "../../sources/secrets.ts";
 export const LONGEST_FILE_NAME = 200;
 const LONGEST_TITLE = 120;
 
-export const RESERVED_ON_WINDOWS = /^(?:con|prn|aux|nul|com\d|lpt\d)$/i;
-
 /** One line, without what a link, a heading or a property would take for markup. */
 export function plainTitle(written: string): string {
   const words = withoutTokens(written.normalize("NFC"))

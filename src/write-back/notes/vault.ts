@@ -3,13 +3,14 @@ import { basename, dirname, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { DocumentRef } from "../../domain/document.ts";
 import { ClewError, codeOf } from "../../domain/errors.ts";
+import { RESERVED_ON_WINDOWS } from "../../sources/files/reserved-names.ts";
 import { nearestHolding } from "../../sources/source-uri.ts";
 import { jsonOf } from "../../text/json.ts";
 import { isInside } from "../files/target-file.ts";
 import { escaped } from "./escaping.ts";
 import { formatMoment } from "./moment-format.ts";
 import type { Notebook } from "./notebook.ts";
-import { fitted, plainTitle, RESERVED_ON_WINDOWS } from "./titles.ts";
+import { fitted, plainTitle } from "./titles.ts";
 
 const USUAL_DATE = "YYYY-MM-DD";
 
@@ -66,7 +67,7 @@ function fileNameOf(title: string): string {
     .replace(/[/:"?]|%(?=[\da-f]{2})|_{3,}/gi, " ")
     .replace(/ {2,}/g, " ")
     .replace(/^[. ]+|[. ]+$/g, "");
-  return RESERVED_ON_WINDOWS.test(name) ? `${name} note` : name;
+  return name.replace(RESERVED_ON_WINDOWS, "$& note");
 }
 
 function settingsIn(vault: string, name: string): Record<string, unknown> {
