@@ -34,13 +34,15 @@ export async function isolated<Name extends keyof Conversions>(
   }, seconds * 1000);
   signal?.addEventListener("abort", kill);
 
+  // The deadline keeps the program running only until it strikes, and the end of the process is heard after that.
+  child.channel?.ref();
   const reply = await new Promise<Reply | undefined>((resolve) => {
     child.once("message", (message) => resolve(message as Reply)).once("disconnect", () => resolve(undefined));
     child.send({ name, input }, (error) => error && resolve(undefined));
   });
   clearTimeout(deadline);
   signal?.removeEventListener("abort", kill);
-  child.removeAllListeners("disconnect");
+  child.removeAllListeners("disconnect").channel?.unref();
   if (reply) rest(child);
 
   signal?.throwIfAborted();
