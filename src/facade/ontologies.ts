@@ -10,6 +10,7 @@ import type { Lessons } from "../ingest/ontology/learn.ts";
 import { syncSources } from "../ingest/sync-sources.ts";
 import { formatOf } from "../sources/file-formats.ts";
 import { readSmallFile } from "../sources/files/small-file.ts";
+import { yamlText } from "../sources/files/yaml-text.ts";
 import { LARGEST_RDF_BYTES } from "../sources/limits.ts";
 import { BadFile } from "../sources/problems.ts";
 import { readSources } from "../store/directory.ts";
@@ -196,7 +197,9 @@ async function readGiven(given: string, { cwd }: Context): Promise<{ text: strin
   const origin = BUILT_IN.has(given) ? given : filePath(given, cwd);
   const text =
     BUILT_IN.get(given) ??
-    (await (formatOf(origin) === "rdf" ? importRdf(origin) : readSmallFile(origin, LARGEST_ONTOLOGY_MB)));
+    (await (formatOf(origin) === "rdf"
+      ? importRdf(origin)
+      : readSmallFile(origin, LARGEST_ONTOLOGY_MB).then(yamlText)));
   return { text, ontology: await parse(text, origin) };
 }
 

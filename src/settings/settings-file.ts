@@ -8,6 +8,7 @@ import { LLM_ROLES, type LlmRole } from "../domain/models.ts";
 import { checkPrompt, type Prompts } from "../domain/prompts.ts";
 import { MODES } from "../retrieve/rank.ts";
 import { RERANKINGS } from "../retrieve/search.ts";
+import { yamlText } from "../sources/files/yaml-text.ts";
 import { resolvePath } from "../sources/source-uri.ts";
 import { decode } from "../text/decode.ts";
 import { LANGUAGES } from "../text/language.ts";
@@ -132,7 +133,7 @@ export async function readSettingsFile(path: string): Promise<SettingsFile> {
 
   let written: unknown;
   try {
-    written = parse((await decode(await readFile(path))) ?? "\0", { logLevel: "error" });
+    written = parse(yamlText((await decode(await readFile(path))) ?? "\0"), { logLevel: "error" });
   } catch (error) {
     // Only the first line: the rest quotes the file, which may hold a password.
     const [cause = ""] = messageOf(error).split("\n");

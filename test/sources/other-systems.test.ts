@@ -110,6 +110,21 @@ describe("a path", () => {
   });
 });
 
+describe.each([
+  ["old line ends", (text) => text.replaceAll("\n", "\r")],
+  ["no-break spaces", (text) => text.replaceAll(" ", "\u00a0")],
+])("YAML with %s", (_, saved) => {
+  it("is read as settings and as an ontology", async () => {
+    const cwd = folderOf({
+      "clew.yaml": saved("ocr: false\nserver:\n  port: 2600\n"),
+      "boats.yaml": saved("name: boats\nentities:\n  Boat:\n    identity:\n      - name\n"),
+    });
+    const clew = await open({ cwd });
+    expect(clew.serverSettings({}).port).toBe(2600);
+    expect(await clew.ontology.lock("boats.yaml")).toMatchObject({ name: "boats", entities: ["Boat"] });
+  });
+});
+
 describe("on Windows", () => {
   it("Git is found along the PATH, and never in the repository", () => {
     const path = String.raw`.;;tools;C:\Windows;"C:\Program Files\Git\cmd"`;
