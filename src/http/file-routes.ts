@@ -45,6 +45,13 @@ export function addFiles(app: App): void {
 async function roomFor(name: string, { var: { visitor, options } }: Exchange): Promise<[number, Refusal]> {
   const { uploadMegabytes, quotaMegabytes } = options;
   const others = (await visitor.clew.uploads.list()).filter((upload) => upload.name !== name);
+  if (visitor.name !== null && others.length >= MOST_FILES)
+    throw new Refusal(
+      "too-large",
+      `${name} would take your uploads over ${MOST_FILES.toLocaleString("en")} files.`,
+      "Delete some.",
+    );
+
   const left = others.reduce(
     (room, { bytes }) => room - Math.max(bytes, (quotaMegabytes * 1e6) / MOST_FILES),
     quotaMegabytes * 1e6,

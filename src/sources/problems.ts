@@ -28,9 +28,12 @@ export function empty(uri: string): Problem {
 }
 
 export function tooLarge(uri: string, size: number, limit: number): Problem {
-  const message = `It is ${(size / 1e6).toFixed(1)} MB, over the limit of ${limit / 1e6} MB. Split it into smaller files.`;
-  return problem(uri, "too-large", message);
+  return problem(uri, "too-large", overTheLimit(size, limit));
 }
+
+/** The size is rounded up, so that it is never the limit itself. */
+export const overTheLimit = (size: number, limit: number): string =>
+  `It is ${(Math.ceil(size / 1e5) / 10).toFixed(1)} MB, over the limit of ${limit / 1e6} MB. Split it into smaller files.`;
 
 /** What is wrong with one file. A format throws it, and it becomes that file's failure. */
 export class BadFile extends Error {

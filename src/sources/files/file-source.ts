@@ -157,8 +157,9 @@ export class FileSource implements Source {
     }
 
     const [limit] = FORMATS[format];
+    const isGenerated = format === "code" && path !== this.path;
     if (item.size > limit)
-      return yield format === "code" ? { skipped: "code over 1 MB", uri } : tooLarge(uri, item.size, limit);
+      return yield isGenerated ? { skipped: "code over 1 MB", uri } : tooLarge(uri, item.size, limit);
     if (/\.xlsx$/i.test(key)) return yield problem(uri, "binary", `It is a workbook. ${AS_A_REGISTER}`);
 
     const entry = this.#entries.get(key);

@@ -14,7 +14,7 @@ import { parseHtml } from "../html/parse.ts";
 import { writeHtml } from "../html/write-html.ts";
 import { IMAGE_TYPES } from "../images/image-types.ts";
 import { LARGEST_DOCUMENT_BYTES } from "../limits.ts";
-import { BadFile, empty, tooLarge } from "../problems.ts";
+import { BadFile, empty, problem, tooLarge } from "../problems.ts";
 import { isForward, isQuote, withoutQuotes } from "./quoted-replies.ts";
 
 const MOST_RECIPIENTS = 100;
@@ -42,9 +42,17 @@ export async function* readMessage(content: Content, options: FormatOptions): As
   const size = (email.text ?? email.html ?? "").length;
   if (size > LARGEST_DOCUMENT_BYTES) return yield tooLarge(uri, size, LARGEST_DOCUMENT_BYTES);
 
-  const attachments = namedAttachments(email);
+  const held = email.attachments.filter((each) => !isOrnament(each));
+  const attachments = namedAttachments(held.slice(0, MOST_ATTACHMENTS));
   const message = documentOf(email, content, [...attachments.keys()]);
   yield message;
+
+  if (held.length > MOST_ATTACHMENTS)
+    yield problem(
+      uri,
+      "too-large",
+      `It has ${held.length} attachments, and only the first ${MOST_ATTACHMENTS} are read. Save the others as files, and add those.`,
+    );
 
   for (const [name, attachment] of attachments) {
     const inner = {
@@ -180,15 +188,13 @@ function bodyOf({ text, html }: Email, isSkipped: typeof isUnseen): string {
   return draft.text;
 }
 
-function namedAttachments({ attachments }: Email): Map<string, Attachment> {
-  const isOrnament = ({ related, mimeType, content }: Attachment) =>
-    /signature$/.test(mimeType) || (related === true && (content as ArrayBuffer).byteLength < SMALLEST_INLINE_IMAGE);
+const isOrnament = ({ related, mimeType, content }: Attachment): boolean =>
+  /signature$/.test(mimeType) || (related === true && (content as ArrayBuffer).byteLength < SMALLEST_INLINE_IMAGE);
+
+function namedAttachments(attachments: readonly Attachment[]): Map<string, Attachment> {
   const named = new Map<string, Attachment>();
 
-  for (const [index, attachment] of attachments
-    .filter((each) => !isOrnament(each))
-    .slice(0, MOST_ATTACHMENTS)
-    .entries()) {
+  for (const [index, attachment] of attachments.entries()) {
     const [extension = "bin"] = Object.entries(TYPES).find(([, type]) => type === attachment.mimeType) ?? [];
     const name = labelOf(attachment.filename?.split(/[\\/]/).at(-1)?.slice(-150)) ?? `part ${index + 1}.${extension}`;
     named.set(named.has(name) ? `${index + 1} ${name}` : name, attachment);

@@ -1,7 +1,8 @@
 import { readFile, stat } from "node:fs/promises";
 import { extname } from "node:path";
 import { decode } from "../../text/decode.ts";
-import { LARGEST_REGISTER, LARGEST_REGISTER_BYTES } from "../limits.ts";
+import { LARGEST_REGISTER_BYTES } from "../limits.ts";
+import { overTheLimit } from "../problems.ts";
 import { readJsonRows } from "./json-rows.ts";
 import { NotATable, type Table } from "./table.ts";
 
@@ -12,10 +13,7 @@ export function isRegisterFile(name: string): boolean {
 /** A register's tables. Its content decides its format, since spreadsheets save under any extension. */
 export async function readTables(path: string): Promise<Table[]> {
   const { size } = await stat(path);
-  if (size > LARGEST_REGISTER_BYTES)
-    throw new NotATable(
-      `It is ${(size / 1e6).toFixed(0)} MB, over the limit of ${LARGEST_REGISTER}. Split it into smaller files.`,
-    );
+  if (size > LARGEST_REGISTER_BYTES) throw new NotATable(overTheLimit(size, LARGEST_REGISTER_BYTES));
 
   const bytes = await readFile(path);
   if (bytes.toString("latin1", 0, 4) === "PK\x03\x04") return (await import("./workbook.ts")).readSheets(bytes);
