@@ -197,9 +197,7 @@ async function readGiven(given: string, { cwd }: Context): Promise<{ text: strin
   const origin = BUILT_IN.has(given) ? given : filePath(given, cwd);
   const text =
     BUILT_IN.get(given) ??
-    (await (formatOf(origin) === "rdf"
-      ? importRdf(origin)
-      : readSmallFile(origin, LARGEST_ONTOLOGY_MB).then(yamlText)));
+    (formatOf(origin) === "rdf" ? await importRdf(origin) : yamlText(await readSmallFile(origin, LARGEST_ONTOLOGY_MB)));
   return { text, ontology: await parse(text, origin) };
 }
 
