@@ -1,5 +1,6 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import readWorkbook from "read-excel-file/node";
+import { messageOf } from "../../domain/errors.ts";
 import { storable } from "../../text/decode.ts";
 import { LARGEST_REGISTER, LARGEST_REGISTER_BYTES } from "../limits.ts";
 import { NotATable, type Table } from "./table.ts";
@@ -26,6 +27,9 @@ export async function readSheets(bytes: Buffer): Promise<Table[]> {
     }));
   } catch (error) {
     if (error instanceof NotATable) throw error;
+    // The reader goes a call deeper for every few milliseconds of its work, so a long sheet can use up the stack.
+    if (/call stack/.test(messageOf(error)))
+      throw new NotATable("A sheet of it takes too long to read. Save it as CSV, or split it into smaller files.");
     throw new NotATable("It is damaged, has a password, or is not an XLSX workbook. Save it again as XLSX or CSV.");
   }
 }
