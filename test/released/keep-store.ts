@@ -34,11 +34,19 @@ const FILES = {
   "notes/sign.png": HARBOUR_PNG,
   "notes/empty.md": "",
   "closed/rows.jsonl": '{"id": "pay", "text": "The mainsail cost 900 pounds."}',
+  "questions.jsonl": '{"question": "Where is the workshop?", "answers": ["Porthwen"]}',
   "people.csv": "name,email\nDana Wu,dana@example.org\n",
   "ontology.yaml": "name: kept\nextends: personal\nrelations:\n  knows: { from: Person, to: Person }\n",
 };
 
-const llm = { model: "kept", roles: ["extract"], generate: async () => '{"entities": [], "relations": []}' };
+const REPLY = {
+  entities: [
+    { name: "Ingrid", type: "Person" },
+    { name: "Porthwen", type: "other", other: "Town" },
+  ],
+  relations: [],
+};
+const llm = { model: "kept", roles: ["extract"], generate: async () => JSON.stringify(REPLY) };
 
 async function fill(store, cwd) {
   const clew = await Clew.open({ store, cwd, embedder: wordEmbedder(), reranker: false, reader: false, llm });
@@ -74,8 +82,10 @@ async function fill(store, cwd) {
 
   await clew.as("alice").remember("The spare key is under the anchor.");
   await clew.as("alice").ask("How is Boat connected to Porthwen?");
-  await clew.ask("Summarise Ingrid");
+  await clew.ask("Where is the workshop of the person who has the mainsail?");
   await clew.feedback("good", { comment: "Right" });
+  await clew.evaluate("questions.jsonl");
+  await clew.review.list();
   await clew.mirrors.add("vectors", (await qdrantStandIn()).address);
   return clew;
 }

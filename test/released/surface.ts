@@ -14,7 +14,8 @@ const DIST = join(ROOT, "dist").replaceAll("\\", "/");
 export function surfaceOf(clew) {
   const { program, act } = rootCommand({});
   addCommands(program, act);
-  const { routes } = buildApp(clew, "", clew.serverSettings({}));
+  // With no built web app there, its files are not among the routes.
+  const { routes } = buildApp(clew, "", { ...clew.serverSettings({}), built: ROOT });
 
   const lines = [
     ...ofCommand(program, "clew"),
@@ -24,7 +25,7 @@ export function surfaceOf(clew) {
     ...OPERATIONS.flatMap((operation) =>
       ofSchema(jsonSchemaOf(servedInput(operation)), `operation ${operation.name} (${operation.access ?? "owner"})`),
     ),
-    ...[...READING_TOOLS, ...WRITING_TOOLS].flatMap(({ name, input }) => ofSchema(jsonSchemaOf(input), `tool ${name}`)),
+    ...[...READING_TOOLS, ...WRITING_TOOLS].flatMap(({ name, parameters }) => ofSchema(parameters, `tool ${name}`)),
     ...ofTypes(["index", "langchain", "ai-sdk"].map((entry) => `${DIST}/${entry}.d.ts`)),
   ];
   return [...new Set(lines)].sort();
@@ -66,7 +67,7 @@ function ofTypes(entries) {
   const isOwn = (symbol) => symbol?.declarations?.some((each) => each.getSourceFile().fileName.startsWith(DIST));
   const nameOf = (type) =>
     [type.aliasSymbol, type.symbol]
-      .find((symbol) => isOwn(symbol) && !symbol.name.startsWith("__"))
+      .find((symbol) => isOwn(symbol) && !symbol.name.startsWith("__") && !(symbol.flags & ts.SymbolFlags.Method))
       ?.name.replace(/\$\d+$/, "");
 
   function describe(type, path) {

@@ -174,7 +174,12 @@ async function insertDocuments(
       called: namesColumn([title, key, ...(document.structure.aliases ?? []), ...(document.traits.identifiers ?? [])]),
       traits: Object.values(document.traits).some(Boolean) ? JSON.stringify(document.traits) : null,
     });
-    textRows.push({ id, posting_keys: postingKeysOf(document).join("\n"), structure: JSON.stringify(document.structure), text });
+    textRows.push({
+      id,
+      posting_keys: postingKeysOf(document).join("\n"),
+      structure: JSON.stringify(document.structure),
+      text,
+    });
 
     const shared = { shelf, date, keyHash: quickHash(key), idHash: quickHash(id) };
     for (const [ordinal, unit] of document.units.entries()) {
