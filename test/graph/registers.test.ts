@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { strToU8, zipSync } from "fflate";
-import { expect, it, vi } from "vitest";
-import { readSheets } from "../../src/sources/registers/workbook.ts";
+import { expect, it } from "vitest";
 import { folderOf } from "../support/fixtures.ts";
 import { factsOf, namesOf, rowsOf, storeWith } from "../support/graphs.ts";
 import { jsonl } from "../support/places.ts";
@@ -173,12 +172,4 @@ it("reports a code that does not fit and a formula's error, and warns of rows th
 
   const { failures } = await load(workbook([HEADER, ["INV-1", "#DIV/0!"]]), "invoices.xlsx");
   expect(failures).toMatchObject([{ message: expect.stringContaining('Row 2, column amount: "#DIV/0!"') }]);
-});
-
-it("does not call a workbook damaged that is only slow to read", async () => {
-  const bytes = Buffer.from(workbook([HEADER, ...Array.from({ length: 5000 }, (_, row) => [`INV-${row}`, row])]));
-  let now = Date.now();
-  const clock = vi.spyOn(Date, "now").mockImplementation(() => (now += 10));
-
-  await expect(readSheets(bytes).finally(() => clock.mockRestore())).rejects.toThrow("Save it as CSV");
 });

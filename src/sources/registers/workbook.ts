@@ -1,9 +1,9 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
-import readWorkbook from "read-excel-file/node";
-import { messageOf } from "../../domain/errors.ts";
+import { codeOf } from "../../domain/errors.ts";
 import { storable } from "../../text/decode.ts";
 import { LARGEST_REGISTER, LARGEST_REGISTER_BYTES } from "../limits.ts";
 import { NotATable, type Table } from "./table.ts";
+import { readInThread } from "./workbook-thread.ts";
 
 /** Each sheet of an XLSX file. A formula gives the value that was saved with it. */
 export async function readSheets(bytes: Buffer): Promise<Table[]> {
@@ -20,16 +20,15 @@ export async function readSheets(bytes: Buffer): Promise<Table[]> {
         `It unpacks to more than twice the limit of ${LARGEST_REGISTER}. Split it into smaller files.`,
       );
 
-    const sheets = await readWorkbook(withErrorsAsText(bytes));
+    const sheets = await readInThread(withErrorsAsText(bytes));
     return sheets.map(({ sheet, data }) => ({
       sheet: sheets.length > 1 ? sheet : undefined,
       rows: data.map((cells, index) => ({ line: index + 1, cells: cells.map(cellOf) })),
     }));
   } catch (error) {
     if (error instanceof NotATable) throw error;
-    // The reader goes a call deeper for every few milliseconds of its work, so a long sheet can use up the stack.
-    if (/call stack/.test(messageOf(error)))
-      throw new NotATable("A sheet of it takes too long to read. Save it as CSV, or split it into smaller files.");
+    if (codeOf(error) === "ERR_WORKER_OUT_OF_MEMORY")
+      throw new NotATable("It needs more memory than there is. Save it as CSV, or split it into smaller files.");
     throw new NotATable("It is damaged, has a password, or is not an XLSX workbook. Save it again as XLSX or CSV.");
   }
 }
