@@ -8,9 +8,9 @@ import { resolvePath } from "../sources/source-uri.ts";
 /** GitHub Actions sets the same two addresses. */
 export function githubFrom(env: NodeJS.ProcessEnv): GitHub {
   const url = (env.GITHUB_SERVER_URL || "https://github.com").replace(/\/+$/, "");
-  const api = (
-    env.GITHUB_API_URL || (url === "https://github.com" ? "https://api.github.com" : `${url}/api/v3`)
-  ).replace(/\/+$/, "");
+  const isHostedByGitHub = /^https:\/\/(?:github|[\w-]+\.ghe)\.com$/.test(url);
+  const usual = isHostedByGitHub ? url.replace("://", "://api.") : `${url}/api/v3`;
+  const api = (env.GITHUB_API_URL || usual).replace(/\/+$/, "");
   if (URL.canParse(url) && URL.canParse(api))
     return { url, api, token: (env.GITHUB_TOKEN || env.GH_TOKEN)?.trim() || undefined };
   throw new ClewError(

@@ -36,7 +36,7 @@ export class Places {
   }
 
   folder(files = {}) {
-    const folder = realpathSync(mkdtempSync(join(tmpdir(), "clew-test-")));
+    const folder = realpathSync.native(mkdtempSync(join(tmpdir(), "clew-test-")));
     this.later(() => rmSync(folder, { recursive: true, force: true }));
     return writeFiles(folder, files);
   }

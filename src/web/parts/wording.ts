@@ -34,7 +34,9 @@ export function formatBytes(bytes: number): string {
 /** An address as a person would write it: for a file, its path. */
 export function pathOf(uri: string): string {
   try {
-    return uri.startsWith("file://") ? decodeURIComponent(uri.slice("file://".length)) : uri;
+    if (!uri.startsWith("file://")) return uri;
+    // On Windows, a drive has no slash before it, and a share has two.
+    return decodeURIComponent(uri.replace(/^file:(?:\/\/\/(?=[A-Za-z]:)|\/\/(?=\/))?/, ""));
   } catch {
     return uri;
   }
