@@ -15,7 +15,7 @@ export function triplesByDocument({ nodes, edges }: WholeGraph): Map<string, Tri
 }
 
 /** Text2KGBench's own rule: triples are equal if they are once case, spaces and underscores are taken out. */
-export const labelOf = (triple: Triple): string =>
+const labelOf = (triple: Triple): string =>
   triple
     .join("|")
     .toLowerCase()

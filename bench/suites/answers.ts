@@ -68,7 +68,7 @@ function requestFor({ question, caller }: Labelled): AskRequest {
   return { text: question, view: { caller }, today: "2025-01-01", page: { offset: 0, limit: 1 } };
 }
 
-export async function measure(set: DataSet, roles: readonly Role[]): Promise<string[]> {
+async function measure(set: DataSet, roles: readonly Role[]): Promise<string[]> {
   const context = { store: await storeOf(set), models: modelSet(roles) };
   const questions = set.questions.filter((each) => !each.fits).sort((left, right) => draw(left.id) - draw(right.id));
 

@@ -90,7 +90,7 @@ export async function text2kgSuite(data: string): Promise<void> {
   }
 }
 
-export async function scoreOntology(folder: string, file: string) {
+async function scoreOntology(folder: string, file: string) {
   type Relation = Record<"pid" | "label" | "domain" | "range", string>;
   const { relations }: { relations: Relation[] } = JSON.parse(readFileSync(join(folder, "ontologies", file), "utf8"));
   const nameOf = (label: string) => `r_${label.toLowerCase().replace(/[^a-z0-9]/g, "")}`.slice(0, 60);

@@ -4,7 +4,7 @@ import { type Grouping, membersOf } from "./grouping.ts";
 import { type Steps, stretch } from "./steps.ts";
 
 /** A community of this many nodes, or fewer, is not divided. */
-export const SMALL_COMMUNITY = 10;
+const SMALL_COMMUNITY = 10;
 
 export type Detector = (graph: CompactGraph) => Steps<Grouping>;
 

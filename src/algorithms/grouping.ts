@@ -20,7 +20,7 @@ export function groupingOf(given: Int32Array): Grouping {
 }
 
 /** The nodes in order of their groups, and where each group starts among them. */
-export function sortedByGroup({ count, labels }: Grouping): { nodes: Int32Array; starts: Int32Array } {
+function sortedByGroup({ count, labels }: Grouping): { nodes: Int32Array; starts: Int32Array } {
   const starts = new Int32Array(count + 1);
   for (let node = 0; node < labels.length; node++) starts[labels[node]! + 1]!++;
   for (let group = 0; group < count; group++) starts[group + 1]! += starts[group]!;

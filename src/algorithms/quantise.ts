@@ -24,7 +24,7 @@ export function asDirection(values: Int8Array): Quantised {
   return { values, scale: 1 / (Math.sqrt(dotProduct(values, values)) || 1) };
 }
 
-export function dotProduct(left: Int8Array, right: Int8Array): number {
+function dotProduct(left: Int8Array, right: Int8Array): number {
   let sum = 0;
   for (let index = 0; index < left.length; index++) sum += left[index]! * right[index]!;
   return sum;

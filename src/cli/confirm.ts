@@ -22,4 +22,4 @@ export async function isConfirmed({ id }: Write, { json, reporter, signal }: Inv
   return false;
 }
 
-export const isYes = (reply: string): boolean => /^y(?:es)?$/i.test(reply.trim());
+const isYes = (reply: string): boolean => /^y(?:es)?$/i.test(reply.trim());

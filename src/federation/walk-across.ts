@@ -8,7 +8,7 @@ import type { Member, Roll } from "./members.ts";
 import { Sameness } from "./sameness.ts";
 
 /** The most entities that one hop goes on from. */
-export const WIDEST_FRONTIER = 100;
+const WIDEST_FRONTIER = 100;
 
 export interface Crossing
   extends Pick<Walk, "anchors" | "anchorType" | "depth" | "direction" | "limit" | "withEvidence"> {

@@ -5,7 +5,7 @@ import { ClewError } from "../domain/errors.ts";
 import { storable } from "../text/decode.ts";
 import type { Looker } from "./lookers.ts";
 
-export const LONGEST_OCR_SECONDS = 120;
+const LONGEST_OCR_SECONDS = 120;
 
 /** Windows has no signals, and gives this exit code. */
 const INTERRUPTED_ON_WINDOWS = 0xc000013a;

@@ -5,8 +5,8 @@ import { collectionsOf, type Directory, isCalled, type Shelf, type SourceRecord 
 import type { Catalog } from "./index/catalog.ts";
 import { UNITS_A_BLOCK } from "./index/unit-block.ts";
 
-export const ABSENT = 0;
-export const READABLE = 1;
+const ABSENT = 0;
+const READABLE = 1;
 export const IN_SCOPE = 2;
 
 /**

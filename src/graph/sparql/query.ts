@@ -2,7 +2,7 @@ import { ClewError } from "../../domain/errors.ts";
 import { writtenIri } from "../../text/rdf.ts";
 import { prefixesWith } from "../rdf/vocabulary.ts";
 
-export const LONGEST_QUERY = 100_000;
+const LONGEST_QUERY = 100_000;
 
 const FORMS = ["select", "ask", "construct", "describe"] as const;
 const UPDATES = /^(?:insert|delete|load|clear|create|drop|copy|move|add|with)$/;

@@ -5,7 +5,7 @@ import { writtenTerm } from "../../text/rdf.ts";
 import type { Query } from "./query.ts";
 import { childrenOf, iriOf, type Part, partsOf, variablesIn } from "./syntax.ts";
 
-export const MOST_SERVICE_ROWS = 100_000;
+const MOST_SERVICE_ROWS = 100_000;
 
 /** With more distinct values than this to look up, a service is asked once, for all that it has. */
 const MOST_SENT = 5000;

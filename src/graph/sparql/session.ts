@@ -6,7 +6,7 @@ import { withServicesAnswered } from "./services.ts";
 import type { Part } from "./syntax.ts";
 
 /** Of a result that is given as objects. One that is streamed has no limit. */
-export const LARGEST_HELD_BYTES = 50_000_000;
+const LARGEST_HELD_BYTES = 50_000_000;
 
 export interface Surroundings {
   namespace: string;

@@ -58,7 +58,7 @@ export function fromLatex(written: string): string {
 }
 
 /** The parts of a field between separators that no brace encloses. */
-export function splitOutsideBraces(text: string, separator: RegExp): string[] {
+function splitOutsideBraces(text: string, separator: RegExp): string[] {
   const parts: string[] = [];
   let [depth, from] = [0, 0];
 

@@ -19,7 +19,7 @@ export interface GitCall {
 /** Git's last words, or that it is not installed. */
 export class GitFailure extends Error {}
 
-export const LONGEST_GIT_MINUTES = 15;
+const LONGEST_GIT_MINUTES = 15;
 
 const NOT_INSTALLED = "Git is not installed";
 

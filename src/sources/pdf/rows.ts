@@ -5,7 +5,7 @@ export type Row = Run[];
 
 /** In multiples of the type size. */
 const SPACE = 0.15;
-export const WIDE_GAP = 1.5;
+const WIDE_GAP = 1.5;
 
 const ACCENTS: Record<string, string> = {
   "¨": "\u0308",

@@ -25,7 +25,7 @@ export interface CrawledPage {
 const MOST_OF_A_SERIES = 50;
 const MOST_SITEMAPS = 20;
 const MOST_FAILURES_IN_A_ROW = 10;
-export const LONGEST_CRAWL_MINUTES = 60;
+const LONGEST_CRAWL_MINUTES = 60;
 
 /** The names of the `<meta>` tags that speak to this crawler. */
 const FOR_CLEW = ["robots", USER_AGENT.toLowerCase()];

@@ -5,7 +5,7 @@ import type { Sql } from "../database.ts";
  * a value. Ids only grow, so a new posting is appended and a row stays in order.
  */
 export const UNITS_A_POSTING_BLOCK = 16_384;
-export const POSTING_BYTES = 3;
+const POSTING_BYTES = 3;
 
 export interface PostingRow {
   block: number;

@@ -8,7 +8,7 @@ export interface Ring extends Graph {
   isCut: boolean;
 }
 
-export const farEndOf = ({ source, target }: Edge, near: string): string => (source === near ? target : source);
+const farEndOf = ({ source, target }: Edge, near: string): string => (source === near ? target : source);
 
 export const isExpanded = (id: string): boolean => parameters("open").includes(id);
 

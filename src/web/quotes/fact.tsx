@@ -20,7 +20,7 @@ export function Fact({ edge, graph }: { edge: Edge; graph: Graph }): JSX.Element
   );
 }
 
-export function Evidence({ edge, bridges }: { edge: Edge; bridges: readonly string[] }): JSX.Element {
+function Evidence({ edge, bridges }: { edge: Edge; bridges: readonly string[] }): JSX.Element {
   return (
     <FirstFew items={edge.evidence ?? []} few={1} class="evidence">
       {(citation) => <Quote citation={citation} form="bare" emphasis={{ bridges }} />}
@@ -28,7 +28,7 @@ export function Evidence({ edge, bridges }: { edge: Edge; bridges: readonly stri
   );
 }
 
-export function periodsOf({ evidence = [] }: Edge): string {
+function periodsOf({ evidence = [] }: Edge): string {
   const periods = evidence.flatMap(({ period: { from, to } = {} }) => {
     if (from && to) return from === to ? formatDate(from) : `${formatDate(from)} to ${formatDate(to)}`;
     return from ? `since ${formatDate(from)}` : to ? `until ${formatDate(to)}` : [];

@@ -6,7 +6,7 @@ export type Place = Omit<Citation, "quote">;
 
 export const titleOf = (document: DocumentRef): string => document.title || document.key;
 
-export const spanOf = ({ start, end }: Place): string => `${start}-${end}`;
+const spanOf = ({ start, end }: Place): string => `${start}-${end}`;
 
 export const labelOf = (place: Place): string => `${place.document.id} ${spanOf(place)}`;
 

@@ -2,7 +2,7 @@ import { ClewError } from "../../domain/errors.ts";
 import { withoutTokens } from "../../sources/secrets.ts";
 
 /** Most disks allow 255 bytes, and an extension or a sync program's suffix needs some. */
-export const LONGEST_FILE_NAME = 200;
+const LONGEST_FILE_NAME = 200;
 const LONGEST_TITLE = 120;
 
 /** One line, without what a link, a heading or a property would take for markup. */

@@ -13,7 +13,7 @@ const PLAIN_FILE = "100644";
 export type Tree = ReadonlyMap<string, { mode: string; hash: string; size: number }>;
 
 /** Neither a symbolic link nor a submodule. */
-export const isFile = ({ mode }: { mode: string }): boolean => mode.startsWith("100");
+const isFile = ({ mode }: { mode: string }): boolean => mode.startsWith("100");
 
 /**
  * The changes that have been drafted in one of Clew's clones, each as a commit. They are made from Git's objects alone.
