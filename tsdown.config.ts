@@ -1,6 +1,16 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "tsdown";
-import { licences, minifyLibraries } from "./scripts/build-plugins.mjs";
+import { chunkOf, licences, minifyLibraries } from "./scripts/build-plugins.mjs";
+
+const PROCESSES = {
+  "embedding-process": "src/models/embedding-process.ts",
+  "model-process": "src/models/model-process.ts",
+  "sparql-process": "src/graph/sparql/sparql-process.ts",
+  "conversion-process": "src/sources/isolation/conversion-process.ts",
+};
+
+/** These must start without the library. */
+const LIGHT = ["src/cli/main.ts", "src/mcp/stdio.ts", ...Object.values(PROCESSES)];
 
 export default defineConfig({
   entry: {
@@ -8,10 +18,7 @@ export default defineConfig({
     langchain: "src/adapters/langchain.ts",
     "ai-sdk": "src/adapters/ai-sdk.ts",
     cli: "src/cli/main.ts",
-    "embedding-process": "src/models/embedding-process.ts",
-    "model-process": "src/models/model-process.ts",
-    "sparql-process": "src/graph/sparql/sparql-process.ts",
-    "conversion-process": "src/sources/isolation/conversion-process.ts",
+    ...PROCESSES,
   },
   platform: "node",
   target: "node20",
@@ -20,5 +27,8 @@ export default defineConfig({
   // What every command or the MCP handshake loads is a development dependency, and so is bundled: it loads in half the time.
   deps: { onlyBundle: ["commander", "zod", /^@modelcontextprotocol\//, "@opentelemetry/api"] },
   alias: { "@modelcontextprotocol/server/_shims": fileURLToPath(new URL("src/mcp/sdk-shims.ts", import.meta.url)) },
+  outputOptions: {
+    codeSplitting: { includeDependenciesRecursively: false, groups: [chunkOf("library", "src/clew.ts", LIGHT)] },
+  },
   plugins: [licences(), minifyLibraries()],
 });

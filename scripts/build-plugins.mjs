@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { minifySync } from "rolldown/utils";
 
 /** Writes the licence of each package that is bundled beside the bundle. */
@@ -29,3 +29,24 @@ export const minifyLibraries = () => ({
     }
   },
 });
+
+/**
+ * A chunk of all that one module loads at once, less what some others do. Left alone, each module that a later part
+ * shares becomes a file of its own, and Node takes longer to find and link a file than to parse it.
+ */
+export function chunkOf(name, root, others) {
+  let members;
+
+  function loadedBy(ids, graph) {
+    const found = new Set(ids.map((id) => resolve(id)));
+    for (const id of found) for (const imported of graph.getModuleInfo(id)?.importedIds ?? []) found.add(imported);
+    return found;
+  }
+
+  return {
+    name(id, graph) {
+      members ??= { own: loadedBy([root], graph), theirs: loadedBy(others, graph) };
+      return members.own.has(id) && !members.theirs.has(id) ? name : null;
+    },
+  };
+}
