@@ -19,15 +19,18 @@ export interface Sentence extends Span {
   terms: Set<number>;
 }
 
-/** A unit's text as it bears on one question. Its spans are offsets into the unit's text. */
-export interface Passage {
-  unit: StoredUnit;
+interface Wording {
   /** The text with its markup blanked. */
   readable: string;
   words: Word[];
   /** For each word, the place of the question's term that it is, or -1. */
   places: number[];
   sentences: Sentence[];
+}
+
+/** A unit's text as it bears on one question. Its spans are offsets into the unit's text. */
+export interface Passage extends Wording {
+  unit: StoredUnit;
   /** The places of the question's terms that the title holds, and that the headings do. */
   inTitle: Set<number>;
   inHeadings: Set<number>;
@@ -69,27 +72,54 @@ export class Passages {
   }
 
   #analyse(unit: StoredUnit): Passage {
-    const readable = blankMarkup(unit.text);
+    const placesIn = (text: string) =>
+      new Set(this.#analyzer.terms(text).flatMap((term) => this.#question.places.get(term) ?? []));
+    const held = this.#question.terms.flatMap(({ holders }, place) =>
+      indexIn(holders.units, unit.id) < 0 ? [] : [place],
+    );
+
+    // Reading the words is half the work of a search by keyword, which never looks at them.
+    let known: Wording | undefined;
+    const wording = () => {
+      known ??= this.#wordingOf(unit.text);
+      return known;
+    };
+
+    return {
+      unit,
+      inTitle: placesIn(unit.title),
+      inHeadings: placesIn(unit.headings.join(" ")),
+      held,
+      isOfLongDocument: this.#reader.catalog.hasUnit(unit.id - unit.ordinal, LONG_DOCUMENT - 1),
+      get readable() {
+        return wording().readable;
+      },
+      get words() {
+        return wording().words;
+      },
+      get places() {
+        return wording().places;
+      },
+      get sentences() {
+        return wording().sentences;
+      },
+    };
+  }
+
+  #wordingOf(text: string): Wording {
+    const readable = blankMarkup(text);
     const words = wordsOf(readable);
     const places = words.map((word, index) => this.#placeOf(word, words[index + 1]));
 
     let next = 0;
-    const sentences = sentenceSpans(unit.text).map((span) => {
+    const sentences = sentenceSpans(text).map(({ start, end }) => {
       const terms = new Set<number>();
-      for (; next < words.length && words[next]!.start < span.end; next++) {
+      for (; next < words.length && words[next]!.start < end; next++) {
         if (places[next]! >= 0) terms.add(places[next]!);
       }
-      return { ...span, terms };
+      return { start, end, terms };
     });
-
-    const placesIn = (text: string) =>
-      new Set(this.#analyzer.terms(text).flatMap((term) => this.#question.places.get(term) ?? []));
-    const [inTitle, inHeadings] = [placesIn(unit.title), placesIn(unit.headings.join(" "))];
-    const held = this.#question.terms.flatMap(({ holders }, place) =>
-      indexIn(holders.units, unit.id) < 0 ? [] : [place],
-    );
-    const isOfLongDocument = this.#reader.catalog.hasUnit(unit.id - unit.ordinal, LONG_DOCUMENT - 1);
-    return { unit, readable, words, places, sentences, inTitle, inHeadings, held, isOfLongDocument };
+    return { readable, words, places, sentences };
   }
 
   #placeOf(word: Word, next: Word | undefined): number {
