@@ -91,3 +91,18 @@ it("quotes at most 1,000 characters, even of one endless sentence", async () => 
   expect(quoted).toContain("stopcock");
   expect(quoted.length).toBeLessThanOrEqual(1000);
 });
+
+it("says when an answer from a long note is a loose match, and gives none where a name is missing", async () => {
+  const clew = await openWithModels();
+  await clew.add(DEMO);
+  const [question, loose] = [
+    "How do I stop a station raising alarms while I'm working on it",
+    [expect.stringContaining("loose match")],
+  ];
+
+  const answer = await clew.ask(`${question}?`);
+  expect(answer).toMatchObject({ status: "answered", answer: null, notes: loose });
+  expect(quotesOf(answer).join(" ")).toContain("maintenance");
+  expect(await clew.ask(`${question} in Rotterdam?`)).toMatchObject({ status: "refused", notes: [] });
+  expect(await clew.ask("Where is the stopcock?")).toMatchObject({ status: "answered", notes: [] });
+});

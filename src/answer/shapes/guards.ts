@@ -70,7 +70,9 @@ export function guarded(finding: Finding, question: string, routing: Routing, on
     (isGraphsGap
       ? Boolean(answer) && kindMatch(formOf(question), answer!) >= 0
       : !isOfMembers(cited, answer, routing, ontology));
-  return stands ? { ...finding, answer, claims } : { ...finding, status: "refused", answer: null, claims: [] };
+  return stands
+    ? { ...finding, answer, claims }
+    : { ...finding, status: "refused", answer: null, claims: [], notes: [] };
 }
 
 /** The claim itself if all its sentences may stay, else a claim of each that may. */
