@@ -5,7 +5,6 @@ import { collectionsOf, type Directory, isCalled, type Shelf, type SourceRecord 
 import type { Catalog } from "./index/catalog.ts";
 import { UNITS_A_BLOCK } from "./index/unit-block.ts";
 
-const ABSENT = 0;
 const READABLE = 1;
 export const IN_SCOPE = 2;
 
@@ -21,7 +20,7 @@ export class View {
   readonly shelves: Shelf[];
   /** The sources that are asked when a question comes, of those that are readable and in scope. */
   readonly live: SourceRecord[];
-  /** `ABSENT`, `READABLE` or `IN_SCOPE`, by unit id. */
+  /** `READABLE`, `IN_SCOPE`, or 0 for neither, by unit id. */
   readonly standing: Uint8Array;
   /** Of the readable units. */
   readonly size: number = 0;

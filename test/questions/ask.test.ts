@@ -102,7 +102,7 @@ it("says when an answer from a long note is a loose match, and gives none where 
 
   const answer = await clew.ask(`${question}?`);
   expect(answer).toMatchObject({ status: "answered", answer: null, notes: loose });
-  expect(quotesOf(answer).join(" ")).toContain("maintenance");
+  expect(quotesOf(answer).join(" ")).toContain("Hold a magnet against the lid");
   expect(await clew.ask(`${question} in Rotterdam?`)).toMatchObject({ status: "refused", notes: [] });
   expect(await clew.ask("Where is the stopcock?")).toMatchObject({ status: "answered", notes: [] });
 });

@@ -13,6 +13,9 @@ const CANDIDATES = 200;
 /** How many times over a scan may visit the rows that it should need, were the view spread evenly. */
 const PATIENCE = 20;
 
+/** Where the view lies away from the question, the first of it that a scan meets is not the nearest. So it takes up to this many times as many. */
+const MOST_SURPLUS = 10;
+
 const bitmaps = new WeakMap<View, Uint8Array>();
 
 export const indexName = (dimension: number): string => `vectors_hnsw_${dimension}`;
@@ -27,7 +30,7 @@ export async function hasIndex(sql: Sql, dimension: number): Promise<boolean> {
   return (await sql.all(statement, indexName(dimension))).length > 0;
 }
 
-/** Roughly the nearest, with the view as a filter inside the scan. Nothing, where an exact scan is to be used instead. */
+/** Roughly the nearest, and perhaps more, with the view as a filter inside the scan. Nothing, where an exact scan is to be used instead. */
 export async function nearestByIndex(
   sql: Sql,
   view: View,
@@ -37,7 +40,9 @@ export async function nearestByIndex(
   const dimension = vector.values.length;
   if (view.sizeInScope <= SMALL_VIEW || !(await hasIndex(sql, dimension))) return undefined;
 
-  const visits = Math.ceil((PATIENCE * count * view.standing.length) / view.sizeInScope);
+  const sparseness = view.standing.length / view.sizeInScope;
+  const taken = count * Math.min(MOST_SURPLUS, Math.round(sparseness));
+  const visits = Math.ceil(PATIENCE * taken * sparseness);
   await sql.run(`set local hnsw.iterative_scan = relaxed_order; set local hnsw.ef_search = ${CANDIDATES};
     set local hnsw.max_scan_tuples = ${visits}; set local hnsw.scan_mem_multiplier = 16; set local enable_sort = off`);
 
@@ -45,7 +50,7 @@ export async function nearestByIndex(
   const found = await sql.all<Neighbour>(
     `select unit_id as unit, inner_product(embedding, cast(? as halfvec)) * scale * ? as cosine from vectors
      where dimension = ${dimension} and model = ? ${view.isWhole ? "" : "and get_bit(cast(? as bytea), unit_id) = 1"}
-     order by cast(embedding as halfvec(${dimension})) <=> cast(? as halfvec(${dimension})) limit ${count}`,
+     order by cast(embedding as halfvec(${dimension})) <=> cast(? as halfvec(${dimension})) limit ${taken}`,
     query,
     vector.scale,
     model,
@@ -55,7 +60,7 @@ export async function nearestByIndex(
   await sql.run("set local enable_sort = on");
 
   // A view that lies far from the question runs the scan out of patience.
-  return found.length === count ? found : undefined;
+  return found.length >= count ? found : undefined;
 }
 
 function bitmapOf(view: View): Uint8Array {
