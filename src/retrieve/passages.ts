@@ -11,8 +11,8 @@ import type { Question } from "./question.ts";
 /** Words that share this many first letters count as one where context is judged: "director" and "directed". */
 const SHARED_START = 5;
 
-/** A document of this many units is a page or more. */
-const LONG_DOCUMENT = 4;
+/** A document of this many units is longer than any one paragraph. */
+const LONG_DOCUMENT = 6;
 
 export interface Sentence extends Span {
   /** The places, in the question, of the terms that it holds. */
