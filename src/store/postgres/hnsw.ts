@@ -13,8 +13,8 @@ const CANDIDATES = 200;
 /** How many times over a scan may visit the rows that it should need, were the view spread evenly. */
 const PATIENCE = 20;
 
-/** Where the view lies away from the question, the first of it that a scan meets is not the nearest. So it takes up to this many times as many. */
-const MOST_SURPLUS = 10;
+/** Where the view lies away from the question, the first of it that a scan meets is not the nearest. So it takes this many times as many. */
+const SURPLUS = 10;
 
 const bitmaps = new WeakMap<View, Uint8Array>();
 
@@ -40,23 +40,28 @@ export async function nearestByIndex(
   const dimension = vector.values.length;
   if (view.sizeInScope <= SMALL_VIEW || !(await hasIndex(sql, dimension))) return undefined;
 
-  const sparseness = view.standing.length / view.sizeInScope;
-  const taken = count * Math.min(MOST_SURPLUS, Math.round(sparseness));
-  const visits = Math.ceil(PATIENCE * taken * sparseness);
-  await sql.run(`set local hnsw.iterative_scan = relaxed_order; set local hnsw.ef_search = ${CANDIDATES};
-    set local hnsw.max_scan_tuples = ${visits}; set local hnsw.scan_mem_multiplier = 16; set local enable_sort = off`);
-
   const query = POSTGRES.vector.encode(vector.values);
-  const found = await sql.all<Neighbour>(
-    `select unit_id as unit, inner_product(embedding, cast(? as halfvec)) * scale * ? as cosine from vectors
-     where dimension = ${dimension} and model = ? ${view.isWhole ? "" : "and get_bit(cast(? as bytea), unit_id) = 1"}
-     order by cast(embedding as halfvec(${dimension})) <=> cast(? as halfvec(${dimension})) limit ${taken}`,
-    query,
-    vector.scale,
-    model,
-    ...(view.isWhole ? [] : [bitmapOf(view)]),
-    query,
-  );
+  const sparseness = view.standing.length / view.sizeInScope;
+  const scan = async (limit: number, isFiltered: boolean) => {
+    await sql.run(`set local hnsw.iterative_scan = relaxed_order; set local hnsw.ef_search = ${CANDIDATES};
+      set local hnsw.max_scan_tuples = ${Math.ceil(PATIENCE * limit * sparseness)};
+      set local hnsw.scan_mem_multiplier = 16; set local enable_sort = off`);
+    return sql.all<Neighbour>(
+      `select unit_id as unit, inner_product(embedding, cast(? as halfvec)) * scale * ? as cosine from vectors
+       where dimension = ${dimension} and model = ? ${isFiltered ? "and get_bit(cast(? as bytea), unit_id) = 1" : ""}
+       order by cast(embedding as halfvec(${dimension})) <=> cast(? as halfvec(${dimension})) limit ${limit}`,
+      query,
+      vector.scale,
+      model,
+      ...(isFiltered ? [bitmapOf(view)] : []),
+      query,
+    );
+  };
+
+  const nearby = view.isWhole ? [] : await scan(CANDIDATES, false);
+  const liesAway =
+    nearby.filter(({ unit }) => view.standing[unit] === IN_SCOPE).length < nearby.length / sparseness / 4;
+  const found = await scan(liesAway ? count * SURPLUS : count, !view.isWhole);
   await sql.run("set local enable_sort = on");
 
   // A view that lies far from the question runs the scan out of patience.
