@@ -13,7 +13,7 @@ const ROWS_A_FILE = 100_000;
 const SIZES = [100_000, 1_000_000];
 const QUESTIONS = 60;
 
-/** As docs/scaling.md advises for a store of this size. */
+/** Enough for the HNSW index to be built in memory. */
 const TUNING = { shared_buffers: "4GB", maintenance_work_mem: "3GB", max_wal_size: "8GB" };
 
 const VIEWS = { all: undefined, "a tenth": "alice", "a tenth of the topics": "erin", "a hundredth": "carol" };
