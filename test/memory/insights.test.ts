@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { chooseExpert } from "../../src/memory/experts/routing.ts";
 import { folderOf, open } from "../support/fixtures.ts";
 import { factsOf, storeWith } from "../support/graphs.ts";
@@ -171,6 +171,10 @@ describe("experts", () => {
       { name: "Mainsail, canvas, made", experts: [{ expert: "sailor", good: 8, bad: 0 }, {}, {}] },
       { name: "Spring, tide, metres", experts: [{ expert: "pilot", good: 8, bad: 0 }, {}, {}] },
     ]);
+
+    // Routing explores now and then. This draw is the middle of every expert's range.
+    const draws = vi.spyOn(Math, "random").mockReturnValue(0.25);
+    onTestFinished(() => draws.mockRestore());
     for (const [best, questionOf] of Object.entries(topics))
       expect((await clew.ask(questionOf(9))).experts).toEqual([best]);
     expect((await clew.as("bob").experts()).topics).toEqual([]);

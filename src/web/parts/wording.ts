@@ -34,9 +34,8 @@ export function formatBytes(bytes: number): string {
 /** An address as a person would write it: for a file, its path. */
 export function pathOf(uri: string): string {
   try {
-    if (!uri.startsWith("file://")) return uri;
-    // On Windows, a drive has no slash before it, and a share has two.
-    return decodeURIComponent(uri.replace(/^file:(?:\/\/\/(?=[A-Za-z]:)|\/\/(?=\/))?/, ""));
+    // On Windows, a drive has no slash before it.
+    return uri.startsWith("file://") ? decodeURIComponent(uri.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, "")) : uri;
   } catch {
     return uri;
   }
