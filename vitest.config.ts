@@ -8,6 +8,7 @@ const WITH_SERVERS = {
   // Those that depend on the database run on it instead of on SQLite.
   CLEW_TEST_POSTGRES: [
     "test/{store,promises,postgres,graph,memory}/*.test.ts",
+    "!test/promises/{limits,local}.test.ts",
     "test/questions/{shapes,personal,evaluation}.test.ts",
     "test/sources/{pictures,code}.test.ts",
     "test/http/server.test.ts",

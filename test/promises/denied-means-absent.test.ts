@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect, it, vi } from "vitest";
 import { generateBusiness } from "../../src/cli/business/generate.ts";
 import { loadBusiness } from "../../src/cli/business/tour.ts";
-import { NAMES, noteText, question, seeded } from "../support/arbitraries.ts";
+import { NAMES, noteText, question, STORE_RUNS, seeded } from "../support/arbitraries.ts";
 import { everythingRead, outcome } from "../support/everything.ts";
 import { folderOf, open } from "../support/fixtures.ts";
 import { jsonl, ROOT, writeFiles } from "../support/places.ts";
@@ -118,10 +118,10 @@ it("gives a caller exactly what a store of only their documents would", async ()
     },
   );
 
-  await fc.assert(property, seeded(20));
-  expect(withDenied).toBeGreaterThan(10);
-  expect(withAnswers).toBeGreaterThan(5);
-  expect(withInsights).toBeGreaterThan(1);
+  await fc.assert(property, seeded(STORE_RUNS));
+  expect(withDenied).toBeGreaterThan(STORE_RUNS / 2);
+  expect(withAnswers).toBeGreaterThan(STORE_RUNS / 4);
+  expect(withInsights).toBeGreaterThan(STORE_RUNS / 20);
 });
 
 it("does not correct a typo towards a word that only a denied document holds", async () => {

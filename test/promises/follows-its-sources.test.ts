@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, renameSync, rmSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { NAMES, noteText, question, seeded } from "../support/arbitraries.ts";
+import { NAMES, noteText, question, STORE_RUNS, seeded } from "../support/arbitraries.ts";
 import { everythingRead } from "../support/everything.ts";
 import { folderOf, open } from "../support/fixtures.ts";
 import { jsonl, writeFiles } from "../support/places.ts";
@@ -68,5 +68,5 @@ it("answers after any history as a fresh build would", async () => {
     },
   );
 
-  await fc.assert(property, seeded(20));
+  await fc.assert(property, seeded(STORE_RUNS));
 });

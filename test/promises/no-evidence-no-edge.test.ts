@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { seeded } from "../support/arbitraries.ts";
+import { STORE_RUNS, seeded } from "../support/arbitraries.ts";
 import { everythingRead } from "../support/everything.ts";
 import { folderOf, open } from "../support/fixtures.ts";
 import { writeFiles } from "../support/places.ts";
@@ -89,7 +89,7 @@ it("gives the same graph in any order of arrival, with denied documents absent a
     rmSync(folder, { recursive: true });
   });
 
-  await fc.assert(property, seeded(20));
-  expect(edges).toBeGreaterThan(60);
-  expect(differing).toBeGreaterThan(8);
+  await fc.assert(property, seeded(STORE_RUNS));
+  expect(edges).toBeGreaterThan(3 * STORE_RUNS);
+  expect(differing).toBeGreaterThan(0.4 * STORE_RUNS);
 });

@@ -147,5 +147,6 @@ it("finds by HNSW what an exact scan finds, within a view", async () => {
   }
   await rough.close();
   const scans = `select idx_scan from pg_stat_user_indexes where schemaname = '${new URL(store).searchParams.get("schema")}' and indexrelname like '%hnsw%'`;
-  await expect.poll(() => query(POSTGRES, scans), { timeout: 20_000 }).toEqual([{ idx_scan: "1" }]);
+  // Both are bob's: one to see where his view lies, and one within it. Alice's is small, and is scanned exactly.
+  await expect.poll(() => query(POSTGRES, scans), { timeout: 20_000 }).toEqual([{ idx_scan: "2" }]);
 });

@@ -24,3 +24,6 @@ export const question = fc
   .map((pieces) => `Who ${pieces.join(" ")}?`);
 
 export const seeded = (numRuns) => ({ seed: 20_250_611, numRuns, endOnFailure: true });
+
+/** For the properties that build whole stores, each of which takes three times as long on PostgreSQL. */
+export const STORE_RUNS = process.env.CLEW_TEST_POSTGRES ? 7 : 20;
