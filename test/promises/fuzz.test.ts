@@ -116,7 +116,10 @@ describe("a damaged file", () => {
         expect(read.failure?.code, read.failure?.message).not.toBe("unreadable");
         if (read.text === undefined) continue;
 
+        // One with no readable unit is reported, and never stored or extracted.
         const { units } = splitDocument(read);
+        if (units.length === 0) continue;
+
         const document = { ...read, id: "d", source: "s", itemKey: key, structure: read, units };
         const spans = [...spansIn([read, units, extractors.map((extractor) => extractor.extract(document))])];
         expect(spans.filter(({ start, end }) => !(start >= 0 && start <= end && end <= read.text.length))).toEqual([]);
