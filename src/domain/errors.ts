@@ -53,3 +53,6 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error ? String(error.code) : undefined;
 }
+
+/** Windows gives either code for a file that is open elsewhere. */
+export const mayBeInUse = (error: unknown): boolean => ["EPERM", "EBUSY"].includes(codeOf(error) ?? "");

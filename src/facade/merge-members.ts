@@ -2,12 +2,12 @@ import { groupBy } from "../algorithms/groups.ts";
 import { type Answer, completed, type Figures, type Page, type Row } from "../answer/answer.ts";
 import { describeMeasure, written } from "../answer/plan/wording.ts";
 import { joined, picked } from "../answer/shapes/members.ts";
-import { spokenName, type Value } from "../domain/ontology/ontology.ts";
+import type { Value } from "../domain/ontology/ontology.ts";
 import type { Measure, Plan, Population } from "../domain/plan.ts";
 import { joinsFacts } from "../federation/divisible.ts";
 import { Sameness } from "../federation/sameness.ts";
 import { compareValues, partOf, sumOf } from "../graph/figures.ts";
-import { fieldValue } from "../graph/population/member.ts";
+import { fieldValue, leftOutFor } from "../graph/population/member.ts";
 
 const MOST_CITED = 5;
 
@@ -43,7 +43,7 @@ export function mergeMembers(answers: readonly Answered[], { offset, limit }: Pa
   ).slice(0, MOST_CITED);
 
   // What one server lacks of a member, or ties with it, another may settle. So these two are said afresh.
-  const leftOut = measure && `Left out, since "${spokenName(measure.field)}" is not on record`;
+  const leftOut = measure && leftOutFor(measure.field);
   const lacking = measure ? rows.filter((row) => fieldOf(row, measure.field) === undefined).length : 0;
   const isSaidAfresh = (note: string) => note.startsWith("There is a tie") || (leftOut && note.startsWith(leftOut));
 

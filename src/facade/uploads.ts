@@ -3,7 +3,7 @@ import { createWriteStream, existsSync } from "node:fs";
 import { copyFile, link, mkdir, readdir, rename, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { ClewError, codeOf } from "../domain/errors.ts";
+import { ClewError, codeOf, mayBeInUse } from "../domain/errors.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import { addSources } from "../ingest/add-sources.ts";
 import type { SyncReport } from "../ingest/sync-sources.ts";
@@ -68,7 +68,7 @@ export class Uploads {
     } catch (error) {
       await rm(earlier, { force: true });
       // Windows replaces no file that is being read.
-      if (process.platform === "win32" && /^E(?:PERM|BUSY)$/.test(codeOf(error) ?? ""))
+      if (process.platform === "win32" && mayBeInUse(error))
         throw new ClewError("store-busy", `The server's copy of ${name} is in use.`, "Send it again in a moment.");
       if (codeOf(error) !== "ENOSPC") throw error;
       throw new ClewError("store-full", `The server's disk has no room for ${name}.`, "Tell its owner.");

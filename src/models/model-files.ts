@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, stat } from "node:fs/promises";
 import { basename, isAbsolute, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { ClewError, codeOf, messageOf } from "../domain/errors.ts";
+import { ClewError, codeOf, mayBeInUse, messageOf } from "../domain/errors.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import { contentHash } from "../text/hash.ts";
 import { PINS, REQUIRED_FILES, WEIGHT_FILES } from "./defaults.ts";
@@ -103,7 +103,7 @@ export class ModelFiles {
         return await rename(work, this.#cached);
       } catch (error) {
         if (existsSync(this.onnx)) return;
-        if (!/^E(?:PERM|BUSY)$/.test(codeOf(error) ?? "") || Date.now() > deadline) throw error;
+        if (!mayBeInUse(error) || Date.now() > deadline) throw error;
       }
     }
   }

@@ -72,6 +72,7 @@ export class Passages {
   }
 
   #analyse(unit: StoredUnit): Passage {
+    const { catalog } = this.#reader;
     const placesIn = (text: string) =>
       new Set(this.#analyzer.terms(text).flatMap((term) => this.#question.places.get(term) ?? []));
     const held = this.#question.terms.flatMap(({ holders }, place) =>
@@ -90,7 +91,7 @@ export class Passages {
       inTitle: placesIn(unit.title),
       inHeadings: placesIn(unit.headings.join(" ")),
       held,
-      isOfLongDocument: this.#reader.catalog.hasUnit(unit.id - unit.ordinal, LONG_DOCUMENT - 1),
+      isOfLongDocument: catalog.hasUnit(catalog.documentOf(unit.id), LONG_DOCUMENT - 1),
       get readable() {
         return wording().readable;
       },

@@ -19,16 +19,57 @@ const TIMES = Number(process.env.CLEW_FUZZ ?? 1);
 const runs = (count) => ({ numRuns: count * TIMES, seed: TIMES > 1 ? Date.now() : 1 });
 
 const SAMPLES = {
-  "a.md":
-    "---\ntype: person\naliases: [Di]\ndate: 2024-03-05\n---\n# Dana\nSee [[Boat#Sails|it]], [x](a%20b.md) and #a/b.\n\n- [ ] Buy rope 📅 2024-03-05 @dana (depends on Pay) ^id\n  key:: [[v]]\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n```js\nx\n```\nDana works for Acme Ltd since March 2019.",
+  "a.md": [
+    "---",
+    "type: person",
+    "aliases: [Di]",
+    "date: 2024-03-05",
+    "---",
+    "# Dana",
+    "See [[Boat#Sails|it]], [x](a%20b.md) and #a/b.",
+    "",
+    "- [ ] Buy rope 📅 2024-03-05 @dana (depends on Pay) ^id",
+    "  key:: [[v]]",
+    "",
+    "| a | b |",
+    "|-|-|",
+    "| 1 | 2 |",
+    "",
+    "```js",
+    "x",
+    "```",
+    "Dana works for Acme Ltd since March 2019.",
+  ].join("\n"),
   "a.org":
     "#+title: Dues\n:PROPERTIES:\n:id: 1\n:END:\n* TODO [#A] Pay :home:\nSCHEDULED: <2024-03-05 Tue>\n[[file:b.org][B]]\n#+BEGIN_SRC js\nx\n#+END_SRC",
-  "a.bib":
-    '@string{j = "Tides"}\n@article{a, title={Silt {in} \\"{O}l $x^2$}, author={Wu, Dana and {Acme Ltd}}, journal=j # " 2", year=2019, crossref={b}, file={:p.pdf:PDF}}\n@comment{x}\n@book{b, title="B"}',
+  "a.bib": [
+    '@string{j = "Tides"}',
+    '@article{a, title={Silt {in} \\"{O}l $x^2$}, author={Wu, Dana and {Acme Ltd}}, journal=j # " 2", year=2019, crossref={b}, file={:p.pdf:PDF}}',
+    "@comment{x}",
+    '@book{b, title="B"}',
+  ].join("\n"),
   "a.html":
     '<title>T</title><main><h1 id="a">Tides</h1><p>See <a href="b.html#c">it</a>.<ul><li>One<pre>x</pre></ul><table><tr><th>a<td colspan="2">1</table></main>',
-  "a.eml":
-    'From: =?utf-8?q?D=C3=A4na?= <d@example.org>\nTo: a@example.org\nDate: Tue, 5 Mar 2024 10:00:00 +0000\nSubject: Re: Tides\nContent-Type: multipart/mixed; boundary="b"\n\n--b\n\nHigh.\nOn Tue, A wrote:\n> Low?\n-- \nD\n--b\nContent-Disposition: attachment; filename="n.md"\n\n# N\n--b--',
+  "a.eml": [
+    "From: =?utf-8?q?D=C3=A4na?= <d@example.org>",
+    "To: a@example.org",
+    "Date: Tue, 5 Mar 2024 10:00:00 +0000",
+    "Subject: Re: Tides",
+    'Content-Type: multipart/mixed; boundary="b"',
+    "",
+    "--b",
+    "",
+    "High.",
+    "On Tue, A wrote:",
+    "> Low?",
+    "-- ",
+    "D",
+    "--b",
+    'Content-Disposition: attachment; filename="n.md"',
+    "",
+    "# N",
+    "--b--",
+  ].join("\n"),
   "a.ttl":
     '@prefix : <http://example.org/> . :a a :Person ; <http://schema.org/name> "Di"@en ; :worksFor :b ; :urgency 3 ; :x ( 1 [ :y _:z ] ) . _:z :y _:z .',
   "a.jsonld":
@@ -153,7 +194,15 @@ describe("a damaged file", () => {
 it.each([
   [
     "an ontology",
-    "name: o\nextends: business\nentities:\n  Ship: { identity: [[name, imo]], identifiers: { imo: 'I\\d+' }, attributes: { size: [a, 1] }, known: [[A, B]] }\nrelations:\n  owns: { from: Company, to: [Ship], phrases: ['{from} (owns|has) {to}'] }\ntags: { '#a/*': owns }",
+    [
+      "name: o",
+      "extends: business",
+      "entities:",
+      "  Ship: { identity: [[name, imo]], identifiers: { imo: 'I\\d+' }, attributes: { size: [a, 1] }, known: [[A, B]] }",
+      "relations:",
+      "  owns: { from: Company, to: [Ship], phrases: ['{from} (owns|has) {to}'] }",
+      "tags: { '#a/*': owns }",
+    ].join("\n"),
     (text) => parseOntology(text, "o.yaml"),
   ],
   ["a query", "PREFIX a: <urn:a#> # c\nSELECT * { ?s a:b 'x' }", formOf],

@@ -1,5 +1,5 @@
 import { ClewError } from "../../domain/errors.ts";
-import { type Attribute, type Ontology, spokenName, type Value } from "../../domain/ontology/ontology.ts";
+import type { Attribute, Ontology, Value } from "../../domain/ontology/ontology.ts";
 import {
   boundsOf,
   type Condition,
@@ -19,7 +19,16 @@ import { requireAnchor } from "../identity/anchors.ts";
 import { describe, describeAll } from "../identity/describe.ts";
 import type { Entity } from "../identity/entity.ts";
 import type { Identities } from "../identity/identities.ts";
-import { citationFor, fieldValue, type Member, memberOf, type Reached, withProof, withRoutes } from "./member.ts";
+import {
+  citationFor,
+  fieldValue,
+  leftOutFor,
+  type Member,
+  memberOf,
+  type Reached,
+  withProof,
+  withRoutes,
+} from "./member.ts";
 import { findMentioning } from "./mentioning.ts";
 import { Follower, reversed } from "./routes.ts";
 
@@ -89,7 +98,7 @@ export class Census {
         .map(({ node }) => node.name)
         .join(", ");
       const more = lacking.length > 3 ? ` and ${lacking.length - 3} more` : "";
-      this.caveats.add(`Left out, since "${spokenName(field)}" is not on record: ${names}${more}.`);
+      this.caveats.add(`${leftOutFor(field)}: ${names}${more}.`);
     }
     return members.filter((member) => fieldValue(member, field) !== undefined);
   }

@@ -1,5 +1,5 @@
 import { bareCitation, type Citation, distinctCitations } from "../../domain/document.ts";
-import type { Value } from "../../domain/ontology/ontology.ts";
+import { spokenName, type Value } from "../../domain/ontology/ontology.ts";
 import type { Described } from "../identity/describe.ts";
 import type { Fact } from "./routes.ts";
 
@@ -17,6 +17,9 @@ export interface Reached {
   far: Member;
   route: Fact[];
 }
+
+/** How a note on the members that lack a field begins. A federation knows its servers' notes by it. */
+export const leftOutFor = (field: string): string => `Left out, since "${spokenName(field)}" is not on record`;
 
 export function fieldValue({ node }: Pick<Described, "node">, field: string): Value | undefined {
   if (field === "name") return node.name;
