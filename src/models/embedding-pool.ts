@@ -1,10 +1,15 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { on } from "node:events";
 import { extname } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Pooling } from "./pooling.ts";
 import type { Tokens } from "./session.ts";
 
 const IDLE_FOR_AT_MOST_MS = 5_000;
+
+/** Texts go to a process a few at a time, and it holds the next few already, so it never waits for this one. */
+const TEXTS_A_MESSAGE = 4;
+const MESSAGES_AHEAD = 2;
 
 /**
  * Embeds in other processes, at low priority. The runtime blocks the thread that calls it, and cannot be loaded in
@@ -39,16 +44,29 @@ export class EmbeddingPool {
     clearTimeout(this.#idle);
     while (this.#children.length < this.#size) this.#children.push(this.#start());
 
-    const vectors: Float32Array[] = [];
+    const vectors = new Array<Float32Array>(count);
     let next = 0;
 
     const feed = async (child: ChildProcess) => {
+      const replies = on(child, "message", { close: ["disconnect"] });
+      const sent: number[] = [];
       child.channel?.ref();
-      while (next < count) {
+
+      while (next < count || sent.length > 0) {
         signal?.throwIfAborted();
-        const index = next++;
-        vectors[index] = await exchange(child, tokensOf(index));
+        while (next < count && sent.length < MESSAGES_AHEAD) {
+          // The last go singly, so that the processes end together.
+          const length = count - next > TEXTS_A_MESSAGE * MESSAGES_AHEAD * this.#size ? TEXTS_A_MESSAGE : 1;
+          sent.push(next);
+          child.send(Array.from({ length }, () => tokensOf(next++)));
+        }
+
+        const { done, value } = await replies.next();
+        if (done) throw new Error("an embedding process ended");
+        vectors.splice(sent.shift()!, value[0].length, ...value[0]);
       }
+
+      await replies.return?.();
       child.channel?.unref();
     };
 
@@ -69,17 +87,4 @@ export class EmbeddingPool {
     child.on("error", () => undefined).unref();
     return child;
   }
-}
-
-function exchange(child: ChildProcess, tokens: Tokens): Promise<Float32Array> {
-  return new Promise((resolve, reject) => {
-    const fail = () => reject(new Error("an embedding process ended"));
-
-    child.once("disconnect", fail);
-    child.once("message", (vector: Float32Array) => {
-      child.off("disconnect", fail);
-      resolve(vector);
-    });
-    child.send(tokens, (error) => error && fail());
-  });
 }

@@ -1,4 +1,5 @@
-/** The program that `EmbeddingPool` starts: it answers each message of tokens with a vector. */
+/** The program that `EmbeddingPool` starts: it answers each message of tokenised texts with their vectors, in order. */
+import { on } from "node:events";
 import { constants, setPriority } from "node:os";
 import { embedTokens, type Pooling } from "./pooling.ts";
 import { Session, type Tokens } from "./session.ts";
@@ -13,8 +14,11 @@ try {
 process.on("SIGINT", () => undefined);
 
 const [path, pooling] = process.argv.slice(2);
-const opening = Session.open(path!, 1);
+const messages = on(process, "message") as AsyncIterable<[Tokens[]]>;
+const session = await Session.open(path!, 1);
 
-process.on("message", async (tokens: Tokens) => {
-  process.send!(await embedTokens(await opening, tokens, pooling as Pooling));
-});
+for await (const [texts] of messages) {
+  const vectors: Float32Array[] = [];
+  for (const tokens of texts) vectors.push(await embedTokens(session, tokens, pooling as Pooling));
+  process.send!(vectors);
+}

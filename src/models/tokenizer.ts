@@ -5,8 +5,16 @@ interface Encoder {
   encode(text: string, options: object): { ids: number[]; token_type_ids?: number[] };
 }
 
+interface Definition {
+  normalizer: { type: string } | null;
+  pre_tokenizer: { type: string } | null;
+  added_tokens: { content: string }[];
+}
+
 /** Text past this many characters a token cannot fit, so it is not worth tokenising. */
 const MOST_CHARACTERS_A_TOKEN = 16;
+
+const MOST_REMEMBERED = { words: 50_000, characters: 12 };
 
 /** A model's tokenizer, with the truncation that the library leaves to its caller. */
 export class Tokenizer {
@@ -14,8 +22,12 @@ export class Tokenizer {
   /** The special tokens before, between and after a pair of texts. */
   readonly #frame: { open: number[]; middle: number[]; close: number[]; secondType: number };
 
-  private constructor(encoder: Encoder) {
+  /** Only where a word's tokens do not depend on its neighbours, as in BERT's family. */
+  readonly #words: Map<string, number[]> | undefined;
+
+  private constructor(encoder: Encoder, goesByWord: boolean) {
     this.#encoder = encoder;
+    this.#words = goesByWord ? new Map() : undefined;
 
     const probe = this.ids("a");
     const pair = encoder.encode("a", { text_pair: "a", return_token_type_ids: true });
@@ -33,16 +45,27 @@ export class Tokenizer {
   static async open(files: ModelFiles): Promise<Tokenizer> {
     const [library, definition, config] = await Promise.all([
       import("@huggingface/tokenizers"),
-      files.json("tokenizer.json"),
+      files.json<Definition>("tokenizer.json"),
       files.json("tokenizer_config.json"),
     ]);
-    return new Tokenizer(new library.Tokenizer(definition, config));
+    const goesByWord =
+      definition.normalizer?.type === "BertNormalizer" &&
+      definition.pre_tokenizer?.type === "BertPreTokenizer" &&
+      !definition.added_tokens?.some(({ content }) => content.includes(" "));
+    return new Tokenizer(new library.Tokenizer(definition, config), goesByWord);
   }
 
   /** At most `limit` tokens, with no special ones. */
   ids(text: string, limit = 512): number[] {
     const head = text.slice(0, limit * MOST_CHARACTERS_A_TOKEN);
-    return this.#encoder.encode(head, { add_special_tokens: false }).ids.slice(0, limit);
+    if (!this.#words) return this.#encode(head).slice(0, limit);
+
+    const ids: number[] = [];
+    for (const word of head.split(" ")) {
+      if (ids.length >= limit) break;
+      for (const id of this.#words.get(word) ?? this.#learn(word, this.#words)) ids.push(id);
+    }
+    return ids.slice(0, limit);
   }
 
   single(text: string, limit: number): Tokens {
@@ -64,5 +87,17 @@ export class Tokenizer {
     const ids = [...head, ...kept, ...close];
     const types = ids.map((_, index) => (index < head.length ? 0 : secondType));
     return { ids, types, offset: head.length, length: kept.length };
+  }
+
+  #encode(text: string): number[] {
+    return this.#encoder.encode(text, { add_special_tokens: false }).ids;
+  }
+
+  /** A longer word is seldom met twice, and V8 would keep its whole text alive for it. */
+  #learn(word: string, words: Map<string, number[]>): number[] {
+    const ids = this.#encode(word);
+    if (words.size >= MOST_REMEMBERED.words) words.clear();
+    if (word.length <= MOST_REMEMBERED.characters) words.set(word, ids);
+    return ids;
   }
 }
