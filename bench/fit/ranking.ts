@@ -5,10 +5,11 @@ import { type Inquiry, openInquiry } from "../../src/retrieve/inquiry.ts";
 import { describeUnits } from "../../src/retrieve/unit-features.ts";
 import { type RankingWeights, WEIGHTS } from "../../src/retrieve/weights/weights.ts";
 import { analyzerFor } from "../../src/text/analyzer.ts";
-import { inLowerCase, type Labelled, noteSets, publicSet, withoutTitles } from "../lib/data-sets.ts";
+import { fittedNoteSets, inLowerCase, type Labelled, publicSet, withoutTitles } from "../lib/data-sets.ts";
 import { MODELS, storeOf } from "../lib/stores.ts";
+import { type Asked, reportCrossValidated } from "./cross-validate.ts";
 import { answerable, isGoldUnit, type Lesson, lesson, placesOfGold, saveWeights } from "./lessons.ts";
-import { type Example, train } from "./train.ts";
+import { type Example, type Plan, train } from "./train.ts";
 
 /** The search depends on the weights, so they are fitted again on the chains that they find. */
 const ROUNDS = 2;
@@ -29,7 +30,9 @@ const START = {
   firstCosine: 0.5,
 };
 
-const POSITIVE = [...Object.keys(BRIDGE_FEATURES), "coverage", "held", "gain", "bridgedGain"];
+const UNIT_PLAN: Plan = { goal: "ranking", hidden: 3, decay: 0.008, members: 3, epochs: 25 };
+
+const POSITIVE = [...Object.keys(BRIDGE_FEATURES), "coverage", "held", "gain", "bridgedGain", "backGain", "phrase"];
 
 /** Notes count for more: they are what users have. */
 function rankingLessons(data: string): Lesson[] {
@@ -40,11 +43,13 @@ function rankingLessons(data: string): Lesson[] {
     lesson(wiki!, 0.7),
     lesson(withoutTitles(wiki!), 0.4),
     lesson(hotpot!, 1.2),
+    lesson(withoutTitles(hotpot!), 0.6),
     lesson(inLowerCase(hotpot!), 0.3, 120),
     lesson(musique!, 1.5),
+    lesson(withoutTitles(musique!), 0.7),
     lesson(squad!, 0.5, 400),
     lesson(answerable(publicSet(data, "scifact")), 2),
-    ...noteSets().map((set) => lesson(answerable(set), 3)),
+    ...fittedNoteSets().map((set) => lesson(answerable(set), 3)),
   ];
 }
 
@@ -72,10 +77,8 @@ export async function fitRanking(data: string): Promise<void> {
     }
 
     const examples = await collect(lessons, chain, usesVectors, unitExample);
-    WEIGHTS[kind] = {
-      chain,
-      unit: train(examples, { goal: "ranking", hidden: 3, decay: 0.004, members: 3, epochs: 25 }),
-    };
+    reportCrossValidated(file, examples, UNIT_PLAN);
+    WEIGHTS[kind] = { chain, unit: train(examples, UNIT_PLAN) };
     saveWeights(`retrieve/weights/${file}.json`, WEIGHTS[kind]);
   }
 }
@@ -87,10 +90,10 @@ async function collect(
   chain: RankingWeights["chain"],
   usesVectors: boolean,
   describe: Describe,
-): Promise<Example[]> {
+): Promise<Asked[]> {
   const weights = CHAIN_FEATURE_NAMES.map((name) => chain[name] ?? 0);
   const analyzer = await analyzerFor("english");
-  const examples: Example[] = [];
+  const examples: Asked[] = [];
 
   for (const { set, questions, weight } of lessons) {
     const store = await storeOf(set);
@@ -103,7 +106,7 @@ async function collect(
         const inquiry = await openInquiry(labelled.question, reader, analyzer, vector, 10);
         return describe(inquiry, await searchChains(inquiry, weights), labelled);
       });
-      if (example.right.length > 0) examples.push({ ...example, weight });
+      examples.push({ ...example, weight, set: set.name, labelled });
     }
   }
   return examples;

@@ -36,7 +36,8 @@ export function seeded(seed: number): () => number {
   };
 }
 
-export function train(examples: readonly Example[], plan: Plan): Network {
+export function train(given: readonly Example[], plan: Plan): Network {
+  const examples = given.filter(({ right }) => right.length > 0);
   const inputs = plan.inputs ?? [...new Set(examples.flatMap((example) => Object.keys(example.rows[0] ?? {})))];
   const all = examples.flatMap((example) => example.rows);
   const means = inputs.map((name) => all.reduce((sum, row) => sum + (row[name] ?? 0), 0) / all.length);

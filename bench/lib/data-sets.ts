@@ -193,9 +193,16 @@ export function noteSets(): DataSet[] {
   );
 }
 
-/** Three collections of different kinds. Half of their questions may be studied and fitted on, and the rest are only scored. */
+const halved = (set: Omit<DataSet, "questions">): DataSet => withQuestions(set, (id) => draw(id) < 0.5);
+
+/** Three collections of different kinds. Half of their questions may be studied, and the rest are only scored. */
 export function splitNoteSets(data: string): DataSet[] {
-  return [logseqSet(data), ...manuals(true)].map((set) => withQuestions(set, (id) => draw(id) < 0.5));
+  return [logseqSet(data), ...manuals(true)].map(halved);
+}
+
+/** The Logseq graph is left out, so that one collection of notes is new to every weight. */
+export function fittedNoteSets(): DataSet[] {
+  return [...noteSets(), ...manuals(true).map(halved)];
 }
 
 function rowsOf({ source }: DataSet): Row[] {
