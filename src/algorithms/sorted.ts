@@ -1,7 +1,13 @@
 /** The index of a value among ascending values, or -1. */
 export function indexIn(values: readonly number[], wanted: number): number {
-  const index = countWhile(values, (value) => value < wanted);
-  return values[index] === wanted ? index : -1;
+  // Ranking calls this thousands of times a question, and a callback would double its time.
+  let low = 0;
+  for (let high = values.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (values[middle]! < wanted) low = middle + 1;
+    else high = middle;
+  }
+  return low < values.length && values[low] === wanted ? low : -1;
 }
 
 /** How many pass, of a list in which those that do come first. */

@@ -19,11 +19,11 @@ export class Top {
       at--;
     if (at === this.#count) return;
 
-    ids.splice(at, 0, id);
-    scores.splice(at, 0, score);
-    if (ids.length > this.#count) {
-      ids.pop();
-      scores.pop();
+    for (let place = Math.min(ids.length, this.#count - 1); place > at; place--) {
+      ids[place] = ids[place - 1]!;
+      scores[place] = scores[place - 1]!;
     }
+    ids[at] = id;
+    scores[at] = score;
   }
 }

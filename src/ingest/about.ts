@@ -1,9 +1,18 @@
 import type { SourceDocument } from "../domain/source.ts";
 import type { Analyzer } from "../text/analyzer.ts";
-import { nameOf, openingName } from "../text/names.ts";
+import { nameOf } from "../text/names.ts";
+import { subjectOf } from "../text/subject.ts";
 
 /** How surely a unit is about a name, in percent, by where the name came from. */
-const CERTAINTY = { title: 100, shortened: 60, opening: 60, heading: 50 };
+const CERTAINTY = {
+  title: 100,
+  shortened: 60,
+  introduced: 60,
+  opening: 60,
+  heading: 50,
+  alsoCalled: 50,
+  openingWord: 40,
+};
 
 const MOST_WORDS_IN_A_HEADING = 5;
 
@@ -23,7 +32,13 @@ export function aboutDocument(document: SourceDocument, analyzer: Analyzer): Map
   }
 
   // A note opens with anything. A row or a plain text more often opens with its subject.
-  if (!document.blocks) add(openingName(document.text, analyzer), document.title ? CERTAINTY.opening : CERTAINTY.title);
+  if (document.blocks) return names;
+
+  const { introduced, alsoCalled, shortened, opening } = subjectOf(document.text, analyzer);
+  for (const name of introduced) add(name, document.title ? CERTAINTY.introduced : CERTAINTY.title);
+  for (const name of document.title ? [] : shortened) add(name, CERTAINTY.shortened);
+  for (const name of alsoCalled) add(name, CERTAINTY.alsoCalled);
+  add(opening, opening?.includes(" ") ? CERTAINTY.opening : CERTAINTY.openingWord);
   return names;
 }
 

@@ -17,8 +17,8 @@ const TITLE_WEIGHT = 2;
 export function unitIndexer(document: SourceDocument, source: string, analyzer: Analyzer): (unit: Unit) => IndexedUnit {
   const documentNames = aboutDocument(document, analyzer);
   const titleTerms = new Set(analyzer.terms(document.title));
-  const aliasTerms = new Set(
-    analyzer.terms((document.aliases ?? []).join(" ")).filter((term) => !titleTerms.has(term)),
+  const aliasTerms = [...new Set(analyzer.terms((document.aliases ?? []).join(" ")))].filter(
+    (term) => !titleTerms.has(term),
   );
 
   const symbolsIn = symbolFinder(document);
@@ -29,20 +29,20 @@ export function unitIndexer(document: SourceDocument, source: string, analyzer: 
     const words = wordsOf(readable);
 
     const context = analyzer.terms([...unit.headings, ...wordsInMarkup(text)].join(" "));
-    const terms = [...analyzer.terms(words), ...context, ...aliasTerms];
-    const counts = new Map([...titleTerms].map((term) => [term, TITLE_WEIGHT]));
-    for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+    const terms = analyzer.terms(words).concat(context, aliasTerms);
 
     const postings = new Map<string, number>();
-    const about = aboutUnit(documentNames, unit.headings);
-    const mentioned = [
-      ...capitalisedMentions(readable, words, analyzer).map((mention) => mention.name),
-      ...unit.links.map((link) => linkedName(link.address)),
-    ];
+    const count = (key: string) => {
+      const value = postings.get(key) ?? 0;
+      if ((value & HIGHEST_COUNT) < HIGHEST_COUNT) postings.set(key, value + 1);
+    };
+    for (const term of titleTerms) postings.set(Key.term(term), IN_TITLE + TITLE_WEIGHT);
+    for (const term of terms) count(Key.term(term));
 
-    for (const [term, count] of counts)
-      postings.set(Key.term(term), Math.min(count, HIGHEST_COUNT) + (titleTerms.has(term) ? IN_TITLE : 0));
-    for (const name of mentioned.filter(Boolean)) postings.set(Key.mention(name), 1);
+    for (const { name } of capitalisedMentions(readable, words, analyzer)) count(Key.mention(name));
+    for (const name of unit.links.map((link) => linkedName(link.address))) if (name) count(Key.mention(name));
+
+    const about = aboutUnit(documentNames, unit.headings);
     for (const [name, certainty] of about) postings.set(Key.about(name), certainty);
     for (const address of document.addresses ?? []) postings.set(Key.address(source, address), 1);
     for (const anchor of unit.anchors) postings.set(Key.anchor(source, anchor), 1);
@@ -50,8 +50,15 @@ export function unitIndexer(document: SourceDocument, source: string, analyzer: 
     for (const { name, value } of symbolsIn(unit))
       postings.set(Key.symbol(name), Math.max(value, postings.get(Key.symbol(name)) ?? 0));
 
+    const { start, end, line, page, quality, headings, links } = unit;
     return {
-      ...unit,
+      start,
+      end,
+      line,
+      page,
+      quality,
+      headings,
+      links,
       hash: contentHash(passageOf({ title: document.title, headings: unit.headings, text })),
       about: [...about.keys()],
       postings,

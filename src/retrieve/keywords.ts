@@ -54,7 +54,7 @@ export class Keywords {
 
   best(count: number, among: readonly number[] = this.#matching): number[] {
     const top = new Top(count, this.#reader.catalog.compare);
-    for (const unit of among) top.offer(unit, this.#scores[unit]!);
+    for (let index = 0; index < among.length; index++) top.offer(among[index]!, this.#scores[among[index]!]!);
     return top.ids;
   }
 

@@ -31,15 +31,3 @@ export function possibleNames(words: readonly Word[], filter: NameFilter, analyz
 
   return runs;
 }
-
-/** Drops each run that lies within a longer one. */
-export function longestOnly<Found extends Mention>(runs: readonly Found[]): Found[] {
-  let reached = -1;
-  return [...runs]
-    .sort((left, right) => left.start - right.start || right.end - left.end)
-    .filter((run) => {
-      if (run.end <= reached) return false;
-      reached = run.end;
-      return true;
-    });
-}

@@ -45,6 +45,8 @@ export class Passages {
   readonly #analyzer: Analyzer;
   readonly #question: Question;
   readonly #byStart: Map<string, number>;
+  /** A word that opens as none of the question's do is not worth stemming. Arabic stems also lose prefixes. */
+  readonly #openings: Set<number> | undefined;
   readonly #read = new Map<number, Passage>();
 
   constructor(question: Question, reader: ViewReader, analyzer: Analyzer) {
@@ -52,6 +54,9 @@ export class Passages {
     this.#analyzer = analyzer;
     this.#question = question;
     this.#byStart = new Map(question.terms.map(({ term }, place) => [term.slice(0, SHARED_START), place]));
+
+    const forms = [...question.places.keys(), ...question.words.map((word) => word.folded)];
+    this.#openings = analyzer.language.name === "arabic" ? undefined : new Set(forms.map(openingOf));
   }
 
   async load(units: Iterable<number>): Promise<void> {
@@ -127,6 +132,9 @@ export class Passages {
     const { places } = this.#question;
     if (word.unspaced) return places.get(word.folded + (next?.folded ?? "")) ?? places.get(word.folded) ?? -1;
 
+    const isSimple = word.text === word.folded;
+    if (isSimple && this.#openings?.has(openingOf(word.folded)) === false) return -1;
+
     for (const term of this.#analyzer.termsOfWord(word)) {
       const place = places.get(term) ?? this.#byStart.get(term.slice(0, SHARED_START));
       if (place !== undefined) return place;
@@ -134,6 +142,9 @@ export class Passages {
     return -1;
   }
 }
+
+/** The first two letters, as a small number. */
+const openingOf = (word: string): number => ((word.charCodeAt(0) & 0xfff) << 12) | (word.charCodeAt(1) & 0xfff);
 
 /** The share of the question that some of its terms make up. */
 export function shareOf(question: Question, places: Iterable<number>): number {

@@ -1,9 +1,11 @@
+import type { Holders } from "../store/holders.ts";
 import { Key } from "../store/index/keys.ts";
-import type { Holders, ViewReader } from "../store/view-reader.ts";
+import type { ViewReader } from "../store/view-reader.ts";
 import type { Analyzer } from "../text/analyzer.ts";
+import { capitalisedMentions, longestOnly } from "../text/names.ts";
 import { nearSpellings } from "../text/typos.ts";
 import { isCapitalised, type Word, wordsOf } from "../text/words.ts";
-import { longestOnly, possibleNames, type Run } from "./known-names.ts";
+import { possibleNames, type Run } from "./known-names.ts";
 
 export interface Term {
   term: string;
@@ -30,6 +32,8 @@ export interface Question {
   /** Each term's place in `terms`. */
   places: Map<string, number>;
   anchors: Anchor[];
+  /** Its names of several words, and the units that write each whole. */
+  phrases: { holders: Holders; share: number }[];
   /** Words that no readable unit holds, and what they were taken to mean. */
   corrections: Record<string, string>;
 }
@@ -80,7 +84,12 @@ export async function readQuestion(text: string, reader: ViewReader, analyzer: A
     return { ...run, holders: found.get(Key.about(run.name))!, rarity, share: idf / (totalIdf || 1) };
   });
 
-  return { text, words, terms, places, anchors, corrections };
+  const phrases = phrasesOf(text, words, analyzer).map((name) => ({
+    holders: found.get(Key.mention(name))!,
+    share: analyzer.terms(name).reduce((sum, term) => sum + (terms[places.get(term) ?? -1]?.share ?? 0), 0),
+  }));
+
+  return { text, words, terms, places, anchors, phrases, corrections };
 }
 
 /** "Will it rain?" opens with a verb, where "Will" alone, or "will" alone, can only be a search for the name. */
@@ -97,10 +106,19 @@ function distinctTerms(words: readonly Word[], analyzer: Analyzer): string[] {
   return [...new Set(analyzer.terms(words))].slice(0, MOST_TERMS);
 }
 
+function phrasesOf(text: string, words: readonly Word[], analyzer: Analyzer): string[] {
+  const names = longestOnly(capitalisedMentions(text, words, analyzer)).map(({ name }) => name);
+  return [...new Set(names.filter((name) => name.includes(" ")))].slice(0, MOST_TERMS);
+}
+
 async function lookUp(text: string, reader: ViewReader, analyzer: Analyzer) {
   const read = async (words: Word[]) => {
     const runs = possibleNames(words, reader.catalog.names, analyzer);
-    const keys = [...distinctTerms(words, analyzer).map(Key.term), ...runs.map((run) => Key.about(run.name))];
+    const keys = [
+      ...distinctTerms(words, analyzer).map(Key.term),
+      ...runs.map((run) => Key.about(run.name)),
+      ...phrasesOf(text, words, analyzer).map(Key.mention),
+    ];
     return { words, runs, found: await reader.holders(keys) };
   };
 

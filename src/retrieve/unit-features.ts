@@ -5,8 +5,8 @@ import type { Inquiry } from "./inquiry.ts";
 import { COSINE_WEIGHT } from "./meaning.ts";
 import { type Passage, shareOf } from "./passages.ts";
 
-/** Besides the seeds, this many units of the best chains are ranked. */
-const FROM_CHAINS = 15;
+/** The units that are ranked: those of the best chains, and the seeds that match best by themselves. */
+const CONTENDERS = { fromChains: 16, alone: 10 };
 
 /** Log odds are cut off here: further behind than this is all the same. */
 const FLOOR = -12;
@@ -28,7 +28,9 @@ interface Standing {
 export async function describeUnits(inquiry: Inquiry, search: ChainSearch): Promise<Contender[]> {
   const { keywords, meaning, passages, reader } = inquiry;
   const standings = standingsOf(search.chains);
-  const units = [...new Set([...[...standings.keys()].slice(0, FROM_CHAINS), ...search.seeds])];
+  const hybridOf = (unit: number) => keywords.score(unit) + COSINE_WEIGHT * (meaning?.standard(unit) ?? 0);
+  const alone = search.seeds.toSorted((left, right) => hybridOf(right) - hybridOf(left)).slice(0, CONTENDERS.alone);
+  const units = [...new Set([...[...standings.keys()].slice(0, CONTENDERS.fromChains), ...alone])];
   if (units.length === 0) return [];
   await passages.load(units);
   await meaning?.load(units.flatMap((unit) => neighbourhood(inquiry, unit)));
@@ -38,7 +40,7 @@ export async function describeUnits(inquiry: Inquiry, search: ChainSearch): Prom
   const bm25s = units.map((unit) => keywords.score(unit));
   const cosines = units.map((unit) => meaning?.standard(unit) ?? 0);
   const [bestBm25, bestCosine] = [Math.max(...bm25s), Math.max(...cosines)];
-  const hybrids = units.map((_, index) => bm25s[index]! + COSINE_WEIGHT * cosines[index]!);
+  const hybrids = units.map(hybridOf);
   const logOf = (probability: number) => Math.max(FLOOR, Math.log(probability));
 
   const ofQuestion = {
@@ -69,6 +71,9 @@ export async function describeUnits(inquiry: Inquiry, search: ChainSearch): Prom
       titleHeld,
       nearby: nearbyCoverage(inquiry, unit) - bm25,
       anchor: Math.max(0, ...anchors.map((certainty, place) => certainty * inquiry.question.anchors[place]!.rarity)),
+      opens: reader.catalog.ordinal(unit) === 0 ? 1 : 0,
+      length: Math.log((1 + reader.catalog.length(unit)) / reader.view.averageLength),
+      followsOn: best.units[0] === unit ? 0 : 1,
       cosine: cosines[index]!,
       cosineRank,
       nearbyCosine: nearbyCosine(inquiry, unit) - cosines[index]!,

@@ -3,21 +3,11 @@ import type { DocumentRef, Link, QualityBand, Span } from "../domain/document.ts
 import type { Neighbour, Sql } from "./database.ts";
 import type { Directory } from "./directory.ts";
 import { type DocumentRow, documentRefOf } from "./document-row.ts";
+import { HolderLookup, type Holders } from "./holders.ts";
 import type { Catalog } from "./index/catalog.ts";
-import { forEachPosting, readPostings } from "./index/postings.ts";
 import type { State } from "./state.ts";
 import type { ExactIndex } from "./vectors/exact-index.ts";
-import { IN_SCOPE, type View } from "./view.ts";
-
-/** One key's postings within a view. */
-export interface Holders {
-  /** Those in scope, in order of id. */
-  units: number[];
-  values: number[];
-  /** How many units, and how many documents, the caller may read that hold the key, in scope or not. */
-  readable: number;
-  documents: number;
-}
+import type { View } from "./view.ts";
 
 export interface StoredUnit extends Span {
   id: number;
@@ -81,36 +71,9 @@ export class ViewReader {
 
   /** Has an entry for every key, held or not. */
   async holders(keys: readonly string[]): Promise<Map<string, Holders>> {
-    const found = new Map(
-      keys.map((key): [string, Holders] => [key, { units: [], values: [], readable: 0, documents: 0 }]),
-    );
-    if (found.size === 0) return found;
-
-    const rows = await readPostings(this.sql, this.catalog.postingBlocks, [...found.keys()]);
-    const lastDocuments = new Map<string, number>();
-    const { standing } = this.view;
-
-    for (const row of rows.sort((left, right) => left.block - right.block)) {
-      const holders = found.get(row.key)!;
-      let last = lastDocuments.get(row.key);
-
-      forEachPosting(row, (unit, value) => {
-        if (!standing[unit]) return;
-
-        const document = this.catalog.documentOf(unit);
-        if (document !== last) holders.documents++;
-        last = document;
-        holders.readable++;
-
-        if (standing[unit] !== IN_SCOPE) return;
-        holders.units.push(unit);
-        holders.values.push(value);
-      });
-
-      if (last !== undefined) lastDocuments.set(row.key, last);
-    }
-
-    return found;
+    const lookup = new HolderLookup(this);
+    await lookup.load(keys);
+    return new Map(keys.map((key) => [key, lookup.get(key)]));
   }
 
   async units(ids: readonly number[]): Promise<StoredUnit[]> {

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 
 /** 96 bits of SHA-256 in hex: names content, in a form that is short enough to paste. */
 export function contentHash(...parts: readonly unknown[]): string {
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 24);
+  return hash("sha256", JSON.stringify(parts)).slice(0, 24);
 }
 
 /** The whole SHA-256 of a file's bytes, in hex. */
@@ -15,9 +15,9 @@ const FNV_PRIME = 0x01000193;
 
 /** 32-bit FNV-1a. It can be continued: `quickHash(b, quickHash(a)) === quickHash(a + b)`. Stores depend on its values. */
 export function quickHash(text: string, from: number = FNV_OFFSET): number {
-  let hash = from;
+  let value = from;
   for (let index = 0; index < text.length; index++) {
-    hash = Math.imul(hash ^ text.charCodeAt(index), FNV_PRIME);
+    value = Math.imul(value ^ text.charCodeAt(index), FNV_PRIME);
   }
-  return hash >>> 0;
+  return value >>> 0;
 }

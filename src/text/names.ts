@@ -15,10 +15,9 @@ const CONNECTORS = new Set(["of", "the", "de", "von", "van", "la", "le", "du", "
 /** The form in which two spellings of a name compare equal. */
 export function nameOf(input: string | readonly Word[]): string {
   const words = typeof input === "string" ? wordsOf(input) : input;
-  return words
-    .slice(0, MOST_WORDS_IN_A_NAME)
-    .map((word) => word.folded)
-    .join(" ");
+  let name = words[0]?.folded ?? "";
+  for (let place = 1; place < words.length && place < MOST_WORDS_IN_A_NAME; place++) name += ` ${words[place]!.folded}`;
+  return name;
 }
 
 /** Runs of capitalised words. A run that holds a connector also gives its parts: "Ada of Leeds", "Ada", "Leeds". */
@@ -43,17 +42,6 @@ export function capitalisedMentions(text: string, words: readonly Word[], analyz
   }
 
   return mentions;
-}
-
-/** The name that a text opens with, as an encyclopedia entry does. */
-export function openingName(text: string, analyzer: Analyzer): string | undefined {
-  const head = text.slice(0, 200);
-  const words = wordsOf(head);
-  const [first] = capitalisedMentions(head, words, analyzer);
-  if (!first) return undefined;
-
-  const before = words.filter((word) => word.end <= first.start);
-  return before.every((word) => word.folded === "the") ? first.name : undefined;
 }
 
 function endOfRun(text: string, words: readonly Word[], start: number): number {
@@ -93,4 +81,16 @@ function splitAtConnectors(run: readonly Word[]): Word[][] {
 /** The name of what a link points to: the last part of its address. */
 export function linkedName(address: string): string {
   return nameOf(address.startsWith("/") ? address.slice(address.lastIndexOf("/") + 1) : address);
+}
+
+/** Drops each run that lies within a longer one. */
+export function longestOnly<Found extends Mention>(runs: readonly Found[]): Found[] {
+  let reached = -1;
+  return [...runs]
+    .sort((left, right) => left.start - right.start || right.end - left.end)
+    .filter((run) => {
+      if (run.end <= reached) return false;
+      reached = run.end;
+      return true;
+    });
 }

@@ -72,7 +72,7 @@ export function trimSpan(text: string, from: number, to: number): Span {
   return { start, end };
 }
 
-function isSpace(text: string, index: number): boolean {
+export function isSpace(text: string, index: number): boolean {
   const code = text.charCodeAt(index);
   if (code < 0x80) return code === 0x20 || (code >= 0x09 && code <= 0x0d);
   return /\s/.test(text.charAt(index));

@@ -12,9 +12,17 @@ export interface Word extends Span {
 const UNSPACED_SCRIPTS = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}ー`;
 const UNSPACED = new RegExp(`[${UNSPACED_SCRIPTS}]`, "u");
 const UNSPACED_PIECE = new RegExp(`([${UNSPACED_SCRIPTS}])|[^${UNSPACED_SCRIPTS}]+`, "gu");
-const WORD =
-  /[A-Za-z0-9]+(?=[ ,.])|[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:(?:_+|['’])[\p{L}\p{N}][\p{L}\p{N}\p{M}]*){0,12}/gu;
+const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:(?:_+|['’])[\p{L}\p{N}][\p{L}\p{N}\p{M}]*){0,12}/gu;
 const PLAIN = /^[A-Za-z0-9]+$/;
+
+/** What each ASCII character is to a word. `OTHER` may join two parts of one. */
+const [GAP, SMALL, CAPITAL, OTHER] = [0, 1, 2, 4];
+const PLAIN_KINDS = SMALL | CAPITAL;
+const KINDS = Uint8Array.from({ length: 128 }, (_, code) => {
+  const character = String.fromCharCode(code);
+  if (PLAIN.test(character)) return /[A-Z]/.test(character) ? CAPITAL : SMALL;
+  return "_'".includes(character) ? OTHER : GAP;
+});
 
 /** French and Italian articles that lean on the next word: l'été, dell'arte. */
 const ELISION = /^(?:[cdjlmnst]|qu|dell|nell|all|un)['’](?=[aeiouh]\p{L})/u;
@@ -43,19 +51,52 @@ export function wordsOf(text: string): Word[] {
     if (folded) words.push({ start, end: start + written.length, text: written, folded, unspaced });
   };
 
-  WORD.lastIndex = 0;
-  for (let match = WORD.exec(text); match; match = WORD.exec(text)) {
-    const written = match[0];
-    if (PLAIN.test(written) || !UNSPACED.test(written)) {
-      push(written, match.index, false);
+  for (let start = 0; start < text.length; ) {
+    let end = start;
+    let kinds = 0;
+    let next = GAP;
+    for (; end < text.length; end++) {
+      next = kindAt(text, end);
+      if (!(next & PLAIN_KINDS)) break;
+      kinds |= next;
+    }
+
+    // Most words are plain, and are cut out far sooner this way than by the pattern.
+    if ((end === text.length || next === GAP) && end - start <= LONGEST_WORD) {
+      if (end > start) {
+        const written = text.slice(start, end);
+        words.push({
+          start,
+          end,
+          text: written,
+          folded: kinds & CAPITAL ? written.toLowerCase() : written,
+          unspaced: false,
+        });
+      }
+      start = end + 1;
       continue;
     }
-    for (const piece of written.matchAll(UNSPACED_PIECE)) {
-      push(piece[0], match.index + piece.index, piece[1] !== undefined);
-    }
+
+    WORD.lastIndex = start;
+    const match = WORD.exec(text);
+    if (!match) break;
+
+    if (!UNSPACED.test(match[0])) push(match[0], match.index, false);
+    else
+      for (const piece of match[0].matchAll(UNSPACED_PIECE))
+        push(piece[0], match.index + piece.index, piece[1] !== undefined);
+    start = match.index + match[0].length;
   }
 
   return words;
+}
+
+/** Whether a character is an ASCII letter or digit. */
+export const isPlain = (text: string, index: number): boolean => (kindAt(text, index) & PLAIN_KINDS) !== 0;
+
+function kindAt(text: string, index: number): number {
+  const code = text.charCodeAt(index);
+  return code < KINDS.length ? KINDS[code]! : OTHER;
 }
 
 /** The form in which two spellings of a word compare equal. */

@@ -1,7 +1,7 @@
 import { Top } from "../../algorithms/top.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { type Bridge, Bridges } from "./bridges.ts";
-import { type Chain, emptyChain, extend, GAIN_CAP } from "./chain.ts";
+import { type Chain, emptyChain, extend, GAIN_CAP, strengthOf } from "./chain.ts";
 import { AT } from "./features.ts";
 import { residualOf } from "./residual.ts";
 
@@ -104,6 +104,7 @@ function waysOn(
       gain * (weights[AT.coverage]! + weights[AT.held]!) +
       Math.min(gain, GAIN_CAP) * weights[AT.gain]! +
       opening +
+      (1 - strengthOf(bridge)) * weights[AT.adrift]! +
       (bridge?.score ?? weights[AT.unbridged]!);
     if (shortlist.ids.length === SHORTLIST && scoreWith(keywords.score(unit)) < shortlist.scores.at(-1)!) continue;
 

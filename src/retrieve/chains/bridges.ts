@@ -1,6 +1,6 @@
 import { weightedSum } from "../../algorithms/network.ts";
 import type { Span } from "../../domain/document.ts";
-import type { Holders } from "../../store/view-reader.ts";
+import { HolderLookup } from "../../store/holders.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { AT, BRIDGE_FEATURE_COUNT, type BridgeFeature } from "./features.ts";
 import { type Lead, LeadFinder } from "./leads.ts";
@@ -31,19 +31,17 @@ const SHOWN_FIRST: Partial<Record<BridgeFeature, number>> = {
 /** Of a lead to many units, only this many are followed besides the seeds: those that best match the question. */
 const MOST_TARGETS = 12;
 
-/** For the keys that the filter of names has spared a lookup. */
-const NOBODY: Holders = { units: [], values: [], readable: 0, documents: 0 };
-
 /** The bridges out of the units on a search's frontier. Each hop takes one read of text and one of postings. */
 export class Bridges {
   readonly #inquiry: Inquiry;
   readonly #weights: readonly number[];
   readonly #seeds: ReadonlySet<number>;
-  readonly #holders = new Map<string, Holders>();
+  readonly #holders: HolderLookup;
   readonly #from = new Map<number, Map<number, Bridge>>();
 
   constructor(inquiry: Inquiry, weights: readonly number[], seeds: readonly number[]) {
     this.#seeds = new Set(seeds);
+    this.#holders = new HolderLookup(inquiry.reader);
     this.#inquiry = inquiry;
     this.#weights = weights;
   }
@@ -54,8 +52,7 @@ export class Bridges {
     await passages.load(missing);
 
     const finders = missing.map((unit) => new LeadFinder(this.#inquiry, passages.get(unit)));
-    const keys = finders.flatMap((finder) => finder.keys()).filter((key) => !this.#holders.has(key));
-    for (const [key, holders] of await reader.holders(keys)) this.#holders.set(key, holders);
+    await this.#holders.load(finders.flatMap((finder) => finder.keys()));
 
     const facts = await this.#inquiry.factLeads?.(
       reader,
@@ -67,7 +64,7 @@ export class Bridges {
         unit,
         this.#join(
           unit,
-          finders[index]!.leads((key) => this.#holders.get(key) ?? NOBODY, facts?.get(unit) ?? []),
+          finders[index]!.leads((key) => this.#holders.get(key), facts?.get(unit) ?? []),
         ),
       );
     }
@@ -112,6 +109,8 @@ export class Bridges {
         const certainty = (lead.certainties?.[index] ?? 100) / 100;
         for (const { place, value } of values)
           bridge.features[place] = Math.max(bridge.features[place]!, value * certainty);
+        if ((lead.counts?.[index] ?? 0) > 1)
+          bridge.features[AT.sharedOften] = Math.max(bridge.features[AT.sharedOften]!, lead.features.shared!);
         if (strength * certainty <= bridge.strongest) return;
 
         bridge.strongest = strength * certainty;

@@ -38,6 +38,9 @@ export function anchoring({ question }: Inquiry, unit: number): number[] {
   );
 }
 
+/** From 0 to 1. */
+export const strengthOf = (bridge: Bridge | undefined): number => Math.min(1, (bridge?.strongest ?? 0) / 2);
+
 export interface Step {
   unit: number;
   bridge: Bridge | undefined;
@@ -67,6 +70,11 @@ export function extend(
     return Math.max(before, weight);
   });
 
+  for (const { holders, share } of question.phrases) {
+    const writes = (each: number) => indexIn(holders.units, each) >= 0;
+    if (writes(unit) && !chain.units.some(writes)) features[AT.phrase]! += share;
+  }
+
   const anchored = anchoring(inquiry, unit).map((certainty, place) => {
     const more = Math.max(0, certainty - chain.anchored[place]!);
     features[AT.anchor]! += more * question.anchors[place]!.rarity;
@@ -92,11 +100,13 @@ export function extend(
       features[place]! += value;
     });
 
-    const strength = Math.min(1, (bridge?.strongest ?? 0) / 2);
+    const strength = strengthOf(bridge);
     features[AT.gain]! += Math.min(gain, GAIN_CAP);
     features[AT.bridgedGain]! += Math.min(gain, GAIN_CAP) * strength;
     features[AT.bridgedOpening]! += opens * strength;
     features[AT.unbridged]! += bridge ? 0 : 1;
+    features[AT.backGain]! += gain * (bridge?.features[AT.mentionsBack] ?? 0);
+    features[AT.adrift]! += (1 - strength) * (1 - Math.min(1, features[AT.anchor]! - chain.features[AT.anchor]!));
     features[AT.fromEarlier]! += bridge && bridge.from !== chain.units.at(-1) ? 1 : 0;
     features[AT.sameDocument]! += isSameDocument ? 1 : 0;
     features[[AT.second, AT.third, AT.fourth][chain.units.length - 1]!] = 1;

@@ -8,6 +8,8 @@ export const BRIDGE_FEATURES = {
   linkedExactly: "the link names the next unit's own heading or block",
   shared: "both mention a rare name",
   sharedInContext: "that mention's sentence holds the question's words",
+  sharedOften: "the next unit mentions that name more than once",
+  sharedWhole: "that name has several words",
   mentionsBack: "the next unit mentions what the chain is about",
 } as const;
 
@@ -18,6 +20,9 @@ export const CHAIN_FEATURES = {
   held: "the share of the question that any unit holds",
   gain: "what each further unit adds to coverage, capped",
   bridgedGain: "that gain, where a name or link leads to the unit",
+  backGain: "that gain, where the unit mentions what the chain is about",
+  adrift: "nothing leads to a unit, and it is about no name in the question",
+  phrase: "the share of the question in names that a unit writes whole",
   bm25: "the plain sum of BM25",
   firstBm25: "the first unit's BM25",
   anchor: "a unit is about a name in the question, by rarity",

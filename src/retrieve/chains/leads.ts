@@ -1,12 +1,12 @@
 import { indexIn } from "../../algorithms/sorted.ts";
 import type { Span } from "../../domain/document.ts";
 import type { FactLead } from "../../domain/graph/graph.ts";
+import type { Holders } from "../../store/holders.ts";
 import { Key } from "../../store/index/keys.ts";
-import type { Holders } from "../../store/view-reader.ts";
-import { capitalisedMentions, linkedName, type Mention, nameOf } from "../../text/names.ts";
+import { capitalisedMentions, linkedName, longestOnly, type Mention, nameOf } from "../../text/names.ts";
 import { isCapitalised } from "../../text/words.ts";
 import type { Inquiry } from "../inquiry.ts";
-import { longestOnly, possibleNames, type Run } from "../known-names.ts";
+import { possibleNames, type Run } from "../known-names.ts";
 import { type Passage, shareOf } from "../passages.ts";
 import type { BridgeFeature } from "./features.ts";
 
@@ -27,6 +27,8 @@ export interface Lead {
   targets: readonly number[];
   /** For each target, what its features are multiplied by, in percent. */
   certainties?: readonly number[];
+  /** For each target, how often it mentions the name. */
+  counts?: readonly number[];
   features: Partial<Record<BridgeFeature, number>>;
 }
 
@@ -89,11 +91,15 @@ export class LeadFinder {
     const strength = rarity / about.documents ** 0.25;
     const name = this.#passage.unit.text.slice(mention.start, mention.end).replace(/['’]s$/, "");
     const leads = { about: strength, aboutInContext: strength * context, aboutAfterWords: strength * before };
-    const shares = { shared: rarity, sharedInContext: rarity * context };
+    const shares = {
+      shared: rarity,
+      sharedInContext: rarity * context,
+      sharedWhole: mention.name.includes(" ") ? rarity : 0,
+    };
 
     return [
       { name, span: mention, targets: about.units, certainties: about.values, features: leads },
-      { name, span: mention, targets: mentioners.units, features: shares },
+      { name, span: mention, targets: mentioners.units, counts: mentioners.values, features: shares },
     ];
   }
 

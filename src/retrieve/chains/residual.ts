@@ -14,9 +14,7 @@ export function residualOf(meaning: Meaning, chain: readonly number[]): (unit: n
     const vector = meaning.vector(unit);
     if (!vector) return meaning.cosine(unit) * KEPT_WITHOUT_A_VECTOR;
 
-    let sum = 0;
-    for (let index = 0; index < left.length; index++) sum += left[index]! * vector.values[index]!;
-    return sum * vector.scale;
+    return alongside(left, vector.values) * vector.scale;
   };
 }
 
@@ -32,6 +30,19 @@ function remainder(vector: Quantised, basis: readonly Float64Array[]): Float64Ar
   const length = Math.sqrt(dot(rest, rest));
   for (let index = 0; index < rest.length; index++) rest[index] = length < 1e-6 ? 0 : rest[index]! / length;
   return rest;
+}
+
+/** A dot product in four sums, which the processor can work on at once. */
+function alongside(left: Float64Array, right: Int8Array): number {
+  let [a, b, c, d, index] = [0, 0, 0, 0, 0];
+  for (; index + 4 <= left.length; index += 4) {
+    a += left[index]! * right[index]!;
+    b += left[index + 1]! * right[index + 1]!;
+    c += left[index + 2]! * right[index + 2]!;
+    d += left[index + 3]! * right[index + 3]!;
+  }
+  for (; index < left.length; index++) a += left[index]! * right[index]!;
+  return a + b + c + d;
 }
 
 function dot(left: Float64Array, right: Float64Array): number {

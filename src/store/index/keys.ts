@@ -25,7 +25,7 @@ function termKey(term: string): string {
 export const Key = {
   /** The value is the term's count, plus `IN_TITLE`. */
   term: termKey,
-  /** A name that the unit writes with capitals, or links to. */
+  /** A name that the unit writes with capitals, or links to. The value is how often. */
   mention: (name: string): string => key("n", name),
   /** A name that the unit is about. The value is how surely, in percent. */
   about: (name: string): string => key("a", name),

@@ -19,12 +19,16 @@ export function readPostings(sql: Sql, blocks: readonly number[], keys: readonly
   return sql.all("select block, key, data from postings where block in ? and key in ?", blocks, keys);
 }
 
+export const postingCount = ({ data }: PostingRow): number => Math.floor(data.length / POSTING_BYTES);
+
+export function unitAt({ block, data }: PostingRow, index: number): number {
+  return block * UNITS_A_POSTING_BLOCK + (data[index * POSTING_BYTES]! | (data[index * POSTING_BYTES + 1]! << 8));
+}
+
+export const valueAt = ({ data }: PostingRow, index: number): number => data[index * POSTING_BYTES + 2]!;
+
 export function forEachPosting(row: PostingRow, visit: (unit: number, value: number) => void): void {
-  const { data } = row;
-  const base = row.block * UNITS_A_POSTING_BLOCK;
-  for (let at = 0; at + POSTING_BYTES <= data.length; at += POSTING_BYTES) {
-    visit(base + (data[at]! | (data[at + 1]! << 8)), data[at + 2]!);
-  }
+  for (let index = 0; index < postingCount(row); index++) visit(unitAt(row, index), valueAt(row, index));
 }
 
 /** Gathers a transaction's changes, so that each row is written once however many documents touch it. */
@@ -41,9 +45,9 @@ export class PostingWriter {
 
     const offset = unit % UNITS_A_POSTING_BLOCK;
     for (const [key, value] of values) {
-      const bytes = rows.get(key);
-      if (bytes) bytes.push(offset & 0xff, offset >> 8, value);
-      else rows.set(key, [offset & 0xff, offset >> 8, value]);
+      const postings = rows.get(key);
+      if (postings) postings.push(packed(offset, value));
+      else rows.set(key, [packed(offset, value)]);
     }
   }
 
@@ -67,7 +71,7 @@ export class PostingWriter {
         await giveWay?.();
         await sql.insert(
           "postings",
-          keys.map((key) => ({ block, key, data: Buffer.from(added.get(key)!) })),
+          keys.map((key) => ({ block, key, data: bytesOf(added.get(key)!) })),
           append,
         );
       }
@@ -81,10 +85,9 @@ export class PostingWriter {
       const rows = (await readPostings(sql, [block], keys)).map((row) => {
         const kept: number[] = [];
         forEachPosting(row, (unit, value) => {
-          const offset = unit % UNITS_A_POSTING_BLOCK;
-          if (!this.#removed.has(unit)) kept.push(offset & 0xff, offset >> 8, value);
+          if (!this.#removed.has(unit)) kept.push(packed(unit % UNITS_A_POSTING_BLOCK, value));
         });
-        return { block, key: row.key, data: Buffer.from(kept) };
+        return { block, key: row.key, data: bytesOf(kept) };
       });
 
       const emptied = rows.filter((row) => row.data.length === 0).map((row) => row.key);
@@ -96,6 +99,15 @@ export class PostingWriter {
       );
     }
   }
+}
+
+const packed = (offset: number, value: number): number => offset | (value << 16);
+
+function bytesOf(postings: readonly number[]): Buffer {
+  const bytes = Buffer.allocUnsafe(postings.length * POSTING_BYTES);
+  for (let index = 0; index < postings.length; index++)
+    bytes.writeUIntLE(postings[index]!, index * POSTING_BYTES, POSTING_BYTES);
+  return bytes;
 }
 
 function* chunksOf(keys: readonly string[]): Iterable<string[]> {
