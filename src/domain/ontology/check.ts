@@ -72,8 +72,9 @@ function* faultsOfEntity(type: EntityType, ontology: Ontology): Iterable<Fault> 
       yield { path: at("attributes", field), message: `${field} is both an identifier and an attribute` };
   }
 
-  const columns = columnsOf(ontology, { ...type, columns: {} });
+  let columns: ReadonlyMap<string, unknown> | undefined;
   for (const [written, meant] of Object.entries(type.columns)) {
+    columns ??= columnsOf(ontology, { ...type, columns: {} });
     if (!columns.has(labelKey(meant)))
       yield { path: at("columns", written), message: `${type.name} has no field or relation ${meant}` };
   }

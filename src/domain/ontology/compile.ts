@@ -13,7 +13,8 @@ export function compile(own: OntologyFile, base?: OntologyFile): Ontology {
     .filter(isOn)
     .map(([name, entry]) => entityType(name, entry ?? {}));
   const entries = Object.entries(file.relations ?? {}).filter(isOn);
-  const relations = entries.map(([name, entry]) => relationType(name, entry, entries));
+  const exclusive = entries.filter(([, { excludes }]) => excludes);
+  const relations = entries.map(([name, entry]) => relationType(name, entry, exclusive));
 
   const [addressed, ...others] = entities.filter((type) => "email" in type.identifiers);
   if (addressed && others.length === 0) addressed.identifiers.email ??= EMAIL;
@@ -78,8 +79,8 @@ function entityType(name: string, entry: EntityEntry): EntityType {
   };
 }
 
-function relationType(name: string, entry: RelationEntry, all: readonly [string, RelationEntry][]): RelationType {
-  const excluding = all.filter(([, other]) => other.excludes?.includes(name)).map(([other]) => other);
+function relationType(name: string, entry: RelationEntry, exclusive: readonly [string, RelationEntry][]): RelationType {
+  const excluding = exclusive.filter(([, other]) => other.excludes?.includes(name)).map(([other]) => other);
   return {
     name,
     description: entry.description,

@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type Scalar, visit } from "yaml";
 import { ClewError, messageOf } from "../errors.ts";
 import { BUILT_IN } from "./built-in.ts";
 import { type Fault, faultsOf } from "./check.ts";
@@ -19,7 +19,7 @@ export function parseOntology(text: string, origin: string): Ontology {
 
 function read(text: string, origin: string): { file: OntologyFile; refuse: (fault: Fault) => ClewError } {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: "error" });
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: "error", uniqueKeys: false });
   const at = (offset: number, message: string) =>
     new ClewError("bad-ontology", `${origin}, line ${lineCounter.linePos(offset).line}: ${message}.`, FIX);
   const refuse = (fault: Fault) => at(offsetOf(document, fault), fault.message);
@@ -30,6 +30,9 @@ function read(text: string, origin: string): { file: OntologyFile; refuse: (faul
       error.pos[0],
       error.code === "BAD_DQ_ESCAPE" ? `${error.message}. Put a pattern in single quotes` : error.message,
     );
+
+  const repeated = repeatedKeyIn(document);
+  if (repeated) throw at(repeated.range![0], `${repeated.value} is given twice`);
 
   let written: unknown;
   try {
@@ -45,6 +48,21 @@ function read(text: string, origin: string): { file: OntologyFile; refuse: (faul
   const path = issue.code === "unrecognized_keys" ? [...issue.path, issue.keys[0]!] : issue.path;
   const cause = issue.code === "invalid_key" ? issue.issues[0]!.message : issue.message;
   throw refuse({ path, message: issue.path.length > 0 ? `${issue.path.join(".")}: ${cause}` : cause });
+}
+
+/** The parser's own check compares each key with every other, which takes half a minute in the largest file. */
+function repeatedKeyIn(document: Document): Scalar | undefined {
+  let repeated: Scalar | undefined;
+  visit(document, {
+    Map(_, { items }) {
+      const seen = new Set<string>();
+      for (const key of items.map((pair) => pair.key).filter(isScalar)) {
+        if (seen.has(String(key.value))) repeated ??= key;
+        seen.add(String(key.value));
+      }
+    },
+  });
+  return repeated;
 }
 
 /** Where a fault's path leads, or as far along it as the file goes. */
