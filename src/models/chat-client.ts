@@ -12,9 +12,9 @@ import {
   isLate,
   isOutOfCredit,
   isPassing,
-  LONGEST_SILENCE_SECONDS,
   LONGEST_WAIT_MS,
   post,
+  postWithin,
   REFUSALS,
   reasonIn,
   unreachable,
@@ -109,7 +109,7 @@ export class ChatClient implements Llm {
     ];
 
     try {
-      const response = await this.#open(request, AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]));
+      const response = await this.#open(request, AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]), inAll);
       let [isCompletion, hasText] = [false, false];
       let lack: ReturnType<typeof whyEmpty>;
 
@@ -146,13 +146,10 @@ export class ChatClient implements Llm {
     const seconds = (this.#settings.answerSeconds ?? 30) * PAUSES_A_REPLY;
     const body = JSON.stringify({ ...this.#commonFields(LONGEST_CALLS_TOKENS), ...toolFields(messages, tools) });
 
-    let [response, text]: [Response | undefined, string] = [undefined, ""];
+    let response: Response;
+    let text: string;
     try {
-      response = await this.#post(
-        body,
-        AbortSignal.any([AbortSignal.timeout(seconds * 1000), ...(signal ? [signal] : [])]),
-      );
-      text = await response.text();
+      ({ response, text } = await postWithin(this.#endpoint, this.#settings.key, body, { seconds, signal }));
     } catch (error) {
       signal?.throwIfAborted();
       if (isLate(error)) throw this.#error(`had not finished after ${seconds} s`, "Raise llm.answerSeconds.");
@@ -174,19 +171,15 @@ export class ChatClient implements Llm {
     return [];
   }
 
-  async #open(request: LlmRequest, signal: AbortSignal): Promise<Response> {
+  async #open(request: LlmRequest, signal: AbortSignal, seconds: number): Promise<Response> {
     const body = this.#bodyOf(request, true);
-    const response = await this.#post(body, signal);
+    const response = await post(this.#endpoint, this.#settings.key, body, signal, seconds);
     if (response.ok) return response;
 
     const said = this.#said(await response.text(), response);
     if (REFUSALS.includes(response.status) && (body !== this.#bodyOf(request, true) || this.#adaptTo(said)))
-      return this.#open(request, signal);
+      return this.#open(request, signal, seconds);
     throw this.#error(`answered ${response.status} (${said})`, "Check CLEW_LLM_URL, CLEW_LLM_MODEL and CLEW_LLM_KEY.");
-  }
-
-  #post(body: string, signal: AbortSignal): Promise<Response> {
-    return post(this.#endpoint, this.#settings.key, body, signal);
   }
 
   #said(text: string, response: Response): string {
@@ -194,24 +187,16 @@ export class ChatClient implements Llm {
   }
 
   async #attempt(request: LlmRequest, signal: AbortSignal | undefined): Promise<Attempt> {
-    const { timeoutSeconds = 300 } = this.#settings;
+    const { key, timeoutSeconds: seconds = 300 } = this.#settings;
     const body = this.#bodyOf(request);
     let response: Response;
     let text: string;
 
     try {
-      response = await this.#post(
-        body,
-        AbortSignal.any([AbortSignal.timeout(timeoutSeconds * 1000), ...(signal ? [signal] : [])]),
-      );
-      text = await response.text();
+      ({ response, text } = await postWithin(this.#endpoint, key, body, { seconds, signal }));
     } catch (error) {
       signal?.throwIfAborted();
-      if (!isLate(error)) return { cause: unreachable(error) };
-      return {
-        cause: `did not answer within ${Math.min(timeoutSeconds, LONGEST_SILENCE_SECONDS)} s`,
-        wasReached: true,
-      };
+      return isLate(error) ? { cause: `did not answer within ${seconds} s`, wasReached: true } : { cause: unreachable(error) };
     }
 
     const { status } = response;

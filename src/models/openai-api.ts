@@ -1,5 +1,6 @@
 import { codeOf } from "../domain/errors.ts";
 import { jsonOf } from "../text/json.ts";
+import { FETCH_WAITS_SECONDS, patientPost } from "./patient-post.ts";
 
 // What the clients of OpenAI-compatible servers share.
 
@@ -18,11 +19,7 @@ export const isPassing = (status: number): boolean => [408, 409, 429].includes(s
 /** OpenAI gives an account with no credit the status of a rate limit, though no wait will help. */
 export const isOutOfCredit = (text: string): boolean => Object(jsonOf(text)).error?.code === "insufficient_quota";
 
-/** Node's `fetch` waits no longer than this for a reply to begin, whatever its signal allows. */
-export const LONGEST_SILENCE_SECONDS = 300;
-
-export const isLate = (error: unknown): boolean =>
-  (error as Error).name === "TimeoutError" || codeOf((error as Error).cause) === "UND_ERR_HEADERS_TIMEOUT";
+export const isLate = (error: unknown): boolean => (error as Error).name === "TimeoutError";
 
 export const backOff = (attempt: number): number => FIRST_WAIT_MS * 2 ** (attempt - 1) * (0.75 + Math.random() / 2);
 
@@ -34,10 +31,41 @@ export function endpointOf(url: string, path: string): { endpoint: URL; address:
   return { endpoint, address };
 }
 
-/** A redirect is not followed, so that the key and the text go nowhere else. */
-export function post(endpoint: URL, key: string | undefined, body: string, signal: AbortSignal): Promise<Response> {
+/** A redirect is not followed, so that the key and the text go nowhere else. `seconds` is how long the signal may wait. */
+export function post(
+  endpoint: URL,
+  key: string | undefined,
+  body: string,
+  signal: AbortSignal,
+  seconds = 0,
+): Promise<Response> {
   const headers = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
-  return fetch(endpoint, { method: "POST", headers, body, redirect: "manual", signal });
+  return seconds > FETCH_WAITS_SECONDS
+    ? patientPost(endpoint, { headers, body, signal })
+    : fetch(endpoint, { method: "POST", headers, body, redirect: "manual", signal });
+}
+
+/** A whole reply, or after `seconds` an error that `isLate`. */
+export async function postWithin(
+  endpoint: URL,
+  key: string | undefined,
+  body: string,
+  { seconds, signal }: { seconds: number; signal?: AbortSignal },
+): Promise<{ response: Response; text: string }> {
+  // A signal of `AbortSignal.timeout` that only `AbortSignal.any` holds is collected as garbage, and then never fires.
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(new DOMException("The reply is late.", "TimeoutError")), seconds * 1000);
+
+  try {
+    const stop = AbortSignal.any([late.signal, ...(signal ? [signal] : [])]);
+    const response = await post(endpoint, key, body, stop, seconds);
+    return { response, text: await response.text() };
+  } catch (error) {
+    late.signal.throwIfAborted();
+    throw error;
+  } finally {
+    clearTimeout(timer);
+  }
 }
 
 /** What the server gave as its reason, without the key. */

@@ -1,4 +1,6 @@
-import { expect, it, vi } from "vitest";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import { describe, expect, it, vi } from "vitest";
 import { ChatClient } from "../../src/models/chat-client.ts";
 import { ServerEmbedder } from "../../src/models/server-embedder.ts";
 import { llmServer } from "../support/scripted-llm.ts";
@@ -84,15 +86,48 @@ it("offers tools again after Ollama could not parse one call", async () => {
   expect(await llm.chooseTools([], [], {})).toEqual([{ id: "1", name: "search", given: "{}" }]);
 });
 
-it("takes a server that outlasts Node's own limit for slow, and not for out of reach", async ({ onTestFinished }) => {
-  const { llm } = await clientsOf(() => undefined, { timeoutSeconds: 900 });
-  const failure = new TypeError("fetch failed", {
-    cause: Object.assign(new Error("Headers Timeout Error"), { code: "UND_ERR_HEADERS_TIMEOUT" }),
-  });
-  const fetching = vi.spyOn(globalThis, "fetch").mockRejectedValue(failure);
-  onTestFinished(() => fetching.mockRestore());
+describe("a request that may take longer than Node's fetch would wait", () => {
+  const PATIENT = { timeoutSeconds: 900, answerSeconds: 900, key: "secret" };
 
-  expect((await llm.complete(REQUEST, {})).refusal).toContain("did not answer within 300 s");
+  it("is made without it, whole or streamed", async ({ onTestFinished }) => {
+    const fetching = vi.spyOn(globalThis, "fetch");
+    onTestFinished(() => fetching.mockRestore());
+    const { llm, requests } = await clientsOf((_, response) => reply(response, choice({ message: { content: "Ø" } })), PATIENT);
+
+    expect([(await llm.complete(REQUEST, {})).text, await streamed(llm)]).toEqual(["Ø", "Ø"]);
+    expect([requests[0].authorization, fetching.mock.calls]).toEqual(["Bearer secret", []]);
+  });
+
+  it.each([
+    ["hangs up", (response) => response.destroy(), "cannot be reached (ECONNRESET)"],
+    ["redirects", (response) => response.writeHead(307, { location: "/other" }).end(), "answered 307"],
+    ["sends nothing", (response) => response.writeHead(204).end(), "other than a chat completion"],
+    ["asks for a long wait", (response) => response.writeHead(429, { "retry-after": "121" }).end(), "asks for a wait"],
+  ])("tells of a server that %s", async (_, handle, cause) => {
+    const { llm } = await clientsOf((_, response) => handle(response), PATIENT);
+    await expect(llm.complete(REQUEST, {})).rejects.toThrow(cause);
+  });
+
+  it("can be cancelled in the middle of its reply", async () => {
+    const stop = new AbortController();
+    const { llm } = await clientsOf((_, response) => response.write("{", () => stop.abort(new Error("Enough"))), PATIENT);
+    await expect(llm.complete(REQUEST, { signal: stop.signal })).rejects.toThrow("Enough");
+  });
+});
+
+it("gives up on a silent server five times, though garbage is collected while it waits", async () => {
+  setFlagsFromString("--expose-gc");
+  const { llm } = await clientsOf(() => runInNewContext("gc")(), { timeoutSeconds: 0.1 });
+  expect((await llm.complete(REQUEST, {})).refusal).toBe("it did not answer within 0.1 s, 5 times");
+});
+
+it("agrees to a wait of two minutes", async () => {
+  const stop = new AbortController();
+  const { llm } = await clientsOf((_, response) => {
+    response.writeHead(429, { "retry-after": "120" }).end();
+    setTimeout(() => stop.abort(), 100);
+  });
+  await expect(llm.complete(REQUEST, { signal: stop.signal })).rejects.toMatchObject({ name: "AbortError" });
 });
 
 it("halves a batch that is over the account's tokens for a minute", async () => {

@@ -66,8 +66,9 @@ export class SiteSource implements Source {
       const fix = fixFor(error);
       if (["gone", "refused", "unreachable"].includes(error.code))
         throw new ClewError("source-missing", `It ${error.message}.`, fix);
+      const kept = (await this.#visitor.cache.kept(this.#start.href)) ? " What it said before is kept." : "";
       return yield {
-        ...problem(this.#start.href, error.code, `It ${error.message}. What it said before is kept. ${fix}`),
+        ...problem(this.#start.href, error.code, `It ${error.message}.${kept} ${fix}`),
         passing: true,
         key: "",
       };
@@ -140,7 +141,9 @@ function formatOfReply({ type, url }: Fetched): WholeFormat | undefined {
   return named && named !== "jsonl" && named !== "mbox" ? named : FORMATS.find(([pattern]) => pattern.test(type))?.[1];
 }
 
-function fixFor({ reason, message }: FetchFailure): string {
+function fixFor({ code, reason, message }: FetchFailure): string {
+  if (code === "too-large") return "Download it, split it into smaller files, and add those.";
+  if (code === "redirect-loop") return "Add the address at which a browser ends up.";
   if (reason === ELSEWHERE) return "Add that address if you want it.";
   if (/sparql|n-quads|n-triples|turtle|rdf\+xml/.test(message))
     return "If it is a SPARQL endpoint, add it with --type sparql. If it is a file of RDF, download it and add that.";
