@@ -41,7 +41,14 @@ export async function newProducer(settings: KafkaSettings): Promise<Producer> {
 const FIXES: [code: RegExp, fix: string][] = [
   [/AUTH/, "Check the user, the password and their rights."],
   [/^PLT_KFK_UNSUPPORTED_COMPRESSION$/, "Messages that are compressed with zstd need Node 22.15 or later."],
+  [/^MESSAGE_TOO_LARGE$/, "Let the topics of dead letters and reports take 1 MB, with max.message.bytes."],
 ];
+
+/** What a healthy broker says while topics or a group are being made, by this consumer or another. */
+const COMING_UP =
+  /^(?:TOPIC_ALREADY_EXISTS|UNKNOWN_TOPIC_(?:OR_PARTITION|ID)|LEADER_NOT_AVAILABLE|NOT_LEADER_OR_FOLLOWER|NOT_COORDINATOR|COORDINATOR_\w+)$/;
+
+export const isComingUp = (error: unknown): boolean => codesIn(error).some((code) => COMING_UP.test(code));
 
 /** The client's own errors nest deeply. These are their kinds, from the outermost. */
 export function codesIn(error: unknown): string[] {

@@ -6,6 +6,7 @@ import { pause } from "../domain/pause.ts";
 import type { Notice } from "../domain/progress.ts";
 import {
   codesIn,
+  isComingUp,
   type KafkaSettings,
   kafkaFailure,
   loadKafka,
@@ -21,11 +22,16 @@ const MOST_IN_A_BATCH = 500;
 const PARTITIONS = 6;
 const AFTER_A_FAILURE_MS = 2000;
 
+/** For this long after its start, a consumer waits in silence for topics that are coming up. */
+const SETTLING_MS = 30_000;
+const WHILE_SETTLING_MS = 250;
+
 /** A consumer that is killed keeps its partitions for the session's length. */
 const GROUP = { sessionTimeout: 10_000, heartbeatInterval: 2000, rebalanceTimeout: 30_000 };
 
-/** Kafka's usual limit of a message is 1 MB, and a dead letter's headers need room too. */
+/** Kafka's usual limit of a message is 1 MB, and a dead letter's key and headers need room too. */
 const LARGEST_SENT = 900_000;
+const LARGEST_KEY_SENT = 10_000;
 const LONGEST_REASON = 1000;
 
 export interface Delivery {
@@ -55,6 +61,8 @@ type Outgoing = Parameters<Producer["send"]>[0]["messages"];
 /** Hands batches to the taker, in order, until the signal. After any failure it starts again from what was committed. */
 export async function consumeTopics(settings: KafkaSettings, taker: Taker): Promise<void> {
   await loadKafka();
+  const settledAt = Date.now() + SETTLING_MS;
+
   while (!taker.signal.aborted)
     try {
       await session(settings, taker);
@@ -62,6 +70,11 @@ export async function consumeTopics(settings: KafkaSettings, taker: Taker): Prom
       if (taker.signal.aborted) return;
       const isOfKafka = /^PLT_KFK|^E[A-Z]+$|^ERR_STREAM/.test(Object(error).code);
       if (!isOfKafka && !(error instanceof ClewError)) throw error;
+
+      if (isComingUp(error) && Date.now() < settledAt) {
+        await pause(WHILE_SETTLING_MS, taker.signal);
+        continue;
+      }
 
       const { code, message, fix } = kafkaFailure(settings, error);
       taker.onNotice?.({ code, message: `${message} ${fix} The consumer keeps trying.` });
@@ -151,7 +164,7 @@ function deliveryOf(fetched: Fetched, settings: KafkaSettings, outgoing: Outgoin
     const headers = new Map(said.map(([name, text]) => [Buffer.from(`clew-${name}`), Buffer.from(String(text))]));
     outgoing.push({
       topic: topicOf(settings, "dead"),
-      key: key ?? undefined,
+      key: key?.subarray(0, LARGEST_KEY_SENT),
       value: value?.subarray(0, LARGEST_SENT) ?? Buffer.alloc(0),
       headers,
     });

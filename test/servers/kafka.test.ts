@@ -48,6 +48,10 @@ it("takes documents in each key's order, and sends poison to the dead letters", 
   await send(topic("documents"), messages);
   await until(() => seen.taken + seen.dead === 14);
   expect(await clew.rebuild()).toMatchObject({ documents: 2, failures: [] });
+
+  // Its dead letter would be too large for the broker, were it not cut.
+  await send(topic("documents"), [["x".repeat(200_000), "{not json".padEnd(1e6)]], { compression: "gzip" });
+  await until(() => seen.dead === 5);
 });
 
 it("is not held up by odd text, hides no unreadable document, and takes a removed one again", async () => {
