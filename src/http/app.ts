@@ -77,7 +77,7 @@ export function buildApp(owner: Clew, ownSecret: string, options: ServerOptions)
   }
 
   app.notFound(({ req }) => {
-    throw missing(app, req.path);
+    throw missing(app, req);
   });
   app.onError((thrown, exchange) => {
     const { status, headers, error } = explainTo(exchange, thrown);
@@ -86,16 +86,20 @@ export function buildApp(owner: Clew, ownSecret: string, options: ServerOptions)
   return app;
 }
 
-function missing({ routes }: App, asked: string): Error {
+function missing({ routes }: App, { method: tried, path: asked }: { method: string; path: string }): Error {
   const fits = (path: string) =>
     new RegExp(`^${path.replace(/:\w+\{\.\+\}/, ".+").replace(/:\w+/g, "[^/]+")}$`).test(asked);
   const methods = [
     ...new Set(routes.filter(({ method, path }) => method !== "ALL" && fits(path)).map(({ method }) => method)),
   ];
 
+  const isUpload =
+    /^(?:POST|PUT)$/.test(tried) && asked.startsWith("/api/uploads") && routes.some(({ method }) => method === "PUT");
+  const fix = isUpload ? "Send the file's own bytes by PUT to /api/uploads/NAME, as `curl -T` does." : undefined;
+
   return methods.length > 0
-    ? new Refusal("wrong-method", "That route does not take this method.", `Use ${methods.join(" or ")}.`, {
+    ? new Refusal("wrong-method", "That route does not take this method.", fix ?? `Use ${methods.join(" or ")}.`, {
         allow: methods.join(", "),
       })
-    : new ClewError("not-found", "There is no such route.", "/openapi.json lists the routes.");
+    : new ClewError("not-found", "There is no such route.", fix ?? "/openapi.json lists the routes.");
 }

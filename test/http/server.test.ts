@@ -85,6 +85,7 @@ describe("operations", () => {
     expect((await owner.json("/mcp", { method: "POST", body: "[]" })).status).toBe(400);
     expect((await owner.json("/api/ask")).status).toBe(405);
     expect((await owner.post("nothing")).status).toBe(404);
+    expect((await owner.post("uploads/")).body.error.fix).toContain("curl -T");
     expect(logged).toEqual([]);
   });
 

@@ -9,6 +9,7 @@ import type { Screen } from "../terminal/screen.ts";
 import { counted, placeOf, safe, safeLine, shorten, table, wrap } from "../terminal/text.ts";
 import { sizeOf } from "./graph.ts";
 
+const SPREADSHEET = /\(\.(?:csv|tsv|xlsx)\)$/;
 const FAILURES_AFTER_A_SYNC = 10;
 
 export function renderSync(report: SyncReport, screen: Screen): string[] {
@@ -44,6 +45,9 @@ export function renderSync(report: SyncReport, screen: Screen): string[] {
           .map(({ reason, count }) => `${count} ${reason}`)
           .join(", "),
       )}${report.skipped.length > 3 ? ", …" : "."}`,
+    report.added > 0 &&
+      report.skipped.some(({ reason }) => SPREADSHEET.test(reason)) &&
+      "A spreadsheet is read as a register: `clew add FILE --records TYPE`.",
     unlisted > 0 &&
       `\`clew status\` lists ${counted(unlisted, report.failures.length > 0 ? "more problem" : "earlier problem")}.`,
   ];
