@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ClewError } from "../domain/errors.ts";
 import type { FederatedServer } from "../domain/federation.ts";
-import { patientExchange } from "../sources/exchange.ts";
+import { NoReply, patientExchange } from "../sources/exchange.ts";
 import { FetchFailure } from "../sources/web/http-cache.ts";
 import { jsonOf } from "../text/json.ts";
 
@@ -56,7 +56,11 @@ export async function callServer<Output>(
     largest: LARGEST_REPLY_BYTES,
     signal,
   }).catch((error: unknown) => {
-    throw error instanceof FetchFailure ? failed(error.message) : error;
+    if (!(error instanceof FetchFailure)) throw error;
+    if (error.code === "too-large") throw failed(error.message, "Ask for less.");
+    if (error instanceof NoReply && error.why === "late")
+      throw failed(error.message, `Check that it is running, or raise federation.${name}.timeoutSeconds.`);
+    throw failed(error.message);
   });
 
   const reply = jsonOf(body.toString());

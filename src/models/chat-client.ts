@@ -196,7 +196,9 @@ export class ChatClient implements Llm {
       ({ response, text } = await postWithin(this.#endpoint, key, body, { seconds, signal }));
     } catch (error) {
       signal?.throwIfAborted();
-      return isLate(error) ? { cause: `did not answer within ${seconds} s`, wasReached: true } : { cause: unreachable(error) };
+      return isLate(error)
+        ? { cause: `did not answer within ${seconds} s`, wasReached: true }
+        : { cause: unreachable(error) };
     }
 
     const { status } = response;

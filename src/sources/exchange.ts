@@ -34,6 +34,7 @@ const PAUSES_MS = [100, 400];
 const LONGEST_WAIT_MS = 10_000;
 
 const DROPPED = ["ECONNRESET", "EPIPE", "UND_ERR_SOCKET"];
+const GAVE_UP = ["UND_ERR_HEADERS_TIMEOUT", "UND_ERR_BODY_TIMEOUT"];
 
 export const isBusy = (status: number | undefined): boolean => [429, 502, 503, 504].includes(status ?? 0);
 
@@ -63,6 +64,7 @@ export async function exchange(url: URL | string, request: Request): Promise<Rep
 
     // Only the code is told: the message of a bad header would quote the credential.
     const code = codeOf(error instanceof Error ? error.cause : undefined);
+    if (GAVE_UP.includes(code ?? "")) throw new NoReply("late", "said nothing for 300 s, the longest that Node waits");
     throw new NoReply(code, `cannot be reached${code ? ` (${code})` : ""}`);
   } finally {
     clearTimeout(timer);

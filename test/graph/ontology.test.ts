@@ -29,7 +29,7 @@ it.each([
   [String.raw`'CT-\d+'`, String.raw`'(\d+)+x'`, 4, "repeats a repeat"],
   [String.raw`'CT-\d+'`, String.raw`"CT-\d+"`, 4, "single quotes"],
   ["  Company:", "  Company: { attributes: { size: huge } }", 3, "Expected text, number, date, boolean"],
-  ["    from: Company", "    from: Company\n    from: Company", 9, "unique"],
+  ["    from: Company", "    from: Company\n    from: Company", 9, "from is given twice"],
 ])("names the line when %s becomes %s, and keeps the locked ontology", async (before, after, line, cause) => {
   const clew = await storeWith(BASE);
   const message = await clew.ontology.lock(fileOf(BASE.replace(before, after))).catch((error) => error.message);

@@ -118,6 +118,37 @@ it("reaches no service that the owner did not name", async () => {
   expect(requests).toEqual([]);
 });
 
+describe("a SERVICE", () => {
+  const numbers = (count) => Array.from({ length: count }, (_, index) => index);
+  const asked = [];
+  let solutions = 0;
+  let reaching;
+  beforeAll(async () => {
+    const select = async (query) => asked.push(query) && Array(solutions).fill({});
+    reaching = await open({ store, sparql: { services: [{ address: "urn:far", select, construct: select }] } });
+  });
+
+  it.each([
+    [5000, 20],
+    [5001, 1],
+  ])("that could be sent %i values is asked %i times", async (count, times) => {
+    asked.length = 0;
+    await rows(`SELECT * { VALUES ?n { ${numbers(count).join(" ")} } SERVICE <urn:far> { ?s ?p ?n } }`, reaching);
+    expect(asked).toHaveLength(times);
+  });
+
+  it("may not give over 100,000 solutions", async () => {
+    solutions = 100_001;
+    await expect(rows("SELECT * { SERVICE <urn:far> { ?s ?p ?o } }", reaching)).rejects.toThrow(
+      "limit of 100,000 solutions",
+    );
+  });
+});
+
+it("takes a query of 100,000 characters", async () => {
+  expect(await clew.graph.sparql("ASK {}".padEnd(100_000))).toMatchObject({ boolean: true });
+});
+
 it("runs from a file or an argument on the command line", async () => {
   const file = join(folderOf({ "q.rq": Buffer.from(`\ufeff${NAMES}\r\n`, "utf16le") }), "q.rq");
   expect((await cli(["sparql", file, "--format", "csv", "--store", store])).stdout).toBe(

@@ -122,6 +122,32 @@ it("walks across servers and endpoints by identifier", async () => {
   expect(edges[2].evidence[0].server).toBe(ENDPOINT.address);
 });
 
+it.each([
+  [100, null],
+  [101, "fan_out"],
+])("goes on from 100 of a hop's %i entities, and says if there were more", async (count, reason) => {
+  const names = Array.from({ length: count }, (_, index) => `Yard ${index}`);
+  const rows = [
+    "name,supplies",
+    ...names.map((name) => `${name},Hub`),
+    ...names.map((name) => `Mill of ${name},${name}`),
+  ];
+  const wide = await storeWith(
+    ONTOLOGY,
+    { "c.csv": rows.join("\n") },
+    { "c.csv": "Company" },
+    { federation: { north } },
+  );
+
+  const { edges, telemetry } = await wide.graph.query({
+    anchor_ids: ["Hub"],
+    max_depth: 2,
+    limit: 1000,
+    max_fan_out: 200,
+  });
+  expect([edges.length, telemetry.cut_reason]).toEqual([count + 100, reason]);
+});
+
 it("asks a server only for its readers, its collections, or by name", async () => {
   const countFor = async (asker, options) => (await asker.ask("How many invoices are there?", options)).count;
   expect([

@@ -143,14 +143,14 @@ it("shows a person only their documents, a page at a time", async () => {
   }
 });
 
-it("cuts a large result to fit, says so, and leaves its quotes true and its graph whole", async () => {
+it("caps a call, cuts its result to fit, says so, and leaves its quotes true and its graph whole", async () => {
   const rows = Array.from({ length: 400 }, (_, at) => `INV-${at + 10},${at},2025-01-01,open,CT-9`).join("\n");
   const clew = await ledger({
     "invoices.csv": `number,amount,issued,state,contract\n${rows}\n`,
     "long.txt": "tide ".repeat(30_000),
   });
   const server = await served(clew);
-  const { client, result } = await overHttp(server, server.owner);
+  const { client, call, result } = await overHttp(server, server.owner);
 
   const set = await result("select", { type: "Invoice", where: { state: "open" }, limit: 200, offset: 10 });
   expect([set.count, set.rows.length + set.omitted.rows, set.nextOffset]).toEqual([400, 200, 10 + set.rows.length]);
@@ -165,8 +165,23 @@ it("cuts a large result to fit, says so, and leaves its quotes true and its grap
   expect((await clew.show("long.txt")).text.slice(read.start, read.end)).toBe(read.quote);
   for (const each of [set, walk, read]) expect(JSON.stringify(each).length).toBeLessThan(24_200);
   expect((await client.readResource({ uri: "clew://documents/long.txt" })).contents[1].text).toContain(
-    "of 150000 characters",
+    "first 99999 of 150000 characters",
   );
+
+  for (const [name, given, field, most] of [
+    ["search", { query: "tide" }, "k", 20],
+    ["read", { document: "long.txt" }, "around", 8000],
+    ["select", { type: "Invoice" }, "limit", 200],
+    ["trace", { name: "CT-9" }, "depth", 5],
+    ["trace", { name: "CT-9" }, "limit", 200],
+    ["query_knowledge_graph", { anchor_ids: ["CT-9"] }, "limit", 300],
+  ]) {
+    expect((await call(name, { ...given, [field]: most })).isError, name).toBeUndefined();
+    expect(await call(name, { ...given, [field]: most + 1 }), name).toMatchObject({
+      isError: true,
+      content: [{ text: expect.stringContaining(String(most)) }],
+    });
+  }
 });
 
 it.each(["hangs up", "cancels"])("stops the work of a client that %s", async (how) => {

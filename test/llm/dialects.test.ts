@@ -92,7 +92,10 @@ describe("a request that may take longer than Node's fetch would wait", () => {
   it("is made without it, whole or streamed", async ({ onTestFinished }) => {
     const fetching = vi.spyOn(globalThis, "fetch");
     onTestFinished(() => fetching.mockRestore());
-    const { llm, requests } = await clientsOf((_, response) => reply(response, choice({ message: { content: "Ø" } })), PATIENT);
+    const { llm, requests } = await clientsOf(
+      (_, response) => reply(response, choice({ message: { content: "Ø" } })),
+      PATIENT,
+    );
 
     expect([(await llm.complete(REQUEST, {})).text, await streamed(llm)]).toEqual(["Ø", "Ø"]);
     expect([requests[0].authorization, fetching.mock.calls]).toEqual(["Bearer secret", []]);
@@ -110,7 +113,10 @@ describe("a request that may take longer than Node's fetch would wait", () => {
 
   it("can be cancelled in the middle of its reply", async () => {
     const stop = new AbortController();
-    const { llm } = await clientsOf((_, response) => response.write("{", () => stop.abort(new Error("Enough"))), PATIENT);
+    const { llm } = await clientsOf(
+      (_, response) => response.write("{", () => stop.abort(new Error("Enough"))),
+      PATIENT,
+    );
     await expect(llm.complete(REQUEST, { signal: stop.signal })).rejects.toThrow("Enough");
   });
 });

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { salvage } from "../../src/ingest/extract/llm/reply.ts";
 import { open } from "../support/fixtures.ts";
 import { factsOf, rowsOf, storeWith } from "../support/graphs.ts";
 import { writeFiles } from "../support/places.ts";
@@ -203,6 +204,20 @@ it("goes on past a passage that the server fails on, and lets no inference demot
   );
   expect(clew.failures).toMatchObject([{ code: "llm-reply", message: expect.stringContaining("answered 500") }]);
   expect(await factsOf(clew)).toEqual(["Acme signed CT-1"]);
+});
+
+it("stops after failures on four passages in a row", async () => {
+  const files = Array.from({ length: 5 }, (_, index) => [`${index}.md`, `Globex ${index} is trouble.`]);
+  const { llm } = await scripted(() => ({ status: 500, headers: { "retry-after": "0" } }));
+  const clew = await storeWith("business", Object.fromEntries(files), {}, { llm: { ...llm, concurrency: 1 } });
+  expect(clew.failures).toHaveLength(4);
+});
+
+it("takes 12 relations from a reply", async () => {
+  const relations = Array.from({ length: 13 }, (_, index) =>
+    triple("Acme signed it.", "Acme", "signed", `CT-${index}`),
+  );
+  expect((await salvage(JSON.stringify({ relations }))).relations).toHaveLength(12);
 });
 
 it("takes neither a part of a name or a number, nor another's identifier", async () => {

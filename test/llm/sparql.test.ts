@@ -30,6 +30,17 @@ it("runs the query with a cap, shows it, and quotes the edges behind each row", 
 });
 
 it.each([
+  [100, []],
+  [101, [expect.stringContaining("the first 100 rows")]],
+])("of %i rows, shows 100", async (count, notes) => {
+  const numbers = Array.from({ length: count }, (_, index) => index).join(" ");
+  const answer = await askedAs(
+    `SELECT ?n { ?t :status "done" ; :uses/rdfs:label "PostgreSQL" VALUES ?n { ${numbers} } }`,
+  );
+  expect(answer.notes).toEqual(notes);
+});
+
+it.each([
   ["SELECT ?t { ?t a :Chore }", ":Chore, which is not in the ontology"],
   ["SELECT ?t { ?t :uses ?x ; ?p ?o }", "a variable for a relation"],
   ['SELECT ?t { ?t a :Task FILTER NOT EXISTS { ?t :status "finished" } }', '"finished", which is neither'],

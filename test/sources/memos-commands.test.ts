@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { commentText } from "../../src/facade/memos/comment-text.ts";
 import { folderOf, keysIn, newStore, reasonsOf } from "../support/fixtures.ts";
 import { connectedTo, memosServer, openFor } from "../support/memos-server.ts";
 import { ROOT } from "../support/places.ts";
@@ -265,6 +266,20 @@ test("a quote that was read from a picture says so", async () => {
   });
 
   expect(await replyTo(QUESTION, server, clew)).toMatch(/kept in the loft.*A program read sign\.png from a picture/s);
+});
+
+test("a reply may have 8,192 bytes and no more", () => {
+  const room = 8192 - Buffer.byteLength(commentText([""], "id"));
+  expect(Buffer.byteLength(commentText(["a".repeat(room)], "id"))).toBe(8192);
+  expect(commentText(["a".repeat(room + 1)], "id")).toMatch(/^\*Shortened/);
+});
+
+test("a trace gives the first 8 facts", async () => {
+  const server = await memosServer();
+  const clew = await connectedTo(server);
+  await clew.add(folderOf({ "Refit.md": "#a #b #c #d #e #f #g #h #i" }));
+
+  expect((await replyTo("#clew:graph-trace Refit", server, clew)).match(/\*mentions\*/g)).toHaveLength(8);
 });
 
 test("a long answer is cut to the limit in bytes, by whole rows", async () => {

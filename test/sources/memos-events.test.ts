@@ -56,6 +56,15 @@ test("an event that is unsigned, forged, altered, stale or too large starts noth
   expect(server.requests).toEqual([]);
 });
 
+test("an event may be 5 minutes from now, and have 2 MB", async () => {
+  const { send } = await hooked();
+  const statusOf = async (seconds, bytes = 0) =>
+    (await send(signed(SECRET, EVENT.padEnd(bytes), Date.now() + seconds * 1000))).status;
+
+  expect([await statusOf(-290), await statusOf(290), await statusOf(0, 2e6)]).toEqual([200, 200, 200]);
+  expect([await statusOf(-310), await statusOf(310), await statusOf(0, 2e6 + 1)]).toEqual([401, 401, 413]);
+});
+
 test("without a secret no event is taken", async () => {
   const { send } = await hooked({});
   expect((await send(signed("", EVENT))).status).toBe(401);

@@ -70,7 +70,8 @@ export class HttpEndpoint implements SparqlEndpoint {
       largest: LARGEST_REPLY_BYTES,
       signal,
     }).catch((error: unknown) => {
-      throw error instanceof FetchFailure ? this.#failed(error.message) : error;
+      if (!(error instanceof FetchFailure)) throw error;
+      throw this.#failed(error.message, error.code === "too-large" ? "Narrow the query." : undefined);
     });
 
     const { ok, status, headers } = response;
