@@ -52,7 +52,11 @@ function referenceTo(type, symbol) {
 }
 
 function objectOf(type) {
-  const fields = checker.getPropertiesOfType(type).map((field) => [field, checker.getTypeOfSymbol(field)]);
+  const isPromised = (field) => !field.getJsDocTags(checker).some(({ name }) => name === "internal");
+  const fields = checker
+    .getPropertiesOfType(type)
+    .filter(isPromised)
+    .map((field) => [field, checker.getTypeOfSymbol(field)]);
   const mayBeAbsent = ([field, own]) =>
     field.flags & SymbolFlags.Optional || (own.types ?? [own]).some((each) => each.flags & TypeFlags.Undefined);
   const values = type.getStringIndexType();

@@ -2,16 +2,15 @@ import type { Answer } from "./answer/answer.ts";
 import type { Briefing } from "./answer/brief.ts";
 import type { Correlation } from "./answer/correlation/correlate.ts";
 import type { Evaluation } from "./answer/evaluation/summary.ts";
-import { ClewError } from "./domain/errors.ts";
 import type { Insight } from "./domain/insight.ts";
 import type { CallOptions } from "./domain/progress.ts";
 import { parseName } from "./domain/readers.ts";
-import type { Scope } from "./domain/scope.ts";
 import type { Write } from "./domain/writing.ts";
-import { filePath, labels, periodOf, readersFrom, wholeNumber } from "./facade/arguments.ts";
+import { filePath } from "./facade/arguments.ts";
+import { Audit } from "./facade/audit.ts";
 import { Caller } from "./facade/caller.ts";
 import { type Checkup, checkUp } from "./facade/checkup.ts";
-import { Connection, type Context } from "./facade/connection.ts";
+import { Connection } from "./facade/connection.ts";
 import { Conversations } from "./facade/conversations.ts";
 import type { ConverseOptions } from "./facade/conversing.ts";
 import { Discover } from "./facade/discover.ts";
@@ -19,9 +18,9 @@ import { type Excerpt, type ReadOptions, read } from "./facade/excerpts.ts";
 import type { ExpertStandings } from "./facade/experts.ts";
 import type { ForgetOptions } from "./facade/forgetting.ts";
 import { Graph } from "./facade/graph.ts";
-import { sourceOptions } from "./facade/graph-arguments.ts";
 import { Collections, Projects } from "./facade/groupings.ts";
-import { Jobs, queueReading } from "./facade/jobs.ts";
+import * as indexing from "./facade/indexing.ts";
+import { Jobs } from "./facade/jobs.ts";
 import type { LintOptions, LintReport } from "./facade/lint.ts";
 import * as lookups from "./facade/lookups.ts";
 import type { FeedbackOptions, RecordedAnswer } from "./facade/memory.ts";
@@ -31,23 +30,25 @@ import { Ontologies } from "./facade/ontologies.ts";
 import type {
   AddOptions,
   AskOptions,
-  AuditOptions,
   ConsumeOptions,
   ContextOptions,
   CorrelateOptions,
   EvaluateOptions,
+  LimitOptions,
   ListOptions,
-  QueueOptions,
   SearchOptions,
   SyncOptions,
+  ViewOptions,
   WatchOptions,
 } from "./facade/options.ts";
 import { original } from "./facade/originals.ts";
 import { Groups, People } from "./facade/people.ts";
 import * as questions from "./facade/questions.ts";
-import { readDocument, readStatus, type ShownDocument, type Status } from "./facade/reads.ts";
+import { Readers } from "./facade/readers.ts";
+import { readStatus, type ShownDocument, type Status } from "./facade/reads.ts";
 import type { Report } from "./facade/report.ts";
 import { Review } from "./facade/review.ts";
+import type { SimilarOptions } from "./facade/similar.ts";
 import type { Subject } from "./facade/suggestions.ts";
 import { Tasks } from "./facade/tasks.ts";
 import { Tokens } from "./facade/tokens.ts";
@@ -55,21 +56,16 @@ import { Uploads } from "./facade/uploads.ts";
 import { WriteBack } from "./facade/write-back.ts";
 import { Writing } from "./facade/writing.ts";
 import type { Selection } from "./graph/select.ts";
-import { addSources } from "./ingest/add-sources.ts";
-import type { Stages } from "./ingest/later-stages.ts";
 import { rebuild } from "./ingest/rebuild.ts";
-import { noteEmptyGroups, registerSources, requireKnownSource } from "./ingest/register-sources.ts";
 import { type Removal, remove } from "./ingest/remove.ts";
-import { type SyncReport, syncSources } from "./ingest/sync-sources.ts";
+import type { SyncReport } from "./ingest/sync-sources.ts";
 import type { Suggestion } from "./memory/suggest.ts";
 import type { Links } from "./retrieve/links.ts";
 import type { SearchResult } from "./retrieve/search.ts";
+import type { Similar } from "./retrieve/similar.ts";
 import type { SymbolResult } from "./retrieve/symbols.ts";
 import type { ServerSettings } from "./settings/server-settings.ts";
 import type { ClewOptions } from "./settings/settings.ts";
-import type { AuditEntry } from "./store/audit-log.ts";
-import { readSources } from "./store/directory.ts";
-import { saveSource } from "./store/repositories/sources.ts";
 import { readState } from "./store/state.ts";
 import { backUp } from "./store/upkeep/backup.ts";
 import type { BackupSummary } from "./store/upkeep/backup-format.ts";
@@ -87,6 +83,8 @@ import { restore } from "./store/upkeep/restore.ts";
 export class Clew {
   readonly people: People;
   readonly groups: Groups;
+  readonly readers: Readers;
+  readonly audit: Audit;
   readonly projects: Projects;
   readonly collections: Collections;
   readonly graph: Graph;
@@ -110,6 +108,8 @@ export class Clew {
     this.#caller = caller;
     this.people = new People(caller);
     this.groups = new Groups(caller);
+    this.readers = new Readers(caller);
+    this.audit = new Audit(caller);
     this.projects = new Projects(caller);
     this.collections = new Collections(caller);
     this.graph = new Graph(caller);
@@ -145,45 +145,17 @@ export class Clew {
 
   /** Indexes files, folders, repositories or sites, and keeps them as sources. A file that cannot be read is reported, and stops nothing. */
   add(sources: string | readonly string[], options: AddOptions = {}): Promise<SyncReport> {
-    return this.#caller.asOwner("add sources", options, async (context) => {
-      const placement = {
-        collections: labels(options.collection, "collection"),
-        projects: labels(options.project, "project"),
-        readers: options.readers === undefined ? undefined : readersFrom(options.readers),
-        restoresRemoved: true,
-        options: await sourceOptions(options, context),
-      };
-      if (options.queue) {
-        await this.#caller.connection.queue();
-        const registered = await registerSources([sources].flat(), placement, context);
-        return queueReading(this.#caller.connection, registered, options, context);
-      }
-      return addSources([sources].flat(), placement, stagesOf(options), context);
-    });
+    return indexing.add(this.#caller, [sources].flat(), options);
   }
 
   /** Brings the store into step with its sources, and finishes any work that was interrupted. */
-  sync(options: SyncOptions & QueueOptions & { source?: string | readonly string[] } = {}): Promise<SyncReport> {
-    return this.#caller.asOwner("sync", options, async (context) => {
-      const ids = await idsOf(options.source, context);
-      if (options.queue) return queueReading(this.#caller.connection, { ids }, options, context);
-
-      const report = await syncSources({ ids, ...stagesOf(options) }, context);
-      const unanswered = await this.memos.answerCommands(report.sources, context);
-      await this.mirrors.follow(options, { once: true });
-      return { ...report, failures: [...report.failures, ...unanswered] };
-    });
+  sync(options: SyncOptions = {}): Promise<SyncReport> {
+    return indexing.sync(this.#caller, this, options);
   }
 
   /** Syncs, then follows files as they are saved and polls other sources. It ends when `signal` does, or on `close`. */
   watch(options: WatchOptions = {}): Promise<void> {
-    return this.#caller.asOwner("sync", options, async (context) => {
-      const pollMs = wholeNumber("The time between polls", options.pollSeconds ?? 900, 604_800) * 1000;
-      const plan = { ids: await idsOf(options.source, context), ...stagesOf(options), pollMs, onSync: options.onSync };
-      const { Watcher } = await import("./ingest/watch.ts");
-      const afterSync = (sources: readonly string[]) => this.memos.answerCommands(sources, context);
-      return new Watcher({ ...plan, afterSync }, { ...context, signal: context.signal! }).run();
-    });
+    return indexing.watch(this.#caller, this.memos, options);
   }
 
   /** Takes documents, answers, feedback and lint requests from Kafka. It ends when `signal` does, or on `close`. */
@@ -247,7 +219,7 @@ export class Clew {
   }
 
   /** Remembered conclusions whose every document the caller may read: those within two hops of an entity, or the latest. */
-  async insights(entity?: string, options: Scope & CallOptions & { limit?: number } = {}): Promise<Insight[]> {
+  async insights(entity?: string, options: LimitOptions = {}): Promise<Insight[]> {
     return (await import("./facade/memory.ts")).insights(this.#caller, entity, options);
   }
 
@@ -257,7 +229,7 @@ export class Clew {
   }
 
   /** The notes and papers that may help with a file, a stored document, a project or a conversation. */
-  async suggest(subject: Subject, options: Scope & CallOptions & { limit?: number } = {}): Promise<Suggestion[]> {
+  async suggest(subject: Subject, options: LimitOptions = {}): Promise<Suggestion[]> {
     return (await import("./facade/suggestions.ts")).suggestions(this.#caller, subject, options);
   }
 
@@ -271,8 +243,8 @@ export class Clew {
     return (await import("./facade/report.ts")).report(this.#caller, options);
   }
 
-  status(scope: Scope = {}): Promise<Status> {
-    return this.#caller.read(scope, readStatus);
+  status(options: ViewOptions = {}): Promise<Status> {
+    return this.#caller.read(options, readStatus);
   }
 
   /** The documents whose title, path, alias or DOI holds all these words. With none, every document. */
@@ -281,26 +253,23 @@ export class Clew {
   }
 
   /** Where a name in code is defined and used. */
-  code(symbol: string, options: Omit<ListOptions, "offset"> = {}): Promise<SymbolResult> {
+  code(symbol: string, options: LimitOptions = {}): Promise<SymbolResult> {
     return lookups.code(this.#caller, symbol, options);
   }
 
   /** A document's links and backlinks. With no document, every link that leads nowhere. */
-  links(document?: string, scope: Scope = {}): Promise<Links> {
-    return lookups.links(this.#caller, document, scope);
+  links(document?: string, options: ViewOptions = {}): Promise<Links> {
+    return lookups.links(this.#caller, document, options);
+  }
+
+  /** The documents that are nearest in meaning to an entity, a document or a vector, by its IRI, id or name. */
+  async similar(id: string, options: SimilarOptions = {}): Promise<Similar> {
+    return (await import("./facade/similar.ts")).similar(this.#caller, id, options);
   }
 
   /** A document's stored text, by its id, path, key, title or DOI. */
-  async show(document: string, scope: Scope = {}): Promise<ShownDocument> {
-    try {
-      const shown = await this.#caller.read(scope, (reader, context) => readDocument(document, reader, context));
-      this.#caller.record("show", document, "found", [shown]);
-      return shown;
-    } catch (error) {
-      if (error instanceof ClewError && error.code === "not-found")
-        this.#caller.record("show", document, "nothing", []);
-      throw error;
-    }
+  show(document: string, options: ViewOptions = {}): Promise<ShownDocument> {
+    return lookups.show(this.#caller, document, options);
   }
 
   /** A span of a document with what surrounds it, or a page of a PDF. */
@@ -311,44 +280,6 @@ export class Clew {
   /** @internal */
   original(document: string): Promise<{ bytes: Buffer; type: string }> {
     return original(this.#caller, document);
-  }
-
-  /** Who may read each source. `null` is every caller, and an empty list is the owner alone. */
-  readers(): Promise<{ uri: string; readers: string[] | null }[]> {
-    return this.#caller.asOwner("list readers", {}, async ({ store }) =>
-      (await store.read(readSources)).map(({ uri, readers }) => ({ uri, readers })),
-    );
-  }
-
-  /** Changes who may read a source, from the next read on in every process. `null` opens it to all. */
-  setReaders(source: string, readers: string | readonly string[] | null): Promise<void> {
-    return this.#caller.write("change readers", async (sql, { cwd, onNotice }) => {
-      const record = requireKnownSource(await readSources(sql), source, cwd);
-      const names = readers === null ? null : readersFrom(readers);
-      await saveSource(sql, { ...record, readers: names });
-      await noteEmptyGroups(sql, names ?? [], onNotice);
-    });
-  }
-
-  /** Who asked what, and which documents they were given. Newest first. */
-  audit(options: AuditOptions = {}): Promise<AuditEntry[]> {
-    return this.#caller.asOwner("read the audit log", {}, async () =>
-      this.#caller.connection.audit.read({
-        caller: options.person === undefined ? undefined : parseName(options.person, "person"),
-        from: periodOf("since", options.since)?.from,
-        to: periodOf("until", options.until)?.to,
-        limit: wholeNumber("limit", options.limit ?? 100, 1_000_000),
-      }),
-    );
-  }
-
-  /** How many days the audit log keeps an entry. Given `days`, it sets that for every user of the store; 0 keeps none. */
-  auditRetention(days?: number): Promise<number> {
-    return this.#caller.asOwner("use the audit log", {}, async () =>
-      this.#caller.connection.audit.retention(
-        days === undefined || days === 0 ? days : wholeNumber("The retention", days, 36_500),
-      ),
-    );
   }
 
   /** Writes the whole store to one file, which either database can restore. Others may write meanwhile. */
@@ -394,20 +325,4 @@ export class Clew {
   close(): Promise<void> {
     return this.#caller.connection.close();
   }
-}
-
-function stagesOf({ embed, llm }: SyncOptions): Stages {
-  return {
-    embedAtMost: embed === false ? 0 : Number.POSITIVE_INFINITY,
-    usesLlm: llm ?? true,
-    readsPictures: embed ?? true,
-  };
-}
-
-async function idsOf(
-  sources: string | readonly string[] | undefined,
-  { store, cwd }: Context,
-): Promise<string[] | undefined> {
-  const known = await store.read(readSources);
-  return sources === undefined ? undefined : [sources].flat().map((given) => requireKnownSource(known, given, cwd).id);
 }

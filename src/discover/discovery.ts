@@ -1,5 +1,5 @@
 import type { Citation } from "../domain/document.ts";
-import type { Edge, Node } from "../domain/graph/graph.ts";
+import type { CitedEdge, Node } from "../domain/graph/graph.ts";
 
 /** What the shape of the graph suggests. Its edges are facts, and it is not one. */
 export interface Hypothesis {
@@ -21,8 +21,7 @@ export interface Discovery {
   /** Best first. */
   hypotheses: Hypothesis[];
   nodes: Node[];
-  /** Each with evidence. */
-  edges: Edge[];
+  edges: CitedEdge[];
   method: string;
   /** How much of the graph was looked at: the entities that have a fact, and those facts. */
   examined: { entities: number; edges: number };

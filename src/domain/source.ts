@@ -112,9 +112,9 @@ export interface Transcript {
 
 export interface ReadOptions {
   signal?: AbortSignal;
-  /** Told how much of a long item has been read, from 0 to 1. */
+  /** @internal Told how much of a long item has been read, from 0 to 1. */
   onShare?: (share: number) => void;
-  /** Gives nothing until a later stage has looked at the picture, and the item is then read again. */
+  /** @internal Gives nothing until a later stage has looked at the picture, and the item is then read again. */
   transcribe?: (picture: Picture) => Promise<Transcript | undefined>;
 }
 

@@ -103,21 +103,24 @@ export interface Structure {
   facts?: StatedFact[];
   /** What is not prose, such as code. */
   verbatim?: Span[];
-  /** What a model wrote. It can be found and quoted, and no fact is taken from it. */
+  /** @internal What a model wrote. It can be found and quoted, and no fact is taken from it. */
   hearsay?: Span[];
   /** A form feed ends each of its pages, and citations give a page in place of a line. */
   isPaged?: boolean;
-  /** For a note: the name of its file, less the extension. */
+  /** @internal For a note: the name of its file, less the extension. */
   noteName?: string;
-  /** For a page of an outliner, where a tag is a link and a block has an address of its own. */
+  /** @internal For a page of an outliner, where a tag is a link and a block has an address of its own. */
   outline?: { blockAddresses: string[]; parent?: string };
+  /** @internal */
   properties?: Property[];
+  /** @internal */
   tasks?: Task[];
-  /** For code: what it defines, and where each other name stands in it. */
+  /** @internal For code: what it defines, and where each other name stands in it. */
   symbols?: { definitions: Definition[]; uses: [name: string, starts: number[]][] };
-  /** For a register's row: the type of entity that it is. */
+  /** @internal For a register's row: the type of entity that it is. */
   recordOf?: string;
   /** @internal */
   resource?: Resource;
+  /** @internal */
   statement?: Statement;
 }

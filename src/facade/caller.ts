@@ -9,6 +9,7 @@ import { type LockedOntology, readOntology } from "../store/graph/ontologies.ts"
 import type { ViewReader } from "../store/view-reader.ts";
 import { oneOf, viewRequest } from "./arguments.ts";
 import type { Connection, Context } from "./connection.ts";
+import type { ViewOptions } from "./options.ts";
 
 /** Someone using a connection. They read through a view, and only the owner does anything else. */
 export class Caller {
@@ -39,20 +40,20 @@ export class Caller {
     return request;
   }
 
-  read<Result>(scope: Scope, work: (reader: ViewReader, context: Context) => Promise<Result>): Promise<Result> {
-    return this.connection.question({}, (context) =>
-      context.store.view(this.viewOf(scope), (reader) => work(reader, context)),
-    );
+  read<Result>(options: ViewOptions, work: (reader: ViewReader, context: Context) => Promise<Result>): Promise<Result> {
+    return this.connection.question(options, async (context) => {
+      const result = await context.store.view(this.viewOf(options), (reader) => work(reader, context));
+      options.signal?.throwIfAborted();
+      return result;
+    });
   }
 
   readGraph<Result>(
-    options: Scope & CallOptions,
+    options: ViewOptions,
     work: (identities: Identities, locked: LockedOntology, context: Context) => Promise<Result>,
   ): Promise<Result> {
-    return this.connection.question(options, (context) =>
-      context.store.view(this.viewOf(options), async (reader) =>
-        work(await Identities.of(reader), await readOntology(reader.sql), context),
-      ),
+    return this.read(options, async (reader, context) =>
+      work(await Identities.of(reader, context.signal), await readOntology(reader.sql), context),
     );
   }
 

@@ -2,11 +2,10 @@ import { LINK_METHODS, type LinkMethod } from "../algorithms/link-methods.ts";
 import type { Discovery, Found } from "../discover/discovery.ts";
 import type { FactGraph } from "../discover/fact-graph.ts";
 import { ClewError } from "../domain/errors.ts";
-import type { CallOptions } from "../domain/progress.ts";
-import type { Scope } from "../domain/scope.ts";
 import { MOST_HOPS } from "../graph/walk.ts";
 import { oneOf, wholeNumber } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
+import type { ViewOptions } from "./options.ts";
 
 export const COMMUNITY_METHODS = ["leiden", "label-propagation"] as const;
 
@@ -14,7 +13,7 @@ const USUAL_LINK_METHOD: LinkMethod = "structural";
 const MOST_HYPOTHESES = 1000;
 const MOST_SEED = 2 ** 31;
 
-export interface DiscoverOptions extends Scope, CallOptions {
+export interface DiscoverOptions extends ViewOptions {
   /** The most hypotheses to give. The default is 10. */
   limit?: number;
   /** The same graph and seed give the same result. The default is 1. */
@@ -87,7 +86,7 @@ export class Discover {
     );
   }
 
-  /** Entities that stand alike in the graph. `graph.similar` goes by meaning instead. */
+  /** Entities that stand alike in the graph. `clew.similar` goes by meaning instead. */
   similar(options: PairOptions & { method?: LinkMethod } = {}): Promise<Discovery> {
     return this.#find("similar", options, async (graph, limit) =>
       (await import("../discover/pairs.ts")).similarEntities(
@@ -139,7 +138,7 @@ export class Discover {
       });
       return graph.cited(await work(graph, limit));
     });
-    const cited = discovery.edges.flatMap((edge) => edge.evidence ?? []);
+    const cited = discovery.edges.flatMap((edge) => edge.evidence);
     this.#caller.record("graph", `discover ${kind}`, cited.length > 0 ? "found" : "nothing", cited);
     return discovery;
   }

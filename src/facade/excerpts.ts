@@ -1,18 +1,18 @@
 import type { Citation, Span } from "../domain/document.ts";
 import { ClewError } from "../domain/errors.ts";
-import type { Scope } from "../domain/scope.ts";
 import { outsideMarks } from "../sources/formats/clew-marks.ts";
 import { citer } from "../store/citation.ts";
 import { type DocumentSummary, readStructured } from "../store/repositories/finding.ts";
 import { pageSpans, widened } from "../text/surroundings.ts";
 import { wholeNumber } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
+import type { ViewOptions } from "./options.ts";
 import { requireDocument } from "./reads.ts";
 
 const USUAL_AROUND = 1000;
 const MOST_AROUND = 50_000;
 
-export interface ReadOptions extends Scope, Partial<Span> {
+export interface ReadOptions extends ViewOptions, Partial<Span> {
   /** How many characters to add on each side. The default is 1,000. */
   around?: number;
   /** In place of a span: a whole page of a PDF, from 1. */

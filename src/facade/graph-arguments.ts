@@ -3,14 +3,11 @@ import type { ServerChoice } from "../domain/federation.ts";
 import type { Period } from "../domain/graph/findings.ts";
 import { named, type Ontology } from "../domain/ontology/ontology.ts";
 import type { Scope } from "../domain/scope.ts";
-import type { SourceOptions } from "../domain/source.ts";
 import type { Direction } from "../graph/hop.ts";
 import type { Thing } from "../graph/one-hop.ts";
 import { MOST_HOPS, type Walk } from "../graph/walk.ts";
 import type { EvidenceFilter } from "../store/graph/evidence.ts";
-import { readOntology } from "../store/graph/ontologies.ts";
 import { oneOf, periodOf, wholeNumber } from "./arguments.ts";
-import type { Context } from "./connection.ts";
 
 export const DIRECTIONS = ["out", "in", "both"] as const;
 
@@ -126,27 +123,4 @@ export function requireNamed<Section extends "entities" | "relations">(
     `The ontology ${ontology.name} has no ${what} ${label}.`,
     `Choose from: ${[...all.keys()].join(", ")}. \`clew ontology lock\` locks another.`,
   );
-}
-
-export async function sourceOptions(given: SourceOptions, { store }: Context): Promise<SourceOptions> {
-  const { records, dateOrder, recursive, depth, maxPages, access, branch } = given;
-  const type =
-    records === undefined ? undefined : requireNamed((await store.read(readOntology)).ontology, "entities", records);
-  if (type?.madeFrom === "notes")
-    throw new ClewError(
-      "bad-usage",
-      `A ${type.name} is a file, and cannot be a row.`,
-      "Add the source without --records.",
-    );
-  const options = {
-    type: given.type,
-    records: type?.name,
-    dateOrder: dateOrder && oneOf("date order", dateOrder, ["dmy", "mdy"] as const),
-    recursive,
-    depth: depth && wholeNumber("The depth", depth, 1000),
-    maxPages: maxPages === undefined ? undefined : wholeNumber("The limit of pages", maxPages, 1_000_000),
-    access: access && oneOf("access", access, ["owned", "read-only"] as const),
-    branch,
-  };
-  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
 }

@@ -1,9 +1,8 @@
 import { ClewError } from "../domain/errors.ts";
 import type { ServerChoice } from "../domain/federation.ts";
-import type { Candidate } from "../domain/graph/graph.ts";
+import type { Candidate, CitedEdge } from "../domain/graph/graph.ts";
 import { named } from "../domain/ontology/ontology.ts";
 import type { CallOptions } from "../domain/progress.ts";
-import type { Scope } from "../domain/scope.ts";
 import type { SparqlFormat, SparqlResults } from "../domain/sparql.ts";
 import { type Dossier, dossierOf } from "../graph/dossier.ts";
 import { asGraphml } from "../graph/graphml.ts";
@@ -20,7 +19,6 @@ import { type Select, type Selection, select } from "../graph/select.ts";
 import { type GraphResult, MOST_HOPS, walk } from "../graph/walk.ts";
 import { countGraph, type GraphCounts, readWholeGraph, type WholeGraph } from "../graph/whole.ts";
 import { type Estimate, estimate } from "../ingest/extract/llm/estimate.ts";
-import type { Similar } from "../retrieve/similar.ts";
 import { readSources } from "../store/directory.ts";
 import { oneOf, wholeNumber } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
@@ -39,14 +37,14 @@ import {
   walkOf,
 } from "./graph-arguments.ts";
 import { LiveSources } from "./live.ts";
-import type { SimilarOptions } from "./similar.ts";
-import type { SparqlCall, SparqlStream } from "./sparql.ts";
+import type { LimitOptions, ViewOptions } from "./options.ts";
+import type { SparqlStream } from "./sparql.ts";
 
 const WIDEST_PATH_SEARCH = 5000;
 
 export const EXPORT_FORMATS = ["json", "turtle", "graphml"] as const;
 
-export interface PathOptions extends Scope, CallOptions, ServerChoice {
+export interface PathOptions extends ViewOptions, ServerChoice {
   /** `shortest`, the default, has the fewest edges. `best` has the highest product of confidences and weights. */
   by?: "shortest" | "best";
   /** From 0 to 1, by relation. They override the ontology's. */
@@ -54,8 +52,13 @@ export interface PathOptions extends Scope, CallOptions, ServerChoice {
   /** At most 5, which is the default. */
   depth?: number;
   direction?: Direction;
-  relations?: string[];
+  /** Follows only these. */
+  relation?: string | readonly string[];
   period?: Dates;
+}
+
+interface CitedGraph extends GraphResult {
+  edges: CitedEdge[];
 }
 
 export interface GraphStatus extends GraphCounts {
@@ -72,6 +75,8 @@ export class Graph {
   }
 
   /** Walks fact edges from some anchors. This is the `query_knowledge_graph` tool. */
+  query(query: GraphQuery & { include_evidence: true }, options?: CallOptions): Promise<CitedGraph>;
+  query(query: GraphQuery, options?: CallOptions): Promise<GraphResult>;
   async query(query: GraphQuery, options: CallOptions = {}): Promise<GraphResult> {
     const { connection } = this.#caller;
     const scope = { ...query.scope, ...options };
@@ -97,8 +102,10 @@ export class Graph {
   }
 
   /** One path between two entities, with its evidence. There is none in the result if none joins them. */
+  path(from: string, to: string, options?: PathOptions): Promise<CitedGraph>;
   async path(from: string, to: string, options: PathOptions = {}): Promise<GraphResult> {
-    const { depth = MOST_HOPS, direction = "both", relations, period, server } = options;
+    const { depth = MOST_HOPS, direction = "both", period, server } = options;
+    const relations = options.relation === undefined ? undefined : [options.relation].flat();
     const query = {
       anchor_ids: [from],
       goal: to,
@@ -122,9 +129,9 @@ export class Graph {
 
       const request = {
         by: oneOf("kind of path", options.by ?? "shortest", ["shortest", "best"]),
-        depth: wholeNumber("The depth", options.depth ?? MOST_HOPS, MOST_HOPS),
-        direction: oneOf("direction", options.direction ?? "both", DIRECTIONS),
-        filter: filterOf({ edge_types: options.relations, period: options.period }, ontology),
+        depth: wholeNumber("The depth", depth, MOST_HOPS),
+        direction: oneOf("direction", direction, DIRECTIONS),
+        filter: filterOf({ edge_types: relations, period }, ontology),
       };
       return findPath(identities, { from, to, weights, ...request }, signal);
     });
@@ -137,24 +144,19 @@ export class Graph {
     return this.#recorded(`${from} to ${to}`, elsewhere ?? result);
   }
 
-  /** An entity's fields, facts, mentions and timeline. `limit` is the most facts, by default 100, and `asOf` keeps those that held then. */
-  async entity(name: string, options: Scope & CallOptions & { limit?: number; asOf?: string } = {}): Promise<Dossier> {
+  /** An entity's fields, facts, mentions and timeline. `limit` is the most facts, by default 100, and `period` keeps those that held within it. */
+  async entity(name: string, options: LimitOptions & { period?: Dates } = {}): Promise<Dossier> {
     const limit = wholeNumber("limit", options.limit ?? WALK_CAPS.fanOut, MOST_EDGES);
     const dossier = await this.#caller.readGraph(options, (identities, { ontology }) =>
-      dossierOf(
-        name,
-        { limit, filter: filterOf({ period: { from: options.asOf, to: options.asOf } }, ontology) },
-        identities,
-        ontology,
-      ),
+      dossierOf(name, { limit, filter: filterOf({ period: options.period }, ontology) }, identities, ontology),
     );
-    const cited = [...dossier.mentions, ...dossier.edges.flatMap((edge) => edge.evidence ?? [])];
+    const cited = [...dossier.mentions, ...dossier.edges.flatMap((edge) => edge.evidence)];
     this.#caller.record("graph", name, dossier.entity ? "found" : "nothing", cited);
     return dossier;
   }
 
   /** Sets, counts and sums. */
-  async select(request: Select, options: Scope & CallOptions = {}): Promise<Selection> {
+  async select(request: Select, options: ViewOptions = {}): Promise<Selection> {
     for (const name of ["limit", "offset"] as const)
       if (request[name]) wholeNumber(name, request[name], Number.MAX_SAFE_INTEGER);
 
@@ -170,7 +172,7 @@ export class Graph {
     return selection;
   }
 
-  status(options: Scope & CallOptions = {}): Promise<GraphStatus> {
+  status(options: ViewOptions = {}): Promise<GraphStatus> {
     return this.#caller.readGraph(options, async (identities, { ontology: { name }, version }) => ({
       ontology: { name, version },
       ...(await countGraph(identities)),
@@ -178,20 +180,17 @@ export class Graph {
   }
 
   /** Every entity, and every fact edge with its evidence: as data, or as the text of a file. */
-  export(format?: "json", options?: Scope & CallOptions): Promise<WholeGraph>;
-  export(format: "turtle" | "graphml", options?: Scope & CallOptions): Promise<string>;
-  export(format?: (typeof EXPORT_FORMATS)[number], options?: Scope & CallOptions): Promise<WholeGraph | string>;
-  export(
-    format: (typeof EXPORT_FORMATS)[number] = "json",
-    options: Scope & CallOptions = {},
-  ): Promise<WholeGraph | string> {
+  export(format?: "json", options?: ViewOptions): Promise<WholeGraph>;
+  export(format: "turtle" | "graphml", options?: ViewOptions): Promise<string>;
+  export(format?: (typeof EXPORT_FORMATS)[number], options?: ViewOptions): Promise<WholeGraph | string>;
+  export(format: (typeof EXPORT_FORMATS)[number] = "json", options: ViewOptions = {}): Promise<WholeGraph | string> {
     return this.#caller.readGraph(options, async (identities, { ontology }) => {
       const recorded = <Read extends WholeGraph>(graph: Read) => {
         this.#caller.record(
           "graph",
           "export",
           "found",
-          graph.edges.flatMap((edge) => edge.evidence ?? []),
+          graph.edges.flatMap((edge) => edge.evidence),
         );
         return graph;
       };
@@ -204,18 +203,13 @@ export class Graph {
   }
 
   /** Runs a SPARQL 1.1 query. What a CONSTRUCT or a DESCRIBE gives is rows of subject, predicate and object. */
-  async sparql(query: string, options: SparqlCall = {}): Promise<SparqlResults> {
+  async sparql(query: string, options: ViewOptions = {}): Promise<SparqlResults> {
     return (await import("./sparql.ts")).sparql(this.#caller, query, options);
   }
 
   /** The same as text, of any size: by default JSON, or Turtle for a graph. */
-  async sparqlStream(query: string, options: SparqlCall & { format?: SparqlFormat } = {}): Promise<SparqlStream> {
+  async sparqlStream(query: string, options: ViewOptions & { format?: SparqlFormat } = {}): Promise<SparqlStream> {
     return (await import("./sparql.ts")).sparqlStream(this.#caller, query, options);
-  }
-
-  /** The documents that are nearest in meaning to an entity, a document or a vector, by its IRI, id or name. */
-  async similar(id: string, options: SimilarOptions = {}): Promise<Similar> {
-    return (await import("./similar.ts")).similar(this.#caller, id, options);
   }
 
   /** The entities that are likeliest to be the same as one, by their names and their embedded descriptions. */
@@ -284,10 +278,7 @@ export class Graph {
     );
   }
 
-  #live(
-    options: Scope & CallOptions,
-    work: (live: LiveSources) => Promise<GraphResult>,
-  ): Promise<GraphResult | undefined> {
+  #live(options: ViewOptions, work: (live: LiveSources) => Promise<GraphResult>): Promise<GraphResult | undefined> {
     const { connection } = this.#caller;
     return connection.question(options, async (context) => {
       const live = await LiveSources.in(this.#caller.viewOf(options), connection, context);

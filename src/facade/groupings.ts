@@ -1,5 +1,4 @@
 import { ClewError } from "../domain/errors.ts";
-import type { Scope } from "../domain/scope.ts";
 import { requireKnownSource } from "../ingest/register-sources.ts";
 import type { Sql } from "../store/database.ts";
 import { readSources } from "../store/directory.ts";
@@ -8,6 +7,7 @@ import { createProject, deleteProject, noSuchProject } from "../store/repositori
 import { saveSource } from "../store/repositories/sources.ts";
 import { labels } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
+import type { ViewOptions } from "./options.ts";
 
 export type ProjectSummary = Overview["projects"][number];
 export type CollectionSummary = Overview["collections"][number];
@@ -22,13 +22,13 @@ export class Projects {
     this.#caller = caller;
   }
 
-  async list(scope: Scope = {}): Promise<ProjectSummary[]> {
-    return (await this.#caller.read(scope, readOverview)).projects;
+  async list(options: ViewOptions = {}): Promise<ProjectSummary[]> {
+    return (await this.#caller.read(options, readOverview)).projects;
   }
 
-  async show(name: string, scope: Scope = {}): Promise<Project> {
+  async show(name: string, options: ViewOptions = {}): Promise<Project> {
     const [label] = labels(name, "project");
-    const { projects, sources } = await this.#caller.read(scope, readOverview);
+    const { projects, sources } = await this.#caller.read(options, readOverview);
     const project = projects.find((each) => each.name === label);
     if (!project) throw noSuchProject(name);
     return { ...project, sources: sources.filter((source) => project.sources.includes(source.uri)) };
@@ -39,12 +39,12 @@ export class Projects {
   }
 
   /** Puts sources that are already in the store in a project, making it if it is new. */
-  add(name: string, sources: readonly string[]): Promise<void> {
+  add(name: string, sources: string | readonly string[]): Promise<void> {
     return this.#caller.write("change projects", (sql, { cwd }) => regroup(sql, "project", name, sources, "add", cwd));
   }
 
   /** Takes sources out of a project. They stay in the store. */
-  remove(name: string, sources: readonly string[]): Promise<void> {
+  remove(name: string, sources: string | readonly string[]): Promise<void> {
     return this.#caller.write("change projects", (sql, { cwd }) =>
       regroup(sql, "project", name, sources, "remove", cwd),
     );
@@ -64,17 +64,17 @@ export class Collections {
     this.#caller = caller;
   }
 
-  async list(scope: Scope = {}): Promise<CollectionSummary[]> {
-    return (await this.#caller.read(scope, readOverview)).collections;
+  async list(options: ViewOptions = {}): Promise<CollectionSummary[]> {
+    return (await this.#caller.read(options, readOverview)).collections;
   }
 
-  add(name: string, sources: readonly string[]): Promise<void> {
+  add(name: string, sources: string | readonly string[]): Promise<void> {
     return this.#caller.write("change collections", (sql, { cwd }) =>
       regroup(sql, "collection", name, sources, "add", cwd),
     );
   }
 
-  remove(name: string, sources: readonly string[]): Promise<void> {
+  remove(name: string, sources: string | readonly string[]): Promise<void> {
     return this.#caller.write("change collections", (sql, { cwd }) =>
       regroup(sql, "collection", name, sources, "remove", cwd),
     );
@@ -85,7 +85,7 @@ async function regroup(
   sql: Sql,
   of: "project" | "collection",
   name: string,
-  given: readonly string[],
+  given: string | readonly string[],
   change: "add" | "remove",
   cwd: string,
 ): Promise<void> {

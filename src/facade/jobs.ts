@@ -7,7 +7,7 @@ import { describeTask, PRIORITY, type Task } from "../workers/job.ts";
 import type { Shift } from "../workers/worker.ts";
 import type { Caller } from "./caller.ts";
 import type { Connection, Context } from "./connection.ts";
-import type { SyncOptions } from "./options.ts";
+import type { StageOptions } from "./options.ts";
 
 export interface JobList {
   stages: { stage: string; waiting: number; running: number }[];
@@ -43,7 +43,8 @@ export class Jobs {
   }
 
   /** Queues dead jobs again: those whose ids start so, or all. */
-  retry(ids: readonly string[] = []): Promise<{ retried: number }> {
+  retry(id: string | readonly string[] = []): Promise<{ retried: number }> {
+    const ids = [id].flat();
     return this.#caller.asOwner("retry jobs", {}, async () => {
       const queue = await this.#caller.connection.queue();
       const dead = await queue.dead();
@@ -62,7 +63,7 @@ export class Jobs {
 export async function queueReading(
   connection: Connection,
   { ids, failures = [] }: { ids?: readonly string[]; failures?: Failure[] },
-  { embed = true, llm = true }: SyncOptions,
+  { embed = true, llm = true }: StageOptions,
   context: Context,
 ): Promise<SyncReport> {
   const records = (await context.store.read(readSources)).filter(({ id }) => ids?.includes(id) ?? true);

@@ -1,5 +1,3 @@
-import type { CallOptions } from "../domain/progress.ts";
-import type { Scope } from "../domain/scope.ts";
 import { describeAll } from "../graph/identity/describe.ts";
 import { Identities } from "../graph/identity/identities.ts";
 import { mergeCandidates } from "../graph/review/merge-candidates.ts";
@@ -13,10 +11,11 @@ import { countStrays, deleteSomeStrays } from "../store/upkeep/strays.ts";
 import { oneOf, wholeNumber } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
 import type { Context } from "./connection.ts";
+import type { ViewOptions } from "./options.ts";
 
 const STRAYS_A_BATCH = 1000;
 
-export interface LintOptions extends Scope, CallOptions {
+export interface LintOptions extends ViewOptions {
   only?: Flag["kind"];
   /** The most flags of each kind. The default is 100. */
   limit?: number;

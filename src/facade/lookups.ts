@@ -1,12 +1,12 @@
-import type { Scope } from "../domain/scope.ts";
+import { ClewError } from "../domain/errors.ts";
 import { LinkFollower, type Links } from "../retrieve/links.ts";
 import { checkQuestion } from "../retrieve/retrieve.ts";
 import { findSymbol, type SymbolResult } from "../retrieve/symbols.ts";
 import { type DocumentSummary, listDocuments } from "../store/repositories/finding.ts";
 import { pageOf } from "./ask-request.ts";
 import type { Caller } from "./caller.ts";
-import type { ListOptions } from "./options.ts";
-import { requireDocument, withoutSource } from "./reads.ts";
+import type { LimitOptions, ListOptions, ViewOptions } from "./options.ts";
+import { readDocument, requireDocument, type ShownDocument, withoutSource } from "./reads.ts";
 
 const USUAL_LIMIT = 100;
 
@@ -27,11 +27,18 @@ export async function list(caller: Caller, words: string, options: ListOptions):
   return { documents: documents.map(withoutSource), count, ...(nextOffset < count && { nextOffset }) };
 }
 
-export async function code(
-  caller: Caller,
-  symbol: string,
-  options: Omit<ListOptions, "offset">,
-): Promise<SymbolResult> {
+export async function show(caller: Caller, document: string, options: ViewOptions): Promise<ShownDocument> {
+  try {
+    const shown = await caller.read(options, (reader, context) => readDocument(document, reader, context));
+    caller.record("show", document, "found", [shown]);
+    return shown;
+  } catch (error) {
+    if (error instanceof ClewError && error.code === "not-found") caller.record("show", document, "nothing", []);
+    throw error;
+  }
+}
+
+export async function code(caller: Caller, symbol: string, options: LimitOptions): Promise<SymbolResult> {
   const { limit } = pageOf(options, USUAL_LIMIT);
   const result = await caller.read(options, (reader) => findSymbol(checkQuestion(symbol), limit, reader));
   const cited = [...result.definitions, ...result.usages];
@@ -39,8 +46,8 @@ export async function code(
   return result;
 }
 
-export async function links(caller: Caller, document: string | undefined, scope: Scope): Promise<Links> {
-  const result = await caller.read(scope, async (reader, { cwd }) => {
+export async function links(caller: Caller, document: string | undefined, options: ViewOptions): Promise<Links> {
+  const result = await caller.read(options, async (reader, { cwd }) => {
     const follower = new LinkFollower(reader);
     return document === undefined
       ? follower.allUnresolved()

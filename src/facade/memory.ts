@@ -7,7 +7,7 @@ import { ClewError } from "../domain/errors.ts";
 import type { Insight } from "../domain/insight.ts";
 import { pause } from "../domain/pause.ts";
 import type { CallOptions } from "../domain/progress.ts";
-import type { Scope, ViewRequest } from "../domain/scope.ts";
+import type { ViewRequest } from "../domain/scope.ts";
 import { requireAnchor } from "../graph/identity/anchors.ts";
 import { Identities } from "../graph/identity/identities.ts";
 import { subjectOf } from "../memory/experts/subjects.ts";
@@ -27,6 +27,7 @@ import { contentHash } from "../text/hash.ts";
 import { oneOf, wholeNumber } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
 import type { Context } from "./connection.ts";
+import type { LimitOptions } from "./options.ts";
 
 const INSIGHTS_AN_ANSWER = 3;
 const MOST_TOKENS_NAMED = 60;
@@ -114,11 +115,7 @@ function insightsNear(
   });
 }
 
-export async function insights(
-  caller: Caller,
-  entity: string | undefined,
-  options: Scope & CallOptions & { limit?: number },
-): Promise<Insight[]> {
+export async function insights(caller: Caller, entity: string | undefined, options: LimitOptions): Promise<Insight[]> {
   await caller.connection.backlog.flush();
   return caller.readGraph(options, async (identities) =>
     findInsights(

@@ -2,6 +2,7 @@ import { ClewError } from "../domain/errors.ts";
 import { pause } from "../domain/pause.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import { GROUP_PREFIX, parseName } from "../domain/readers.ts";
+import type { Scope } from "../domain/scope.ts";
 import { requireKnownSource } from "../ingest/register-sources.ts";
 import { readSources } from "../store/directory.ts";
 import {
@@ -31,12 +32,8 @@ const CHECK_MS = { sound: 60_000, failed: 10_000 };
 
 export interface MirrorOptions
   extends CallOptions,
-    Partial<Pick<MirrorDefinition, "type" | "reader" | "graph" | "queryAddress" | "questions">> {
-  collection?: string | readonly string[];
-  project?: string | readonly string[];
-  source?: string | readonly string[];
-  kind?: string | readonly string[];
-}
+    Omit<Scope, "since" | "until">,
+    Partial<Pick<MirrorDefinition, "type" | "reader" | "graph" | "queryAddress" | "questions">> {}
 
 export interface MirrorStatus extends Omit<MirrorDefinition, "epoch"> {
   name: string;
@@ -113,16 +110,9 @@ export class Mirrors {
   }
 
   /** Keeps them all up to date, until the signal or `close`. A mirror's failure is a notice. */
-  follow(options: CallOptions = {}, { once = false } = {}): Promise<void> {
+  follow(options: CallOptions = {}): Promise<void> {
     return this.#owner({ signal: options.signal }, async (context) => {
       const signal = context.signal!;
-      const tend = async (name: string) => {
-        await this.#catchUp(name, context);
-        const [{ error }] = (await statusOf(name, context)) as [MirrorStatus];
-        if (error) context.onNotice?.({ code: "mirror", message: `The mirror ${name} is behind: ${error}` });
-        return error;
-      };
-      if (once) return void (await Promise.all((await statusOf(undefined, context)).map(({ name }) => tend(name))));
 
       // Each is fed apart, so that one whose server hangs holds up no other.
       const [busy, triedAt] = [new Map<string, Promise<void>>(), new Map<string, number>()];
@@ -131,7 +121,7 @@ export class Mirrors {
       const attend = async (name: string) => {
         const started = performance.now();
         // A large graph takes a while to work out, and must leave the process time for the rest.
-        if (!(await tend(name))) await pause(3 * (performance.now() - started), signal);
+        if (!(await this.#tend(name, context))) await pause(3 * (performance.now() - started), signal);
       };
 
       while (!signal.aborted) {
@@ -150,6 +140,21 @@ export class Mirrors {
       }
       await Promise.all(busy.values());
     });
+  }
+
+  /** @internal One round of `follow`. */
+  tendOnce({ signal }: CallOptions): Promise<void> {
+    return this.#owner({ signal }, async (context) => {
+      await Promise.all((await statusOf(undefined, context)).map(({ name }) => this.#tend(name, context)));
+    });
+  }
+
+  /** Gives the mirror's error, if it is still behind. */
+  async #tend(name: string, context: Context): Promise<string | null> {
+    await this.#catchUp(name, context);
+    const [{ error }] = (await statusOf(name, context)) as [MirrorStatus];
+    if (error) context.onNotice?.({ code: "mirror", message: `The mirror ${name} is behind: ${error}` });
+    return error;
   }
 
   #owner<Result>(call: CallOptions, work: (context: Context) => Promise<Result>): Promise<Result> {

@@ -9,26 +9,38 @@ import type { SyncReport } from "../ingest/sync-sources.ts";
 import type { Mode } from "../retrieve/rank.ts";
 import type { SearchSettings } from "../settings/search-settings.ts";
 
-export interface SyncOptions extends CallOptions {
+/** What every read takes. */
+export interface ViewOptions extends Scope, CallOptions {}
+
+export interface LimitOptions extends ViewOptions {
+  limit?: number;
+}
+
+export interface StageOptions extends CallOptions {
   /** `false` leaves embedding, and the reading of pictures, for a later `sync`. The text is searchable either way. */
   embed?: boolean;
   /** `false` leaves the LLM's reading, if one is configured, for a later `sync`. */
   llm?: boolean;
 }
 
-export interface QueueOptions {
+interface QueueOptions {
   /** Leaves even the reading to `clew worker`, which must be able to reach the source, and returns at once. */
   queue?: boolean;
 }
 
-export interface AddOptions extends SyncOptions, QueueOptions, SourceOptions {
+export interface SyncOptions extends StageOptions, QueueOptions {
+  /** Only these sources. */
+  source?: string | readonly string[];
+}
+
+export interface AddOptions extends StageOptions, QueueOptions, SourceOptions {
   collection?: string | readonly string[];
   project?: string | readonly string[];
   /** People and `group:` names. Without it a new source is open to every caller, and a known one stays as it is. */
   readers?: string | readonly string[];
 }
 
-export interface WatchOptions extends SyncOptions {
+export interface WatchOptions extends StageOptions {
   source?: string | readonly string[];
   /** How often sites and cloned repositories are asked for changes. The default is 900. */
   pollSeconds?: number;
@@ -36,13 +48,13 @@ export interface WatchOptions extends SyncOptions {
   onSync?: (report: SyncReport) => void;
 }
 
-export interface ListOptions extends Scope {
+export interface ListOptions extends ViewOptions {
   /** The default is the first 100. */
   limit?: number;
   offset?: number;
 }
 
-export interface SearchOptions extends Scope, CallOptions, ServerChoice, Omit<SearchSettings, "mode"> {
+export interface SearchOptions extends ViewOptions, ServerChoice, Omit<SearchSettings, "mode"> {
   /** How many results. The default is 10. */
   k?: number;
   /** The default is `chain`, which follows names and links from one document to the next. With a fusion or a weight it is `hybrid`. */
@@ -53,7 +65,7 @@ export interface SearchOptions extends Scope, CallOptions, ServerChoice, Omit<Se
   explain?: boolean;
 }
 
-interface QuestionOptions extends Scope, CallOptions {
+interface QuestionOptions extends ViewOptions {
   /** The day from which "last week" is counted, as `2024-03-05`. The default is today, where the program runs. */
   today?: string | Date;
 }
@@ -86,7 +98,7 @@ export interface ContextOptions extends QuestionOptions {
   budget?: number;
 }
 
-export interface EvaluateOptions extends Scope, CallOptions {
+export interface EvaluateOptions extends ViewOptions {
   /** `false` answers without the LLM, if one is configured. */
   llm?: boolean;
   /** Limits by measure, such as `{ exact: 0.95 }`. The run has `passed` if all hold and every line could be asked. */
@@ -94,16 +106,9 @@ export interface EvaluateOptions extends Scope, CallOptions {
   max?: Partial<Record<MeasureName, number>>;
 }
 
-export interface CorrelateOptions extends Scope, CallOptions {
+export interface CorrelateOptions extends ViewOptions {
   /** The file is a register, and each row is an entity of this type. */
   records?: string;
-}
-
-export interface AuditOptions extends Pick<Scope, "since" | "until"> {
-  /** Only what this person asked. */
-  person?: string;
-  /** The default is the latest 100. */
-  limit?: number;
 }
 
 export interface ConsumeOptions extends CallOptions {

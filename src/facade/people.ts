@@ -18,12 +18,12 @@ export class People {
   }
 
   /** Adds a person, and puts them in these groups. */
-  add(name: string, groups: readonly string[] = []): Promise<void> {
+  add(name: string, groups: string | readonly string[] = []): Promise<void> {
     return this.#caller.write(ACTION, (sql) =>
       repository.enrol(
         sql,
         [parseName(name, "person")],
-        groups.map((group) => parseName(group, "group")),
+        [groups].flat().map((group) => parseName(group, "group")),
       ),
     );
   }
@@ -51,23 +51,23 @@ export class Groups {
   }
 
   /** Puts people in a group, making the group and the people if they are new. */
-  add(group: string, people: readonly string[] = []): Promise<void> {
+  add(group: string, people: string | readonly string[] = []): Promise<void> {
     return this.#caller.write(ACTION, (sql) =>
       repository.enrol(
         sql,
-        people.map((name) => parseName(name, "person")),
+        [people].flat().map((name) => parseName(name, "person")),
         [parseName(group, "group")],
       ),
     );
   }
 
   /** Takes people out of a group. */
-  remove(group: string, people: readonly string[]): Promise<void> {
+  remove(group: string, people: string | readonly string[]): Promise<void> {
     return this.#caller.write(ACTION, (sql) =>
       repository.leaveGroup(
         sql,
         parseName(group, "group"),
-        people.map((name) => parseName(name, "person")),
+        [people].flat().map((name) => parseName(name, "person")),
       ),
     );
   }

@@ -12,9 +12,9 @@ import { requestOf } from "./ask-request.ts";
 import type { Caller } from "./caller.ts";
 import type { Here } from "./federated.ts";
 import { routeOf } from "./federation.ts";
-import { sourceOptions } from "./graph-arguments.ts";
 import { LiveSources } from "./live.ts";
 import type { AskOptions, ContextOptions, CorrelateOptions, SearchOptions } from "./options.ts";
+import { sourceOptions } from "./source-options.ts";
 
 const MOST_TOKENS = 1_000_000;
 
@@ -187,7 +187,7 @@ export function context(caller: Caller, question: string, options: ContextOption
 export function correlate(caller: Caller, file: string, options: CorrelateOptions): Promise<Correlation> {
   return caller.connection.question(options, async (given) => {
     const path = filePath(file, given.cwd);
-    const { records } = (await sourceOptions(options, given)) ?? {};
+    const { records } = await sourceOptions(options, given);
     const result = await (await import("../answer/correlation/correlate.ts")).correlate(
       path,
       records,

@@ -51,10 +51,10 @@ export interface ShownDocument {
   profile?: Profile;
 }
 
-export async function readStatus(reader: ViewReader, { models }: Context): Promise<Status> {
+export async function readStatus(reader: ViewReader, { models, signal }: Context): Promise<Status> {
   const embedder = models.chosen.embedder?.model ?? null;
   const { documents, units, ...overview } = await readOverview(reader);
-  const { entities, edges } = await countGraph(await Identities.of(reader));
+  const { entities, edges } = await countGraph(await Identities.of(reader, signal));
 
   const failures: Failure[] = [];
   for (const { id, uri } of sourcesWithFailuresShown(reader)) {

@@ -1,7 +1,6 @@
 import { ClewError } from "../domain/errors.ts";
 import type { Decision, Ruling, StoredDecision } from "../domain/graph/decision.ts";
 import type { CallOptions } from "../domain/progress.ts";
-import type { Scope } from "../domain/scope.ts";
 import { findAnchor, requireAnchor } from "../graph/identity/anchors.ts";
 import { describeAll } from "../graph/identity/describe.ts";
 import { identifiersOf, keysFor } from "../graph/identity/entity.ts";
@@ -25,6 +24,7 @@ import { oneOf, readersFrom } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
 import type { Context } from "./connection.ts";
 import { type Dates, periodFrom, requireNamed } from "./graph-arguments.ts";
+import type { ViewOptions } from "./options.ts";
 import { readDocument } from "./reads.ts";
 
 const SHORTEST_ID = 6;
@@ -50,7 +50,7 @@ export class Review {
   }
 
   /** Conflicts, pending edges, proposals, unclear names, merge candidates and unmapped findings, with their quotes. */
-  list(options: Scope & CallOptions & { only?: ReviewItem["kind"] } = {}): Promise<ReviewItem[]> {
+  list(options: ViewOptions & { only?: ReviewItem["kind"] } = {}): Promise<ReviewItem[]> {
     return this.#asOwner(options, async (context) => {
       const kinds = options.only === undefined ? REVIEW_KINDS : [oneOf("kind of item", options.only, REVIEW_KINDS)];
       const queued = [
@@ -158,7 +158,8 @@ export class Review {
   }
 
   /** Makes what some documents say of an entity an entity of its own. With no documents, it undoes the entity's merges. */
-  split(entity: string, documents: readonly string[] = [], options: CallOptions = {}): Promise<Decision[]> {
+  split(entity: string, document: string | readonly string[] = [], options: CallOptions = {}): Promise<Decision[]> {
+    const documents = [document].flat();
     return this.#asOwner(options, async (context) => {
       const { name, ruling, merges } = await this.#caller.readGraph(options, async (identities) => {
         const found = await requireAnchor(identities, entity);
@@ -216,7 +217,7 @@ export class Review {
     return this.#caller.asOwner("review the graph", call, work);
   }
 
-  #findings(options: Scope & CallOptions, only?: "waiting"): Promise<Queued[]> {
+  #findings(options: ViewOptions, only?: "waiting"): Promise<Queued[]> {
     return this.#caller.readGraph(options, async (identities, { ontology }) => [
       ...(await queuedNames(identities)),
       ...(await queuedEdges(identities, ontology, only)),
@@ -225,7 +226,7 @@ export class Review {
     ]);
   }
 
-  async #merges(options: Scope & CallOptions, context: Context): Promise<Queued[]> {
+  async #merges(options: ViewOptions, context: Context): Promise<Queued[]> {
     const { ontology, all, distinct } = await this.#caller.readGraph(options, async (identities, locked) => ({
       ontology: locked.ontology,
       all: await describeAll(identities),

@@ -1,6 +1,4 @@
 import { ClewError } from "../domain/errors.ts";
-import type { CallOptions } from "../domain/progress.ts";
-import type { Scope } from "../domain/scope.ts";
 import { parseVectorId } from "../domain/vector-index.ts";
 import { findAnchor, requireAnchor } from "../graph/identity/anchors.ts";
 import { describe } from "../graph/identity/describe.ts";
@@ -13,12 +11,13 @@ import { dimensionOf } from "../store/repositories/vectors.ts";
 import type { StoredUnit, ViewReader } from "../store/view-reader.ts";
 import { MOST_RESULTS, wholeNumber } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
+import type { ViewOptions } from "./options.ts";
 import { requireDocument } from "./reads.ts";
 
 /** A longer document is stood for by this many of its first passages. */
 const MOST_PASSAGES = 200;
 
-export type SimilarOptions = Scope & CallOptions & { k?: number };
+export type SimilarOptions = ViewOptions & { k?: number };
 
 /** What the neighbours are of. */
 interface Origin {

@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import { ClewError } from "../domain/errors.ts";
 import type { Ontology } from "../domain/ontology/ontology.ts";
 import type { CallOptions } from "../domain/progress.ts";
-import type { Scope, ViewRequest } from "../domain/scope.ts";
+import type { ViewRequest } from "../domain/scope.ts";
 import {
   GRAPH_FORMATS,
   MEDIA_TYPES,
@@ -24,10 +24,9 @@ import type { ViewReader } from "../store/view-reader.ts";
 import { oneOf } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
 import type { Connection } from "./connection.ts";
+import type { ViewOptions } from "./options.ts";
 
 const LOADED_AT_ONCE = 2_000_000;
-
-export type SparqlCall = Scope & CallOptions;
 
 /** Results in the text of some format. Read `body` to its end, or cancel it. */
 export interface SparqlStream {
@@ -35,14 +34,14 @@ export interface SparqlStream {
   body: ReadableStream<Uint8Array>;
 }
 
-export function sparql(caller: Caller, query: string, options: SparqlCall): Promise<SparqlResults> {
+export function sparql(caller: Caller, query: string, options: ViewOptions): Promise<SparqlResults> {
   return recorded(caller, query, options, (session) => session.results(query));
 }
 
 export async function sparqlStream(
   caller: Caller,
   query: string,
-  options: SparqlCall & { format?: SparqlFormat },
+  options: ViewOptions & { format?: SparqlFormat },
 ): Promise<SparqlStream> {
   const form = formOf(query);
   const formats = givesGraph(form) ? [...Object.keys(GRAPH_FORMATS), "json"] : Object.keys(RESULT_FORMATS);
@@ -56,7 +55,7 @@ export async function sparqlStream(
 async function recorded<Result>(
   caller: Caller,
   query: string,
-  options: SparqlCall,
+  options: ViewOptions,
   work: (session: Session) => Promise<Result>,
 ): Promise<Result> {
   // An update is refused before any graph is loaded.

@@ -1,8 +1,6 @@
 import { existsSync } from "node:fs";
 import { readNewFile } from "../answer/correlation/new-file.ts";
 import { ClewError } from "../domain/errors.ts";
-import type { CallOptions } from "../domain/progress.ts";
-import type { Scope } from "../domain/scope.ts";
 import { type Suggestion, suggest, type Work } from "../memory/suggest.ts";
 import { readOntology } from "../store/graph/ontologies.ts";
 import { latestOpenings, readUnitsOf } from "../store/repositories/copies.ts";
@@ -10,6 +8,7 @@ import { filePath, wholeNumber } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
 import type { Context } from "./connection.ts";
 import { readConversation } from "./conversation-names.ts";
+import type { LimitOptions } from "./options.ts";
 import { requireDocument } from "./reads.ts";
 
 const MOST_UNITS = 200;
@@ -18,11 +17,7 @@ const MOST_MESSAGES = 12;
 /** Give one. A `file` is read from the disk if it is there, and is otherwise a stored document. */
 export type Subject = Partial<Record<"file" | "document" | "project" | "conversation", string>>;
 
-export async function suggestions(
-  caller: Caller,
-  subject: Subject,
-  options: Scope & CallOptions & { limit?: number },
-): Promise<Suggestion[]> {
+export async function suggestions(caller: Caller, subject: Subject, options: LimitOptions): Promise<Suggestion[]> {
   const given = Object.entries(subject).filter(([, value]) => value !== undefined);
   if (given.length !== 1)
     throw new ClewError("bad-usage", "Suggestions are for one thing.", "Give a file, a project or a conversation.");

@@ -68,7 +68,7 @@ function claimOf({ text, edges }: Hypothesis, found: Discovery): Claim {
   const grounds = edges.map((id) => found.edges.find((edge) => edge.id === id)!);
   return {
     text,
-    citations: distinctCitations(grounds.flatMap(({ evidence = [] }) => evidence.slice(0, 1).map(bareCitation))),
+    citations: distinctCitations(grounds.flatMap(({ evidence }) => evidence.slice(0, 1).map(bareCitation))),
   };
 }
 

@@ -1,6 +1,6 @@
 import { compareTexts } from "../algorithms/groups.ts";
 import { bareCitation, type Citation, distinctCitations } from "../domain/document.ts";
-import type { Candidate, DescribedNode, Edge, Node } from "../domain/graph/graph.ts";
+import type { Candidate, CitedEdge, DescribedNode, Node } from "../domain/graph/graph.ts";
 import type { Ontology } from "../domain/ontology/ontology.ts";
 import { refsMentionedIn } from "../store/graph/referents.ts";
 import { storable } from "../text/decode.ts";
@@ -30,7 +30,7 @@ export interface Dossier {
   candidates?: Candidate[];
   /** Its facts with their evidence, and the entities at their ends. `isCut` says that it has more. */
   nodes: Node[];
-  edges: Edge[];
+  edges: CitedEdge[];
   isCut: boolean;
   /** Those that declare it come first, and then the latest. */
   mentions: Citation[];
@@ -56,7 +56,8 @@ export async function dossierOf(
     limit,
     withEvidence: true,
   } as const;
-  const { nodes, edges, candidates, telemetry } = await walk(identities, request);
+  const { nodes, candidates, telemetry, ...walked } = await walk(identities, request);
+  const edges = walked.edges as CitedEdge[];
 
   const entity = nodes[0] && (await identities.withKeys([nodes[0].id]));
   const [described] = entity ? await describe(identities, [entity]) : [];
@@ -104,11 +105,11 @@ function datedAttributes(described: Described, ontology: Ontology): Moment[] {
     }));
 }
 
-function datedFacts(edges: readonly Edge[], nodes: readonly Node[]): Moment[] {
+function datedFacts(edges: readonly CitedEdge[], nodes: readonly Node[]): Moment[] {
   const names = new Map(nodes.map(({ id, name }) => [id, name]));
   const moments = new Map<string, Moment>();
 
-  for (const { id, source, type, target, evidence = [] } of edges) {
+  for (const { id, source, type, target, evidence } of edges) {
     for (const piece of evidence) {
       const { from, to } = piece.period ?? {};
       const ends =

@@ -1,5 +1,5 @@
 import { compareTexts, groupBy } from "../algorithms/groups.ts";
-import type { Edge, Evidence } from "../domain/graph/graph.ts";
+import type { CitedEdge, Edge, Evidence } from "../domain/graph/graph.ts";
 import { idOf } from "../domain/graph/referent.ts";
 import { type Attested, type EvidenceFilter, readEvidence } from "../store/graph/evidence.ts";
 import { byName, type Entity } from "./identity/entity.ts";
@@ -54,7 +54,7 @@ export async function withEvidence(
   edges: readonly Joined[],
   filter: EvidenceFilter,
   most: number,
-): Promise<Edge[]> {
+): Promise<CitedEdge[]> {
   const found =
     edges.length > 0
       ? await readEvidence(

@@ -1,5 +1,5 @@
 import { compareTexts, groupBy } from "../algorithms/groups.ts";
-import type { DescribedNode, Edge, Node } from "../domain/graph/graph.ts";
+import type { CitedEdge, DescribedNode, Node } from "../domain/graph/graph.ts";
 import { readAttested, readEvidence } from "../store/graph/evidence.ts";
 import { refsInScope } from "../store/graph/referents.ts";
 import { byEnds, distinctEvidence, edgeOf, joinEdges } from "./edges.ts";
@@ -20,7 +20,7 @@ export interface GraphCounts {
 
 export interface WholeGraph {
   nodes: DescribedNode[];
-  edges: Edge[];
+  edges: CitedEdge[];
 }
 
 export async function countGraph(identities: Identities): Promise<GraphCounts> {
@@ -54,7 +54,7 @@ export async function readWholeGraph(identities: Identities): Promise<WholeGraph
   return { nodes: (await describeAll(identities)).map(({ node }) => node), edges: await readFactEdges(identities) };
 }
 
-export async function readFactEdges(identities: Identities): Promise<Edge[]> {
+export async function readFactEdges(identities: Identities): Promise<CitedEdge[]> {
   const edges = await joinEdges(identities, await readEvidence(identities.reader, {}));
   return edges.sort(byEnds).map((edge) => ({ ...edgeOf(edge), evidence: distinctEvidence(edge.parts) }));
 }

@@ -19,7 +19,7 @@ async function groups(clew: Clew, change?: Promise<void>) {
 
 async function readers(clew: Clew, change?: Promise<void>) {
   await change;
-  return { sources: await clew.readers() };
+  return { sources: await clew.readers.list() };
 }
 
 export const personList = operation({
@@ -88,21 +88,21 @@ export const readersSet = operation({
   name: "readers set",
   summary: "Let only these people and groups read a source, with no re-indexing",
   input: z.object({ source, readers: texts("READERS", "as in alice,group:finance") }),
-  run: (clew, input) => readers(clew, clew.setReaders(input.source, input.readers)),
+  run: (clew, input) => readers(clew, clew.readers.set(input.source, input.readers)),
 });
 
 export const readersOpen = operation({
   name: "readers open",
   summary: "Let every caller read a source",
   input: z.object({ source }),
-  run: (clew, input) => readers(clew, clew.setReaders(input.source, null)),
+  run: (clew, input) => readers(clew, clew.readers.set(input.source, null)),
 });
 
 export const readersClose = operation({
   name: "readers close",
   summary: "Let no one but the owner read a source",
   input: z.object({ source }),
-  run: (clew, input) => readers(clew, clew.setReaders(input.source, [])),
+  run: (clew, input) => readers(clew, clew.readers.set(input.source, [])),
 });
 
 export const tokenCreate = operation({

@@ -71,7 +71,7 @@ export const status = operation({
   summary: "Show what the store holds, and what could not be read",
   access: "read",
   input: z.object(SCOPE),
-  run: (clew, scope) => clew.status(scope),
+  run: (clew, scope, call) => clew.status({ ...scope, ...call }),
 });
 
 export const show = operation({
@@ -79,7 +79,7 @@ export const show = operation({
   summary: "Print a document's text as it was read",
   access: "read",
   input: z.object({ document: text("DOCUMENT", "its id, path, title or DOI"), ...SCOPE }),
-  run: (clew, { document, ...scope }) => clew.show(document, scope),
+  run: (clew, { document, ...scope }, call) => clew.show(document, { ...scope, ...call }),
 });
 
 export const read = operation({
@@ -94,7 +94,7 @@ export const read = operation({
     page: count("in place of a span, this whole page of a PDF").optional(),
     ...SCOPE,
   }),
-  run: (clew, { document, ...options }) => clew.read(document, options),
+  run: (clew, { document, ...options }, call) => clew.read(document, { ...options, ...call }),
 });
 
 export const list = operation({
@@ -107,7 +107,7 @@ export const list = operation({
     offset: count("how many to pass over").optional(),
     ...SCOPE,
   }),
-  run: (clew, { words = [], ...options }) => clew.list(words.join(" "), options),
+  run: (clew, { words = [], ...options }, call) => clew.list(words.join(" "), { ...options, ...call }),
 });
 
 export const links = operation({
@@ -115,7 +115,7 @@ export const links = operation({
   summary: "Show a document's links and backlinks, or every link that leads nowhere",
   access: "read",
   input: z.object({ document: text("DOCUMENT", "its id, path or title").optional(), ...SCOPE }),
-  run: (clew, { document, ...scope }) => clew.links(document, scope),
+  run: (clew, { document, ...scope }, call) => clew.links(document, { ...scope, ...call }),
 });
 
 export const code = operation({
@@ -127,7 +127,7 @@ export const code = operation({
     limit: count("how many usages (default 100)").optional(),
     ...SCOPE,
   }),
-  run: (clew, { symbol, ...options }) => clew.code(symbol, options),
+  run: (clew, { symbol, ...options }, call) => clew.code(symbol, { ...options, ...call }),
 });
 
 export const rebuild = operation({

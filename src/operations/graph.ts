@@ -73,7 +73,8 @@ export const entity = operation({
     asOf: WALKING.asOf,
     ...SCOPE,
   }),
-  run: (clew, { name, ...options }, call) => clew.graph.entity(name, { ...options, ...call }),
+  run: (clew, { name, asOf, ...options }, call) =>
+    clew.graph.entity(name, { ...options, ...call, period: { from: asOf, to: asOf } }),
 });
 
 export const trace = operation({
@@ -119,7 +120,7 @@ export const path = operation({
     ...WALKING,
     ...SCOPE,
   }),
-  run: (clew, { from, to, best, weight = [], relation, asOf, ...options }, call) => {
+  run: (clew, { from, to, best, weight = [], asOf, ...options }, call) => {
     const weights = Object.fromEntries(
       weight.map((each) => each.split("=")).map(([name, value]) => [name, Number(value || Number.NaN)]),
     );
@@ -128,7 +129,6 @@ export const path = operation({
       ...call,
       by: best || weight.length > 0 ? "best" : "shortest",
       weights,
-      relations: relation,
       period: { from: asOf, to: asOf },
     });
   },
@@ -205,7 +205,7 @@ export const similar = operation({
     k: count("how many to give (default 10)").optional(),
     ...SCOPE,
   }),
-  run: (clew, { id, ...options }, call) => clew.graph.similar(id, { ...options, ...call }),
+  run: (clew, { id, ...options }, call) => clew.similar(id, { ...options, ...call }),
 });
 
 export const candidates = operation({

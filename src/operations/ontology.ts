@@ -34,9 +34,9 @@ export const suggest = operation({
   access: "inspect",
   input: z.object({
     questions: texts("QUESTION", "what you will want to ask").optional(),
-    records: texts("FILE", "a register whose columns it should take").optional(),
+    registers: texts("FILE", "a register whose columns it should take").optional(),
   }),
-  run: (clew, { questions, records }, call) => clew.ontology.suggest({ questions, registers: records, ...call }),
+  run: (clew, options, call) => clew.ontology.suggest({ ...options, ...call }),
 });
 
 export const learn = operation({

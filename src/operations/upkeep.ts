@@ -36,7 +36,7 @@ export const audit = operation({
     keepDays: count("from now on, keep entries for this many days, and delete older ones; 0 keeps none").optional(),
   }),
   async run(clew, { keepDays, ...options }) {
-    const retentionDays = await clew.auditRetention(keepDays);
-    return { entries: await clew.audit(options), retentionDays };
+    if (keepDays !== undefined) await clew.audit.setRetention(keepDays);
+    return { entries: await clew.audit.list(options), retentionDays: await clew.audit.retention() };
   },
 });

@@ -36,7 +36,7 @@ it("answers the manual's four queries", async () => {
   expect(await rows(DOCUMENTED_QUERIES[2].replace("NOW() -", "NOW() +"))).toEqual([]);
 
   expect(vectors).toEqual([["Move to postgres", expect.stringMatching(/^\w+:0$/)]]);
-  expect((await clew.graph.similar(vectors[0][1], { k: 1 })).results[0].document.key).toBe("Databases.md");
+  expect((await clew.similar(vectors[0][1], { k: 1 })).results[0].document.key).toBe("Databases.md");
 });
 
 it("goes from any IRI to its neighbours, and not to itself", async () => {
@@ -44,10 +44,10 @@ it("goes from any IRI to its neighbours, and not to itself", async () => {
     'SELECT ?n ?d { ?n a :Note; rdfs:label "Databases"; prov:wasDerivedFrom ?d }',
   );
   for (const id of [entity, `<${document}>`, "Databases"]) {
-    const { results } = await clew.graph.similar(id);
+    const { results } = await clew.similar(id);
     expect(results.map(({ document }) => document.key)).toEqual(["Apollo.md", "Keys.md"]);
   }
-  await expect(clew.graph.similar("urn:clew:entity:0123456789abcdef")).rejects.toMatchObject({ code: "not-found" });
+  await expect(clew.similar("urn:clew:entity:0123456789abcdef")).rejects.toMatchObject({ code: "not-found" });
 });
 
 it("gives evidence whose quotes are the documents' own words", async () => {

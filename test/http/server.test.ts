@@ -306,7 +306,7 @@ describe("files", () => {
       (await bob.json("/api/uploads")).body.uploads,
     ]).toMatchObject([[{ name: "Diary é.md", bytes: 25 }], []]);
 
-    await clew.setReaders(body.sources[0], ["alice", "bob"]);
+    await clew.readers.set(body.sources[0], ["alice", "bob"]);
     expect((await alice.upload("Diary é.md", "The key has moved.")).body.updated).toBe(1);
     expect(await has(bob)).toBe(1);
 

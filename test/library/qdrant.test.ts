@@ -48,11 +48,11 @@ it("is a mirror of what all may read, which follows deletions, readers and outag
   expect(await clew.mirrors.status()).toMatchObject([{ state: "failing" }]);
 
   qdrant.isDown = false;
-  await clew.setReaders(closed, null);
+  await clew.readers.set(closed, null);
   await clew.sync();
   expect([held().length, held()]).toEqual([2, await exported()]);
 
-  await clew.setReaders(closed, "alice");
+  await clew.readers.set(closed, "alice");
   expect(JSON.stringify([await clew.mirrors.sync(), clew.notices])).not.toContain("s3cret");
   expect(held()).toHaveLength(1);
 });

@@ -354,7 +354,7 @@ describe("forgetting", () => {
       /^\w+:2 +Me: ok\nIn the log: is it ok$/,
     );
     expect([(await bob.conversations.show()).messages.length, (await bob.answers()).length]).toEqual([2, 1]);
-    expect((await clew.audit()).map(({ question }) => question)).toEqual(["Where is the book?"]);
+    expect((await clew.audit.list()).map(({ question }) => question)).toEqual(["Where is the book?"]);
 
     await clew.remove("shed");
     await clew.forget(undefined, { matching: "shed book", confirm: true });

@@ -222,7 +222,7 @@ it("keeps no answer while the audit log is off, but for those that were rated", 
   await clew.add(join(folderOf({ "a.md": "The boat is blue." }), "a.md"));
   await clew.ask("Is the boat blue?");
   await clew.feedback("good");
-  await clew.auditRetention(0);
+  await clew.audit.setRetention(0);
   await clew.ask("Is the boat red?");
   expect(await clew.answers()).toMatchObject([{ question: "Is the boat blue?", rating: "good" }]);
 });

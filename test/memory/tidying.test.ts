@@ -177,7 +177,9 @@ describe("time", () => {
       "jobs.md": "Mei Tanaka worked for Globex from 2019 to 2021. Mei Tanaka joined Initech in March 2022.",
     });
     const employers = async (asOf) =>
-      (await clew.graph.entity("Mei Tanaka", { asOf })).nodes.slice(1).map(({ name }) => name);
+      (await clew.graph.entity("Mei Tanaka", { period: { from: asOf, to: asOf } })).nodes
+        .slice(1)
+        .map(({ name }) => name);
     expect([await employers("2020"), await employers("2023")]).toEqual([["Globex"], ["Initech"]]);
     expect((await clew.ask("Who did Mei Tanaka work for as of June 2020?")).answer).toBe("Globex");
   });

@@ -25,7 +25,7 @@ it("gives a result again until content, permissions or vectors change, even in a
   await writer.add(writeFiles(folder, { "a.md": "The stopcock is in the cellar." }));
   expect(await ask()).toEqual([false, "The stopcock is in the cellar."]);
 
-  await writer.setReaders(folder, "bob");
+  await writer.readers.set(folder, "bob");
   expect(await ask()).toEqual([false, undefined]);
 });
 
@@ -40,7 +40,7 @@ it("keeps callers, scopes and days apart, hands out copies, and still writes the
     await isHit(clew, { kind: "record" }),
     await isHit(clew, { today: "2025-07-22" }),
   ]).toEqual([false, true, false, false, false]);
-  expect(await clew.audit()).toHaveLength(5);
+  expect(await clew.audit.list()).toHaveLength(5);
 
   (await clew.search("Globex")).results.length = 0;
   expect(await clew.search("Globex")).toMatchObject({

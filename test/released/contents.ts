@@ -18,7 +18,7 @@ export async function contentsOf(clew) {
     graph: clew.graph.export(),
     ontology: clew.ontology.show(),
     decisions: clew.review.log(),
-    readers: clew.readers(),
+    readers: clew.readers.list(),
     people: clew.people.list(),
     groups: clew.groups.list(),
     projects: clew.projects.list(),
@@ -27,7 +27,9 @@ export async function contentsOf(clew) {
     conversations: clew.as("alice").conversations.list(),
     answers: clew.answers({ rated: true }),
     insights: clew.insights(),
-    audit: clew.audit({ person: "alice" }).then((entries) => entries.filter(({ operation }) => operation === "ask")),
+    audit: clew.audit
+      .list({ person: "alice" })
+      .then((entries) => entries.filter(({ operation }) => operation === "ask")),
     mirrors: clew.mirrors.status().then((all) => all.map(({ name, address }) => [name, address])),
   };
   return Object.fromEntries(

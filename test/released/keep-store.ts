@@ -58,7 +58,7 @@ async function fill(store, cwd) {
   await clew.remove("Removed.md");
   await clew.review.link("Oda Brekke", "knows", "dana@example.org");
   await clew.tokens.create("alice", { label: "laptop" });
-  await clew.auditRetention(36_500);
+  await clew.audit.setRetention(36_500);
 
   const [below, uri] = [await Store.open(store), streamUri("kafka")];
   const source = {

@@ -119,7 +119,7 @@ it("serves one store from two servers and a replica, which is never behind what 
     expect(await lastQueries()).not.toEqual([]);
 
     await query(standby, "select pg_wal_replay_pause()");
-    await first.setReaders(folder, "alice");
+    await first.readers.set(folder, "alice");
     expect(keysOf(await second.as("bob").search("mainsail"))).toEqual([]);
   } finally {
     control("stop");

@@ -95,7 +95,7 @@ it("restricts a file through every source that holds it, and follows no link out
 
   writeFiles(root, { "company/hr/new.md": "A boat." });
   await clew.sync();
-  await clew.setReaders("company", "bob");
+  await clew.readers.set("company", "bob");
   expect(await readBy(clew, "bob")).toEqual(["menu.md", "note.md"]);
   expect(await readBy(clew, "alice")).toEqual(["note.md"]);
 });
@@ -132,10 +132,10 @@ it("lets no one but the owner change the store, or read what is about other peop
     () => alice.backup("x"),
     () => alice.restore("x"),
     () => alice.doctor(),
-    () => alice.audit(),
-    () => alice.auditRetention(0),
-    () => alice.readers(),
-    () => alice.setReaders("x", null),
+    () => alice.audit.list(),
+    () => alice.audit.setRetention(0),
+    () => alice.readers.list(),
+    () => alice.readers.set("x", null),
     () => alice.people.list(),
     () => alice.groups.add("finance", ["alice"]),
     () => alice.projects.create("x"),
@@ -154,13 +154,13 @@ describe("the audit log", () => {
     await clew.search("boat");
 
     const documents = [{ id: document.id, uri: document.uri }];
-    expect(await clew.audit()).toMatchObject([
+    expect(await clew.audit.list()).toMatchObject([
       { caller: null, operation: "search", question: "boat", documents },
       { caller: "alice", operation: "ask", question: "boat'; drop table audit; --\ufffd", documents },
       { caller: "bob", operation: "show", documents },
     ]);
-    expect(await clew.audit({ person: "bob" })).toHaveLength(1);
-    expect(await clew.audit({ until: "2001" })).toEqual([]);
+    expect(await clew.audit.list({ person: "bob" })).toHaveLength(1);
+    expect(await clew.audit.list({ until: "2001" })).toEqual([]);
   });
 
   it("deletes what is past its retention, for every user of the store", async () => {
@@ -173,13 +173,13 @@ describe("the audit log", () => {
       await clew.close();
     };
 
-    await owner.auditRetention(30);
+    await owner.audit.setRetention(30);
     await searchAs("alice");
     await withSql(store, (sql) => sql.run("update audit set at = at - ?", 31 * 86_400_000));
     await searchAs("bob");
     expect(await count()).toBe(1);
 
-    await owner.auditRetention(0);
+    await owner.audit.setRetention(0);
     await searchAs("bob");
     expect(await count()).toBe(0);
   });

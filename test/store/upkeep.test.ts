@@ -33,7 +33,7 @@ describe("a backup", () => {
       await from.backup(file);
       expect(await to.restore(file)).toMatchObject({ documents: 32 });
 
-      expect(await to.audit()).toEqual(await from.audit());
+      expect(await to.audit.list()).toEqual(await from.audit.list());
       expect(await everythingRead(to.as("alice"), READS)).toEqual(expected);
       expect((await to.as("bob").status()).documents).toBe(0);
       expect(await to.sync()).toMatchObject({ added: 0, updated: 0, embedded: 0 });

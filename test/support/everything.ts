@@ -53,7 +53,7 @@ export async function everythingRead(
       await record(`show ${document}`, clew.show(document, scope));
       await record(`suggest ${document}`, clew.suggest({ document }, scope));
       await record(`read ${document}`, clew.read(document, { ...scope, start: 3, around: 40 }));
-      await record(`similar ${document}`, clew.graph.similar(document, scope));
+      await record(`similar ${document}`, clew.similar(document, scope));
       await record(`links ${document}`, clew.links(document, scope));
     }
     await record("code", clew.code("fetchTides", scope));

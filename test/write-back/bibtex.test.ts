@@ -111,7 +111,7 @@ describe("a BibTeX entry", () => {
     ])
       expect(text).toContain(field);
 
-    await clew.setReaders(papers, "dana");
+    await clew.readers.set(papers, "dana");
     await expect(clew.write.bibtex({ paper: "eels.pdf" })).rejects.toThrow("narrower readers");
   });
 

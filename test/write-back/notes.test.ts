@@ -138,8 +138,8 @@ describe("a conversation that is written down", () => {
     expect(text).not.toMatch(/9000|Pay|cook/);
     expect(notes).toHaveLength(1);
 
-    await clew.setReaders(folder, "group:office");
-    await clew.setReaders(closed, "group:office,group:board");
+    await clew.readers.set(folder, "group:office");
+    await clew.readers.set(closed, "group:office,group:board");
     expect((await clew.write.page()).text).toMatch(/9000.*cook/s);
   });
 });

@@ -24,7 +24,7 @@ export type Ruling =
 /** An entry in the log of decisions. */
 export interface Decision {
   id: number;
-  kind: Ruling["kind"];
+  kind: "accept" | "reject" | "split" | "merge" | "distinct" | "means" | "adopt" | "dismiss" | "link";
   summary: string;
   /** ISO times. */
   at: string;

@@ -54,6 +54,11 @@ export interface Edge {
   disputed?: true;
 }
 
+/** An edge with the evidence that was asked for. */
+export interface CitedEdge extends Edge {
+  evidence: Evidence[];
+}
+
 /** Ids of nodes and of the edges between them, in order. `confidence` is the product of the edges'. */
 export interface Path {
   nodes: string[];

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { Keys } from "../../domain/graph/decision.ts";
 import { LookUp, namesOf, type StoredReferent } from "../../domain/graph/referent.ts";
 import { readRulings } from "../../store/graph/decisions.ts";
@@ -22,19 +23,25 @@ interface Projection {
   refs: Map<Entity, string[]>;
 }
 
+/** A read that has held the thread this long lets an abort come in before its next step. */
+const SLICE_MS = 25;
+
 const projections = new WeakMap<View, Projection>();
 
 /** Which referents are one entity, for one caller. It reads only the part of the graph that it is asked about. */
 export class Identities {
   readonly reader: ViewReader;
   readonly #known: Projection;
+  readonly #signal: AbortSignal | undefined;
+  #sliceEnd = performance.now() + SLICE_MS;
 
-  private constructor(reader: ViewReader, projection: Projection) {
+  private constructor(reader: ViewReader, projection: Projection, signal?: AbortSignal) {
     this.reader = reader;
     this.#known = projection;
+    this.#signal = signal;
   }
 
-  static async of(reader: ViewReader): Promise<Identities> {
+  static async of(reader: ViewReader, signal?: AbortSignal): Promise<Identities> {
     const { graphVersion } = reader.state;
     let projection = projections.get(reader.view);
 
@@ -59,7 +66,7 @@ export class Identities {
       };
       projections.set(reader.view, projection);
     }
-    return new Identities(reader, projection);
+    return new Identities(reader, projection, signal);
   }
 
   /** The entity of each ref that has exactly one. */
@@ -129,7 +136,12 @@ export class Identities {
     });
   }
 
-  #each<Input, Output>(inputs: readonly Input[], work: (input: Input) => Output): Promise<Output[]> {
+  async #each<Input, Output>(inputs: readonly Input[], work: (input: Input) => Output): Promise<Output[]> {
+    if (this.#signal && performance.now() > this.#sliceEnd) {
+      await setImmediate();
+      this.#sliceEnd = performance.now() + SLICE_MS;
+    }
+    this.#signal?.throwIfAborted();
     return this.#known.cache.each(this.reader, inputs, work);
   }
 

@@ -1,4 +1,4 @@
-import type { DescribedNode, Edge } from "../../domain/graph/graph.ts";
+import type { CitedEdge, DescribedNode } from "../../domain/graph/graph.ts";
 import { type DocumentFacts, readDocumentFacts, readUnitFacts } from "../../store/graph/provenance.ts";
 import { type Described, describeAll } from "../identity/describe.ts";
 import type { Identities } from "../identity/identities.ts";
@@ -16,7 +16,7 @@ export interface PlacedNode extends DescribedNode {
 /** All that a view holds as RDF. */
 export interface Dataset {
   nodes: PlacedNode[];
-  edges: Edge[];
+  edges: CitedEdge[];
   documents: DocumentFacts[];
 }
 
