@@ -45,7 +45,7 @@ const namesOf = (all: readonly { name: string }[]) => all.map(({ name }) => name
 const IN_THE_STORE: Record<string, (clew: Clew) => Promise<string[]>> = {
   "--project": async (clew) => namesOf(await clew.projects.list()),
   "--collection": async (clew) => namesOf(await clew.collections.list()),
-  "--source": async (clew) => (await clew.readers()).map(({ uri }) => pathOf(uri)),
+  "--source": async (clew) => (await clew.readers.list()).map(({ uri }) => pathOf(uri)),
   "--as": async (clew) => namesOf(await clew.people.list()),
   "--group": async (clew) => namesOf(await clew.groups.list()),
   "--records": async (clew) => (await clew.ontology.show()).entities,

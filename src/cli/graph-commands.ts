@@ -97,7 +97,7 @@ export const GRAPH_COMMANDS: CommandSpec[] = [
   }),
   command(ontology.suggest, {
     positionals: ["questions"],
-    examples: ["> draft.yaml", '"Which suppliers signed contract CT-7?" --records invoices.csv'],
+    examples: ["> draft.yaml", '"Which suppliers signed contract CT-7?" --registers invoices.csv'],
     render: ({ text, changes }) => asFile(text, `A draft, with ${counted(changes.length, "addition")}. ${NEXT}`),
   }),
   command(ontology.learn, {
