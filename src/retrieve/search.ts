@@ -42,18 +42,23 @@ export interface Telemetry {
   mode: Mode | "image";
   /** In the modes that fuse words and meaning. */
   fusion?: Fusion;
+  /** @internal */
   usedVectors: boolean;
   reranked: boolean;
   rerankedBy?: Reranking;
-  /** The question's terms, and the names in it that some document is about. */
+  /** @internal The question's terms. */
   terms: string[];
+  /** @internal The names in it that some document is about. */
   names: string[];
   /** Words that no document holds, and what they were taken to mean. */
   corrections: Record<string, string>;
+  /** @internal */
   unitsInScope: number;
+  /** @internal */
   unitsMatching: number;
-  /** How many live sources were asked too. */
+  /** @internal How many live sources were asked too. */
   liveSources?: number;
+  /** @internal */
   chainsScored: number;
   stageLatenciesMs: Record<string, number>;
   /** It is an earlier result, and the times are those of that one. */

@@ -36,7 +36,7 @@ const MOST_THREADS_BY_DEFAULT = 3;
 export interface ClewOptions extends TeamOptions {
   /** A folder or a `postgres://` address. The default is the nearest `.clew/`, else the user's data folder. */
   store?: string;
-  /** Reads as this person. Without it the caller is the store's owner, and reads everything. */
+  /** @internal Reads as this person. Without it the caller is the store's owner, and reads everything. */
   as?: string;
   /** What relative paths start from, and where the search for `clew.yaml` and `.clew/` begins. */
   cwd?: string;
