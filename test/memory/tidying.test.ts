@@ -61,6 +61,20 @@ describe("a contradiction", () => {
   });
 });
 
+it("takes a Logseq page that has no file for a page, and still flags a lost block or file", async () => {
+  const clew = await open();
+  const block = "((64f1c2aa-0000-4000-8000-000000000001))";
+  await clew.add(
+    folderOf({
+      "logseq/config.edn": "{}",
+      "pages/Boat.md": `- [[Sails]], #[[Spare parts]] and [the mast]([[Mast]])\n- ${block}\n- [plan](../assets/plan.pdf)`,
+    }),
+  );
+
+  const { flags } = await clew.lint({ only: "broken-link" });
+  expect(flags.map(({ citations }) => citations[0].quote)).toEqual([block, "[plan](../assets/plan.pdf)"]);
+});
+
 it("flags copies, broken links and orphans, and deletes only derived rows that belong to nothing", async () => {
   const store = newStore();
   const clew = await open({ store });

@@ -8,10 +8,16 @@ import { nodeOf } from "../../graph/identity/entity.ts";
 import type { Identities } from "../../graph/identity/identities.ts";
 import { LinkFollower } from "../../retrieve/links.ts";
 import { readAttested } from "../../store/graph/evidence.ts";
+import { readStructured } from "../../store/repositories/finding.ts";
+import type { ViewReader } from "../../store/view-reader.ts";
 import { periodOf } from "../../text/periods.ts";
 import type { Flag } from "./flag.ts";
 
 const MOST_QUOTES = 3;
+const DOCUMENTS_AT_ONCE = 200;
+
+/** `[[Page]]`, with or without a label. Org writes a link to a file in the same brackets. */
+const PAGE_LINK = /\[\[(?!file:|\.{0,2}\/)/;
 
 export async function contradictions(
   all: readonly Described[],
@@ -34,7 +40,16 @@ export async function contradictions(
 /** One for each target, the commonest first. */
 export async function brokenLinks({ reader }: Identities): Promise<Flag[]> {
   const { unresolved } = await new LinkFollower(reader).allUnresolved();
-  return [...groupBy(unresolved, ({ quote }) => quote.toLowerCase()).values()]
+  const outlines = await outlinesAmong(
+    reader,
+    unresolved.map(({ document }) => document.id),
+  );
+
+  // In an outliner, a link is enough to make a page, which has a file only once something is written on it.
+  const broken = unresolved.filter(
+    ({ document, quote, candidates }) => candidates || !(outlines.has(document.id) && PAGE_LINK.test(quote)),
+  );
+  return [...groupBy(broken, ({ quote }) => quote.toLowerCase()).values()]
     .sort((left, right) => right.length - left.length)
     .map((links) => {
       const { quote, candidates } = links[0]!;
@@ -46,6 +61,14 @@ export async function brokenLinks({ reader }: Identities): Promise<Flag[]> {
         citations: links.slice(0, MOST_QUOTES).map(bareCitation),
       };
     });
+}
+
+async function outlinesAmong(reader: ViewReader, documents: readonly string[]): Promise<Set<string>> {
+  const [ids, outlines] = [[...new Set(documents)], new Set<string>()];
+  for (let at = 0; at < ids.length; at += DOCUMENTS_AT_ONCE)
+    for (const { document, structure } of await readStructured(reader, ids.slice(at, at + DOCUMENTS_AT_ONCE)))
+      if (structure.outline) outlines.add(document.id);
+  return outlines;
 }
 
 /** The entities that no fact joins to anything. A type that is never the end of a relation has none, and a journal's day is none. */
