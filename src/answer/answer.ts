@@ -9,6 +9,7 @@ import type { Prompts } from "../domain/prompts.ts";
 import type { ViewRequest } from "../domain/scope.ts";
 import type { SparqlResults } from "../domain/sparql.ts";
 import type { Dispute } from "../graph/disputes.ts";
+import type { Caveat } from "../graph/population/caveats.ts";
 import type { RetrievalContext } from "../retrieve/retrieve.ts";
 import type { Telemetry } from "../retrieve/search.ts";
 import type { ChangedDocument } from "./freshness.ts";
@@ -77,6 +78,8 @@ export interface Answer extends Partial<Figures>, Federated {
   notUnderstood: string[];
   /** What else bears on the answer, such as what was left out, or why there is none. */
   notes: string[];
+  /** Those of the notes that have a code. */
+  caveats?: Caveat[];
   /** For a set or a count, one page of its members. `count` is always of all. */
   rows?: Row[];
   /** Where the next page starts, if there is one. */

@@ -9,6 +9,7 @@ import { Gathering, type Searcher } from "../federation/gathering.ts";
 import { type Member, Roll } from "../federation/members.ts";
 import { callServer } from "../federation/remote.ts";
 import { type Crossing, walkAcross } from "../federation/walk-across.ts";
+import { paged } from "../graph/figures.ts";
 import type { OneHop, Thing } from "../graph/one-hop.ts";
 import type { GraphResult } from "../graph/walk.ts";
 import { checkQuestion } from "../retrieve/retrieve.ts";
@@ -155,14 +156,14 @@ export function askAcross(
 
     let answer: Answer;
     if (members.length > 1 && ofGraph.some(({ result }) => !isDivisible(result.plan))) answer = undivided(ofGraph);
-    else if (members.length === 1 && ofGraph[0]) answer = paged(ofGraph[0].result, request.page);
+    else if (members.length === 1 && ofGraph[0]) answer = onePage(ofGraph[0].result, request.page);
     else if (sets.length > 0) {
       const silent = replies.filter((reply) => !sets.includes(reply));
       const unclear = silent.some(({ result }) => result.status === "ambiguous");
       answer = mergeMembers(sets, request.page, unclear || roll.account.partial === true);
       for (const { server, result } of silent)
         answer.notes.push([`Nothing was counted at ${server}.`, ...result.notes].join(" "));
-    } else if (ofGraph.length > 0) answer = paged(sideBySide(ofGraph), request.page);
+    } else if (ofGraph.length > 0) answer = onePage(sideBySide(ofGraph), request.page);
     else
       answer =
         (request.shape ?? "unit") === "unit"
@@ -191,11 +192,9 @@ function undivided(answers: readonly Answered[]): Answer {
 }
 
 /** Each server was asked for all its rows. */
-function paged(answer: Answer, { offset, limit }: Page): Answer {
+function onePage(answer: Answer, page: Page): Answer {
   const { rows, nextOffset: _, count = 0, ...rest } = answer;
-  if (!rows) return answer;
-  const next = offset + limit;
-  return { ...rest, count, rows: rows.slice(offset, next), ...(next < rows.length && { nextOffset: next }) };
+  return rows ? { ...rest, count, ...paged(rows, page) } : answer;
 }
 
 /** Lookups, paths and summaries of several servers, as one answer. */

@@ -1,13 +1,13 @@
 import { groupBy } from "../algorithms/groups.ts";
-import { type Answer, completed, type Figures, type Page, type Row } from "../answer/answer.ts";
+import { type Answer, completed, type Page, type Row } from "../answer/answer.ts";
 import { describeMeasure, written } from "../answer/plan/wording.ts";
-import { joined, picked } from "../answer/shapes/members.ts";
-import type { Value } from "../domain/ontology/ontology.ts";
-import type { Measure, Plan, Population } from "../domain/plan.ts";
+import type { Plan, Population } from "../domain/plan.ts";
 import { joinsFacts } from "../federation/divisible.ts";
 import { Sameness } from "../federation/sameness.ts";
-import { compareValues, partOf, sumOf } from "../graph/figures.ts";
-import { fieldValue, leftOutFor } from "../graph/population/member.ts";
+import { byKey, paged, sumOf } from "../graph/figures.ts";
+import { type Caveat, leftOut, tie } from "../graph/population/caveats.ts";
+import { fieldValue, type WithFields } from "../graph/population/member.ts";
+import { directAnswer, figuresOf, groupOf, leading } from "../graph/population/tally.ts";
 
 const MOST_CITED = 5;
 
@@ -15,23 +15,24 @@ export const JOINED_APART = "Each server used its own facts alone, so what takes
 
 export type Answered = { server: string; result: Answer };
 
-const fieldOf = ({ entity }: Row, field: string) => fieldValue({ node: entity }, field);
+const asMember = ({ entity }: Row): WithFields => ({ node: entity });
 
 /** One set or count from those of several servers. An entity that two of them have is counted once. */
-export function mergeMembers(answers: readonly Answered[], { offset, limit }: Page, isShort: boolean): Answer {
+export function mergeMembers(answers: readonly Answered[], page: Page, isShort: boolean): Answer {
   const { shape, plan, reading, telemetry } = answers[0]!.result;
   const { measure, of } = plan;
   const all = answers.flatMap(({ result }) => result.rows ?? []);
   const distinct = distinctRows(all);
   const rows = ranked(distinct, of);
+  const members = rows.map(asMember);
 
   const cut = answers.filter(({ result }) => result.nextOffset !== undefined);
   const otherwise = answers.filter(({ result }) => result.reading !== reading);
   const isJoined = joinsFacts(plan);
   const isWhole = !isShort && !isJoined && cut.length + otherwise.length === 0;
 
-  const figures = figuresOf(rows, measure);
-  const groups = groupsOf(plan, rows, all.length === distinct.length ? answers : undefined);
+  const figures = figuresOf(members, measure);
+  const groups = groupsOf(plan, members, all.length === distinct.length ? answers : undefined);
   const shares = answers.map(({ server, result }) => `${written(result.count ?? 0)} at ${server}`).join(", ");
   const twice = all.length > distinct.length ? `, of which ${written(all.length - distinct.length)} are the same` : "";
   const figure = measure && figures[measure.is];
@@ -42,10 +43,7 @@ export function mergeMembers(answers: readonly Answered[], { offset, limit }: Pa
       : answers.flatMap(({ result }) => result.passages)
   ).slice(0, MOST_CITED);
 
-  // What one server lacks of a member, or ties with it, another may settle. So these two are said afresh.
-  const leftOut = measure && leftOutFor(measure.field);
-  const lacking = measure ? rows.filter((row) => fieldOf(row, measure.field) === undefined).length : 0;
-  const isSaidAfresh = (note: string) => note.startsWith("There is a tie") || (leftOut && note.startsWith(leftOut));
+  const caveats = caveatsOf(plan, members);
 
   // One member settles a yes or a no, however many more there are.
   const isSettled = isWhole || (plan.isYesOrNo && rows.length > 0 && otherwise.length === 0);
@@ -54,29 +52,24 @@ export function mergeMembers(answers: readonly Answered[], { offset, limit }: Pa
     shape,
     plan,
     reading,
-    answer: isSettled ? directAnswer(plan, rows, groups, figures) : null,
+    answer: isSettled ? directAnswer(plan, members, groups) : null,
     ...(!isWhole && { partial: true }),
     claims: [{ text: `${isWhole ? "" : "At least "}${written(rows.length)} found.${worked}`, citations: cited }],
     passages: cited,
-    rows: rows.slice(offset, offset + limit),
-    ...(offset + limit < rows.length && { nextOffset: offset + limit }),
+    ...paged(rows, page),
     ...figures,
     ...(groups && { groups }),
     notes: [
       of?.first === undefined ? `Found ${shares}${twice}.` : [],
       isJoined ? JOINED_APART : [],
-      rows.length > (of?.first ?? rows.length)
-        ? `There is a tie, so ${rows.length} are given, and not ${of!.first}.`
-        : [],
-      lacking > 0 ? `${leftOut}: ${written(lacking)}.` : [],
+      caveats.map(({ note }) => note),
       plan.groupBy && !groups ? "The servers' groups cannot be added up. Ask each with --server." : [],
       ...cut.map(({ server, result }) => `Only the first ${written(result.nextOffset!)} of ${server} were taken.`),
       ...otherwise.map(({ server, result }) => `At ${server} it was read as: ${result.reading}.`),
-      ...answers.map(({ server, result }) =>
-        result.notes.filter((note) => !isSaidAfresh(note)).map((note) => `At ${server} alone: ${note}`),
-      ),
+      ...answers.map(({ server, result }) => ownNotes(result, plan).map((note) => `At ${server} alone: ${note}`)),
     ].flat(),
-    telemetry: { planner: telemetry.planner, returned: Math.min(limit, rows.length) },
+    ...(caveats.length > 0 && { caveats }),
+    telemetry: { planner: telemetry.planner, returned: Math.min(page.limit, rows.length) },
   });
 }
 
@@ -103,59 +96,45 @@ function joinedRow([first, ...others]: readonly Row[]): Row {
 /** The first few of all are among the first few of each server. */
 function ranked(rows: readonly Row[], { order, first }: Partial<Population> = {}): Row[] {
   if (!order || !("field" in order)) return rows.slice(0, first);
-
-  const rankOf = (row: Row) => fieldOf(row, order.field);
-  const sorted = rows.toSorted((left, right) => compareValues(rankOf(left), rankOf(right), order.descending ? -1 : 1));
-  return sorted.filter((row, place) => !first || place < first || rankOf(row) === rankOf(sorted[first - 1]!));
+  return leading(rows, (row) => fieldValue(asMember(row), order.field), order.descending, first);
 }
 
-function directAnswer(plan: Plan, rows: readonly Row[], groups: Answer["groups"], figures: Figures): string | null {
-  const { shape, of, show, measure, groupBy: grouping } = plan;
-  if (plan.isYesOrNo) return rows.length > 0 !== Boolean(plan.expectsNone) ? "yes" : "no";
-  if (grouping) return picked(groups ?? [], grouping, measure);
-  if (shape === "count") return figures[measure?.is ?? "count"]?.toString() ?? null;
-
-  const field = show && "field" in show ? show.field : "name";
-  return of?.first === 1 ? joined(rows.flatMap((row) => fieldOf(row, field) ?? [])) : null;
+function caveatsOf({ of, measure }: Plan, members: readonly WithFields[]): Caveat[] {
+  const lacking = measure ? members.filter((member) => fieldValue(member, measure.field) === undefined) : [];
+  return [
+    ...(of?.first !== undefined && members.length > of.first ? [tie(members.length, of.first)] : []),
+    ...(measure && lacking.length > 0 ? [leftOut(measure.field, written(lacking.length))] : []),
+  ];
 }
 
-function figuresOf(rows: readonly Row[], measure: Measure | undefined): Figures {
-  if (!measure) return { count: rows.length };
-  const values = rows.flatMap((row) => fieldOf(row, measure.field) ?? []).map(Number);
-  if (measure.is === "sum") return { count: rows.length, sum: sumOf(values) };
-  return {
-    count: rows.length,
-    ...(values.length > 0 && { average: Number((sumOf(values) / values.length).toFixed(2)) }),
-  };
+/** What one server lacks of a member, or ties with it, another may settle. So `caveatsOf` says those afresh. */
+function ownNotes({ notes, caveats = [] }: Answer, { of, measure }: Plan): string[] {
+  const settled = caveats.filter(({ code, field }) =>
+    code === "tie" ? of?.first !== undefined : code === "left-out" && field === measure?.field,
+  );
+  return notes.filter((note) => !settled.some((caveat) => caveat.note === note));
 }
 
 /** Those by a member's own field are made again. Any others can only be added up, from servers that share no member. */
 function groupsOf(
   { groupBy: grouping, measure }: Plan,
-  rows: readonly Row[],
+  members: readonly WithFields[],
   apart: readonly Answered[] | undefined,
 ): Answer["groups"] {
   if (!grouping) return undefined;
-  const { reach, field = "name", part } = grouping;
-  const labelOf = (key: Value | null) => (key === null ? null : String(key).toLowerCase());
-  const keyOf = (row: Row) => {
-    const value = fieldOf(row, field);
-    return (value !== undefined && part ? partOf(value, part) : value) ?? null;
-  };
-
-  let groups: Answer["groups"];
-  if (!reach) {
-    const byKey = groupBy(rows, (row) => (field === "name" ? row.entity.id : labelOf(keyOf(row))));
-    groups = Array.from(byKey.values(), (own) => ({ key: keyOf(own[0]!), ...figuresOf(own, measure) }));
-  } else if (apart?.length === 1) return apart[0]!.result.groups;
-  // An average does not say how many values it is of.
-  else if (apart && measure?.is !== "average") {
-    const all = apart.flatMap(({ result }) => result.groups ?? []);
-    groups = Array.from(groupBy(all, ({ key }) => labelOf(key)).values(), (own) => ({
-      key: own[0]!.key,
-      count: sumOf(own.map(({ count }) => count)),
-      ...(measure && { sum: sumOf(own.map(({ sum = 0 }) => sum)) }),
-    }));
+  if (!grouping.reach) {
+    const groups = groupBy(members, (member) => groupOf(member, grouping)?.label).values();
+    const keyOf = (member: WithFields) => groupOf(member, grouping)?.key ?? null;
+    return Array.from(groups, (own) => ({ key: keyOf(own[0]!), ...figuresOf(own, measure) })).sort(byKey);
   }
-  return groups?.sort((left, right) => compareValues(left.key ?? undefined, right.key ?? undefined, 1));
+  if (apart?.length === 1) return apart[0]!.result.groups;
+  // An average does not say how many values it is of.
+  if (!apart || measure?.is === "average") return undefined;
+
+  const all = apart.flatMap(({ result }) => result.groups ?? []);
+  return Array.from(groupBy(all, ({ key }) => (key === null ? null : String(key).toLowerCase())).values(), (own) => ({
+    key: own[0]!.key,
+    count: sumOf(own.map(({ count }) => count)),
+    ...(measure && { sum: sumOf(own.map(({ sum = 0 }) => sum)) }),
+  })).sort(byKey);
 }

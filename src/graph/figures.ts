@@ -20,6 +20,20 @@ export function compareValues(left: Value | undefined, right: Value | undefined,
   );
 }
 
+/** Groups go by their keys, and that of the members with no value last. */
+export function byKey(left: { key: Value | null }, right: { key: Value | null }): number {
+  return compareValues(left.key ?? undefined, right.key ?? undefined, 1);
+}
+
+/** One page of some rows, and where the next starts if there is one. */
+export function paged<Row>(
+  all: readonly Row[],
+  { offset = 0, limit = all.length }: { offset?: number; limit?: number },
+): { rows: Row[]; nextOffset?: number } {
+  const end = offset + limit;
+  return { rows: all.slice(offset, end), ...(end < all.length && { nextOffset: end }) };
+}
+
 /** `2025`, `2025-Q1`, `2025-03` or the day itself. */
 export function partOf(day: Value, part: (typeof DATE_PARTS)[number]): string {
   const [year, month] = String(day).split("-");

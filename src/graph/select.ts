@@ -15,7 +15,7 @@ import { DATE_PARTS } from "../domain/plan.ts";
 import { readEvidence } from "../store/graph/evidence.ts";
 import { type Test, testFor } from "./conditions.ts";
 import { joinEdges } from "./edges.ts";
-import { compareValues, partOf, sumOf } from "./figures.ts";
+import { byKey, compareValues, paged, partOf, sumOf } from "./figures.ts";
 import { requireAnchor } from "./identity/anchors.ts";
 import { type Described, describeAll } from "./identity/describe.ts";
 import type { Entity } from "./identity/entity.ts";
@@ -122,13 +122,16 @@ export async function select(
     rows.sort((left, right) => compareValues(valuesOf(left)[0], valuesOf(right)[0], sign));
   }
 
-  const { offset = 0, limit = rows.length } = request;
   return {
-    rows: rows.slice(offset, offset + limit).map(({ node, citations }) => ({ entity: node, citations })),
-    ...(offset + limit < rows.length && { nextOffset: offset + limit }),
+    ...paged(
+      rows.map(({ node, citations }) => ({ entity: node, citations })),
+      request,
+    ),
     ...totalOf(rows),
     ...(request.groupBy !== undefined && {
-      groups: (await groupsOf(rows, request.groupBy, fieldNamed)).map(([key, some]) => ({ key, ...totalOf(some) })),
+      groups: (await groupsOf(rows, request.groupBy, fieldNamed))
+        .map(([key, some]) => ({ key, ...totalOf(some) }))
+        .sort(byKey),
     }),
   };
 }
@@ -161,7 +164,7 @@ async function groupsOf(
       groups.get(label)![1].push(row);
     }
   }
-  return [...groups.values()].sort(([left], [right]) => compareValues(left ?? undefined, right ?? undefined, 1));
+  return [...groups.values()];
 }
 
 async function fieldOf(name: string, type: EntityType, ontology: Ontology, identities: Identities): Promise<Field> {

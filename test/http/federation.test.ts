@@ -89,6 +89,24 @@ it("ranks, groups and averages the joined members", async () => {
   expect(await clew.ask("What is the average amount of invoices?")).toMatchObject({ answer: "20", average: 20 });
 });
 
+it("tells of a tie or a missing value only if the other servers leave it so", async () => {
+  const invoices = "number,amount,issuedBy\nINV-1,10,\nINV-4,10,\nINV-3,,";
+  const unsure = await storeWith(ONTOLOGY, { ...HERE, "invoices.csv": invoices }, RECORDS, { federation: { north } });
+  const codesOf = async (question, server) => {
+    const { caveats = [], notes } = await unsure.ask(question, { server });
+    expect(notes.filter((note) => /tie|"amount" is not/.test(note) && !/^At local alone: Left/.test(note))).toEqual(
+      caveats.map(({ note }) => note),
+    );
+    return caveats.map(({ code }) => code);
+  };
+
+  expect(await codesOf("Which is the largest invoice?", "local")).toEqual(["left-out", "tie"]);
+  expect(await codesOf("Which is the largest invoice?")).toEqual([]);
+  expect(await codesOf("Which is the smallest invoice?")).toEqual(["tie"]);
+  expect(await codesOf("What is the total amount of invoices?", "local")).toEqual(["left-out"]);
+  expect((await unsure.ask("What is the total amount of invoices?")).notes.join()).not.toContain("Left out");
+});
+
 it("gives no figure that another server's facts could overturn", async () => {
   // Here Globex supplies nobody, and there it supplies Initech.
   for (const question of ["How many companies supply no company?", "Which company supplies the most companies?"]) {

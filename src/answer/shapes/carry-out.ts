@@ -42,7 +42,8 @@ export async function carryOut(
   const { isCut, ...walked } = census.walked;
   return {
     ...finding,
-    notes: [...(finding.notes ?? []), ...census.caveats],
+    notes: [...(finding.notes ?? []), ...census.notes],
+    ...(census.caveats.length > 0 && { caveats: census.caveats }),
     telemetry: { ...walked, ...finding.telemetry, ...(isCut && { cutReason: "depth" }) },
   };
 }

@@ -1,11 +1,12 @@
 import { append, groupBy } from "../../algorithms/groups.ts";
 import { distinctCitations } from "../../domain/document.ts";
 import { spokenName, type Value } from "../../domain/ontology/ontology.ts";
-import type { Grouping, Measure, Plan, Population } from "../../domain/plan.ts";
-import { compareValues, partOf } from "../../graph/figures.ts";
+import type { Grouping, Plan, Population } from "../../domain/plan.ts";
+import { byKey, paged } from "../../graph/figures.ts";
 import type { Census } from "../../graph/population/census.ts";
 import { citationFor, fieldValue, type Member, withProof, withRoutes } from "../../graph/population/member.ts";
-import type { Answer, Figures, Finding, Page, Row } from "../answer.ts";
+import { directAnswer, figuresOf, groupOf } from "../../graph/population/tally.ts";
+import type { Finding, Page, Row } from "../answer.ts";
 import { describeMeasure, nounFor, written } from "../plan/wording.ts";
 
 const MOST_CITED_A_ROW = 20;
@@ -28,12 +29,12 @@ export async function answerWithMembers(plan: Plan & { of: Population }, census:
   if (members.length === 0 && census.isUnsure) return { status: "refused", shape };
 
   const grouped = grouping && (await groupMembers(members, grouping, census));
-  const groups = grouped?.groups.map(([key, some]) => ({ key, ...figuresOf(some, measure, census) }));
+  const groups = grouped?.groups.map(({ key, own }) => ({ key, ...figuresOf(own, measure) }));
   members = grouped?.members ?? members;
 
-  const figures = figuresOf(members, measure, census);
+  const figures = figuresOf(members, measure);
   const figure = measure ? figures[measure.is] : figures.count;
-  const paged = pageOf(members, of, page);
+  const shown = pageOf(members, of, page);
 
   const counted = `${written(members.length)} ${nounFor(of.type, members.length)}`;
   const summary =
@@ -49,14 +50,14 @@ export async function answerWithMembers(plan: Plan & { of: Population }, census:
   return {
     status: "answered",
     shape,
-    answer: directAnswer(plan, members, groups, figure),
+    answer: directAnswer(plan, members, groups),
     claims: [{ text: summary, citations: cited }],
     passages: cited,
     notes: valuesAmong(members, of),
-    ...paged,
+    ...shown,
     ...figures,
     ...(groups && { groups }),
-    telemetry: { returned: paged.rows.length, ...("nextOffset" in paged && { cutReason: "page" }) },
+    telemetry: { returned: shown.rows.length, ...("nextOffset" in shown && { cutReason: "page" }) },
   };
 }
 
@@ -73,25 +74,10 @@ function valuesAmong(members: readonly Member[], { where }: Population): string[
   });
 }
 
-function directAnswer(
-  plan: Plan,
-  members: readonly Member[],
-  groups: Answer["groups"],
-  figure: number | undefined,
-): string | null {
-  if (plan.isYesOrNo) return members.length > 0 !== Boolean(plan.expectsNone) ? "yes" : "no";
-  if (groups) return picked(groups, plan.groupBy!, plan.measure);
-  return plan.shape === "count" ? (figure?.toString() ?? null) : soleAnswer(members, plan);
-}
-
 /** One page of the members, and where the next starts if there is one. */
-export function pageOf(
-  members: readonly Member[],
-  of: Population,
-  { offset, limit }: Page,
-): { rows: Row[]; nextOffset?: number } {
-  const rows = members.slice(offset, offset + limit).map((member) => rowOf(member, of));
-  return { rows, ...(offset + rows.length < members.length && { nextOffset: offset + rows.length }) };
+export function pageOf(members: readonly Member[], of: Population, page: Page): { rows: Row[]; nextOffset?: number } {
+  const { rows, ...next } = paged(members, page);
+  return { rows: rows.map((member) => rowOf(member, of)), ...next };
 }
 
 function rowOf({ node, citations, mentions, rank }: Member, { order }: Population): Row {
@@ -102,67 +88,28 @@ function rowOf({ node, citations, mentions, rank }: Member, { order }: Populatio
   };
 }
 
-function figuresOf(members: readonly Member[], measure: Measure | undefined, census: Census): Figures {
-  const figure = measure && census.figure(members, measure);
-  return { count: members.length, ...(measure && figure !== undefined && { [measure.is]: figure }) };
-}
-
-/** "The largest invoice" has a direct answer, and "the invoices of March" has rows. */
-function soleAnswer(members: readonly Member[], { of, show }: Plan): string | null {
-  if (of?.first !== 1 || members.length === 0) return null;
-  return joined(members.flatMap((member) => fieldValue(member, show && "field" in show ? show.field : "name") ?? []));
-}
-
-export function joined(values: readonly Value[]): string | null {
-  return values.length > 0 ? [...new Set(values)].join(", ") : null;
-}
-
-export function picked(
-  groups: NonNullable<Answer["groups"]>,
-  { pick }: Grouping,
-  measure: Measure | undefined,
-): string | null {
-  const rated = groups.flatMap((group) => {
-    const figure = group[measure?.is ?? "count"];
-    return group.key === null || figure === undefined
-      ? []
-      : [{ key: group.key, figure: pick === "lowest" ? -figure : figure }];
-  });
-  const best = rated.reduce((most, { figure }) => Math.max(most, figure), Number.NEGATIVE_INFINITY);
-  return pick ? joined(rated.filter(({ figure }) => figure === best).map(({ key }) => key)) : null;
-}
-
-/** "Paid" and "paid" are one group. Two people of one name are two. A member may be in several. */
+/** A member may be in several groups. */
 async function groupMembers(
   members: readonly Member[],
-  { reach, field = "name", part }: Grouping,
+  grouping: Grouping,
   census: Census,
-): Promise<{ members: Member[]; groups: [Value | null, Member[]][] }> {
+): Promise<{ members: Member[]; groups: { key: Value | null; own: Member[] }[] }> {
+  const { reach, field = "name" } = grouping;
   const reached = reach && (await census.reach(members, reach));
   const groups = new Map<string | null, { key: Value | null; member: Member }[]>();
 
   const proven = members.map((member) => {
     const own = reached?.get(member.entity);
-    const keys = (own?.map(({ far }) => far) ?? [member]).flatMap((holder) => {
-      const value = fieldValue(holder, field);
-      const key = value !== undefined && part ? partOf(value, part) : value;
-      return key === undefined ? [] : [{ key, label: field === "name" ? holder.entity.id : String(key).toLowerCase() }];
-    });
+    const keys = (own?.map(({ far }) => far) ?? [member]).flatMap((holder) => groupOf(holder, grouping) ?? []);
 
     const distinct = groupBy(keys, ({ label }) => label);
     if (distinct.size > 1)
-      census.caveats.add("Some are in more than one group, so the groups add up to more than the whole.");
+      census.notes.add("Some are in more than one group, so the groups add up to more than the whole.");
     for (const [label, [first]] of distinct) append(groups, label, { key: first!.key, member });
     if (distinct.size === 0) append(groups, null, { key: null, member });
     return own ? withRoutes(member, own) : withProof(member, [citationFor(member, field)]);
   });
 
-  const listed = [...groups.values()].map((some): [Value | null, Member[]] => [
-    some[0]!.key,
-    some.map(({ member }) => member),
-  ]);
-  return {
-    members: proven,
-    groups: listed.sort(([left], [right]) => compareValues(left ?? undefined, right ?? undefined, 1)),
-  };
+  const listed = [...groups.values()].map((some) => ({ key: some[0]!.key, own: some.map(({ member }) => member) }));
+  return { members: proven, groups: listed.sort(byKey) };
 }

@@ -6,10 +6,11 @@ import { findPath } from "../../graph/paths.ts";
 import type { Census } from "../../graph/population/census.ts";
 import { citationFor, fieldValue, type Member, withRoutes } from "../../graph/population/member.ts";
 import { reversed } from "../../graph/population/routes.ts";
+import { joined } from "../../graph/population/tally.ts";
 import { MOST_HOPS } from "../../graph/walk.ts";
 import type { Finding, Page } from "../answer.ts";
 import { claimsFrom, pathsFrom } from "./facts.ts";
-import { joined, pageOf } from "./members.ts";
+import { pageOf } from "./members.ts";
 
 const MOST_CLAIMS = 12;
 const MOST_PATHS = 50;

@@ -5,7 +5,6 @@ import {
   type Condition,
   type FieldCondition,
   type LinkCondition,
-  type Measure,
   type Named,
   type Order,
   type Population,
@@ -14,28 +13,22 @@ import {
 } from "../../domain/plan.ts";
 import { readDetailsByRef } from "../../store/graph/referents.ts";
 import { testFor } from "../conditions.ts";
-import { compareValues, sumOf } from "../figures.ts";
 import { requireAnchor } from "../identity/anchors.ts";
 import { describe, describeAll } from "../identity/describe.ts";
 import type { Entity } from "../identity/entity.ts";
 import type { Identities } from "../identity/identities.ts";
-import {
-  citationFor,
-  fieldValue,
-  leftOutFor,
-  type Member,
-  memberOf,
-  type Reached,
-  withProof,
-  withRoutes,
-} from "./member.ts";
+import { type Caveat, leftOut, tie } from "./caveats.ts";
+import { citationFor, fieldValue, type Member, memberOf, type Reached, withProof, withRoutes } from "./member.ts";
 import { findMentioning } from "./mentioning.ts";
 import { Follower, reversed } from "./routes.ts";
+import { figureOf, leading } from "./tally.ts";
 
 /** Works out populations in full, with no cap but on a step that repeats. */
 export class Census {
   /** What was left out for lack of a value, or cut short. */
-  readonly caveats = new Set<string>();
+  readonly notes = new Set<string>();
+  /** Those of the notes that have a code. */
+  readonly caveats: Caveat[] = [];
   readonly #identities: Identities;
   readonly #ontology: Ontology;
   readonly #follower: Follower;
@@ -44,7 +37,7 @@ export class Census {
   constructor(identities: Identities, ontology: Ontology, signal?: AbortSignal) {
     this.#identities = identities;
     this.#ontology = ontology;
-    this.#follower = new Follower(identities, this.caveats, signal);
+    this.#follower = new Follower(identities, this.notes, signal);
   }
 
   get walked(): Follower["walked"] {
@@ -98,17 +91,9 @@ export class Census {
         .map(({ node }) => node.name)
         .join(", ");
       const more = lacking.length > 3 ? ` and ${lacking.length - 3} more` : "";
-      this.caveats.add(`${leftOutFor(field)}: ${names}${more}.`);
+      this.#note(leftOut(field, names + more));
     }
     return members.filter((member) => fieldValue(member, field) !== undefined);
-  }
-
-  /** The count of some members, or their measure. An average of none is nothing. */
-  figure(members: readonly Member[], measure?: Measure): number | undefined {
-    if (!measure) return members.length;
-    const values = members.flatMap((member) => fieldValue(member, measure.field) ?? []).map(Number);
-    if (measure.is === "sum") return sumOf(values);
-    return values.length > 0 ? Number((sumOf(values) / values.length).toFixed(2)) : undefined;
   }
 
   async entityOf({ id, name }: Named, type?: string): Promise<Entity> {
@@ -121,12 +106,14 @@ export class Census {
     if (!order) return members.slice(0, first);
 
     const ranked = await this.#ranked(members, order, first !== undefined);
-    ranked.sort((left, right) => compareValues(left.rank, right.rank, order.descending ? -1 : 1));
-    if (first === undefined) return ranked;
-
-    const kept = ranked.filter((member, place) => place < first || member.rank === ranked[first - 1]!.rank);
-    if (kept.length > first) this.caveats.add(`There is a tie, so ${kept.length} are given, and not ${first}.`);
+    const kept = leading(ranked, ({ rank }) => rank, order.descending, first);
+    if (first !== undefined && kept.length > first) this.#note(tie(kept.length, first));
     return kept;
+  }
+
+  #note(caveat: Caveat): void {
+    if (!this.notes.has(caveat.note)) this.caveats.push(caveat);
+    this.notes.add(caveat.note);
   }
 
   async #candidates({ type, named, where }: Population): Promise<Member[]> {
@@ -208,7 +195,7 @@ export class Census {
 
     return members.flatMap((member) => {
       const own = reached.get(member.entity)!;
-      const figure = this.figure(
+      const figure = figureOf(
         own.map(({ far }) => far),
         having?.measure,
       );
@@ -238,7 +225,7 @@ export class Census {
       const own = reached.get(member.entity)!;
       return {
         ...withRoutes(member, own),
-        rank: this.figure(
+        rank: figureOf(
           own.map(({ far }) => far),
           order.measure,
         ),

@@ -1,5 +1,5 @@
 import { bareCitation, type Citation, distinctCitations } from "../../domain/document.ts";
-import { spokenName, type Value } from "../../domain/ontology/ontology.ts";
+import type { Value } from "../../domain/ontology/ontology.ts";
 import type { Described } from "../identity/describe.ts";
 import type { Fact } from "./routes.ts";
 
@@ -18,10 +18,9 @@ export interface Reached {
   route: Fact[];
 }
 
-/** How a note on the members that lack a field begins. A federation knows its servers' notes by it. */
-export const leftOutFor = (field: string): string => `Left out, since "${spokenName(field)}" is not on record`;
+export type WithFields = Pick<Described, "node">;
 
-export function fieldValue({ node }: Pick<Described, "node">, field: string): Value | undefined {
+export function fieldValue({ node }: WithFields, field: string): Value | undefined {
   if (field === "name") return node.name;
   return [node.attributes, node.identifiers].find((fields) => Object.hasOwn(fields, field))?.[field];
 }

@@ -25,13 +25,13 @@ export class Follower {
   /** Some fact was left out of a period for having no date. */
   isUnsure = false;
   readonly #identities: Identities;
-  readonly #caveats: Set<string>;
+  readonly #notes: Set<string>;
   readonly #signal: AbortSignal | undefined;
   readonly #read = new Map<string, Map<Entity, Fact[]>>();
 
-  constructor(identities: Identities, caveats: Set<string>, signal?: AbortSignal) {
+  constructor(identities: Identities, notes: Set<string>, signal?: AbortSignal) {
     this.#identities = identities;
-    this.#caveats = caveats;
+    this.#notes = notes;
     this.#signal = signal;
   }
 
@@ -57,7 +57,7 @@ export class Follower {
 
           if (isNew && hops === MOST_HOPS) {
             this.walked.isCut = true;
-            this.#caveats.add(
+            this.#notes.add(
               `There are more than ${MOST_HOPS} steps of "${spokenName(step.relation)}". The further ones are left out.`,
             );
           }
@@ -107,15 +107,14 @@ export class Follower {
   /** A fact with no date is not known to be of the period, so it is left out, and that is said. */
   #dated(fact: Fact, { period, relation, notEndedBy = "" }: Step): Fact[] {
     if (fact.parts.every(({ evidence }) => (evidence.period?.to ?? notEndedBy) < notEndedBy)) {
-      this.#caveats.add(`Facts of "${spokenName(relation)}" that have ended are left out.`);
+      this.#notes.add(`Facts of "${spokenName(relation)}" that have ended are left out.`);
       return [];
     }
     if (!period) return [fact];
 
     const dated = fact.parts.filter(({ evidence }) => evidence.period);
     this.isUnsure ||= dated.length === 0;
-    if (dated.length === 0)
-      this.#caveats.add(`Some facts of "${spokenName(relation)}" have no date, and are left out.`);
+    if (dated.length === 0) this.#notes.add(`Some facts of "${spokenName(relation)}" have no date, and are left out.`);
 
     const asked = { from: periodOf(period.from)?.from, to: periodOf(period.to)?.to };
     const parts = dated.filter((part) => overlap(part.period, asked));
