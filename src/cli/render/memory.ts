@@ -2,7 +2,7 @@ import type { Conversation } from "../../domain/conversation.ts";
 import type { Insight } from "../../domain/insight.ts";
 import type { ExpertStandings } from "../../facade/experts.ts";
 import type { LintReport } from "../../facade/lint.ts";
-import type { RecordedAnswer } from "../../facade/memory.ts";
+import type { RecordedAnswer } from "../../facade/recorded-answers.ts";
 import type { Standing } from "../../memory/experts/standings.ts";
 import type { Flag } from "../../memory/lint/flag.ts";
 import type { Suggestion } from "../../memory/suggest.ts";
