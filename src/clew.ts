@@ -23,7 +23,6 @@ import * as indexing from "./facade/indexing.ts";
 import { Jobs } from "./facade/jobs.ts";
 import type { LintOptions, LintReport } from "./facade/lint.ts";
 import * as lookups from "./facade/lookups.ts";
-import type { FeedbackOptions, RecordedAnswer } from "./facade/memory.ts";
 import { Memos } from "./facade/memos/memos.ts";
 import { Mirrors } from "./facade/mirrors.ts";
 import { Ontologies } from "./facade/ontologies.ts";
@@ -46,11 +45,12 @@ import { Groups, People } from "./facade/people.ts";
 import * as questions from "./facade/questions.ts";
 import { Readers } from "./facade/readers.ts";
 import { readStatus, type ShownDocument, type Status } from "./facade/reads.ts";
+import type { FeedbackOptions, RecordedAnswer } from "./facade/recorded-answers.ts";
 import type { Report } from "./facade/report.ts";
 import { Review } from "./facade/review.ts";
 import type { SimilarOptions } from "./facade/similar.ts";
 import type { Subject } from "./facade/suggestions.ts";
-import { Tasks } from "./facade/tasks.ts";
+import { Tasks } from "./facade/tasks/tasks.ts";
 import { Tokens } from "./facade/tokens.ts";
 import { Uploads } from "./facade/uploads.ts";
 import { WriteBack } from "./facade/write-back.ts";
@@ -205,12 +205,12 @@ export class Clew {
 
   /** Marks an answer that the caller was given. A good one that spans several documents is kept as an insight. */
   async feedback(rating: "good" | "bad", options: FeedbackOptions = {}): Promise<RecordedAnswer> {
-    return (await import("./facade/memory.ts")).feedback(this.#caller, rating, options);
+    return (await import("./facade/recorded-answers.ts")).feedback(this.#caller, rating, options);
   }
 
   /** The caller's latest questions, with their answers and ratings. The owner is given everyone's. */
   async answers(options: { rated?: boolean; limit?: number } = {}): Promise<RecordedAnswer[]> {
-    return (await import("./facade/memory.ts")).answers(this.#caller, options);
+    return (await import("./facade/recorded-answers.ts")).answers(this.#caller, options);
   }
 
   /** Which model's answers were rated best, on which topic. */
@@ -220,7 +220,7 @@ export class Clew {
 
   /** Remembered conclusions whose every document the caller may read: those within two hops of an entity, or the latest. */
   async insights(entity?: string, options: LimitOptions = {}): Promise<Insight[]> {
-    return (await import("./facade/memory.ts")).insights(this.#caller, entity, options);
+    return (await import("./facade/insights.ts")).insights(this.#caller, entity, options);
   }
 
   /** Contradictions, likely duplicates, broken links and orphans, with their quotes. */

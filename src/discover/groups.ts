@@ -12,12 +12,12 @@ import type { Found, Hypothesis } from "./discovery.ts";
 import { type FactGraph, listed } from "./fact-graph.ts";
 
 const DETECTORS = { leiden, "label-propagation": labelPropagation };
-export type CommunityMethod = keyof typeof DETECTORS;
+type CommunityMethod = keyof typeof DETECTORS;
 
 const LEADERS = 5;
 const NAMED = 3;
 
-export interface CommunityRequest {
+interface CommunityRequest {
   method: CommunityMethod;
   /** The id of the community to divide. */
   within?: string;

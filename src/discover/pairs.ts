@@ -19,7 +19,7 @@ const SHARED_SHOWN = 2;
 /** It takes this many facts to show that a relation is one that each has once. */
 const ONE_EACH_AMONG = 5;
 
-export interface PairRequest {
+interface PairRequest {
   entity?: string;
   limit: number;
 }

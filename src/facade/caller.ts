@@ -73,6 +73,11 @@ export class Caller {
     });
   }
 
+  /** The same, for a read whose outcome is whether it cites anything. */
+  recordFinds(operation: AuditEntry["operation"], question: string, cited: readonly { document: DocumentRef }[]): void {
+    this.record(operation, question, cited.length > 0 ? "found" : "nothing", cited);
+  }
+
   /** The refusal comes before any look at the store, so it tells nothing of what is there. */
   async asOwner<Result>(
     action: string,

@@ -21,8 +21,8 @@ import { contentHash } from "../text/hash.ts";
 import type { Caller } from "./caller.ts";
 import type { Context } from "./connection.ts";
 import { lint } from "./lint.ts";
-import { feedback } from "./memory.ts";
 import type { ConsumeOptions } from "./options.ts";
+import { feedback } from "./recorded-answers.ts";
 
 type Of<Type extends Message["type"]> = Delivery & { message: Extract<Message, { type: Type }> };
 

@@ -32,13 +32,13 @@ const LONGEST_NAME = 60;
 const MOST_QUOTES_KEPT = 12;
 const REMEMBERED = "Remembered";
 
-export interface KeepOptions extends CallOptions {
+interface KeepOptions extends CallOptions {
   /** Who else may read it: people and `group:` names. Without it a new source is its author's alone, and a known one stays as it is. */
   readers?: string | readonly string[];
   project?: string | readonly string[];
 }
 
-export interface SaveOptions extends KeepOptions {
+interface SaveOptions extends KeepOptions {
   /** An id or a name. The default is the caller's latest. */
   conversation?: string;
   /** The numbers of the first and the last message. The default is all that it has now. */

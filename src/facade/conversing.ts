@@ -9,9 +9,9 @@ import { ClewError } from "../domain/errors.ts";
 import type { Selection } from "../graph/select.ts";
 import { requestOf } from "./ask-request.ts";
 import type { Caller } from "./caller.ts";
-import { remembered } from "./memory.ts";
 import type { AskOptions } from "./options.ts";
 import { ask, followedUp } from "./questions.ts";
+import { remembered } from "./recorded-answers.ts";
 
 const MOST_PASSAGES = 10;
 const CHARACTERS_A_TOKEN = 3;

@@ -13,7 +13,7 @@ const USUAL_LINK_METHOD: LinkMethod = "structural";
 const MOST_HYPOTHESES = 1000;
 const MOST_SEED = 2 ** 31;
 
-export interface DiscoverOptions extends ViewOptions {
+interface DiscoverOptions extends ViewOptions {
   /** The most hypotheses to give. The default is 10. */
   limit?: number;
   /** The same graph and seed give the same result. The default is 1. */
@@ -31,7 +31,7 @@ export interface CommunityOptions extends DiscoverOptions {
   prose?: boolean;
 }
 
-export interface PairOptions extends DiscoverOptions {
+interface PairOptions extends DiscoverOptions {
   /** Without one, pairs are sought from the most central entities. */
   entity?: string;
 }
@@ -139,7 +139,7 @@ export class Discover {
       return graph.cited(await work(graph, limit));
     });
     const cited = discovery.edges.flatMap((edge) => edge.evidence);
-    this.#caller.record("graph", `discover ${kind}`, cited.length > 0 ? "found" : "nothing", cited);
+    this.#caller.recordFinds("graph", `discover ${kind}`, cited);
     return discovery;
   }
 }

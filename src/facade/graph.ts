@@ -22,7 +22,7 @@ import { type Estimate, estimate } from "../ingest/extract/llm/estimate.ts";
 import { readSources } from "../store/directory.ts";
 import { oneOf, wholeNumber } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
-import { routeOf } from "./federation.ts";
+import { routeOf } from "./federation/route.ts";
 import {
   capsOf,
   checkAnchors,
@@ -44,7 +44,7 @@ const WIDEST_PATH_SEARCH = 5000;
 
 export const EXPORT_FORMATS = ["json", "turtle", "graphml"] as const;
 
-export interface PathOptions extends ViewOptions, ServerChoice {
+interface PathOptions extends ViewOptions, ServerChoice {
   /** `shortest`, the default, has the fewest edges. `best` has the highest product of confidences and weights. */
   by?: "shortest" | "best";
   /** From 0 to 1, by relation. They override the ontology's. */
@@ -259,7 +259,7 @@ export class Graph {
       };
     });
     const cited = result.edges.flatMap((edge) => edge.evidence ?? []);
-    this.#caller.record("graph", result.nodes[0]?.name ?? "hop", cited.length > 0 ? "found" : "nothing", cited);
+    this.#caller.recordFinds("graph", result.nodes[0]?.name ?? "hop", cited);
     return result;
   }
 
@@ -269,7 +269,7 @@ export class Graph {
     if (!route) return undefined;
 
     checkAnchors(query.anchor_ids);
-    return (await import("./federated.ts")).walkAcrossServers(
+    return (await import("./federation/walk.ts")).walkAcrossServers(
       this.#caller,
       route,
       (each) => this.hop(each, call),

@@ -42,7 +42,7 @@ export async function code(caller: Caller, symbol: string, options: LimitOptions
   const { limit } = pageOf(options, USUAL_LIMIT);
   const result = await caller.read(options, (reader) => findSymbol(checkQuestion(symbol), limit, reader));
   const cited = [...result.definitions, ...result.usages];
-  caller.record("code", symbol, cited.length > 0 ? "found" : "nothing", cited);
+  caller.recordFinds("code", symbol, cited);
   return result;
 }
 
@@ -54,6 +54,6 @@ export async function links(caller: Caller, document: string | undefined, option
       : follower.ofDocument((await requireDocument(document, reader, cwd)).id);
   });
   const cited = Object.values(result).flat();
-  caller.record("links", document ?? "", cited.length > 0 ? "found" : "nothing", cited);
+  caller.recordFinds("links", document ?? "", cited);
   return result;
 }

@@ -1,39 +1,26 @@
 import { ClewError } from "../domain/errors.ts";
 import { pause } from "../domain/pause.ts";
 import type { CallOptions } from "../domain/progress.ts";
-import { GROUP_PREFIX, parseName } from "../domain/readers.ts";
-import type { Scope } from "../domain/scope.ts";
+import { ANYONE } from "../domain/readers.ts";
 import { requireKnownSource } from "../ingest/register-sources.ts";
 import { readSources } from "../store/directory.ts";
 import {
   deleteMirror,
   headOfLog,
-  MIRROR_TYPES,
   type MirrorDefinition,
   type MirrorRecord,
   readMirrors,
   saveMirror,
 } from "../store/repositories/mirrors.ts";
 import { readState } from "../store/state.ts";
-import { oneOf, viewRequest } from "./arguments.ts";
+import { viewRequest } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
 import type { Context } from "./connection.ts";
-
-export const WHOSE_QUESTIONS = ["own", "all", "none"] as const;
-
-/** No person can have this name, so no list of readers holds it. */
-const ANYBODY = GROUP_PREFIX;
-
-const ONLY_OF = { graph: "sparql", queryAddress: "sparql", questions: "neo4j" };
+import { definitionOf, type MirrorOptions } from "./mirror-definition.ts";
 
 const POLL_MS = 2000;
 /** How often a mirror that is up to date is asked whether it still holds its data, and one that failed is tried. */
 const CHECK_MS = { sound: 60_000, failed: 10_000 };
-
-export interface MirrorOptions
-  extends CallOptions,
-    Omit<Scope, "since" | "until">,
-    Partial<Pick<MirrorDefinition, "type" | "reader" | "graph" | "queryAddress" | "questions">> {}
 
 export interface MirrorStatus extends Omit<MirrorDefinition, "epoch"> {
   name: string;
@@ -173,7 +160,7 @@ export class Mirrors {
 
   async #catchUp(name: string, context: Context): Promise<boolean> {
     const [mirror] = chosen(await context.store.read(readMirrors), name);
-    const { reader = ANYBODY, scope } = mirror!.definition;
+    const { reader = ANYONE, scope } = mirror!.definition;
     const [secret, model] = [
       this.#caller.connection.settings.mirrorSecret(name),
       context.models.chosen.embedder?.model,
@@ -215,51 +202,4 @@ function statusOf(only: string | undefined, { store }: Context): Promise<MirrorS
     }
     return all;
   });
-}
-
-function definitionOf(name: string, address: string, options: MirrorOptions): Omit<MirrorDefinition, "epoch"> {
-  const { collection, project, source, kind, graph = `urn:clew:mirror:${name}` } = options;
-  const refuse = (cause: string, fix: string) => new ClewError("bad-usage", cause, fix);
-  if (!/^[a-z]\w{0,39}$/.test(name))
-    throw refuse("That cannot be a mirror's name.", "Use lower-case letters, digits and _.");
-
-  for (const given of [address, options.queryAddress ?? address]) {
-    const url = URL.canParse(given) ? new URL(given) : undefined;
-    if (
-      !url ||
-      url.username ||
-      url.password ||
-      url.search ||
-      !/^(?:https?|(?:bolt|neo4j)(?:\+s|\+ssc)?):$/.test(url.protocol)
-    )
-      throw refuse(
-        "That is not a plain bolt://, neo4j:// or http(s):// address.",
-        `Put any password or key in CLEW_MIRROR_${name.toUpperCase()}_SECRET.`,
-      );
-  }
-
-  const shown = !address.startsWith("http") ? "neo4j" : /\/collections\/[^/]+$/.test(address) ? "qdrant" : "sparql";
-  const type = oneOf("type of mirror", options.type ?? shown, MIRROR_TYPES);
-  if (type !== shown && !(type === "sparql" && shown === "qdrant"))
-    throw refuse(
-      `That is not an address of ${type}.`,
-      "Write bolt://HOST:7687, http://HOST:3030/ds/update or http://HOST:6333/collections/NAME.",
-    );
-  const [misplaced] = Object.entries(ONLY_OF).filter(([option, of]) => Object(options)[option] && of !== type);
-  if (misplaced)
-    throw refuse(`The option ${misplaced[0]} is for ${misplaced[1]}, and this is ${type}.`, "Leave it out.");
-  if (!/^[a-z][\w+.-]*:[^\s<>"{}|\\^`]+$/i.test(graph))
-    throw refuse("The graph is not an IRI.", "Write one such as https://example.org/clew.");
-
-  return {
-    type,
-    address,
-    reader: options.reader === undefined ? undefined : parseName(options.reader, "person"),
-    scope: { collection, project, source, kind },
-    ...(type === "sparql" && {
-      graph,
-      queryAddress: options.queryAddress ?? address.replace(/\/update$/, "/query").replace(/\/statements$/, ""),
-    }),
-    ...(type === "neo4j" && { questions: oneOf("choice of questions", options.questions ?? "own", WHOSE_QUESTIONS) }),
-  };
 }

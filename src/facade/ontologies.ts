@@ -1,29 +1,21 @@
-import { basename, extname } from "node:path";
-import { ClewError, codeOf } from "../domain/errors.ts";
 import { diffOntologies, type OntologyChange } from "../domain/ontology/diff.ts";
-import type { Ontology } from "../domain/ontology/ontology.ts";
 import { type Outline, outlineOf } from "../domain/ontology/outline.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import type { Failure } from "../domain/source.ts";
 import { extractStage } from "../ingest/graph-stages.ts";
 import type { Lessons } from "../ingest/ontology/learn.ts";
 import { syncSources } from "../ingest/sync-sources.ts";
-import { formatOf } from "../sources/file-formats.ts";
 import { readSmallFile } from "../sources/files/small-file.ts";
-import { yamlText } from "../sources/files/yaml-text.ts";
-import { LARGEST_RDF_BYTES } from "../sources/limits.ts";
-import { BadFile } from "../sources/problems.ts";
 import { readSources } from "../store/directory.ts";
 import { readRulings } from "../store/graph/decisions.ts";
 import { type LockedOntology, readOntology, saveOntology } from "../store/graph/ontologies.ts";
 import { readUnmapped } from "../store/graph/referents.ts";
 import { filePath, oneOf } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
-import type { Context } from "./connection.ts";
+import { firstTableOf, importRdf, parse, readGiven } from "./ontology-files.ts";
 
 export const SCHEMA_FORMATS = ["rdfs", "shacl"] as const;
 
-const LARGEST_ONTOLOGY_MB = 1;
 const LARGEST_EXAMPLES_MB = 5;
 
 /** Version 0 is the built-in `personal`. */
@@ -185,51 +177,6 @@ export class Ontologies {
         draft.add(["relations", relation, "phrases"], phrase, `finds ${support}, precision ${precision}`);
       return { ...lessons, text: draft.toString() };
     });
-  }
-}
-
-async function parse(text: string, origin: string): Promise<Ontology> {
-  return (await import("../domain/ontology/parse.ts")).parseOntology(text, origin);
-}
-
-async function readGiven(given: string, { cwd }: Context): Promise<{ text: string; ontology: Ontology }> {
-  const { BUILT_IN } = await import("../domain/ontology/built-in.ts");
-  const origin = BUILT_IN.has(given) ? given : filePath(given, cwd);
-  const text =
-    BUILT_IN.get(given) ??
-    (formatOf(origin) === "rdf" ? await importRdf(origin) : yamlText(await readSmallFile(origin, LARGEST_ONTOLOGY_MB)));
-  return { text, ontology: await parse(text, origin) };
-}
-
-async function importRdf(path: string): Promise<string> {
-  const [{ parseRdf }, { Described }, { ontologyFromRdf }] = await Promise.all([
-    import("../sources/rdf/parse-rdf.ts"),
-    import("../sources/rdf/described.ts"),
-    import("../ingest/ontology/from-rdf.ts"),
-  ]);
-  const triples = await parseRdf(await readSmallFile(path, LARGEST_RDF_BYTES / 1e6), path).catch((error: unknown) => {
-    throw error instanceof BadFile ? new ClewError("bad-usage", `${path} cannot be read.`, error.message) : error;
-  });
-
-  const text = ontologyFromRdf(new Described(triples), basename(path, extname(path)));
-  if (text) return text;
-  throw new ClewError("bad-usage", `${path} has no class.`, "Give RDFS, OWL, or data whose things have types.");
-}
-
-async function firstTableOf(path: string) {
-  const [{ readTables }, { NotATable }] = await Promise.all([
-    import("../sources/registers/read-tables.ts"),
-    import("../sources/registers/table.ts"),
-  ]);
-  try {
-    return { path, table: (await readTables(path))[0] ?? { rows: [] } };
-  } catch (error) {
-    if (!(error instanceof NotATable) && codeOf(error) === undefined) throw error;
-    throw new ClewError(
-      "source-missing",
-      `${path} cannot be read as a register.`,
-      error instanceof NotATable ? error.message : "Check the path.",
-    );
   }
 }
 

@@ -10,8 +10,8 @@ import { searchWith } from "../settings/search-settings.ts";
 import { filePath, MOST_RESULTS, wholeNumber } from "./arguments.ts";
 import { requestOf } from "./ask-request.ts";
 import type { Caller } from "./caller.ts";
-import type { Here } from "./federated.ts";
-import { routeOf } from "./federation.ts";
+import type { Here } from "./federation/members.ts";
+import { routeOf } from "./federation/route.ts";
 import { LiveSources } from "./live.ts";
 import type { AskOptions, ContextOptions, CorrelateOptions, SearchOptions } from "./options.ts";
 import { sourceOptions } from "./source-options.ts";
@@ -26,7 +26,8 @@ const hereFor = (caller: Caller): Here => ({
 export async function search(caller: Caller, query: string, options: SearchOptions): Promise<SearchResult> {
   const { connection } = caller;
   const route = options.mode === "image" ? undefined : await routeOf(caller, options);
-  if (route) return (await import("./federated.ts")).searchAcross(caller, route, hereFor(caller), query, options);
+  if (route)
+    return (await import("./federation/search.ts")).searchAcross(caller, route, hereFor(caller), query, options);
 
   return connection.question(options, async (context) => {
     const isForImages = options.mode === "image";
@@ -49,7 +50,7 @@ export async function search(caller: Caller, query: string, options: SearchOptio
     );
     const live = isForImages ? undefined : await LiveSources.in(request.view, connection, context);
     const result = live ? await live.search(query, stored, request.count) : stored;
-    caller.record("search", query, result.results.length > 0 ? "found" : "nothing", result.results);
+    caller.recordFinds("search", query, result.results);
     return { ...result, telemetry: { ...result.telemetry, cacheHit: isHit } };
   });
 }
@@ -63,7 +64,7 @@ export async function ask(
   const { connection } = caller;
   const { from, onClaim, llm = true } = options;
   const route = from === undefined ? await routeOf(caller, options) : undefined;
-  if (route) return (await import("./federated.ts")).askAcross(caller, route, hereFor(caller), question, options);
+  if (route) return (await import("./federation/ask.ts")).askAcross(caller, route, hereFor(caller), question, options);
 
   const request = requestOf(caller, question, options);
   if (from !== undefined) {
@@ -127,7 +128,7 @@ export async function ask(
     };
     return isAfresh || options.isUnrecorded
       ? given
-      : (await import("./memory.ts")).remembered(caller, request.text, given, request.view, context);
+      : (await import("./recorded-answers.ts")).remembered(caller, request.text, given, request.view, context);
   });
 }
 
@@ -179,7 +180,7 @@ export function context(caller: Caller, question: string, options: ContextOption
     const { result } = await connection.cached(["context", request, budget], given, (watched) =>
       brief(request, budget, watched),
     );
-    caller.record("context", question, result.citations.length > 0 ? "found" : "nothing", result.citations);
+    caller.recordFinds("context", question, result.citations);
     return result;
   });
 }

@@ -1,6 +1,7 @@
 import { ClewError } from "../domain/errors.ts";
 import type { Decision, Ruling, StoredDecision } from "../domain/graph/decision.ts";
 import type { CallOptions } from "../domain/progress.ts";
+import { ANYONE } from "../domain/readers.ts";
 import { findAnchor, requireAnchor } from "../graph/identity/anchors.ts";
 import { describeAll } from "../graph/identity/describe.ts";
 import { identifiersOf, keysFor } from "../graph/identity/entity.ts";
@@ -29,10 +30,7 @@ import { readDocument } from "./reads.ts";
 
 const SHORTEST_ID = 6;
 
-/** No person can have this name, so its view holds what every caller may read. */
-const ANYONE = { caller: "group:" };
-
-export interface LinkOptions extends CallOptions {
+interface LinkOptions extends CallOptions {
   period?: Dates;
   /** Why it is so. It becomes part of the quote. */
   note?: string;
@@ -118,7 +116,7 @@ export class Review {
       });
       if (ends[0] === ends[1]) throw new ClewError("bad-usage", `${source} and ${target} are one entity.`, "Give two.");
 
-      const isOpen = await context.store.view(ANYONE, async (reader) => {
+      const isOpen = await context.store.view({ caller: ANYONE }, async (reader) => {
         const identities = await Identities.of(reader);
         for (const { id, name } of ends) if ((await identities.withKeys([id]))?.name !== name) return false;
         return true;

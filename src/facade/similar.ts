@@ -45,7 +45,7 @@ export async function similar(caller: Caller, given: string, options: SimilarOpt
     const find = (reader: ViewReader) => nearestDocuments({ model, vector }, { count, except }, reader);
     return { to, results: await store.view(caller.viewOf(options), find) };
   });
-  caller.record("search", given, result.results.length > 0 ? "found" : "nothing", result.results);
+  caller.recordFinds("search", given, result.results);
   return result;
 }
 

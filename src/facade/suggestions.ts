@@ -32,7 +32,7 @@ export async function suggestions(caller: Caller, subject: Subject, options: Lim
   );
   // A conversation's name may be its first words, which can be forgotten.
   const logged = subject.conversation === undefined ? given[0]![1] : "for a conversation";
-  caller.record("search", `suggest ${logged}`, found.length > 0 ? "found" : "nothing", found);
+  caller.recordFinds("search", `suggest ${logged}`, found);
   return found;
 }
 

@@ -11,18 +11,18 @@ import type { Context } from "./connection.ts";
 import { readConversation } from "./conversation-names.ts";
 import { ifConfirmed, sourceToWriteTo } from "./writing.ts";
 
-export interface WriteOptions extends Confirmation, CallOptions {
+interface WriteOptions extends Confirmation, CallOptions {
   /** The source to write to. The default is the only one that could take it and has writing on. */
   to?: string;
 }
 
-export interface NoteOptions extends WriteOptions {
+interface NoteOptions extends WriteOptions {
   /** An id or a name. The default is the latest. */
   conversation?: string;
 }
 
 /** `to` may be a `.bib` file within a source. A field that is given goes before what the conversation says. */
-export interface BibtexOptions extends NoteOptions {
+interface BibtexOptions extends NoteOptions {
   /** Which paper: a DOI, an arXiv id, a PDF of the store, or words of its title. */
   paper?: string;
   title?: string;
@@ -33,12 +33,12 @@ export interface BibtexOptions extends NoteOptions {
   arxiv?: string;
 }
 
-export interface IssueOptions extends WriteOptions {
+interface IssueOptions extends WriteOptions {
   body?: string;
   label?: string | readonly string[];
 }
 
-export interface ChangeOptions extends WriteOptions {
+interface ChangeOptions extends WriteOptions {
   /** Paths from the repository's root, which the LLM is given before those that a search finds. */
   file?: string | readonly string[];
   /** Asks the LLM again, in place of the draft that was kept. */

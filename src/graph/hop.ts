@@ -6,7 +6,7 @@ import type { Identities } from "./identity/identities.ts";
 
 export type Direction = "out" | "in" | "both";
 
-export interface HopRequest {
+interface HopRequest {
   direction: Direction;
   filter: EvidenceFilter;
   /** The most edges to take from one node, and from all of them. */
@@ -22,7 +22,7 @@ export interface Step {
   far: Entity;
 }
 
-export interface Hop {
+interface Hop {
   steps: Step[];
   examined: number;
   cut?: "fan_out" | "limit";

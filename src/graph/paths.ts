@@ -11,7 +11,7 @@ const EDGES_A_HOP = 5000;
 
 const OPPOSITE = { out: "in", in: "out", both: "both" } as const;
 
-export interface PathRequest {
+interface PathRequest {
   from: string;
   to: string;
   by: "shortest" | "best";

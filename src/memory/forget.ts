@@ -17,7 +17,7 @@ import {
 import { purgeAnswersQuoting, purgeDocuments, purgeQuestions, readDocumentsOf } from "../store/memory/purge.ts";
 import { deleteSource } from "../store/repositories/sources.ts";
 
-export interface Forgotten {
+interface Forgotten {
   messages: readonly PlacedMessage[];
   /** Other questions of the person's, which only the logs have. */
   questions: readonly string[];

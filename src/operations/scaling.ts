@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { WHOSE_QUESTIONS } from "../facade/mirrors.ts";
+import { WHOSE_QUESTIONS } from "../facade/mirror-definition.ts";
 import { MIRROR_TYPES } from "../store/repositories/mirrors.ts";
 import { choice, operation, SCOPE, text, texts } from "./operation.ts";
 

@@ -1,9 +1,7 @@
+import { ANYONE } from "../domain/readers.ts";
 import type { SourceRecord } from "../store/directory.ts";
 import { readStructured } from "../store/repositories/finding.ts";
 import type { Store } from "../store/store.ts";
-
-/** Nobody can have this name, so it reads only what every caller may. */
-const ANYONE = ":";
 
 /** What may be copied to a source without reaching anyone who could not read it before. */
 export interface Audience {

@@ -8,7 +8,7 @@ import { answerTo, graphStatus, graphTrace } from "./replies.ts";
 import { rebuildGraph, syncVaults } from "./upkeep.ts";
 
 /** Who gave a command, and who will see the reply. */
-export interface Occasion {
+interface Occasion {
   isOwners: boolean;
   audience: Caller;
   prefix: string;

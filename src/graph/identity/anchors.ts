@@ -12,7 +12,7 @@ const MOST_WORDS = 8;
 const COMPARED = 100;
 
 /** One entity, or else the candidates, best first. */
-export type Anchor = { entity: Entity; candidates?: undefined } | { entity?: undefined; candidates: Candidate[] };
+type Anchor = { entity: Entity; candidates?: undefined } | { entity?: undefined; candidates: Candidate[] };
 
 /** What an id, an identifier or a name means. A name that is unclear, or only near, is never taken for anything. */
 export async function findAnchor(identities: Identities, written: string, types?: readonly string[]): Promise<Anchor> {

@@ -17,7 +17,7 @@ const EMBEDDED_AT_ONCE = 128;
 /** Comparing every vector with every other takes about a minute at this size. A larger type is compared by words alone. */
 const MOST_EMBEDDED = 30_000;
 
-export type CandidateContext = { store: Store; models: ModelSet } & CallOptions;
+type CandidateContext = { store: Store; models: ModelSet } & CallOptions;
 
 export interface MergeCandidate {
   pair: [Described, Described];

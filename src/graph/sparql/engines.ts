@@ -14,7 +14,7 @@ export interface GraphKey {
   version: string;
 }
 
-export interface Wanted extends GraphKey {
+interface Wanted extends GraphKey {
   caller: string | undefined;
   /** Fills a new engine, and says with what, since the store may have moved on. It outlives a caller who gives up. */
   load(engine: Engine): Promise<GraphKey>;

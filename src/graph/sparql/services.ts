@@ -11,7 +11,7 @@ const MOST_SERVICE_ROWS = 100_000;
 const MOST_SENT = 5000;
 const SENT_AT_ONCE = 250;
 
-export interface Federation {
+interface Federation {
   /** It refuses an address that the owner did not configure. */
   endpointAt(address: string): Promise<SparqlEndpoint>;
   selectHere(query: string): Promise<Bindings[]>;

@@ -8,7 +8,7 @@ import type { Part } from "./syntax.ts";
 /** Of a result that is given as objects. One that is streamed has no limit. */
 const LARGEST_HELD_BYTES = 50_000_000;
 
-export interface Surroundings {
+interface Surroundings {
   namespace: string;
   endpointAt(address: string): Promise<SparqlEndpoint>;
   /** It is aborted at the time cap. */

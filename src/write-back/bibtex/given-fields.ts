@@ -3,7 +3,7 @@ import { arxivIn, doiIn, merged, type Paper } from "./paper.ts";
 
 const LONGEST_FIELD = 1000;
 
-export type GivenFields = Omit<Paper, "file" | "authors"> & { author?: string | readonly string[] };
+type GivenFields = Omit<Paper, "file" | "authors"> & { author?: string | readonly string[] };
 
 /** The fields that a user gave, checked. */
 export function paperFrom({ title, author = [], year, journal, doi, arxiv }: GivenFields): Paper {

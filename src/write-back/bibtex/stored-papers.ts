@@ -5,7 +5,7 @@ import type { WriteContext } from "../context.ts";
 import { merged, type Paper } from "./paper.ts";
 
 /** What a PDF says of itself, or another library says of a paper. */
-export interface StoredPaper {
+interface StoredPaper {
   document: string;
   paper: Paper;
 }

@@ -8,7 +8,7 @@ import type { Exchange, Part } from "./outcome.ts";
 /** A longer list of records is given by its links. */
 const MOST_ROWS_QUOTED = 3;
 
-export interface Entry {
+interface Entry {
   /** A journal's entry has one. It holds no markup. */
   heading?: string;
   parts: readonly Part[];

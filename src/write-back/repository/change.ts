@@ -19,7 +19,7 @@ import { type Opening, Tracker } from "./tracker.ts";
 
 const LONGEST_REQUEST = 10_000;
 
-export interface ChangeRequest extends Confirmation {
+interface ChangeRequest extends Confirmation {
   request: string;
   files?: readonly string[];
   again?: boolean;

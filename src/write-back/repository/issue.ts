@@ -13,7 +13,7 @@ import { type Opening, Tracker } from "./tracker.ts";
 /** GitHub's own limits, less room for the marker. */
 const [LONGEST_TITLE, LONGEST_BODY, LONGEST_LABEL] = [256, 65_000, 50];
 
-export interface IssueRequest {
+interface IssueRequest {
   title: string;
   body?: string;
   labels?: readonly string[];

@@ -8,7 +8,7 @@ import { pathOf } from "../../sources/source-uri.ts";
 import type { SourceRecord } from "../../store/directory.ts";
 
 /** Where a repository's branches and issues go. */
-export interface Remote {
+interface Remote {
   /** It holds no password. */
   address: string;
   /** `owner/name`, if it is on GitHub. */

@@ -1,9 +1,9 @@
-import { ClewError } from "../domain/errors.ts";
-import { placeOf, type TaskList } from "../sources/caldav/find-lists.ts";
-import { inWords, seenIn } from "../sources/caldav/moment.ts";
-import { asItStands } from "../sources/caldav/occurrences.ts";
-import type { KeptTask } from "../sources/caldav/tasks-in.ts";
-import { isOpen } from "../sources/caldav/todo.ts";
+import { ClewError } from "../../domain/errors.ts";
+import { placeOf, type TaskList } from "../../sources/caldav/find-lists.ts";
+import { inWords, seenIn } from "../../sources/caldav/moment.ts";
+import { asItStands } from "../../sources/caldav/occurrences.ts";
+import type { KeptTask } from "../../sources/caldav/tasks-in.ts";
+import { isOpen } from "../../sources/caldav/todo.ts";
 import type { TaskSource } from "./task-source.ts";
 
 export type FoundTask = KeptTask & { source: TaskSource };

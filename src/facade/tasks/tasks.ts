@@ -1,6 +1,6 @@
-import type { CallOptions } from "../domain/progress.ts";
-import type { Confirmation, Write } from "../domain/writing.ts";
-import type { Caller } from "./caller.ts";
+import type { CallOptions } from "../../domain/progress.ts";
+import type { Confirmation, Write } from "../../domain/writing.ts";
+import type { Caller } from "../caller.ts";
 
 export interface TaskOptions extends Confirmation, CallOptions {
   /** The CalDAV source, where several have writing on. */
@@ -53,20 +53,20 @@ export class Tasks {
 
   add(title: string, options: NewTaskOptions = {}): Promise<Write> {
     return this.#caller.asOwner(ACTION, options, async (context) =>
-      (await import("./task-adding.ts")).addTask(title, options, context),
+      (await import("./adding.ts")).addTask(title, options, context),
     );
   }
 
   done(task: string, options: DoneOptions = {}): Promise<Write> {
     return this.#caller.asOwner(ACTION, options, async (context) =>
-      (await import("./task-changing.ts")).finishTask(task, options, context),
+      (await import("./changing.ts")).finishTask(task, options, context),
     );
   }
 
   /** Moves the day for which a task is scheduled, the day on which it is due, or both. */
   schedule(task: string, options: ScheduleOptions): Promise<Write> {
     return this.#caller.asOwner(ACTION, options, async (context) =>
-      (await import("./task-changing.ts")).scheduleTask(task, options, context),
+      (await import("./changing.ts")).scheduleTask(task, options, context),
     );
   }
 }

@@ -1,15 +1,15 @@
-import { ClewError } from "../domain/errors.ts";
-import type { Write } from "../domain/writing.ts";
-import { fulfils, newTodo } from "../sources/caldav/new-todo.ts";
-import { isOpen } from "../sources/caldav/todo.ts";
-import { finished } from "../sources/caldav/todo-lines.ts";
-import { wholeNumber } from "./arguments.ts";
-import type { Context } from "./connection.ts";
-import { daysFrom } from "./task-days.ts";
-import { type FoundList, type FoundTask, isListCalled, isSameTitle, keptBy, requireTask } from "./task-lookup.ts";
+import { ClewError } from "../../domain/errors.ts";
+import type { Write } from "../../domain/writing.ts";
+import { fulfils, newTodo } from "../../sources/caldav/new-todo.ts";
+import { isOpen } from "../../sources/caldav/todo.ts";
+import { finished } from "../../sources/caldav/todo-lines.ts";
+import { wholeNumber } from "../arguments.ts";
+import type { Context } from "../connection.ts";
+import { ifConfirmed } from "../writing.ts";
+import { daysFrom } from "./days.ts";
+import { type FoundList, type FoundTask, isListCalled, isSameTitle, keptBy, requireTask } from "./lookup.ts";
 import { TaskSource } from "./task-source.ts";
 import type { NewTaskOptions } from "./tasks.ts";
-import { ifConfirmed } from "./writing.ts";
 
 const LONGEST_TITLE = 300;
 

@@ -1,12 +1,12 @@
-import { ClewError, explanationOf } from "../domain/errors.ts";
-import { syncSources } from "../ingest/sync-sources.ts";
-import type { CaldavSource } from "../sources/caldav/caldav-source.ts";
-import type { DavClient } from "../sources/caldav/dav-client.ts";
-import { DavFailure } from "../sources/caldav/dav-failure.ts";
-import type { TaskList } from "../sources/caldav/find-lists.ts";
-import { readSources, type SourceRecord } from "../store/directory.ts";
-import type { Context } from "./connection.ts";
-import { sourceToWriteTo } from "./writing.ts";
+import { ClewError, explanationOf } from "../../domain/errors.ts";
+import { syncSources } from "../../ingest/sync-sources.ts";
+import type { CaldavSource } from "../../sources/caldav/caldav-source.ts";
+import type { DavClient } from "../../sources/caldav/dav-client.ts";
+import { DavFailure } from "../../sources/caldav/dav-failure.ts";
+import type { TaskList } from "../../sources/caldav/find-lists.ts";
+import { readSources, type SourceRecord } from "../../store/directory.ts";
+import type { Context } from "../connection.ts";
+import { sourceToWriteTo } from "../writing.ts";
 
 const CALDAV = { what: "a CalDAV source", fits: ({ kind }: SourceRecord) => kind === "caldav" };
 

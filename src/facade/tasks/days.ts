@@ -1,7 +1,7 @@
-import { ClewError } from "../domain/errors.ts";
-import { addDays, homeZone, momentAt } from "../sources/caldav/moment.ts";
-import { isAmbiguousDate, parseDate } from "../text/dates.ts";
-import { dayOf, WEEKDAYS } from "../text/periods.ts";
+import { ClewError } from "../../domain/errors.ts";
+import { addDays, homeZone, momentAt } from "../../sources/caldav/moment.ts";
+import { isAmbiguousDate, parseDate } from "../../text/dates.ts";
+import { dayOf, WEEKDAYS } from "../../text/periods.ts";
 
 /** A day as the user typed it, as `2025-03-05`. A weekday is the next one after today. */
 export function dayFrom(given: string | undefined): string | undefined {

@@ -1,36 +1,22 @@
 import { type Answer, citationsOf } from "../answer/answer.ts";
 import { CONFIDENCE, insightOf } from "../answer/insight.ts";
-import { questionTokens } from "../answer/plan/clues.ts";
-import { findNames } from "../answer/plan/names.ts";
 import { isOfConversation } from "../domain/conversation.ts";
 import { ClewError } from "../domain/errors.ts";
-import type { Insight } from "../domain/insight.ts";
 import { pause } from "../domain/pause.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import type { ViewRequest } from "../domain/scope.ts";
-import { requireAnchor } from "../graph/identity/anchors.ts";
-import { Identities } from "../graph/identity/identities.ts";
 import { subjectOf } from "../memory/experts/subjects.ts";
-import { entitiesIn, findInsights } from "../memory/insights.ts";
 import { personKey } from "../store/memory/buffer.ts";
 import { type Exchange, readExchanges, saveExchanges, saveRating } from "../store/memory/exchanges.ts";
-import {
-  deleteInsightsOf,
-  hasInsights,
-  readInsights,
-  saveInsights,
-  saveUnratedInsights,
-} from "../store/memory/insights.ts";
+import { deleteInsightsOf, hasInsights, saveInsights, saveUnratedInsights } from "../store/memory/insights.ts";
 import { readState } from "../store/state.ts";
 import { analyzerFor } from "../text/analyzer.ts";
 import { contentHash } from "../text/hash.ts";
 import { oneOf, wholeNumber } from "./arguments.ts";
 import type { Caller } from "./caller.ts";
 import type { Context } from "./connection.ts";
-import type { LimitOptions } from "./options.ts";
+import { insightsNear } from "./insights.ts";
 
-const INSIGHTS_AN_ANSWER = 3;
-const MOST_TOKENS_NAMED = 60;
 const KEPT = { claims: 8, characters: 600, documents: 2000, comment: 2000 };
 
 /** A question that was asked, with what is kept of its answer. */
@@ -88,42 +74,6 @@ export async function remembered(
     ? await insightsNear(question, answer, insight?.id, view, context)
     : [];
   return { ...answer, answerId, ...(insights.length > 0 && { insights }) };
-}
-
-/** Near what the question names, or if that is nothing, near what the answer quotes. */
-function insightsNear(
-  question: string,
-  { claims }: Answer,
-  own: string | undefined,
-  view: ViewRequest,
-  { store }: Context,
-): Promise<Insight[]> {
-  return store.view(view, async (reader) => {
-    const some = await readInsights(reader, INSIGHTS_AN_ANSWER + 1);
-    const most = Math.min(INSIGHTS_AN_ANSWER, some.filter(({ id }) => id !== own).length);
-    if (most === 0) return [];
-
-    const identities = await Identities.of(reader);
-    const named = [
-      ...(await findNames(questionTokens(question).slice(0, MOST_TOKENS_NAMED), identities)).values(),
-    ].flat();
-    const near =
-      named.length > 0
-        ? named
-        : await entitiesIn(claims.flatMap(({ citations }) => citations).slice(0, KEPT.claims), identities);
-    return findInsights(identities, near, most, own);
-  });
-}
-
-export async function insights(caller: Caller, entity: string | undefined, options: LimitOptions): Promise<Insight[]> {
-  await caller.connection.backlog.flush();
-  return caller.readGraph(options, async (identities) =>
-    findInsights(
-      identities,
-      entity === undefined ? undefined : [await requireAnchor(identities, entity)],
-      wholeNumber("limit", options.limit ?? 20, 1000),
-    ),
-  );
 }
 
 /** A good answer from several documents becomes an insight, and a bad one ceases to be. */

@@ -1,13 +1,13 @@
-import { groupBy } from "../algorithms/groups.ts";
-import { type Answer, completed, type Page, type Row } from "../answer/answer.ts";
-import { describeMeasure, written } from "../answer/plan/wording.ts";
-import type { Plan, Population } from "../domain/plan.ts";
-import { joinsFacts } from "../federation/divisible.ts";
-import { Sameness } from "../federation/sameness.ts";
-import { byKey, paged, sumOf } from "../graph/figures.ts";
-import { type Caveat, leftOut, tie } from "../graph/population/caveats.ts";
-import { fieldValue, type WithFields } from "../graph/population/member.ts";
-import { directAnswer, figuresOf, groupOf, leading } from "../graph/population/tally.ts";
+import { groupBy } from "../../algorithms/groups.ts";
+import { type Answer, completed, type Page, type Row } from "../../answer/answer.ts";
+import { describeMeasure, written } from "../../answer/plan/wording.ts";
+import type { Plan, Population } from "../../domain/plan.ts";
+import { joinsFacts } from "../../federation/divisible.ts";
+import { Sameness } from "../../federation/sameness.ts";
+import { byKey, paged, sumOf } from "../../graph/figures.ts";
+import { type Caveat, leftOut, tie } from "../../graph/population/caveats.ts";
+import { fieldValue, type WithFields } from "../../graph/population/member.ts";
+import { directAnswer, figuresOf, groupOf, leading } from "../../graph/population/tally.ts";
 
 const MOST_CITED = 5;
 

@@ -1,9 +1,9 @@
-import { ClewError } from "../domain/errors.ts";
-import { type FederatedServer, LOCAL, type ServerChoice } from "../domain/federation.ts";
-import { GROUP_PREFIX, mayRead } from "../domain/readers.ts";
-import type { Scope } from "../domain/scope.ts";
-import { readDirectory } from "../store/directory.ts";
-import type { Caller } from "./caller.ts";
+import { ClewError } from "../../domain/errors.ts";
+import { type FederatedServer, LOCAL, type ServerChoice } from "../../domain/federation.ts";
+import { GROUP_PREFIX, mayRead } from "../../domain/readers.ts";
+import type { Scope } from "../../domain/scope.ts";
+import { readDirectory } from "../../store/directory.ts";
+import type { Caller } from "../caller.ts";
 
 /** Where one question goes. */
 export interface Route {

@@ -1,15 +1,15 @@
-import { ClewError } from "../domain/errors.ts";
-import type { PlannedWrite, Write } from "../domain/writing.ts";
-import type { KeptTask } from "../sources/caldav/tasks-in.ts";
-import { isOpen, readTodo } from "../sources/caldav/todo.ts";
-import { type Change, changed, finishing, scheduling } from "../sources/caldav/todo-changes.ts";
-import { BadFile } from "../sources/problems.ts";
-import type { Context } from "./connection.ts";
-import { dayFrom, daysFrom } from "./task-days.ts";
-import { type FoundTask, isListCalled, keptBy, requireTask, tasksCalled } from "./task-lookup.ts";
+import { ClewError } from "../../domain/errors.ts";
+import type { PlannedWrite, Write } from "../../domain/writing.ts";
+import type { KeptTask } from "../../sources/caldav/tasks-in.ts";
+import { isOpen, readTodo } from "../../sources/caldav/todo.ts";
+import { type Change, changed, finishing, scheduling } from "../../sources/caldav/todo-changes.ts";
+import { BadFile } from "../../sources/problems.ts";
+import type { Context } from "../connection.ts";
+import { ifConfirmed } from "../writing.ts";
+import { dayFrom, daysFrom } from "./days.ts";
+import { type FoundTask, isListCalled, keptBy, requireTask, tasksCalled } from "./lookup.ts";
 import { TaskSource } from "./task-source.ts";
 import type { DoneOptions, ScheduleOptions, TaskOptions } from "./tasks.ts";
-import { ifConfirmed } from "./writing.ts";
 
 type Changer = (task: KeptTask) => Change;
 

@@ -1,0 +1,145 @@
+import { type Answer, type AnswerContext, completed, type Page } from "../../answer/answer.ts";
+import { ask as answerFrom } from "../../answer/ask.ts";
+import { ClewError } from "../../domain/errors.ts";
+import { LOCAL, outagesOf } from "../../domain/federation.ts";
+import { isDivisible, joinsFacts } from "../../federation/divisible.ts";
+import { Gathering } from "../../federation/gathering.ts";
+import { Roll } from "../../federation/members.ts";
+import { callServer } from "../../federation/remote.ts";
+import { paged } from "../../graph/figures.ts";
+import { checkQuestion } from "../../retrieve/retrieve.ts";
+import { MOST_ROWS, requestOf } from "../ask-request.ts";
+import type { Caller } from "../caller.ts";
+import { panelFor } from "../experts.ts";
+import type { AskOptions } from "../options.ts";
+import { type Here, membersOf, sentScope } from "./members.ts";
+import { type Answered, distinctRows, JOINED_APART, mergeMembers } from "./merge-members.ts";
+import type { Route } from "./route.ts";
+import { searchersOf } from "./search.ts";
+
+export function askAcross(
+  caller: Caller,
+  route: Route,
+  here: Here,
+  question: string,
+  options: AskOptions,
+): Promise<Answer> {
+  return caller.connection.run(options, async (context) => {
+    const [request, roll] = [requestOf(caller, checkQuestion(question), options), new Roll(context.onNotice)];
+    if (options.sparql)
+      throw new ClewError("bad-usage", "SPARQL is written for one store, and not a federation.", "Add --server local.");
+    const panel = panelFor(caller.connection, question, options, context);
+    const whole = {
+      shape: request.shape,
+      today: request.today,
+      after: options.after,
+      offset: 0,
+      limit: MOST_ROWS,
+      llm: false,
+    };
+
+    const members = membersOf<undefined, Answer>(
+      route,
+      () =>
+        here.ask(question, {
+          ...options,
+          ...whole,
+          expert: undefined,
+          experts: undefined,
+          onClaim: undefined,
+          server: LOCAL,
+          isUnrecorded: true,
+        }),
+      (server) =>
+        callServer(server, "ask", { question, ...whole, ...sentScope(options), server: [LOCAL] }, context.signal),
+    );
+    const replies = await roll.ask(members, undefined);
+    const answered = replies.filter(({ result }) => result.status === "answered");
+    const sets = answered.filter(({ result }) => result.shape === "set" || result.shape === "count");
+    const ofGraph = answered.filter(({ result }) => result.shape !== "unit");
+
+    const fromPassages = async (): Promise<Answer> => {
+      const text = replies.find(({ result }) => result.takenAs)?.result.takenAs ?? question;
+      const gathering = { members: searchersOf(route, here, options, context), roll };
+      const llmFor: AnswerContext["llmFor"] = options.llm === false ? undefined : context.llmFor;
+      const read = await Gathering.of(text, gathering, { ...context, llmFor, panel }, async (gathered) =>
+        gathered.traced(await answerFrom({ ...request, text, view: {}, shape: "unit" }, gathered.context)),
+      );
+      const own = answered[0] ?? replies.find(({ result }) => result.status === "ambiguous");
+      return read.status === "answered" || !own
+        ? { ...read, telemetry: { ...read.telemetry, unitsInScope: undefined } }
+        : own.result;
+    };
+
+    let answer: Answer;
+    if (members.length > 1 && ofGraph.some(({ result }) => !isDivisible(result.plan))) answer = undivided(ofGraph);
+    else if (members.length === 1 && ofGraph[0]) answer = onePage(ofGraph[0].result, request.page);
+    else if (sets.length > 0) {
+      const silent = replies.filter((reply) => !sets.includes(reply));
+      const unclear = silent.some(({ result }) => result.status === "ambiguous");
+      answer = mergeMembers(sets, request.page, unclear || roll.account.partial === true);
+      for (const { server, result } of silent)
+        answer.notes.push([`Nothing was counted at ${server}.`, ...result.notes].join(" "));
+    } else if (ofGraph.length > 0) answer = onePage(sideBySide(ofGraph), request.page);
+    else
+      answer =
+        (request.shape ?? "unit") === "unit"
+          ? await fromPassages()
+          : completed({
+              status: "refused",
+              shape: request.shape!,
+              notes: replies.flatMap(({ result }) => result.notes),
+            });
+
+    const { answerId: _, insights: __, ...rest } = answer;
+    const { account } = roll;
+    const takenAs = (ofGraph[0] ?? replies[0])?.result.takenAs;
+    return { ...rest, ...(takenAs && { takenAs }), ...account, notes: [...outagesOf(account), ...rest.notes] };
+  });
+}
+
+/** No sum of the servers' answers would be right, so none is given. */
+function undivided(answers: readonly Answered[]): Answer {
+  const { shape, plan, reading } = answers.find(({ result }) => !isDivisible(result.plan))!.result;
+  const notes = [
+    "This takes all the facts in one place: another server may hold what would rule a member out, or outrank it.",
+    `Ask one by itself, with ${answers.map(({ server }) => `--server ${server}`).join(" or ")}.`,
+  ];
+  return completed({ status: "refused", shape, plan, reading, notes });
+}
+
+/** Each server was asked for all its rows. */
+function onePage(answer: Answer, page: Page): Answer {
+  const { rows, nextOffset: _, count = 0, ...rest } = answer;
+  return rows ? { ...rest, count, ...paged(rows, page) } : answer;
+}
+
+/** Lookups, paths and summaries of several servers, as one answer. */
+function sideBySide(answers: readonly Answered[]): Answer {
+  const first = answers[0]!.result;
+  const alike = answers.filter(({ result }) => result.shape === first.shape);
+  const all = alike.map(({ result }) => result);
+  const rows = distinctRows(all.flatMap(({ rows = [] }) => rows));
+  const isAgreed = all.every(({ answer }) => answer === first.answer);
+  const said = alike.flatMap(({ server, result }) => (result.answer === null ? [] : `At ${server}: ${result.answer}.`));
+  const distinct = <Each extends { id: string }>(lists: (Each[] | undefined)[]) => [
+    ...new Map(lists.flatMap((list = []) => list).map((each) => [each.id, each])).values(),
+  ];
+  return {
+    ...first,
+    answer: isAgreed ? first.answer : null,
+    ...(rows.length > 0 && { rows, count: rows.length }),
+    notes: [
+      ...new Set([
+        ...(isAgreed ? [] : said),
+        ...(joinsFacts(first.plan) ? [JOINED_APART] : []),
+        ...all.flatMap(({ notes }) => notes),
+      ]),
+    ],
+    claims: all.flatMap(({ claims }) => claims),
+    passages: all.flatMap(({ passages }) => passages),
+    paths: all.flatMap(({ paths = [] }) => paths),
+    nodes: distinct(all.map(({ nodes }) => nodes)),
+    edges: distinct(all.map(({ edges }) => edges)),
+  };
+}

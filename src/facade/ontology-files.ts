@@ -1,0 +1,57 @@
+import { basename, extname } from "node:path";
+import { ClewError, codeOf } from "../domain/errors.ts";
+import type { Ontology } from "../domain/ontology/ontology.ts";
+import { formatOf } from "../sources/file-formats.ts";
+import { readSmallFile } from "../sources/files/small-file.ts";
+import { yamlText } from "../sources/files/yaml-text.ts";
+import { LARGEST_RDF_BYTES } from "../sources/limits.ts";
+import { BadFile } from "../sources/problems.ts";
+import { filePath } from "./arguments.ts";
+import type { Context } from "./connection.ts";
+
+const LARGEST_ONTOLOGY_MB = 1;
+
+export async function parse(text: string, origin: string): Promise<Ontology> {
+  return (await import("../domain/ontology/parse.ts")).parseOntology(text, origin);
+}
+
+export async function readGiven(given: string, { cwd }: Context): Promise<{ text: string; ontology: Ontology }> {
+  const { BUILT_IN } = await import("../domain/ontology/built-in.ts");
+  const origin = BUILT_IN.has(given) ? given : filePath(given, cwd);
+  const text =
+    BUILT_IN.get(given) ??
+    (formatOf(origin) === "rdf" ? await importRdf(origin) : yamlText(await readSmallFile(origin, LARGEST_ONTOLOGY_MB)));
+  return { text, ontology: await parse(text, origin) };
+}
+
+export async function importRdf(path: string): Promise<string> {
+  const [{ parseRdf }, { Described }, { ontologyFromRdf }] = await Promise.all([
+    import("../sources/rdf/parse-rdf.ts"),
+    import("../sources/rdf/described.ts"),
+    import("../ingest/ontology/from-rdf.ts"),
+  ]);
+  const triples = await parseRdf(await readSmallFile(path, LARGEST_RDF_BYTES / 1e6), path).catch((error: unknown) => {
+    throw error instanceof BadFile ? new ClewError("bad-usage", `${path} cannot be read.`, error.message) : error;
+  });
+
+  const text = ontologyFromRdf(new Described(triples), basename(path, extname(path)));
+  if (text) return text;
+  throw new ClewError("bad-usage", `${path} has no class.`, "Give RDFS, OWL, or data whose things have types.");
+}
+
+export async function firstTableOf(path: string) {
+  const [{ readTables }, { NotATable }] = await Promise.all([
+    import("../sources/registers/read-tables.ts"),
+    import("../sources/registers/table.ts"),
+  ]);
+  try {
+    return { path, table: (await readTables(path))[0] ?? { rows: [] } };
+  } catch (error) {
+    if (!(error instanceof NotATable) && codeOf(error) === undefined) throw error;
+    throw new ClewError(
+      "source-missing",
+      `${path} cannot be read as a register.`,
+      error instanceof NotATable ? error.message : "Check the path.",
+    );
+  }
+}
