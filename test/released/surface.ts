@@ -1,117 +1,99 @@
 import { join } from "node:path";
-import ts from "typescript";
+import type { Command } from "commander";
+import { z } from "zod";
+import type { Clew } from "../../src/clew.ts";
 import { addCommands } from "../../src/cli/program.ts";
 import { rootCommand } from "../../src/cli/root.ts";
 import { buildApp } from "../../src/http/app.ts";
 import { OPERATIONS } from "../../src/operations/all.ts";
 import { jsonSchemaOf, servedInput } from "../../src/operations/input.ts";
+import { SCOPE } from "../../src/operations/operation.ts";
 import { READING_TOOLS, WRITING_TOOLS } from "../../src/operations/tools/tools.ts";
 import { ROOT } from "../support/places.ts";
+import { type Fact, textOf } from "./promises.ts";
+import { ofTypes } from "./types.ts";
 
 const DIST = join(ROOT, "dist").replaceAll("\\", "/");
 
-/** All that a program can depend on, as lines that each make one promise. What is only added leaves every line standing. */
-export function surfaceOf(clew) {
+interface Schema {
+  type?: string | string[];
+  enum?: unknown[];
+  required?: string[];
+  properties?: Record<string, Schema>;
+  items?: Schema;
+  anyOf?: Schema[];
+}
+
+/** All that a program can depend on: commands, routes, the inputs of operations and tools, and the library's types. */
+export function surfaceOf(clew: Clew): string {
   const { program, act } = rootCommand({});
   addCommands(program, act);
   // With no built web app there, its files are not among the routes.
   const { routes } = buildApp(clew, "", { ...clew.serverSettings({}), built: ROOT });
 
-  const lines = [
+  const facts: Fact[] = [
     ...ofCommand(program, "clew"),
     ...routes
-      .filter(({ method, path }) => path !== "/*" || method !== "ALL")
-      .map(({ method, path }) => `route ${method} ${path}`),
-    ...OPERATIONS.flatMap((operation) =>
-      ofSchema(jsonSchemaOf(servedInput(operation)), `operation ${operation.name} (${operation.access ?? "owner"})`),
+      .filter(({ method }) => method !== "ALL")
+      .map(({ method, path }): Fact => [`route .${path}`, `"${method}"`]),
+    ...OPERATIONS.flatMap((operation): Fact[] => {
+      const path = `operation .${operation.name.replace(" ", "/")}`;
+      return [
+        [path, `"${operation.access ?? "owner"}"`],
+        ...ofSchema(jsonSchemaOf(servedInput(operation)), `${path} (0)`),
+      ];
+    }),
+    ...[...READING_TOOLS, ...WRITING_TOOLS].flatMap(({ name, parameters }) =>
+      ofSchema(parameters, `tool .${name} (0)`),
     ),
-    ...[...READING_TOOLS, ...WRITING_TOOLS].flatMap(({ name, parameters }) => ofSchema(parameters, `tool ${name}`)),
+  ];
+  const scopeFlags = Object.keys(SCOPE).map((name): Fact => ["", `--${name}=`]);
+
+  return textOf([
+    ...sharing(sharing(facts, "@scope-flags", scopeFlags), "@scope", ofSchema(jsonSchemaOf(z.object(SCOPE)), "")),
     ...ofTypes(["index", "langchain", "ai-sdk"].map((entry) => `${DIST}/${entry}.d.ts`)),
-  ];
-  return [...new Set(lines)].sort();
+  ]);
 }
 
-function ofCommand(command, name) {
-  const needed = command.registeredArguments.filter(({ required }) => required).length;
+function ofCommand(command: Command, path: string): Fact[] {
   return [
-    `${name} needs ${needed} arguments`,
-    ...command.registeredArguments.map((argument, place) => `${name} argument ${place} ${argument.name()}`),
-    ...command.options.map(
-      ({ short, long, required }) => `${name} ${[short, long].filter(Boolean).join(" ")}${required ? " VALUE" : ""}`,
+    [`${path} (flags)?`, "--help"],
+    ...command.options.flatMap(({ short, long, required }) =>
+      [short ?? [], long ?? []].flat().map((flag): Fact => [`${path} (flags)?`, required ? `${flag}=` : flag]),
     ),
-    ...command.commands.flatMap((below) => ofCommand(below, `${name} ${below.name()}`)),
+    ...command.registeredArguments.flatMap(({ required, variadic }, place) =>
+      (variadic ? ["one", "more"] : ["one"]).map((count): Fact => [`${path} (${place})${required ? "" : "?"}`, count]),
+    ),
+    ...command.commands.flatMap((below) => ofCommand(below, `${path} .${below.name()}`)),
   ];
 }
 
-function ofSchema({ type, enum: choices, required = [], properties = {}, items, anyOf = [] }, name) {
-  return [
-    ...(choices ?? [type ?? []].flat()).map((each) => `${name}: ${each}`),
-    ...(type === "object" ? [`${name} needs [${required}]`] : []),
-    ...Object.entries(properties).flatMap(([field, schema]) => ofSchema(schema, `${name} ${field}`)),
-    ...[items ?? [], anyOf].flat().flatMap((schema) => ofSchema(schema, items ? `${name}[]` : name)),
+function ofSchema(
+  { type = [], enum: choices, required = [], properties = {}, items, anyOf = [] }: Schema,
+  path: string,
+): Fact[] {
+  const within = [
+    ...Object.entries(properties).flatMap(([field, schema]) =>
+      ofSchema(schema, `${path} .${field}${required.includes(field) ? "" : "?"}`),
+    ),
+    ...(items ? ofSchema(items, `${path} Array`) : []),
+    ...anyOf.flatMap((schema) => ofSchema(schema, path)),
   ];
+  const own = choices?.map((each) => JSON.stringify(each)) ?? [type].flat();
+  return within.length > 0 ? within : own.map((each): Fact => [path, each]);
 }
 
-/** Each export, and each member of every type of Clew's own that can be reached from one. */
-function ofTypes(entries) {
-  const options = {
-    strict: true,
-    skipLibCheck: true,
-    module: ts.ModuleKind.NodeNext,
-    target: ts.ScriptTarget.ES2023,
-    types: [],
-  };
-  const program = ts.createProgram(entries, options);
-  const checker = program.getTypeChecker();
-  const [lines, seen] = [[], new Set()];
-  const isOwn = (symbol) => symbol?.declarations?.some((each) => each.getSourceFile().fileName.startsWith(DIST));
-  const nameOf = (type) =>
-    [type.aliasSymbol, type.symbol]
-      .find((symbol) => isOwn(symbol) && !symbol.name.startsWith("__") && !(symbol.flags & ts.SymbolFlags.Method))
-      ?.name.replace(/\$\d+$/, "");
+/** Puts a shape's name at each path that has all of it. The shape's own paths are relative. */
+function sharing(facts: readonly Fact[], name: string, shape: readonly Fact[]): Fact[] {
+  const left = new Map(facts.map((fact) => [fact.join(": "), fact]));
+  const [[firstSteps]] = shape;
 
-  function describe(type, path) {
-    if (type.isUnion()) return type.types.forEach((each) => void describe(each, path));
-    const members =
-      type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection) ? type.getProperties().filter(isOwn) : [];
-    const [calls, name] = [type.getCallSignatures(), nameOf(type)];
-
-    if (members.length + calls.length === 0) {
-      const held = type.objectFlags & ts.ObjectFlags.Reference ? checker.getTypeArguments(type) : [];
-      lines.push(`type ${path}: ${held.length > 0 ? (type.symbol?.name ?? "tuple") : checker.typeToString(type)}`);
-      for (const each of [...held, type.getStringIndexType() ?? []].flat())
-        if (type.flags & ts.TypeFlags.Object) describe(each, `${path}<>`);
-      return;
-    }
-
-    if (name && name !== path) lines.push(`type ${path}: ${name}`);
-    if (seen.has(name ?? `${type.id} ${path}`) || path.length > 200) return;
-    seen.add(name ?? `${type.id} ${path}`);
-
-    for (const member of members.filter((each) => !each.name.startsWith("#")))
-      describe(
-        checker.getTypeOfSymbol(member),
-        `${name ?? path}.${member.name}${member.flags & ts.SymbolFlags.Optional ? "?" : ""}`,
-      );
-    for (const call of calls) {
-      for (const [place, parameter] of call.parameters.entries())
-        describe(checker.getTypeOfSymbol(parameter), `${name ?? path}(${place})`);
-      describe(call.getReturnType(), `${name ?? path}()`);
-    }
+  for (const [path] of facts.filter(([each]) => each.endsWith(firstSteps))) {
+    const holder = path.slice(0, path.length - firstSteps.length);
+    const keys = shape.map(([steps, leaf]) => `${holder}${steps}: ${leaf}`);
+    if (!keys.every((key) => left.has(key))) continue;
+    for (const key of keys) left.delete(key);
+    left.set(`${holder}: ${name}`, [holder, name]);
   }
-
-  for (const entry of entries)
-    for (const exported of checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(entry)))) {
-      const symbol = exported.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
-      lines.push(`export ${entry.slice(DIST.length + 1, -".d.ts".length)} ${exported.name}`);
-      if (symbol.flags & ts.SymbolFlags.Type) describe(checker.getDeclaredTypeOfSymbol(symbol), exported.name);
-      for (const each of symbol.flags & ts.SymbolFlags.Class
-        ? checker.getTypeOfSymbol(symbol).getProperties().filter(isOwn)
-        : [])
-        describe(checker.getTypeOfSymbol(each), `${exported.name}::${each.name}`);
-      if (symbol.flags & ts.SymbolFlags.Function) describe(checker.getTypeOfSymbol(symbol), exported.name);
-    }
-
-  // That a field is optional already says that it may be undefined.
-  return lines.filter((line) => !/\?: undefined$/.test(line));
+  return [...left.values(), ...shape.map(([steps, leaf]): Fact => [name + steps, leaf])];
 }
