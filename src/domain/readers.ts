@@ -3,7 +3,7 @@ import { ClewError } from "./errors.ts";
 export const GROUP_PREFIX = "group:";
 
 /** No person or group can have this name, so its view holds just what every caller may read. */
-export const ANYONE = GROUP_PREFIX;
+export const ANYONE = ":";
 
 const NAME = /^[^\s,:\p{C}](?:[^,:\p{C}]{0,126}[^\s,:\p{C}])?$/u;
 

@@ -19,7 +19,7 @@ export const SCHEMA_FORMATS = ["rdfs", "shacl"] as const;
 const LARGEST_EXAMPLES_MB = 5;
 
 /** Version 0 is the built-in `personal`. */
-export interface OntologyVersion {
+interface OntologyVersion {
   name: string;
   version: number;
   lockedAt: string | null;

@@ -37,7 +37,7 @@ export function breaksOf(promised: string, current: string): string[] {
     maker: (path === "type" ? "either" : "clew") as Maker,
   }));
 
-  // Breadth first, so that a shared shape is reported once, by its shortest path.
+  // Breadth first, so that the shortest path to a break is the first that is given.
   for (const { path, old, fresh, maker: giver } of queue) {
     const key = `${giver} ${before.idOf(old)} ${now.idOf(fresh)}`;
     if (seen.has(key)) continue;
