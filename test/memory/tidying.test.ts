@@ -61,6 +61,20 @@ describe("a contradiction", () => {
   });
 });
 
+it("takes a Logseq page that has no file for a page, and still flags a lost block or file", async () => {
+  const clew = await open();
+  const block = "((64f1c2aa-0000-4000-8000-000000000001))";
+  await clew.add(
+    folderOf({
+      "logseq/config.edn": "{}",
+      "pages/Boat.md": `- [[Sails]], #[[Spare parts]] and [the mast]([[Mast]])\n- ${block}\n- [plan](../assets/plan.pdf)`,
+    }),
+  );
+
+  const { flags } = await clew.lint({ only: "broken-link" });
+  expect(flags.map(({ citations }) => citations[0].quote)).toEqual([block, "[plan](../assets/plan.pdf)"]);
+});
+
 it("flags copies, broken links and orphans, and deletes only derived rows that belong to nothing", async () => {
   const store = newStore();
   const clew = await open({ store });
@@ -177,7 +191,9 @@ describe("time", () => {
       "jobs.md": "Mei Tanaka worked for Globex from 2019 to 2021. Mei Tanaka joined Initech in March 2022.",
     });
     const employers = async (asOf) =>
-      (await clew.graph.entity("Mei Tanaka", { asOf })).nodes.slice(1).map(({ name }) => name);
+      (await clew.graph.entity("Mei Tanaka", { period: { from: asOf, to: asOf } })).nodes
+        .slice(1)
+        .map(({ name }) => name);
     expect([await employers("2020"), await employers("2023")]).toEqual([["Globex"], ["Initech"]]);
     expect((await clew.ask("Who did Mei Tanaka work for as of June 2020?")).answer).toBe("Globex");
   });

@@ -1,0 +1,140 @@
+import { groupBy } from "../../algorithms/groups.ts";
+import { type Answer, completed, type Page, type Row } from "../../answer/answer.ts";
+import { describeMeasure, written } from "../../answer/plan/wording.ts";
+import type { Plan, Population } from "../../domain/plan.ts";
+import { joinsFacts } from "../../federation/divisible.ts";
+import { Sameness } from "../../federation/sameness.ts";
+import { byKey, paged, sumOf } from "../../graph/figures.ts";
+import { type Caveat, leftOut, tie } from "../../graph/population/caveats.ts";
+import { fieldValue, type WithFields } from "../../graph/population/member.ts";
+import { directAnswer, figuresOf, groupOf, leading } from "../../graph/population/tally.ts";
+
+const MOST_CITED = 5;
+
+export const JOINED_APART = "Each server used its own facts alone, so what takes facts from several is missed.";
+
+export type Answered = { server: string; result: Answer };
+
+const asMember = ({ entity }: Row): WithFields => ({ node: entity });
+
+/** One set or count from those of several servers. An entity that two of them have is counted once. */
+export function mergeMembers(answers: readonly Answered[], page: Page, isShort: boolean): Answer {
+  const { shape, plan, reading, telemetry } = answers[0]!.result;
+  const { measure, of } = plan;
+  const all = answers.flatMap(({ result }) => result.rows ?? []);
+  const distinct = distinctRows(all);
+  const rows = ranked(distinct, of);
+  const members = rows.map(asMember);
+
+  const cut = answers.filter(({ result }) => result.nextOffset !== undefined);
+  const otherwise = answers.filter(({ result }) => result.reading !== reading);
+  const isJoined = joinsFacts(plan);
+  const isWhole = !isShort && !isJoined && cut.length + otherwise.length === 0;
+
+  const figures = figuresOf(members, measure);
+  const groups = groupsOf(plan, members, all.length === distinct.length ? answers : undefined);
+  const shares = answers.map(({ server, result }) => `${written(result.count ?? 0)} at ${server}`).join(", ");
+  const twice = all.length > distinct.length ? `, of which ${written(all.length - distinct.length)} are the same` : "";
+  const figure = measure && figures[measure.is];
+  const worked = figure === undefined ? "" : ` Their ${describeMeasure(measure!)} is ${written(figure)}.`;
+  const cited = (
+    rows.length > 0
+      ? rows.flatMap((row) => row.citations.slice(0, 1))
+      : answers.flatMap(({ result }) => result.passages)
+  ).slice(0, MOST_CITED);
+
+  const caveats = caveatsOf(plan, members);
+
+  // One member settles a yes or a no, however many more there are.
+  const isSettled = isWhole || (plan.isYesOrNo && rows.length > 0 && otherwise.length === 0);
+  return completed({
+    status: "answered",
+    shape,
+    plan,
+    reading,
+    answer: isSettled ? directAnswer(plan, members, groups) : null,
+    ...(!isWhole && { partial: true }),
+    claims: [{ text: `${isWhole ? "" : "At least "}${written(rows.length)} found.${worked}`, citations: cited }],
+    passages: cited,
+    ...paged(rows, page),
+    ...figures,
+    ...(groups && { groups }),
+    notes: [
+      of?.first === undefined ? `Found ${shares}${twice}.` : [],
+      isJoined ? JOINED_APART : [],
+      caveats.map(({ note }) => note),
+      plan.groupBy && !groups ? "The servers' groups cannot be added up. Ask each with --server." : [],
+      ...cut.map(({ server, result }) => `Only the first ${written(result.nextOffset!)} of ${server} were taken.`),
+      ...otherwise.map(({ server, result }) => `At ${server} it was read as: ${result.reading}.`),
+      ...answers.map(({ server, result }) => ownNotes(result, plan).map((note) => `At ${server} alone: ${note}`)),
+    ].flat(),
+    ...(caveats.length > 0 && { caveats }),
+    telemetry: { planner: telemetry.planner, returned: Math.min(page.limit, rows.length) },
+  });
+}
+
+export function distinctRows(rows: readonly Row[]): Row[] {
+  const same = new Sameness();
+  for (const { entity } of rows) same.add(entity);
+  return Array.from(groupBy(rows, ({ entity }) => same.of(entity.id)).values(), joinedRow);
+}
+
+function joinedRow([first, ...others]: readonly Row[]): Row {
+  return others.reduce(
+    (row, { entity, citations }) => ({
+      entity: {
+        ...row.entity,
+        identifiers: { ...entity.identifiers, ...row.entity.identifiers },
+        attributes: { ...entity.attributes, ...row.entity.attributes },
+      },
+      citations: [...row.citations, ...citations],
+    }),
+    first!,
+  );
+}
+
+/** The first few of all are among the first few of each server. */
+function ranked(rows: readonly Row[], { order, first }: Partial<Population> = {}): Row[] {
+  if (!order || !("field" in order)) return rows.slice(0, first);
+  return leading(rows, (row) => fieldValue(asMember(row), order.field), order.descending, first);
+}
+
+function caveatsOf({ of, measure }: Plan, members: readonly WithFields[]): Caveat[] {
+  const lacking = measure ? members.filter((member) => fieldValue(member, measure.field) === undefined) : [];
+  return [
+    ...(of?.first !== undefined && members.length > of.first ? [tie(members.length, of.first)] : []),
+    ...(measure && lacking.length > 0 ? [leftOut(measure.field, written(lacking.length))] : []),
+  ];
+}
+
+/** What one server lacks of a member, or ties with it, another may settle. So `caveatsOf` says those afresh. */
+function ownNotes({ notes, caveats = [] }: Answer, { of, measure }: Plan): string[] {
+  const settled = caveats.filter(({ code, field }) =>
+    code === "tie" ? of?.first !== undefined : code === "left-out" && field === measure?.field,
+  );
+  return notes.filter((note) => !settled.some((caveat) => caveat.note === note));
+}
+
+/** Those by a member's own field are made again. Any others can only be added up, from servers that share no member. */
+function groupsOf(
+  { groupBy: grouping, measure }: Plan,
+  members: readonly WithFields[],
+  apart: readonly Answered[] | undefined,
+): Answer["groups"] {
+  if (!grouping) return undefined;
+  if (!grouping.reach) {
+    const groups = groupBy(members, (member) => groupOf(member, grouping)?.label).values();
+    const keyOf = (member: WithFields) => groupOf(member, grouping)?.key ?? null;
+    return Array.from(groups, (own) => ({ key: keyOf(own[0]!), ...figuresOf(own, measure) })).sort(byKey);
+  }
+  if (apart?.length === 1) return apart[0]!.result.groups;
+  // An average does not say how many values it is of.
+  if (!apart || measure?.is === "average") return undefined;
+
+  const all = apart.flatMap(({ result }) => result.groups ?? []);
+  return Array.from(groupBy(all, ({ key }) => (key === null ? null : String(key).toLowerCase())).values(), (own) => ({
+    key: own[0]!.key,
+    count: sumOf(own.map(({ count }) => count)),
+    ...(measure && { sum: sumOf(own.map(({ sum = 0 }) => sum)) }),
+  })).sort(byKey);
+}
