@@ -6,10 +6,11 @@ import {
   ATTEMPTS,
   backOff,
   endpointOf,
+  isLate,
   isOutOfCredit,
   isPassing,
   LONGEST_WAIT_MS,
-  post,
+  postWithin,
   REFUSALS,
   reasonIn,
   unreachable,
@@ -115,16 +116,15 @@ export class ServerEmbedder implements Embedder {
   async #attempt(input: string[], { role, signal }: Call): Promise<Attempt> {
     const { model, key, dimensions, timeoutSeconds = 120 } = this.#settings;
     const seconds = role === "query" ? Math.min(timeoutSeconds, FOR_A_QUESTION.seconds) : timeoutSeconds;
-    const stop = AbortSignal.any([AbortSignal.timeout(Math.ceil(seconds * 1000)), ...(signal ? [signal] : [])]);
+    const body = JSON.stringify({ model, input, dimensions });
     let response: Response;
     let text: string;
 
     try {
-      response = await post(this.#endpoint, key, JSON.stringify({ model, input, dimensions }), stop);
-      text = await response.text();
+      ({ response, text } = await postWithin(this.#endpoint, key, body, { seconds, signal }));
     } catch (error) {
       signal?.throwIfAborted();
-      return { cause: stop.aborted ? `did not answer within ${seconds} s` : unreachable(error) };
+      return { cause: isLate(error) ? `did not answer within ${seconds} s` : unreachable(error) };
     }
     if (response.ok) return { vectors: this.#vectorsIn(text, input.length) };
 

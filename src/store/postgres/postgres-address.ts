@@ -32,6 +32,13 @@ export function parseAddress(written: string): PostgresAddress {
   const location = `postgres://${user}${url.host}${url.pathname}${schema === "clew" ? "" : `?schema=${schema}`}`;
   const secrets = [url.password, new URLSearchParams(`p=${url.password}`).get("p"), url.searchParams.get("password")];
 
+  // The driver takes these for verify-full, and prints a long warning that says so.
+  if (
+    /^(?:prefer|require|verify-ca)$/.test(url.searchParams.get("sslmode") ?? "") &&
+    !url.searchParams.has("uselibpqcompat")
+  )
+    url.searchParams.set("sslmode", "verify-full");
+
   url.searchParams.delete("schema");
   return {
     connectionString: url.href,

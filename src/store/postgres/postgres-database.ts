@@ -80,6 +80,19 @@ export class PostgresDatabase implements Database {
         );
       });
 
+      // A schema that may not be used is dropped from the path without a word, and what it holds then seems to be missing.
+      const [closed] = await sql.all<{ name: string }>(
+        `select nspname as name from pg_namespace
+         where (nspname = ? or oid in (select extnamespace from pg_extension where extname = 'vector'))
+           and not has_schema_privilege(oid, 'usage')`,
+        this.#address.schema,
+      );
+      if (closed)
+        throw this.#unfit(
+          `does not let this user use the schema ${closed.name}`,
+          "Grant it USAGE on that schema, or the role that owns it. docs/postgresql.md has the statements.",
+        );
+
       await sql.run(this.#settings());
       if ((await sql.all("select 1 where to_regtype('halfvec') is not null")).length === 0) {
         throw this.#unfit("has a pgvector older than 0.7", "Upgrade it, then run `ALTER EXTENSION vector UPDATE`.");

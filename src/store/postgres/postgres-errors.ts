@@ -13,11 +13,20 @@ const EXPLANATIONS: [RegExp, ClewError["code"], string, string][] = [
   ],
   [/^3D000/, "store-unavailable", "has no database of that name", "Create it with `createdb`, or correct the address."],
   [
-    /^42501/,
+    // A schema that may not be used is left off the path, so its tables seem to be missing.
+    /^42501|^42P01.*"migrations"/,
     "store-unavailable",
     "denied this user a privilege that Clew needs",
-    "Grant it CREATE on the database, and the use of Clew's schema.",
+    "Grant it CREATE on the database, or the role that made the store. docs/postgresql.md has the statements.",
   ],
+  [/does not support SSL/, "store-unavailable", "does not offer TLS", "Switch it on there, or leave sslmode out."],
+  [
+    /CERT|UNABLE_TO_VERIFY/,
+    "store-unavailable",
+    "has a certificate that cannot be checked",
+    "Use the host that it names, and give its authority's file as sslrootcert in the address.",
+  ],
+  [/^42P07/, "store-unavailable", "has other tables in that schema", "Name one for Clew alone with ?schema=."],
   [/^25006/, "store-unavailable", "is read-only", "Connect to the primary server."],
   [/^53100/, "store-full", "has no disk space left", `Free some and run the command again. ${SAFE}`],
   [/^53300/, "store-busy", "has too many connections", "Close some, or raise max_connections."],
