@@ -9,6 +9,7 @@ import { type Retrieval, retrieve } from "../../src/retrieve/retrieve.ts";
 import { WEIGHTS } from "../../src/retrieve/weights/weights.ts";
 import { holdsAnswer } from "../../src/text/answers.ts";
 import {
+  fittedNoteSets,
   inSmallCollections,
   type Labelled,
   noteSets,
@@ -46,7 +47,7 @@ export async function fitAnswering(data: string): Promise<void> {
   const collections = [squad!, hotpot!, noteSets()[0]!].map(inSmallCollections);
   const cut = [collections[0]!, collections[2]!].map((set) => lesson(withoutTheAnswer(set), 2));
   const tiny = [...collections.map((set) => lesson(set, 1)), ...cut];
-  const lessons = [...halved, ...whole, ...tiny, ...noteSets().map((set) => lesson(set, 2))];
+  const lessons = [...halved, ...whole, ...tiny, ...fittedNoteSets().map((set) => lesson(set, 2))];
 
   const full = await casesOf(lessons, EVERY_MODEL);
   const bare = [...(await casesOf(lessons, [])), ...(await casesOf(lessons, ["embedder"]))];

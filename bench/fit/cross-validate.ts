@@ -13,7 +13,7 @@ export interface Asked extends Example {
 }
 
 /** Each example with its rows' scores from a network that did not see it. Every form of one question is in one fold. */
-export function crossValidated(examples: readonly Asked[], plan: Plan): (Asked & { scores: number[] })[] {
+function crossValidated(examples: readonly Asked[], plan: Plan): (Asked & { scores: number[] })[] {
   const foldOf = ({ labelled }: Asked) => Math.floor(draw(`fold ${labelled.id}`) * FOLDS);
 
   return Array.from({ length: FOLDS }).flatMap((_, fold) => {

@@ -7,9 +7,9 @@ import { CACHE } from "./paths.ts";
 import { RESULTS, type Searcher } from "./recall.ts";
 import { MODELS } from "./stores.ts";
 
-export type PeerName = "minisearch" | "lancedb";
+type PeerName = "minisearch" | "lancedb";
 
-export interface PeerRow {
+interface PeerRow {
   key: string;
   title: string;
   text: string;
@@ -17,7 +17,7 @@ export interface PeerRow {
   vector?: Float32Array;
 }
 
-export interface Peer {
+interface Peer {
   build(rows: readonly PeerRow[], path: string): Promise<void>;
   open(
     path: string,

@@ -7,7 +7,7 @@ export const CLI = join(ROOT, "dist", "cli.js");
 /** Timed processes run the build, with no TypeScript loader. */
 export const PLAIN_ENV = { ...process.env, NODE_OPTIONS: "" };
 
-export interface Run {
+interface Run {
   seconds: number;
   /** The most memory that the process and its children held together, sampled five times a second. */
   peakMb: number;

@@ -21,7 +21,7 @@ const labelOf = (triple: Triple): string =>
     .toLowerCase()
     .replace(/[\s_]+/g, "");
 
-export interface Tally {
+interface Tally {
   right: number;
   found: number;
   gold: number;

@@ -10,7 +10,7 @@ import type { Steps } from "./steps.ts";
 const EDGES_FOLLOWED = 40_000_000;
 const FEWEST_STARTS = 48;
 
-export interface Betweenness {
+interface Betweenness {
   /** For each node, the share of the shortest paths between other nodes that pass through it. Weights play no part. */
   shares: Float64Array;
   isExact: boolean;

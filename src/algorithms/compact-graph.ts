@@ -14,7 +14,7 @@ export interface CompactGraph {
   readonly weights: Float64Array;
 }
 
-export interface EdgeList {
+interface EdgeList {
   readonly sources: ArrayLike<number>;
   readonly targets: ArrayLike<number>;
   /** Each is above 0. The default is 1. */

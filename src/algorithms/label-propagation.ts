@@ -16,7 +16,7 @@ export function* labelPropagation(graph: CompactGraph, random: Random): Steps<Gr
   return componentsOf(graph, labels);
 }
 
-export interface Propagation {
+interface Propagation {
   rounds: number;
   /** No node joins a label whose nodes would then have more than `most` of these sizes in all. */
   room?: { sizes: Float64Array; most: number };

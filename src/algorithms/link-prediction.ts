@@ -20,7 +20,7 @@ const VOTERS = 30;
 const OWN_VOTE = 0.3;
 
 /** Each gives a score for every node, where higher is likelier and 0 or less is no reason at all. */
-export interface Predictor {
+interface Predictor {
   /** From 0 to 1: how like this node each is. */
   alike(node: number): Float64Array;
   /** How likely a link between this node and each is. */

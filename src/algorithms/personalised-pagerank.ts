@@ -3,7 +3,7 @@ export interface Arc {
   weight: number;
 }
 
-export interface Walk {
+interface Walk {
   /** For each node from 0, the arcs that leave it. */
   arcs: readonly (readonly Arc[])[];
   /** For each node, how much of a fresh start falls on it, on any scale. */

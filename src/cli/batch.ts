@@ -2,7 +2,7 @@ import { ClewError } from "../domain/errors.ts";
 import { questionLines } from "../sources/files/json-lines.ts";
 import { resolvePath } from "../sources/source-uri.ts";
 
-export type BatchLine = { id: unknown; question: string; collection?: string } | { id: unknown; error: ClewError };
+type BatchLine = { id: unknown; question: string; collection?: string } | { id: unknown; error: ClewError };
 
 /** The questions of a batch file. A bad line is an error of its own, and stops no other. */
 export async function* readBatch(file: string): AsyncIterable<BatchLine> {

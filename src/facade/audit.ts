@@ -27,7 +27,7 @@ export class Audit {
   list({ person, since, until, limit = 100 }: AuditOptions = {}): Promise<AuditEntry[]> {
     return this.#asOwner((log) =>
       log.read({
-        caller: person === undefined ? undefined : parseName(person, "person"),
+        person: person === undefined ? undefined : parseName(person, "person"),
         from: periodOf("since", since)?.from,
         to: periodOf("until", until)?.to,
         limit: wholeNumber("limit", limit, MOST_ENTRIES),

@@ -65,7 +65,7 @@ export class Caller {
     cited: readonly { document: DocumentRef }[],
   ): void {
     this.connection.audit.record({
-      caller: this.name ?? null,
+      person: this.name ?? null,
       operation,
       question,
       outcome,

@@ -1,4 +1,5 @@
-import { noteEmptyGroups, requireKnownSource } from "../ingest/register-sources.ts";
+import { noteEmptyGroups, noteLookalikes } from "../ingest/reader-notices.ts";
+import { requireKnownSource } from "../ingest/register-sources.ts";
 import { readSources } from "../store/directory.ts";
 import { saveSource } from "../store/repositories/sources.ts";
 import { readersFrom } from "./arguments.ts";
@@ -22,8 +23,10 @@ export class Readers {
   /** It holds from the next read on, in every process. */
   set(source: string, readers: string | readonly string[] | null): Promise<void> {
     return this.#caller.write("change readers", async (sql, { cwd, onNotice }) => {
-      const record = requireKnownSource(await readSources(sql), source, cwd);
+      const fix = "`clew readers list` lists them. One note takes its own from `readers:` in its front matter.";
+      const record = requireKnownSource(await readSources(sql), source, cwd, fix);
       const names = readers === null ? null : readersFrom(readers);
+      await noteLookalikes(sql, names ?? [], onNotice);
       await saveSource(sql, { ...record, readers: names });
       await noteEmptyGroups(sql, names ?? [], onNotice);
     });

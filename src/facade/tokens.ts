@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { ClewError } from "../domain/errors.ts";
 import { parseName } from "../domain/readers.ts";
+import { noteLookalikes } from "../ingest/reader-notices.ts";
 import { enrol } from "../store/repositories/people.ts";
 import { deleteToken, findToken, listTokens, saveToken, type Token } from "../store/repositories/tokens.ts";
 import { storable } from "../text/decode.ts";
@@ -30,7 +31,7 @@ export class Tokens {
 
   /** Makes a token for a person, who is added if they are new, or with `null` for the owner. Its secret is told only here. */
   create(person: string | null, options: { label?: string; days?: number } = {}): Promise<Token & { token: string }> {
-    return this.#caller.write(ACTION, async (sql) => {
+    return this.#caller.write(ACTION, async (sql, { onNotice }) => {
       const { label = "", days } = options;
       const life = days === undefined ? undefined : wholeNumber("The number of days", days, 36_500) * DAY_MS;
       const made: Token = {
@@ -42,16 +43,18 @@ export class Tokens {
       };
 
       const token = newSecret();
-      if (made.person !== null) await enrol(sql, [made.person], []);
+      const people = made.person === null ? [] : [made.person];
+      await noteLookalikes(sql, people, onNotice);
+      if (people.length > 0) await enrol(sql, people, []);
       await saveToken(sql, hashOfSecret(token), made);
       return { ...made, token };
     });
   }
 
-  /** Every server refuses the token from its next request on. */
+  /** Every server refuses the token from its next request on. One that has leaked may be given by its secret. */
   revoke(id: string): Promise<void> {
     return this.#caller.write(ACTION, async (sql) => {
-      if (!(await deleteToken(sql, storable(id))))
+      if (!(await deleteToken(sql, storable(id), hashOfSecret(id))))
         throw new ClewError("not-found", "No token has that id.", "`clew token list` gives the ids.");
     });
   }

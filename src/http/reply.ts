@@ -10,7 +10,7 @@ const PROGRESS_EVERY_MS = 100;
 /** Proxies close a connection that has been silent for a minute or so. */
 const SILENT_FOR_AT_MOST_MS = 15_000;
 
-export type Send = (data: unknown, event?: string) => void;
+type Send = (data: unknown, event?: string) => void;
 
 export function explainTo({ var: { visitor, options } }: Exchange, thrown: unknown): Explained {
   return explain(thrown, visitor?.name === null, options.log);

@@ -20,7 +20,7 @@ const TIMEOUTS = {
   connectionsCheckingInterval: 5000,
 };
 
-export interface RunningServer {
+interface RunningServer {
   url: string;
   /** The owner's, until it stops. */
   token: string;

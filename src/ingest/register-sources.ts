@@ -1,20 +1,17 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ClewError } from "../domain/errors.ts";
-import type { Notice } from "../domain/progress.ts";
-import { GROUP_PREFIX } from "../domain/readers.ts";
 import type { Failure, SourceOptions } from "../domain/source.ts";
 import type { Located } from "../sources/registry.ts";
 import { pathOf, sourceUri, spellingsOf } from "../sources/source-uri.ts";
 import { STATEMENTS } from "../sources/statements.ts";
-import type { Sql } from "../store/database.ts";
 import { isCalled, readSources, type SourceRecord } from "../store/directory.ts";
 import { readRulings } from "../store/graph/decisions.ts";
-import { listGroups } from "../store/repositories/people.ts";
 import { reshelveWithin } from "../store/repositories/shelves.ts";
 import { clearExclusions, saveSource } from "../store/repositories/sources.ts";
 import { contentHash } from "../text/hash.ts";
 import type { IngestContext } from "./context.ts";
+import { noteEmptyGroups, noteLookalikes } from "./reader-notices.ts";
 
 export interface Placement {
   collections: string[];
@@ -107,6 +104,7 @@ export function register(
 
   return context.store.write(async (sql) => {
     const known = (await readSources(sql)).find((other) => other.id === id);
+    if (!context.isGuest) await noteLookalikes(sql, placement.readers ?? [], context.onNotice);
 
     await saveSource(
       sql,
@@ -129,22 +127,6 @@ export function register(
   }, context);
 }
 
-/** A misspelt group would otherwise lock everyone out without a word. */
-export async function noteEmptyGroups(
-  sql: Sql,
-  readers: readonly string[],
-  onNotice?: (notice: Notice) => void,
-): Promise<void> {
-  for (const { name, members } of await listGroups(sql)) {
-    // Those of Memos' audiences never have members.
-    if (members.length > 0 || /^memos-(?:users|public)$/.test(name) || !readers.includes(GROUP_PREFIX + name)) continue;
-    onNotice?.({
-      code: "empty-group",
-      message: `The group ${name} has no members yet. Add some with \`clew group add\`.`,
-    });
-  }
-}
-
 /** The one stored source that a path or a name means. */
 export function findSource(sources: readonly SourceRecord[], given: string, cwd: string): SourceRecord | undefined {
   const exact = sources.find((source) => spellingsOf(given, cwd).includes(source.uri));
@@ -159,12 +141,13 @@ export function findSource(sources: readonly SourceRecord[], given: string, cwd:
   );
 }
 
-export function requireKnownSource(sources: readonly SourceRecord[], given: string, cwd: string): SourceRecord {
+export function requireKnownSource(
+  sources: readonly SourceRecord[],
+  given: string,
+  cwd: string,
+  fix = "`clew status` lists them, and `clew add` adds one.",
+): SourceRecord {
   const source = findSource(sources, given, cwd);
   if (source) return source;
-  throw new ClewError(
-    "not-found",
-    `${given} is not a source of this store.`,
-    "`clew status` lists them, and `clew add` adds one.",
-  );
+  throw new ClewError("not-found", `${given} is not a source of this store.`, fix);
 }

@@ -7,7 +7,7 @@ import * as sources from "../store/repositories/sources.ts";
 import { Batch } from "./batch.ts";
 import { ItemReader, type ReadContext, type Tally } from "./item-reader.ts";
 
-export interface SourceTally extends Tally {
+interface SourceTally extends Tally {
   /** All that it has now. */
   items: Item[];
 }

@@ -48,7 +48,7 @@ export interface SyncReport {
   earlierFailures: number;
 }
 
-export interface SyncPlan extends Stages {
+interface SyncPlan extends Stages {
   /** Absent for every source. */
   ids?: readonly string[];
   reuseVectors?: boolean;

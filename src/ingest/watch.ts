@@ -8,7 +8,7 @@ import { type FirstStage, laterStages, type Stages } from "./later-stages.ts";
 import { Repeater } from "./repeater.ts";
 import { readSourcesNow, reportOf, type SyncReport } from "./sync-sources.ts";
 
-export interface WatchPlan extends Stages {
+interface WatchPlan extends Stages {
   /** Absent for every source, and then those that are added meanwhile are followed too. */
   ids?: readonly string[];
   /** How often every source is synced, whether or not anything was noticed. */

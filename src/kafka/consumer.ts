@@ -47,7 +47,7 @@ export interface Delivery {
   reply(key: string, report: object): void;
 }
 
-export interface Taker {
+interface Taker {
   /** Resolves once the store has committed them. If it throws, they come again. */
   take(deliveries: Delivery[]): Promise<void>;
   onBatch?(batch: { taken: number; dead: number }): void;

@@ -12,7 +12,7 @@ import type { GraphTarget } from "./target.ts";
 /** One process feeds a mirror at a time. One that is killed keeps the others out for this long. */
 const HELD_MS = 15_000;
 
-export interface Round extends Feeding {
+interface Round extends Feeding {
   secret?: string;
   /** The embedder's. */
   model?: string;

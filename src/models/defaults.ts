@@ -7,7 +7,7 @@ export const DEFAULT_MODELS = {
   reader: "deepset/tinyroberta-squad2",
 } as const;
 
-export interface Pin {
+interface Pin {
   revision: string;
   weights: string;
   sha256: string;

@@ -6,7 +6,7 @@ import { RemoteModel } from "./remote-model.ts";
 import { type Encoder, Session } from "./session.ts";
 import { Tokenizer } from "./tokenizer.ts";
 
-export interface Loaded {
+interface Loaded {
   session: Encoder;
   tokenizer: Tokenizer;
 }

@@ -132,7 +132,7 @@ export const tokenList = operation({
 export const tokenRevoke = operation({
   name: "token revoke",
   summary: "Have every server refuse a token from now on",
-  input: z.object({ id: text("ID", "as `clew token list` gives it") }),
+  input: z.object({ id: text("ID", "as `clew token list` gives it, or the token itself") }),
   async run(clew, { id }) {
     await clew.tokens.revoke(id);
     return { tokens: await clew.tokens.list() };

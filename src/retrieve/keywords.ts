@@ -11,7 +11,7 @@ const B = 0.6;
 const QUALITY_FACTORS = [1, 0.9, 0.6, 0.8];
 
 /** How one unit matches the question's words. */
-export interface Match {
+interface Match {
   /** BM25 term by term, in the question's order, divided by the question's total idf. */
   weights: number[];
   bm25: number;

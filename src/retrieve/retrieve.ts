@@ -55,7 +55,7 @@ export interface Retrieval {
   latencies: Record<string, number>;
 }
 
-export interface RetrievalRequest {
+interface RetrievalRequest {
   text: string;
   view: ViewRequest;
   mode: Mode;

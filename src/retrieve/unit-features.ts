@@ -11,7 +11,7 @@ const CONTENDERS = { fromChains: 16, alone: 10 };
 /** Log odds are cut off here: further behind than this is all the same. */
 const FLOOR = -12;
 
-export interface Contender {
+interface Contender {
   unit: number;
   features: Record<string, number>;
 }

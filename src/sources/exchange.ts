@@ -12,7 +12,7 @@ export interface Request {
   signal?: AbortSignal;
 }
 
-export interface Reply {
+interface Reply {
   response: Response;
   body: Buffer;
 }

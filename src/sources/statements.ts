@@ -4,7 +4,7 @@ import { contentHash } from "../text/hash.ts";
 
 export const STATEMENTS = { kind: "statements", uri: "clew:statements" };
 
-export interface StoredStatement {
+interface StoredStatement {
   at: string;
   text: string;
   statement: Statement;

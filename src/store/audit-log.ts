@@ -10,7 +10,7 @@ export interface AuditEntry {
   /** An ISO time. */
   at: string;
   /** Null is the owner. */
-  caller: string | null;
+  person: string | null;
   operation: "search" | "ask" | "context" | "correlate" | "show" | "graph" | "code" | "links";
   question: string;
   outcome: string;
@@ -18,8 +18,8 @@ export interface AuditEntry {
   documents: { id: string; uri: string }[];
 }
 
-export interface AuditFilter {
-  caller?: string;
+interface AuditFilter {
+  person?: string;
   from?: number;
   to?: number;
   limit: number;
@@ -48,18 +48,18 @@ export class AuditLog {
   }
 
   /** Newest first. */
-  async read({ caller, from = 0, to = Number.MAX_SAFE_INTEGER, limit }: AuditFilter): Promise<AuditEntry[]> {
+  async read({ person, from = 0, to = Number.MAX_SAFE_INTEGER, limit }: AuditFilter): Promise<AuditEntry[]> {
     await this.#backlog.flush();
 
     type Row = Omit<AuditEntry, "at" | "documents"> & { at: number; documents: string };
     const rows = await this.#store.read(async (sql) =>
       sql.all<Row>(
-        `select at, caller, operation, question, outcome, documents from audit
-         where at >= ? and at <= ? ${caller === undefined ? "" : "and caller = ?"}
+        `select at, caller as person, operation, question, outcome, documents from audit
+         where at >= ? and at <= ? ${person === undefined ? "" : "and caller = ?"}
          order by at desc, id desc limit ?`,
         Math.max(from, await keptSince(sql)),
         to,
-        ...(caller === undefined ? [] : [caller]),
+        ...(person === undefined ? [] : [person]),
         limit,
       ),
     );
@@ -81,8 +81,9 @@ export class AuditLog {
 let count = 0;
 
 async function saveEntries(sql: Sql, entries: readonly AuditEntry[]): Promise<void> {
-  const rows = entries.map((entry) => ({
+  const rows = entries.map(({ person, ...entry }) => ({
     ...entry,
+    caller: person,
     // The count keeps the entries of one millisecond in order.
     id: `${(count++).toString(36).padStart(6, "0")}-${randomUUID()}`,
     at: Date.parse(entry.at),

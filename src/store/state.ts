@@ -44,7 +44,7 @@ export async function take(sql: Sql, counter: Counter, count = 1): Promise<numbe
   return row!.last - count + 1;
 }
 
-export interface Change {
+interface Change {
   /** A document's id, `access`, `decisions` or `memory`. */
   subject: string;
   kind: "put" | "remove" | "access" | "decision" | "memory";

@@ -15,7 +15,7 @@ import { type Snapshot, ViewReader } from "./view-reader.ts";
 
 const MOST_REMEMBERED_VIEWS = 32;
 
-export interface StoreOptions {
+interface StoreOptions {
   /** An index outside the store, and the model whose vectors it holds. */
   mirrored?: { index: VectorIndex; model: string };
   usesHnsw?: boolean;

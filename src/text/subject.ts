@@ -3,7 +3,7 @@ import { capitalisedMentions, longestOnly, MOST_WORDS_IN_A_NAME, nameOf } from "
 import { isCapitalised, type Word, wordsOf } from "./words.ts";
 
 /** What a text opens by speaking of. Each is in the form that `nameOf` gives. */
-export interface Subject {
+interface Subject {
   /** As it is introduced: "Mary Ann Evans (1819–1880), known as George Eliot, was …" gives "mary ann evans". */
   introduced: string[];
   /** The names that the introduction goes on to give: "george eliot". */

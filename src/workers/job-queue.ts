@@ -13,7 +13,7 @@ export const LEASE_SECONDS = 15;
 
 const KEPT_DAYS = 365;
 
-export interface DeadJob {
+interface DeadJob {
   id: string;
   task: Task;
   error: string;

@@ -182,6 +182,9 @@ describe("tokens", () => {
     expect(made.filter(({ token }) => stored.includes(token.slice(5)))).toEqual([]);
 
     await clew.tokens.revoke(made[0].id);
+    const leaked = await clew.tokens.create("d");
+    await clew.tokens.revoke(leaked.token);
+    expect(await clew.tokens.verify(leaked.token)).toBeUndefined();
     await clew.people.remove("c");
     vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 2 * 86_400_000 });
     expect(await names()).toEqual(["signed-out", "signed-out", "signed-out", null]);

@@ -145,6 +145,17 @@ it("lets no one but the owner change the store, or read what is about other peop
   for (const attempt of attempts) await expect(attempt()).rejects.toMatchObject({ code: "owner-only" });
 });
 
+it("says so when a new person's name is one slip from a known one", async () => {
+  const notices = [];
+  const clew = await open({ onNotice: ({ message }) => notices.push(message) });
+  const folder = folderOf({ "a.md": "A boat." });
+  await clew.add(folder, { readers: "alice, robert" });
+  await clew.tokens.create("alice");
+  await clew.tokens.create("alcie");
+  await clew.readers.set(folder, "robort, maria");
+  expect(notices.map((message) => /meant (\w+)/.exec(message)?.[1])).toEqual(["alice", "robert"]);
+});
+
 describe("the audit log", () => {
   it("records who asked what, and which documents they were given", async () => {
     const clew = await open();
@@ -155,9 +166,9 @@ describe("the audit log", () => {
 
     const documents = [{ id: document.id, uri: document.uri }];
     expect(await clew.audit.list()).toMatchObject([
-      { caller: null, operation: "search", question: "boat", documents },
-      { caller: "alice", operation: "ask", question: "boat'; drop table audit; --\ufffd", documents },
-      { caller: "bob", operation: "show", documents },
+      { person: null, operation: "search", question: "boat", documents },
+      { person: "alice", operation: "ask", question: "boat'; drop table audit; --\ufffd", documents },
+      { person: "bob", operation: "show", documents },
     ]);
     expect(await clew.audit.list({ person: "bob" })).toHaveLength(1);
     expect(await clew.audit.list({ until: "2001" })).toEqual([]);

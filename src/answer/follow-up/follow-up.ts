@@ -14,7 +14,7 @@ const MOST_TRIED = 6;
 /** A longer question stands by itself, and is not followed up. */
 const LONGEST_FOLLOW_UP = 300;
 
-export interface Asker {
+interface Asker {
   consult(question: string): Promise<Routed>;
   answer(question: string): Promise<Answer>;
 }

@@ -26,7 +26,7 @@ const NAMES_NOTHING = wordSet(`
   can could will would should be been list show tell give find count summarise summarize explain describe me us i we you please
   about of for in on at to from with by under all the a an not`);
 
-export interface Pronoun {
+interface Pronoun {
   /** Those of some topics that it may stand for, the likeliest first. */
   among(topics: readonly Topic[]): Topic[];
   /** The question with a topic in its place. */

@@ -23,7 +23,7 @@ const WANTS_A_TIME = /^when\b|\b(?:what|which) (?:year|date)\b/i;
 const WANTS_A_THING = /^(?:who|where)\b/i;
 const WANTS_YES_OR_NO = /^(?:is|are|was|were|do|does|did|has|have|can)\b/i;
 
-export interface Means {
+interface Means {
   analyzer: Analyzer;
   /** It is only loaded if the question's own words do not settle it. */
   reader(): Promise<Reader | undefined>;

@@ -1,6 +1,6 @@
 import { type Draft, type Item, isCue, type Thing } from "./draft.ts";
 
-export interface Amount {
+interface Amount {
   thing: Thing;
   field: string;
 }

@@ -12,7 +12,7 @@ const MOST_WORDS = 4;
 const NEAR_WORDS = 4;
 
 /** The words of a question that say what is asked for, as against those that only describe the way there. */
-export interface Focus {
+interface Focus {
   /** The places of its terms. */
   terms: number[];
   /** Of the noun in "what team" or "which Irish band". */

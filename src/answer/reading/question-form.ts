@@ -3,7 +3,7 @@ import { countriesIn, countryNames } from "../../text/countries.ts";
 import { MONTH_NAMES } from "../../text/periods.ts";
 
 /** What an English question asks for, as far as its wording tells. */
-export interface QuestionForm {
+interface QuestionForm {
   wants: "date" | "number" | "name" | "place" | "nationality" | "manner" | "yes-or-no" | "anything";
   /** It offers alternatives: "Which is older, A or B?" */
   isChoice: boolean;

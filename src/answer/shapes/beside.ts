@@ -12,7 +12,7 @@ import { identifiersIn } from "./guards.ts";
 const PASSAGES = 5;
 
 /** What the passages have for a question that the graph has answered. */
-export interface Beside {
+interface Beside {
   passages: Citation[];
   /** A sentence of prose that has all the question's words, and that the graph made nothing of. */
   statement?: Citation;

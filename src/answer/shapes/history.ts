@@ -39,7 +39,7 @@ const EXACT = 3;
 /** A commit's line that lists a file which is not a note or a picture. */
 const NOT_PROSE = /^(?:added|changed|removed): .*\.(?!(?:md|markdown|txt|org|rst|pdf|png|jpe?g)\b)\w+(?:, |$)/m;
 
-export interface HistoryQuestion {
+interface HistoryQuestion {
   change: (typeof CHANGES)[number];
   what: string;
   asked: "date" | "author" | "commit";

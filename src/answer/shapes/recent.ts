@@ -8,7 +8,7 @@ const WHAT_IS_NEW = new RegExp(
   "i",
 );
 
-export interface RecentQuestion {
+interface RecentQuestion {
   /** Empty where it asks of everything. */
   subject: string;
   days: Days;

@@ -81,8 +81,8 @@ export function renderAudit(
 }
 
 function entriesOf(entries: readonly AuditEntry[], screen: Screen): string[] {
-  return entries.flatMap(({ at, caller, operation, question, outcome, documents }) => [
-    `${screen.dim(`${at.slice(0, 19).replace("T", " ")}Z`)}  ${screen.bold(safeLine(caller ?? "(owner)"))}  ${operation}  ` +
+  return entries.flatMap(({ at, person, operation, question, outcome, documents }) => [
+    `${screen.dim(`${at.slice(0, 19).replace("T", " ")}Z`)}  ${screen.bold(safeLine(person ?? "(owner)"))}  ${operation}  ` +
       `"${shorten(safeLine(question), 200)}"  ${screen.dim(outcome)}`,
     ...documents.slice(0, DOCUMENTS_AN_ENTRY).map((document) => `    ${screen.cyan(placeOf(document.uri))}`),
     ...(documents.length > DOCUMENTS_AN_ENTRY

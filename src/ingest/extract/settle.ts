@@ -8,7 +8,7 @@ import type { DocumentGraph, ExtractableDocument, Place } from "../../store/grap
 import { placeFinder } from "../../text/lines.ts";
 
 /** What people decided of single quotes, by fingerprint. The latest decision holds. */
-export type Verdicts = ReadonlyMap<string, Ruling & { fingerprints: string[] }>;
+type Verdicts = ReadonlyMap<string, Ruling & { fingerprints: string[] }>;
 
 export function verdictsOf(decisions: readonly { ruling: Ruling }[]): Verdicts {
   return new Map(

@@ -4,7 +4,7 @@ import { cutBlock } from "./cut-block.ts";
 import { Outline } from "./outline.ts";
 import { sizeOf } from "./size.ts";
 
-export interface Passage extends Span {
+interface Passage extends Span {
   headings: string[];
   anchors: string[];
 }

@@ -10,7 +10,7 @@ import { packBlocks } from "./pack-blocks.ts";
 /** How this was chosen is in docs/benchmarks.md. */
 export const UNIT_TOKENS = 180;
 
-export interface Split {
+interface Split {
   units: Unit[];
   /** The lines on which passages start that are not language, and so have no unit. */
   garbled: number[];

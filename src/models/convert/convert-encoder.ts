@@ -4,7 +4,7 @@ import { OnnxGraph } from "./onnx-graph.ts";
 import { Safetensors } from "./safetensors.ts";
 
 /** The parts of a model's `config.json` that are used. */
-export interface EncoderConfig {
+interface EncoderConfig {
   model_type?: string;
   architectures?: string[];
   num_hidden_layers?: number;

@@ -41,7 +41,7 @@ export function anchoring({ question }: Inquiry, unit: number): number[] {
 /** From 0 to 1. */
 export const strengthOf = (bridge: Bridge | undefined): number => Math.min(1, (bridge?.strongest ?? 0) / 2);
 
-export interface Step {
+interface Step {
   unit: number;
   bridge: Bridge | undefined;
   /** The unit's cosine with what the chain leaves of the question. */

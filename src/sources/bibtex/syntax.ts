@@ -9,7 +9,7 @@ export interface RawEntry {
   fields: Map<string, string>;
 }
 
-export interface RawLibrary {
+interface RawLibrary {
   entries: RawEntry[];
   comments: string[];
   faults: { line: number; key?: string; cause: string }[];

@@ -4,14 +4,14 @@ import { placeOf } from "./find-lists.ts";
 import { childrenOf, escapeXml, propXml, type Resource, textOf } from "./multistatus.ts";
 
 /** An object that a listing names. Without an ETag, it may have changed or gone. */
-export interface Member {
+interface Member {
   url: string;
   etag?: string;
   /** The server says that it is an event or a journal entry. */
   isOther?: boolean;
 }
 
-export interface Changes {
+interface Changes {
   /** By their names in the list. */
   members: Map<string, Member>;
   /** They are all that the list holds, and not only what has changed. */

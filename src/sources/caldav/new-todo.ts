@@ -6,7 +6,7 @@ import { isOpen, priorityOf } from "./todo.ts";
 import { escapeText, NOW } from "./todo-lines.ts";
 
 /** A task to be made. Dates are days, and other tasks are UIDs. */
-export interface NewTodo {
+interface NewTodo {
   title: string;
   description?: string;
   on?: string;

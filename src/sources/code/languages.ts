@@ -1,7 +1,7 @@
 /** The grammars by which symbols are found. */
 export type Grammar = "typescript" | "tsx" | "javascript" | "python" | "go" | "rust" | "java";
 
-export interface Language {
+interface Language {
   name: string;
   /** Without one, a file is searched by its words and has no symbols. */
   grammar?: Grammar;

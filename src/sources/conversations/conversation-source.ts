@@ -9,7 +9,7 @@ const LONGEST_SITTING = 1_000_000;
 
 type Head = ConversationHead & { forgotten: number };
 
-export interface MessageBuffer {
+interface MessageBuffer {
   /** `stamp` changes with any message of the conversation. `forgotten` counts those that it has lost. */
   list(): Promise<(Head & { stamp: string; size: number })[]>;
   messages(conversation: string): Promise<Message[]>;

@@ -7,7 +7,7 @@ import { problem, unreadable } from "../problems.ts";
 import { startOfWithin } from "../source-uri.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 
-export interface Walk {
+interface Walk {
   /** A real path. */
   root: string;
   /** Why a file or a folder is not read, if it is not. */

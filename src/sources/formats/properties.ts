@@ -3,7 +3,7 @@ import type { Property } from "../../domain/structure.ts";
 import type { Line } from "../../text/lines.ts";
 import { type Fields, fieldsOf, valuesOf } from "./fields.ts";
 
-export interface Properties {
+interface Properties {
   fields: Map<string, unknown>;
   /** How many of the note's first lines they take up. */
   lineCount: number;

@@ -9,7 +9,7 @@ import type { Attachment, Memo } from "./memo.ts";
 import type { MemosClient } from "./memos-client.ts";
 import { narrowed } from "./readers.ts";
 
-export interface Attached {
+interface Attached {
   memo: Memo;
   attachment: Attachment;
   readers: string[] | undefined;

@@ -2,7 +2,7 @@ import { exchange, isBusy, patientExchange } from "../exchange.ts";
 import { LARGEST_CONTAINER_BYTES } from "../limits.ts";
 import { FetchFailure } from "../web/http-cache.ts";
 
-export interface MemosRequest {
+interface MemosRequest {
   token: string;
   timeoutSeconds: number;
   /** Makes it a POST. */

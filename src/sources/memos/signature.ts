@@ -1,7 +1,7 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 
 /** A request to the webhook: its `webhook-id`, `webhook-timestamp` and `webhook-signature` headers, and its raw body. */
-export interface Delivery {
+interface Delivery {
   id: string;
   timestamp: string;
   signatures: string;

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createRequire } from "node:module";
 import { Worker } from "node:worker_threads";
 
-export interface Sheet {
+interface Sheet {
   sheet: string;
   data: unknown[][];
 }

@@ -58,7 +58,7 @@ export class FetchFailure extends Error {
   }
 }
 
-export interface FetchRules {
+interface FetchRules {
   headers?: Record<string, string>;
   /** It is asked of every address, a redirect's too. */
   whyNotFetched(url: URL): string | undefined;

@@ -11,7 +11,7 @@ export interface UnreadUnit {
 }
 
 /** Which question was asked, and of whom. */
-export interface Asking {
+interface Asking {
   version: string;
   model: string;
 }

@@ -2,7 +2,7 @@ import { ClewError } from "../../domain/errors.ts";
 import type { Database, Sql } from "../database.ts";
 import { firstFormat } from "./001-first-format.ts";
 
-export type Migration = (sql: Sql) => Promise<void>;
+type Migration = (sql: Sql) => Promise<void>;
 
 /** A store's format is the number of these that it has been through. A released one is never edited. */
 export const MIGRATIONS: readonly Migration[] = [firstFormat];

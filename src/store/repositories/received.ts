@@ -1,7 +1,7 @@
 import type { Sql } from "../database.ts";
 
 /** The last that was sent of a document. A removal has no body, and is kept so that a late copy of what it removed is known for one. */
-export interface Received {
+interface Received {
   key: string;
   /** Where the sender had it, as a topic, a partition and an offset. */
   place: string;

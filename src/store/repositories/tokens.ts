@@ -38,7 +38,7 @@ export async function findToken(sql: Sql, hash: string): Promise<Token | undefin
   return (await sql.all<Row>(statement, hash, Date.now())).map(tokenOf)[0];
 }
 
-/** Gives whether there was one. */
-export async function deleteToken(sql: Sql, id: string): Promise<boolean> {
-  return (await sql.all("delete from tokens where id = ? returning id", id)).length > 0;
+/** Deletes the token with either, and gives whether there was one. */
+export async function deleteToken(sql: Sql, id: string, hash: string): Promise<boolean> {
+  return (await sql.all("delete from tokens where id = ? or hash = ? returning id", id, hash)).length > 0;
 }

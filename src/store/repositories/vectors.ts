@@ -2,7 +2,7 @@ import type { Quantised } from "../../algorithms/quantise.ts";
 import type { Parameter, Sql } from "../database.ts";
 import { take } from "../state.ts";
 
-export interface VectorRecord {
+interface VectorRecord {
   unit: number;
   model: string;
   /** Of the text that was embedded. */

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { formatNumber } from "./wording.ts";
 
-export interface Tab {
+interface Tab {
   label: string;
   link: string;
   isCurrent: boolean;

@@ -22,12 +22,12 @@ interface Thread {
   tieAt?: Point;
 }
 
-export interface PlacedKnot extends Point, Thread {
+interface PlacedKnot extends Point, Thread {
   knot: Knot;
   depth: number;
 }
 
-export interface Layout {
+interface Layout {
   direction: "across" | "down";
   knots: PlacedKnot[];
   height: number;

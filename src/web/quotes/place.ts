@@ -2,7 +2,7 @@ import { pathOf } from "../parts/wording.ts";
 import type { Citation, DocumentRef } from "../server/types.ts";
 import { linkWith, parameter } from "../state/route.ts";
 
-export type Place = Omit<Citation, "quote">;
+type Place = Omit<Citation, "quote">;
 
 export const titleOf = (document: DocumentRef): string => document.title || document.key;
 

@@ -2,7 +2,7 @@
 const SHORTEST_PIECE = 12;
 
 /** Characters `start` to `end` of one of a page's runs of text. */
-export interface Stretch {
+interface Stretch {
   run: number;
   start: number;
   end: number;

@@ -1,6 +1,6 @@
 import { Problem } from "./problem.ts";
 
-export interface ServerEvent {
+interface ServerEvent {
   name: string;
   data: unknown;
 }

@@ -1,7 +1,7 @@
 import { Observable } from "../state/observable.ts";
 import { recall, remember } from "../state/remembered.ts";
 
-export interface Session {
+interface Session {
   token?: string;
   /** The server turned the last token down. */
   wasRefused?: boolean;

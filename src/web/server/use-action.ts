@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { Problem } from "./problem.ts";
 
-export interface Action {
+interface Action {
   isBusy: boolean;
   problem?: Problem;
   run(work: () => Promise<unknown>): Promise<void>;

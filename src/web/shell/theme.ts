@@ -1,7 +1,7 @@
 import { Observable } from "../state/observable.ts";
 import { recall, remember } from "../state/remembered.ts";
 
-export type Theme = "light" | "dark";
+type Theme = "light" | "dark";
 
 export const theme = new Observable<Theme>("light");
 

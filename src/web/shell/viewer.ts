@@ -4,7 +4,7 @@ import type { Me, Status } from "../server/types.ts";
 import type { Load } from "../server/use-load.ts";
 
 /** Who is signed in, and all that they can read, whatever the scope. */
-export interface Viewer {
+interface Viewer {
   me: Me;
   status: Load<Status>;
 }

@@ -3,7 +3,7 @@ import { Observable } from "./observable.ts";
 export const SCOPE_LISTS = ["project", "collection", "source", "kind"] as const;
 export const SCOPE_DATES = ["since", "until"] as const;
 
-export interface Route {
+interface Route {
   page: string;
   parameters: URLSearchParams;
 }

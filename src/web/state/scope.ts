@@ -1,6 +1,6 @@
 import { type Changes, parameter, parameters, SCOPE_DATES, SCOPE_LISTS } from "./route.ts";
 
-export type Scope = { [Name in (typeof SCOPE_LISTS)[number]]?: string[] } & {
+type Scope = { [Name in (typeof SCOPE_LISTS)[number]]?: string[] } & {
   [Name in (typeof SCOPE_DATES)[number]]?: string;
 };
 

@@ -68,7 +68,11 @@ export async function askModel(
         ],
       };
 
-    if (failedInARow >= MOST_FAILURES_IN_A_ROW) break;
+    if (failedInARow >= MOST_FAILURES_IN_A_ROW) {
+      const message = `${llm.model} failed on ${failedInARow} passages in a row, so the rest were left unread. \`clew sync\` carries on.`;
+      context.onNotice?.({ code: "llm-stopped", message });
+      break;
+    }
     done += units.length;
     after = units.at(-1)!.id;
   }
