@@ -56,7 +56,7 @@ export function subjectOf(text: string, analyzer: Analyzer): Subject {
 function isName(phrase: readonly Word[], analyzer: Analyzer): boolean {
   const [first] = phrase;
   if (!first || phrase.length > MOST_WORDS_IN_A_NAME) return false;
-  if (analyzer.isStopWord(first) && !ARTICLES.has(first.folded) && !phrase.every(isCapitalised)) return false;
+  if (analyzer.isStopWord(first) && !ARTICLES.has(first.folded)) return false;
 
   const telling = phrase.filter((word) => !analyzer.isStopWord(word));
   const lowerCase = telling.filter((word) => /^\p{Ll}/u.test(word.text)).length;

@@ -1,6 +1,7 @@
 import { cpSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { Tokenizer as WholeTokenizer } from "@huggingface/tokenizers";
 import { afterAll, expect, it } from "vitest";
 import { splitDocument } from "../../src/ingest/split/split-document.ts";
 import { DEFAULT_MODELS, userCacheDir } from "../../src/models/defaults.ts";
@@ -60,6 +61,15 @@ it("reads a span, with offsets that hold past wide characters", async () => {
     {},
   );
   expect(passage.slice(best.start, best.end)).toMatch(/Zoë$/);
+});
+
+it("tokenises word by word as the library does a whole text", async () => {
+  await embedder.prepare();
+  const files = await Promise.all(["tokenizer.json", "tokenizer_config.json"].map((name) => embedder.files.json(name)));
+  const [ours, theirs] = [await Tokenizer.open(embedder.files), new WholeTokenizer(...files)];
+
+  const text = "Zoë's  café,\tΟΔΟΣ 東京タワー [SEP] max_retry_count\n\u0301x antidisestablishmentarianism café, ";
+  expect(ours.ids(text)).toEqual(theirs.encode(text, { add_special_tokens: false }).ids);
 });
 
 it("is given units that fit it", async () => {
