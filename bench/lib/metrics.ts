@@ -39,7 +39,7 @@ export const isRight = (given: string, answers: readonly string[]): boolean => a
 export function percentWithInterval(values: readonly (number | boolean)[]): string {
   const middle = mean(values.map(Number));
   const variance = mean(values.map((value) => (Number(value) - middle) ** 2));
-  return `${percent(values)} ± ${(196 * Math.sqrt(variance / (values.length - 1))).toFixed(0)}`;
+  return `${percent(values)} ± ${(196 * Math.sqrt(variance / (values.length - 1))).toFixed(1)}`;
 }
 
 export const percent = (values: readonly (number | boolean)[]): string =>

@@ -8,7 +8,7 @@ import type { Mode } from "../../src/retrieve/rank.ts";
 import type { SearchRequest } from "../../src/retrieve/search.ts";
 import { Store } from "../../src/store/store.ts";
 import { type DataSet, inLowerCase, type Labelled, logseqSet, publicSet, withoutTitles } from "../lib/data-sets.ts";
-import { percent, recall } from "../lib/metrics.ts";
+import { percent, percentWithInterval, recall } from "../lib/metrics.ts";
 import { CACHE } from "../lib/paths.ts";
 import { peerSearcher } from "../lib/peers.ts";
 import { clewSearcher, heldOut, type Searcher } from "../lib/recall.ts";
@@ -16,10 +16,11 @@ import { startTable } from "../lib/report.ts";
 import { ingestContext, storeOf } from "../lib/stores.ts";
 
 /** Reranking takes half a second a question. */
-const RERANKED = 100;
+const RERANKED = { alone: 260, inToolkit: 100 };
 
 function rowsOf(data: string): [label: string, set: DataSet][] {
-  const [wiki, hotpot, logseq] = [publicSet(data, "2wikimultihopqa"), publicSet(data, "hotpotqa"), logseqSet(data)];
+  const [wiki, hotpot] = [publicSet(data, "2wikimultihopqa"), publicSet(data, "hotpotqa")];
+  const [musique, logseq] = [publicSet(data, "musique"), logseqSet(data)];
   const withHops = (hops: number) => ({
     ...logseq,
     questions: logseq.questions.filter((each) => each.gold.length === hops),
@@ -32,17 +33,19 @@ function rowsOf(data: string): [label: string, set: DataSet][] {
     ["2Wiki, no titles", withoutTitles(wiki)],
     ["HotpotQA", hotpot],
     ["HotpotQA, lower case", inLowerCase(hotpot)],
-    ["MuSiQue", publicSet(data, "musique")],
+    ["HotpotQA, no titles", withoutTitles(hotpot)],
+    ["MuSiQue", musique],
+    ["MuSiQue, no titles", withoutTitles(musique)],
     ["SQuAD", publicSet(data, "squad2")],
     ["SciFact", publicSet(data, "scifact")],
     ["LoCoMo", publicSet(data, "locomo")],
   ];
 }
 
-async function recallOf(searcher: Searcher, questions: readonly Labelled[], k = 5): Promise<string> {
+async function recallOf(searcher: Searcher, questions: readonly Labelled[], k = 5, show = percent): Promise<string> {
   const recalls: number[] = [];
   for (const question of questions) recalls.push(recall(await searcher(question), question.gold, k));
-  return percent(recalls);
+  return show(recalls);
 }
 
 export async function recallSuite(data: string): Promise<void> {
@@ -72,7 +75,8 @@ export async function recallSuite(data: string): Promise<void> {
     ];
 
     const figures: string[] = [];
-    for (const searcher of searchers) figures.push(await recallOf(searcher, heldOut(set)));
+    for (const [place, searcher] of searchers.entries())
+      figures.push(await recallOf(searcher, heldOut(set), 5, place === 0 ? percentWithInterval : percent));
     row(label, heldOut(set).length, ...figures);
   }
 }
@@ -80,13 +84,13 @@ export async function recallSuite(data: string): Promise<void> {
 export async function rerankSuite(data: string): Promise<void> {
   const row = startTable("Reranking", ["", "Questions", "Recall@2", "with `--rerank`", "Recall@5", "with `--rerank`"]);
 
-  for (const [label, set] of rowsOf(data).filter(([name]) => /^(?:Logseq|HotpotQA$|MuSiQue|SQuAD|LoCoMo)/.test(name))) {
-    const [store, questions] = [await storeOf(set), heldOut(set, RERANKED)];
+  for (const [label, set] of rowsOf(data).filter(([name]) => !/no titles|lower case|SciFact/.test(name))) {
+    const [store, questions] = [await storeOf(set), heldOut(set, RERANKED.alone)];
     const figures: string[] = [];
 
     for (const k of [2, 5]) {
       figures.push(await recallOf(clewSearcher(store, "chain", ["embedder"]), questions, k));
-      figures.push(await recallOf(clewSearcher(store, "chain", ["embedder", "reranker"]), questions, k));
+      figures.push(await recallOf(clewSearcher(store, "chain", ["embedder", "reranker"]), questions, k, percentWithInterval));
     }
     row(label, questions.length, ...figures);
   }
@@ -94,7 +98,7 @@ export async function rerankSuite(data: string): Promise<void> {
 
 /** Every way to rank that can be chosen, on the same questions. */
 export async function toolkitSuite(data: string): Promise<void> {
-  const sets = rowsOf(data).filter(([name]) => /^(?:Logseq|HotpotQA$|MuSiQue|SQuAD|SciFact)/.test(name));
+  const sets = rowsOf(data).filter(([name]) => /^(?:Logseq|HotpotQA$|MuSiQue$|SQuAD|SciFact)/.test(name));
   const columns = ["", ...sets.map(([label]) => label), "Mean"];
 
   const table = (title: string, k: number, count?: number) => {
@@ -113,7 +117,7 @@ export async function toolkitSuite(data: string): Promise<void> {
   for (const fusion of FUSIONS)
     await ranked(`\`hybrid\`, \`${fusion}\``, "hybrid", ["embedder"], { blend: { ...USUAL_BLEND, fusion } });
 
-  const reranked = table("Recall@2", 2, RERANKED);
+  const reranked = table("Recall@2", 2, RERANKED.inToolkit);
   await reranked("No reranking", "chain", ["embedder"]);
   await reranked("`cross-encoder`", "chain", ["embedder", "reranker"]);
   await reranked("`maxsim`", "chain", ["embedder"], { rerank: true, rerankBy: "maxsim" });
