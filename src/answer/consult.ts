@@ -59,7 +59,10 @@ export function consultGraph(request: AskRequest, context: AnswerContext, writte
       return routed(each, { ...finding, notes: [...notes, ...behind, ...(finding.notes ?? [])] });
     };
     const ofBoth = inShape(routing.planOfBoth, shape);
-    if (!ofBoth) return tried(plan);
+    if (!ofBoth) {
+      const only = await tried(plan);
+      return routing.isTentative && !shape && !only.finding!.count ? routed({ shape: "unit" }) : only;
+    }
 
     const shared = await tried(ofBoth, 'These have all that "and" joins. Write "or" for those that have any.');
     return shared.finding!.count
@@ -71,6 +74,8 @@ export function consultGraph(request: AskRequest, context: AnswerContext, writte
 /** One population can be listed, counted or walked to, so `--shape` may choose among those. */
 function inShape(plan: Plan | undefined, shape: Shape | undefined): Plan | undefined {
   if (!plan || !shape || plan.shape === shape) return plan;
+  // A lookup would take the exceptions to an "all" for its proof.
+  if (plan.expectsNone && shape === "path") return undefined;
   return shape === "unit" || plan.to || (plan.show && "timeOf" in plan.show) ? undefined : { ...plan, shape };
 }
 

@@ -92,6 +92,8 @@ function pathsOf({ paths = [], nodes = [], edges = [] }: Answer): string[] {
 }
 
 function membersOf({ rows = [], groups, count = 0, plan, claims, partial }: Answer): string[] {
+  if (plan.expectsNone && count === 0 && !partial) return [inLine(claims[0]!.text), ...quotesOf(claims)];
+
   const total = `${partial ? "At least " : ""}${count.toLocaleString("en")} found`;
   if (groups) {
     const figures = ["count" as const, ...(plan.measure ? [plan.measure.is] : [])];

@@ -12,6 +12,9 @@ describe("on tasks, papers and notes", () => {
       {
         "Todo.md":
           "- [ ] Rotate the JWT keys #urgent\n- [ ] Document JWT claims #someday\n- [x] Try JWT\n- [ ] Order sailcloth\n",
+        "Kitchen.md": "- [ ] Book the plumber\n- [x] Measure the walls\n",
+        "Errands.md":
+          "- [ ] Buy kitchen tiles\n- [ ] Oil the bike @dana\n- [ ] File the report #work\n- [x] Book a room #work\n",
         "Boiler.md":
           "# Boiler\n\nThe boiler is a Vaillant from 2016. It was serviced on 3 March. The project has twelve people.\n",
         "tasks.csv": `title,status,urgency,dependsOn\nAuth-Service,done,3,Key-Store\nKey-Store,done,3,Disk-Setup\nDisk-Setup,done,2,\n${chain}Step-7,done,1,\n`,
@@ -32,8 +35,18 @@ describe("on tasks, papers and notes", () => {
     ["What is the least urgent task that uses JWT?", ["Document JWT claims"]],
     ["tasks about sailcloth", ["Order sailcloth"]],
     ["Which notes mention Vaillant?", ["Boiler"]],
+    ["What do I need to do for the kitchen?", ["Book the plumber", "Buy kitchen tiles"]],
+    ["What still needs doing in the kitchen?", ["Book the plumber", "Buy kitchen tiles"]],
+    ["Is there anything left to do about the bike?", ["Oil the bike"]],
+    ["What have I got to do for work?", ["File the report"]],
+    ["What does Dana have to do?", ["Oil the bike"]],
+    ["What have I done for the kitchen?", ["Measure the walls"]],
   ])("answers %j", async (question, names) => {
     expect(namesIn(await clew.ask(question))).toEqual(names);
+  });
+
+  it("takes 'have to do with' for a connection", async () => {
+    expect((await clew.ask("What does Dana have to do with Errands?")).answer).toBe("dana → Oil the bike → Errands");
   });
 
   it("caps a step that repeats, and says so", async () => {
@@ -45,6 +58,8 @@ describe("on tasks, papers and notes", () => {
     "When was the boiler serviced?",
     "How many people are in the project?",
     "What is a task?",
+    "What do I need to do for a visa?",
+    "What do I need to do for the kitchen and the boiler?",
     "What is the status of the Boiler?",
   ])("leaves %j to the passages", async (question) => {
     expect(await clew.ask(question)).toMatchObject({ shape: "unit", plan: { shape: "unit" } });

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
+import { paragraphsOf } from "../../src/answer/markdown.ts";
 import { seeded } from "../support/arbitraries.ts";
 import { newStore, SERVER, withSql } from "../support/fixtures.ts";
 import { LEDGER, ledger, namesIn, quotesOf } from "../support/ledger.ts";
@@ -150,13 +151,40 @@ describe("on business records", () => {
     ["Are all of Acme's invoices overdue?", "no", ["INV-1"]],
     ["Are all invoices over 100?", "yes", []],
     ["Did every company sign a contract?", "no", ["Initech"]],
+    ["Has Acme paid its invoices?", "no", ["INV-2"]],
+    ["Did Globex pay all of their bills?", "no", ["INV-3", "INV-4"]],
+    ["Has Acme paid its approved invoices?", "yes", []],
+    ["Has Dana approved Acme's invoices?", "no", ["INV-2"]],
+    ["Have Acme's invoices been paid?", "no", ["INV-2"]],
+    ["Are the invoices of Irish companies paid?", "no", ["INV-3", "INV-4"]],
   ])("answers %j by its exceptions", async (question, answer, names) => {
     const found = await ask(question);
     expect([found.answer, namesIn(found)]).toEqual([answer, names]);
   });
 
+  it("rests a yes to all on those for which it holds, and refuses where there are none", async () => {
+    const found = await ask("Has Globex paid its invoices from July 2025?");
+    expect([found.answer, found.claims[0].text]).toEqual(["yes", "It holds for 1 of 1 invoice."]);
+    expect(quotesOf(found)).toEqual([expect.stringContaining("INV-5")]);
+    expect(paragraphsOf(found).slice(1, 3)).toEqual([found.claims[0].text, expect.stringContaining("INV-5")]);
+    expect((await ask("Are all of Initech's invoices paid?")).status).toBe("refused");
+  });
+
+  it.each([
+    "Has Acme paid any of its invoices?",
+    "Is one of Acme's invoices overdue?",
+    "Do we have the March invoices?",
+  ])("takes one member as enough for %j", async (question) => {
+    const { answer, plan } = await ask(question);
+    expect([answer, plan.expectsNone]).toEqual(["yes", undefined]);
+  });
+
   it.each([
     "Is the total of invoices over 20,000?",
+    "Which companies have paid their invoices?",
+    "Hasn't Acme paid its invoices?",
+    "Has Acme paid?",
+    "Are all invoices paid and approved?",
     "top 2.5 invoices by amount",
     "largest invoice amount in each month",
     "Whose contracts does Dana manage?",
@@ -232,6 +260,7 @@ describe("on business records", () => {
 
   it("keeps to a shape that is asked for", async () => {
     expect(await ask("overdue invoices", { shape: "count" })).toMatchObject({ shape: "count", answer: "2" });
+    expect((await ask("Are all invoices paid?", { shape: "path" })).status).toBe("refused");
     expect(await ask("Who signed CT-8?", { shape: "unit" })).toMatchObject({ shape: "unit" });
     expect(await ask("Why is the sky blue?", { shape: "count" })).toMatchObject({ status: "refused", shape: "count" });
   });

@@ -2,11 +2,12 @@ import type { Plan, Shape } from "../../domain/plan.ts";
 import { Builder, namedOf } from "./builder.ts";
 import { isSensible } from "./checks.ts";
 import { bindConditions } from "./conditions.ts";
-import { type Draft, type Item, isCue, type Thing } from "./draft.ts";
+import { type Draft, isCue, type Thing } from "./draft.ts";
 import { findMeasure } from "./figures.ts";
 import { findGrouping } from "./grouping.ts";
-import { type Link, linkThings } from "./links.ts";
+import { linkThings } from "./links.ts";
 import { findOrder } from "./ordering.ts";
+import { denyClaim, quantifiersOf, universalObject, universalSubject } from "./quantifiers.ts";
 import { findShown, useIdleFields } from "./shown.ts";
 import { findThings } from "./things.ts";
 
@@ -38,7 +39,8 @@ export function assemble(draft: Draft): Plan | "unclear" | undefined {
   findShown(draft);
   useIdleFields(draft);
 
-  const head = draft.head ?? chooseHead(draft);
+  const object = universalObject(draft);
+  const head = object?.thing ?? draft.head ?? chooseHead(draft);
   const links = head && linkThings(draft, head);
   if (!head || !links || links === "unclear") return links === "unclear" ? links : undefined;
 
@@ -62,9 +64,14 @@ export function assemble(draft: Draft): Plan | "unclear" | undefined {
   if (isAskedOfName && !summary) draft.use(...draft.cues("connected"));
 
   excludeOthers(draft, head);
-  const expectsNone = quantify(draft, head, links);
 
-  const builder = new Builder(draft, links);
+  // "All" adds nothing to what is listed or counted. "Are all invoices paid?" looks for one that is not.
+  const universal = object ?? universalSubject(draft, head);
+  const denied = universal && denyClaim(universal, links, draft);
+  if (universal && !denied && universal.words.length === 0) return undefined;
+  if (!universal || denied) draft.use(...(universal?.words ?? quantifiersOf(head, draft)));
+
+  const builder = new Builder(draft, links, denied);
   const of = builder.population(head);
   const { measure, group } = draft;
 
@@ -90,7 +97,7 @@ export function assemble(draft: Draft): Plan | "unclear" | undefined {
     }),
     ...(show && { show }),
     ...(isYesOrNo && { isYesOrNo }),
-    ...(expectsNone && { expectsNone }),
+    ...(denied && { expectsNone: true }),
   };
 }
 
@@ -136,36 +143,6 @@ function bindNegations(draft: Draft): void {
     denied.isNegated = true;
     draft.use(item);
   }
-}
-
-/**
- * "All" adds nothing to what is listed or counted. "Are all invoices paid?" looks for one that is not, so its last
- * condition is turned round. Said of anything else, "all" stays unused.
- */
-function quantify(draft: Draft, head: Thing, links: readonly Link[]): boolean {
-  const isOfHead = ({ at, cue }: Item<"cue">) =>
-    draft.modified(at) === head ||
-    (at < head.first && !draft.things.some((thing) => thing.first < at)) ||
-    (cue === "all" && at === draft.items.length - 1);
-  const words = draft.cues("all", "per").filter(isOfHead);
-  if (!draft.isYesOrNo || head.named) draft.use(...words);
-  if (!draft.isYesOrNo || head.named || words.length === 0) return false;
-
-  const last = draft.beside(draft.items.length, -1)!;
-  const [condition, link] = [
-    head.where.at(-1),
-    links.findLast(({ parent, child, ties }) => parent === head && (child?.last ?? ties[0]!.item.at) === last.at),
-  ];
-  const said = link?.child ?? link?.ties[0];
-
-  if (last.at <= head.last || link?.ties.some((tie) => tie?.isNegated) || said?.isNegated) return false;
-  if (said) said.isNegated = true;
-  else if (condition && "field" in condition && draft.things.every((thing) => thing.first <= head.first))
-    condition.not = !condition.not;
-  else return false;
-
-  draft.use(...words);
-  return true;
 }
 
 /** In "which other contracts does the manager of CT-7 manage", CT-7 is no answer. */

@@ -11,8 +11,11 @@ export const namedOf = ([entity]: readonly Entity[]): Named => ({ name: entity!.
 export class Builder {
   readonly #draft: Draft;
   readonly #links: readonly Link[];
+  readonly #denied: Condition | Link | undefined;
 
-  constructor(draft: Draft, links: readonly Link[]) {
+  /** `denied` is what an "all" claims, turned round. It is written last, where the answer looks for it. */
+  constructor(draft: Draft, links: readonly Link[], denied?: Condition | Link) {
+    this.#denied = denied;
     this.#draft = draft;
     this.#links = links;
   }
@@ -28,7 +31,9 @@ export class Builder {
     const population: Population = {
       ...(types.length === 1 && { type: types[0] }),
       ...(thing.named && { named: thing.named.map(namedOf) }),
-      where: [...thing.where, ...own.flatMap((link) => this.#conditions(link))],
+      where: [...thing.where, ...own]
+        .sort((left, right) => Number(left === this.#denied) - Number(right === this.#denied))
+        .flatMap((each) => ("parent" in each ? this.#conditions(each) : each)),
       ...(thing.order && { order: thing.order }),
       ...(thing.limit && { first: thing.limit }),
     };

@@ -2,6 +2,7 @@ import { takesNewNames } from "../../domain/ontology/ontology.ts";
 import { isPastForm } from "../../text/inflections.ts";
 import { type Draft, isCue, type Thing } from "./draft.ts";
 import type { Link } from "./links.ts";
+import { takesSomeForAll } from "./quantifiers.ts";
 
 type Check = (draft: Draft, head: Thing, links: readonly Link[]) => boolean;
 
@@ -102,7 +103,7 @@ const FAULTS: Record<string, Check> = {
       !thing.isPronoun &&
       !thing.order &&
       thing.where.length === 0 &&
-      draft.items[thing.first]!.clue.isDefinite &&
+      /^(?:the|this|my|our)$/.test(draft.items[thing.first]!.clue.wordBefore) &&
       thing !== draft.group?.thing &&
       !links.some(({ parent }) => parent === thing);
     const isSummarised = draft.cues("summary").length > 0;
@@ -156,6 +157,12 @@ const FAULTS: Record<string, Check> = {
     !head.order &&
     (isCount || !show) &&
     items.some((item) => isCue(item, "light") && item.at > head.last),
+
+  takesSomeForAll,
+
+  // "Hasn't Acme paid?" is not about whatever is not Acme.
+  deniesTheSubject: ({ isYesOrNo, items, things }) =>
+    isYesOrNo && isCue(items[1], "not") && things.some(({ first, named }) => first === 2 && named),
 
   // A question about a named thing asks whether, when, how much or which of several.
   narrowsAName: ({ isYesOrNo, show, measure, isCount }, head, links) =>

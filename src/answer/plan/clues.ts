@@ -92,7 +92,7 @@ export function findClues(given: readonly Token[], vocabulary: Vocabulary): Clue
         senses: (match?.senses ?? []).flatMap((sense) => asNoun(sense, word, isDetermined, clues.at(-1))),
         isPlural: looksPlural(word.split(" ").at(-1)!) || looksPlural(text.toLowerCase()),
         isDetermined,
-        isDefinite: /^(?:the|this|my|our)$/.test(tokens[at - 1]?.word ?? ""),
+        wordBefore: tokens[at - 1]?.word ?? "",
       });
     if (!match && !isIdle && isAfterUnknown) clues.at(-1)!.word += ` ${word}`;
 

@@ -27,6 +27,7 @@ export function bindConditions(draft: Draft): void {
     const between =
       last?.thing === bound.thing ? draft.items.slice(last.at + 1, negation?.at ?? bound.first) : undefined;
     if (!between || !joinTo(bound, between, draft)) bound.thing.where.push(bound.condition);
+    draft.conditions.set(item, bound.thing.where.at(-1)!);
     last = { ...bound, at: item.at };
   }
 }

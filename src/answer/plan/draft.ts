@@ -53,6 +53,8 @@ export class Draft {
   readonly today: string;
   readonly things: Thing[] = [];
   readonly ties: Tie[] = [];
+  /** The condition that each value, comparison or time became, or was joined to. */
+  readonly conditions = new Map<Item, Condition>();
   readonly #used = new Set<Item>();
   /** Of the readings that use every word, the cheapest is taken. */
   cost = 0;

@@ -11,6 +11,7 @@ import { findNames, withShortForms } from "./names.ts";
 import { withoutPreamble } from "./preamble.ts";
 import { type Clue, has, type Sense, says } from "./senses.ts";
 import type { Stock } from "./stock.ts";
+import { forMatter, toDoQuestion } from "./to-do.ts";
 
 const MOST_TOKENS = 60;
 const MOST_READINGS = 96;
@@ -40,12 +41,17 @@ export interface Routing {
   anchors: Entity[];
   /** It speaks only of notes, tasks and the like, where everyday words such as "task" are often not meant as types. */
   isOfNotes: boolean;
+  /** The question has no word for what the plan lists, so the plan stands only if it finds some. */
+  isTentative?: boolean;
   /** A name that means several entities. */
   unclear?: { name: string; entities: Entity[] };
 }
 
 /** Reads a question by the ontology's words and by the names and values in view. It uses no model. */
 export async function route(question: string, identities: Identities, known: Known): Promise<Routing> {
+  const toDo = await routeToDo(question, identities, known);
+  if (toDo) return toDo;
+
   const plainer = withoutIdiom(question);
   const plain = plainer ? await routeWhole(plainer, identities, known) : undefined;
   if (plain?.plan && known.stock.types.has(plain.plan.of?.type ?? "Note")) return plain;
@@ -61,6 +67,27 @@ export async function route(question: string, identities: Identities, known: Kno
   );
   const routing = shorter ? await routeWhole(shorter, identities, known) : undefined;
   return routing?.plan ? routing : whole;
+}
+
+/** What remains to be done is the tasks that are not done. */
+async function routeToDo(question: string, identities: Identities, known: Known): Promise<Routing | undefined> {
+  const asked = known.stock.types.has("Task") ? toDoQuestion(question) : undefined;
+  if (!asked) return undefined;
+
+  const { tasks, rest, matter } = asked;
+  const all = await routeWhole(tasks, identities, known);
+  if (!all.plan) return undefined;
+
+  const named = matter === undefined ? undefined : await routeWhole(matter, identities, known, true);
+  const plan = named && forMatter(all.plan, matter!, named.clues, known.lexicon.ontology, known.stock);
+  if (plan) return { ...all, plan, anchors: named.anchors, isTentative: true };
+
+  // A name among other words would be read by one relation, and miss the tasks that only say it.
+  const routing = rest ? await routeWhole(`${tasks} ${rest}`, identities, known) : all;
+  const holdsName = named?.clues.some((clue) => has(clue, "entity") && !has(clue, "value"));
+  return routing.plan?.shape === "set" && !holdsName
+    ? routing
+    : { ...routing, plan: undefined, planOfBoth: undefined, wanted: undefined };
 }
 
 /** "Open" is a value of an issue, and in "open tasks" it is the everyday word. */
@@ -138,6 +165,7 @@ async function routeWhole(question: string, identities: Identities, known: Known
 
 const typesOf = ({ senses }: Clue) =>
   senses.flatMap((sense) => (sense.is === "type" ? sense.type : sense.is === "entity" ? sense.entities[0]!.type : []));
+
 function bestReading(
   clues: readonly Clue[],
   vocabulary: Vocabulary,

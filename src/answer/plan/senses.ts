@@ -36,8 +36,8 @@ export interface Clue {
   isPlural: boolean;
   /** An article or a word such as "our" stands before it. */
   isDetermined: boolean;
-  /** That word is "the", or as sure as it. */
-  isDefinite: boolean;
+  /** The word just before it, even one that is idle. */
+  wordBefore: string;
 }
 
 export const cue = (name: Cue): Sense => ({ is: "cue", cue: name });

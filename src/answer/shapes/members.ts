@@ -1,7 +1,7 @@
 import { append, groupBy } from "../../algorithms/groups.ts";
 import { distinctCitations } from "../../domain/document.ts";
 import { spokenName, type Value } from "../../domain/ontology/ontology.ts";
-import type { Grouping, Plan, Population } from "../../domain/plan.ts";
+import type { FieldCondition, Grouping, LinkCondition, Plan, Population } from "../../domain/plan.ts";
 import { byKey, paged } from "../../graph/figures.ts";
 import type { Census } from "../../graph/population/census.ts";
 import { citationFor, fieldValue, type Member, withProof, withRoutes } from "../../graph/population/member.ts";
@@ -24,8 +24,10 @@ export async function answerWithMembers(plan: Plan & { of: Population }, census:
     return { status: "refused", shape };
 
   // That there is none rests on those that were looked at. With none to look at, there is no evidence either way.
-  const grounds = members.length > 0 ? members : await census.members({ type: of.type, where: [] });
-  if (grounds.length === 0) return { status: "refused", shape, notes: [`The graph has no ${nounFor(of.type)}.`] };
+  const conforming = plan.expectsNone ? await census.members(withClaimRestored(of)) : undefined;
+  const grounds = members.length > 0 ? members : (conforming ?? (await census.members({ type: of.type, where: [] })));
+  if (grounds.length === 0)
+    return { status: "refused", shape, notes: [`The graph has no ${conforming ? "such " : ""}${nounFor(of.type)}.`] };
   if (members.length === 0 && census.isUnsure) return { status: "refused", shape };
 
   const grouped = grouping && (await groupMembers(members, grouping, census));
@@ -37,8 +39,9 @@ export async function answerWithMembers(plan: Plan & { of: Population }, census:
   const shown = pageOf(members, of, page);
 
   const counted = `${written(members.length)} ${nounFor(of.type, members.length)}`;
-  const summary =
-    measure && figure !== undefined
+  const summary = conforming
+    ? describeExceptions(members.length, conforming.length, of.type)
+    : measure && figure !== undefined
       ? `The ${describeMeasure(measure)} of the ${counted} found is ${written(figure)}.`
       : `${counted} found.`;
   const cited = distinctCitations(
@@ -59,6 +62,18 @@ export async function answerWithMembers(plan: Plan & { of: Population }, census:
     ...(groups && { groups }),
     telemetry: { returned: shown.rows.length, ...("nextOffset" in shown && { cutReason: "page" }) },
   };
+}
+
+/** The members for which an "all" holds. Its plan finds the exceptions, by the last condition. */
+function withClaimRestored(of: Population): Population {
+  const denied = of.where.at(-1) as FieldCondition | LinkCondition;
+  return { ...of, where: of.where.with(-1, { ...denied, not: !denied.not }) };
+}
+
+function describeExceptions(exceptions: number, conforming: number, type: string | undefined): string {
+  const all = exceptions + conforming;
+  const holds = `It holds for ${written(conforming)} of ${written(all)} ${nounFor(type, all)}`;
+  return exceptions > 0 ? `${holds}, and not for the ${written(exceptions)} found.` : `${holds}.`;
 }
 
 /** "Not paid" may take in cancelled ones too, so it says what it took in. */
