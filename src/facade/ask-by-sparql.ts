@@ -57,7 +57,7 @@ async function attempt(connection: Connection, request: AskRequest, context: Ans
   const cited = await store.view(view, async (reader) =>
     citeResults(rows, solutions, relations, await Identities.of(reader)),
   );
-  const claims = cited.filter(({ citations }) => citations.length > 0);
+  const claims = cited.filter(({ text, citations }) => text !== "" && citations.length > 0);
   if (
     claims.length === 0 ||
     claims.length < rows.length ||

@@ -47,6 +47,7 @@ it.each([
   ["SELECT ?t { SERVICE <urn:elsewhere> { ?t a :Task } }", "outside the graph"],
   ['SELECT ?n { VALUES ?n { "PostgreSQL" } }', "nothing that can be quoted"],
   ["SELECT (COUNT(?x) AS ?n) { ?x a :Technology ; :uses ?t }", "nothing that can be quoted"],
+  ["SELECT ?unbound { ?t a :Task }", "nothing that can be quoted"],
   ["ASK { ?t a :Task }", "not a SELECT"],
   ["SELECT ?t { ?t a ", "line 1"],
   ["DROP ALL", "read"],
