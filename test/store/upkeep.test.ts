@@ -89,6 +89,15 @@ describe("a backup", () => {
     expect(await everythingRead(bystander, READS)).toEqual(await everythingRead(clew, READS));
   });
 
+  it("takes a store that holds only a chat, or only a token, for one in use", async () => {
+    const [chatted, signedIn] = [await open(), await open()];
+    await chatted.conversations.said("0123456789ab", "We chose larch for the planks.");
+    await signedIn.tokens.create(null);
+
+    for (const clew of [chatted, signedIn])
+      await expect(clew.restore(join(folderOf(), "backup.gz"))).rejects.toThrow(/not empty/);
+  });
+
   it.each([
     ["cut short", (bytes) => bytes.subarray(0, bytes.length / 2), "bad-backup"],
     ["damaged", (bytes) => bytes.fill(7, 3000, 3010), "bad-backup"],

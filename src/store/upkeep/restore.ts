@@ -22,7 +22,18 @@ const ROWS_AT_ONCE = 1000;
 const CHARACTERS_AT_ONCE = 16_000_000;
 
 /** What people put there, as opposed to what merely opening a store writes. */
-const SIGNS_OF_USE = ["sources", "projects", "people", "reader_groups", "audit", "ontologies", "decisions"];
+const SIGNS_OF_USE = [
+  "sources",
+  "projects",
+  "people",
+  "reader_groups",
+  "audit",
+  "ontologies",
+  "decisions",
+  "conversations",
+  "tokens",
+  "mirrors",
+];
 
 /** Makes the store what the backup holds, in one transaction: a damaged or cut-off file changes nothing. */
 export function restore(
