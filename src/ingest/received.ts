@@ -1,8 +1,8 @@
 import type { Item, Source } from "../domain/source.ts";
 import { readJsonl } from "../sources/formats/jsonl.ts";
+import { sourceIdOf } from "../store/directory.ts";
 import { listReceived, readReceived } from "../store/repositories/received.ts";
 import type { Store } from "../store/store.ts";
-import { contentHash } from "../text/hash.ts";
 
 export const RECEIVED = "stream";
 
@@ -17,7 +17,7 @@ export class ReceivedSource implements Source {
 
   constructor(uri: string, store: Store) {
     this.#uri = uri;
-    this.#id = contentHash(uri).slice(0, 12);
+    this.#id = sourceIdOf(uri);
     this.#store = store;
   }
 

@@ -5,11 +5,10 @@ import type { Failure, SourceOptions } from "../domain/source.ts";
 import type { Located } from "../sources/registry.ts";
 import { pathOf, sourceUri, spellingsOf } from "../sources/source-uri.ts";
 import { STATEMENTS } from "../sources/statements.ts";
-import { isCalled, readSources, type SourceRecord } from "../store/directory.ts";
+import { isCalled, readSources, type SourceRecord, sourceIdOf } from "../store/directory.ts";
 import { readRulings } from "../store/graph/decisions.ts";
 import { reshelveWithin } from "../store/repositories/shelves.ts";
 import { clearExclusions, saveSource } from "../store/repositories/sources.ts";
-import { contentHash } from "../text/hash.ts";
 import type { IngestContext } from "./context.ts";
 import { noteEmptyGroups, noteLookalikes } from "./reader-notices.ts";
 
@@ -100,7 +99,7 @@ export function register(
   placement: Placement,
   context: IngestContext,
 ): Promise<string> {
-  const id = contentHash(source.uri).slice(0, 12);
+  const id = sourceIdOf(source.uri);
 
   return context.store.write(async (sql) => {
     const known = (await readSources(sql)).find((other) => other.id === id);

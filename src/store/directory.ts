@@ -1,5 +1,6 @@
 import type { SourceOptions } from "../domain/source.ts";
 import { decodePercent } from "../text/decode.ts";
+import { contentHash } from "../text/hash.ts";
 import type { Sql } from "./database.ts";
 
 export interface SourceRecord {
@@ -81,6 +82,8 @@ export async function readSources(sql: Sql): Promise<SourceRecord[]> {
       projects: links.filter((link) => link.source_id === row.id).map((link) => link.project),
     }));
 }
+
+export const sourceIdOf = (uri: string): string => contentHash(uri).slice(0, 12);
 
 export function collectionsOf(shelf: Shelf): string[] {
   return shelf.collection === null ? shelf.source.collections : [shelf.collection];

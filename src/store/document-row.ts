@@ -15,6 +15,10 @@ export function documentRefOf(id: string, row: DocumentRow): DocumentRef {
   return { id, key: row.key, title: row.title, uri: row.uri, ...(link && { link }), ...(derived && { derived }) };
 }
 
+/** A document's units have consecutive ids. */
+export const unitIds = (first: number, count: number): number[] =>
+  Array.from({ length: count }, (_, offset) => first + offset);
+
 export const searchableName = (name: string): string =>
   name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/\s+/g, " ").trim();
 

@@ -1,4 +1,4 @@
-import type { Citation, Span } from "../../domain/document.ts";
+import { type Citation, overlaps, type Span } from "../../domain/document.ts";
 import type { Details } from "../../domain/graph/findings.ts";
 import { nameKey, type Referent } from "../../domain/graph/referent.ts";
 import type { Ontology } from "../../domain/ontology/ontology.ts";
@@ -81,7 +81,7 @@ export async function findNamings(
     const [own, citation] = [text.slice(sentence.start, sentence.end), document.cite(sentence)];
     const taken: Span[] = [];
     const take = (span: Span, naming: Pick<Naming, "type" | "entities">) => {
-      if (taken.some(({ start, end }) => start < span.end && span.start < end)) return;
+      if (taken.some((other) => overlaps(other, span))) return;
       taken.push(span);
       namings.push({ name: singleSpaced(own.slice(span.start, span.end)), citation, ...naming });
     };

@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
-import type { Citation, Span, Unit } from "../../domain/document.ts";
+import { type Citation, overlaps, type Span, type Unit } from "../../domain/document.ts";
 import { ClewError } from "../../domain/errors.ts";
 import type { Findings } from "../../domain/graph/findings.ts";
 import type { Ontology } from "../../domain/ontology/ontology.ts";
@@ -71,7 +71,7 @@ function prepared(read: SourceDocument, extractor: Extractor): NewDocument[] {
   const document = { id: contentHash("external", uri).slice(0, 16), key, title, uri };
   const cite = citer({ document, text, line: line ?? null, structure: read });
   const numbered = units.map(({ start, end }, id) => ({ start, end, id, hash: "" }));
-  const isProse = (span: Span) => !recordOf && !verbatim.some(({ start, end }) => start < span.end && span.start < end);
+  const isProse = (span: Span) => !recordOf && !verbatim.some((other) => overlaps(other, span));
 
   return [
     {

@@ -1,4 +1,4 @@
-import { type Citation, distinctCitations } from "../../domain/document.ts";
+import { type Citation, distinctCitations, overlaps } from "../../domain/document.ts";
 import { partOfCitation } from "../../store/citation.ts";
 import { storable } from "../../text/decode.ts";
 import { plainText } from "../../text/markup.ts";
@@ -42,7 +42,7 @@ function locate(words: string, sources: readonly Citation[]): Citation | undefin
     const found = findVerbatim(source.quote, { start: 0, end: source.quote.length }, words);
     if (!found) continue;
 
-    const sentences = sentenceSpans(source.quote).filter(({ start, end }) => start < found.end && end > found.start);
+    const sentences = sentenceSpans(source.quote).filter((sentence) => overlaps(sentence, found));
     const [start, end] = [
       Math.min(found.start, sentences[0]?.start ?? found.start),
       Math.max(found.end, sentences.at(-1)?.end ?? 0),

@@ -1,5 +1,5 @@
 import { compareTexts } from "../../algorithms/groups.ts";
-import type { Citation } from "../../domain/document.ts";
+import { type Citation, overlaps } from "../../domain/document.ts";
 import type { Analyzer } from "../../text/analyzer.ts";
 import { plainText } from "../../text/markup.ts";
 
@@ -41,7 +41,9 @@ export function compress(remarks: readonly Remark[], analyzer: Analyzer): { chos
   while (left.length > 0 && taken.length < MOST_RANKED) {
     const best = left.reduce((leader, each) => (gainOf(each) > gainOf(leader) ? each : leader));
     taken.push({ citation: best.citation, gain: gainOf(best) });
-    left = left.filter(({ citation }) => !overlap(citation, best.citation));
+    left = left.filter(
+      ({ citation }) => citation.document.id !== best.citation.document.id || !overlaps(citation, best.citation),
+    );
 
     for (const each of left) {
       const shared = [...each.terms].filter((term) => best.terms.has(term)).length;
@@ -68,8 +70,4 @@ export function compress(remarks: readonly Remark[], analyzer: Analyzer): { chos
     ),
     ranked: taken.map(({ citation }) => citation),
   };
-}
-
-function overlap(left: Citation, right: Citation): boolean {
-  return left.document.id === right.document.id && left.start < right.end && right.start < left.end;
 }

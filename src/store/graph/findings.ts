@@ -3,6 +3,7 @@ import type { Details, EdgeStatus, FoundRelation, Profile, Unmapped } from "../.
 import { keysOf, namesOf, type StoredReferent } from "../../domain/graph/referent.ts";
 import type { Structure } from "../../domain/structure.ts";
 import type { Sql, Value } from "../database.ts";
+import { unitIds } from "../document-row.ts";
 import { logChanges, take } from "../state.ts";
 
 /** A stored document, as the extractors read it. */
@@ -84,7 +85,7 @@ async function readExtractable(sql: Sql, ids: readonly string[]): Promise<Extrac
     ids,
   );
 
-  const unitsOf = (row: Row) => Array.from({ length: row.count }, (_, offset) => row.first + offset);
+  const unitsOf = (row: Row) => unitIds(row.first, row.count);
   const units = await sql.all<ExtractableDocument["units"][number]>(
     'select id, span_start as start, span_end as "end", hash from units where id in ?',
     rows.flatMap(unitsOf),

@@ -1,5 +1,5 @@
 import type { DocumentRef } from "../../domain/document.ts";
-import { type DocumentRow, documentRefOf } from "../document-row.ts";
+import { type DocumentRow, documentRefOf, unitIds } from "../document-row.ts";
 import type { StoredUnit, ViewReader } from "../view-reader.ts";
 import { IN_VIEW, viewParameters } from "./overview.ts";
 
@@ -34,7 +34,7 @@ export async function readUnitsOf(reader: ViewReader, document: string, most: nu
     "select first_unit as first, unit_count as count from documents where id = ?",
     document,
   );
-  const ids = Array.from({ length: Math.min(most, row?.count ?? 0) }, (_, offset) => row!.first + offset);
+  const ids = row ? unitIds(row.first, Math.min(most, row.count)) : [];
   return (await reader.units(ids)).sort((left, right) => left.ordinal - right.ordinal);
 }
 

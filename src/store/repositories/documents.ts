@@ -2,7 +2,7 @@ import type { Link, QualityBand, Span } from "../../domain/document.ts";
 import type { Structure } from "../../domain/structure.ts";
 import { quickHash } from "../../text/hash.ts";
 import type { Sql, Value } from "../database.ts";
-import { namesColumn, type Traits } from "../document-row.ts";
+import { namesColumn, type Traits, unitIds } from "../document-row.ts";
 import { deleteFindings } from "../graph/findings.ts";
 import { CatalogWriter } from "../index/catalog-writer.ts";
 import { PostingWriter } from "../index/postings.ts";
@@ -116,8 +116,7 @@ interface UnitRange {
   unit_count: number;
 }
 
-const unitsOf = (row: UnitRange): number[] =>
-  Array.from({ length: row.unit_count }, (_, offset) => row.first_unit + offset);
+const unitsOf = (row: UnitRange): number[] => unitIds(row.first_unit, row.unit_count);
 
 async function deleteDocuments(sql: Sql, ids: readonly string[], index: IndexWriters): Promise<void> {
   const rows = await sql.all<UnitRange & { posting_keys: string | null }>(

@@ -6,8 +6,7 @@ import type { Sql } from "../database.ts";
 import type { SourceRecord } from "../directory.ts";
 import { accessChanged } from "../state.ts";
 
-/** Any people, groups and projects that it names are made. */
-/** `enrols` says whether the people and groups that it names as readers are added to the store. */
+/** The projects that it names are made, and with `enrols`, so are the people and groups among its readers. */
 export async function saveSource(sql: Sql, source: SourceRecord, enrols = true): Promise<void> {
   const { id, kind, uri, identity } = source;
   const readers = source.readers && JSON.stringify(source.readers);

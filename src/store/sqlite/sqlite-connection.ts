@@ -5,6 +5,9 @@ import type { Dialect, Parameter, Sql, Value } from "../database.ts";
 
 const ROWS_BETWEEN_PAUSES = 64;
 
+/** A limit or an offset is written into its statement, so a server would otherwise gather them without end. */
+const MOST_STATEMENTS = 1000;
+
 const SQLITE: Dialect = {
   types: { key: "text", bytes: "blob", integer: "integer", float: "real", vector: "blob" },
   tableExists: "select 1 from sqlite_schema where type = 'table' and name = ?",
@@ -63,6 +66,7 @@ export class SqliteConnection implements Sql {
     let prepared = this.#statements.get(statement);
     if (!prepared) {
       prepared = this.native.prepare(statement.replaceAll(" in ?", " in (select value from json_each(?))"));
+      if (this.#statements.size >= MOST_STATEMENTS) this.#statements.clear();
       this.#statements.set(statement, prepared);
     }
     return prepared;

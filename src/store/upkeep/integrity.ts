@@ -1,5 +1,6 @@
 import { quickHash } from "../../text/hash.ts";
 import type { Sql } from "../database.ts";
+import { unitIds } from "../document-row.ts";
 import { forEachPosting, type PostingRow, postingBlockOf, UNITS_A_POSTING_BLOCK } from "../index/postings.ts";
 import { blockOf, slotOf, UNIT_BLOCK_BYTES, UnitBlock } from "../index/unit-block.ts";
 
@@ -55,7 +56,7 @@ export async function checkIntegrity(sql: Sql, signal?: AbortSignal): Promise<st
   let catalogued = 0;
 
   for await (const document of documentsOf(sql, signal)) {
-    const ids = Array.from({ length: document.unit_count }, (_, offset) => document.first_unit + offset);
+    const ids = unitIds(document.first_unit, document.unit_count);
     const isListed = (unit: number) =>
       blocks.get(blockOf(unit))?.shelf[slotOf(unit)] === document.shelf_id &&
       blocks.get(blockOf(unit))?.date[slotOf(unit)] === document.date;
@@ -135,9 +136,7 @@ async function* documentsOf(sql: Sql, signal?: AbortSignal) {
     );
     if (page.length === 0) return;
 
-    const ids = page.flatMap((document) =>
-      Array.from({ length: document.unit_count }, (_, offset) => document.first_unit + offset),
-    );
+    const ids = page.flatMap((document) => unitIds(document.first_unit, document.unit_count));
     const units = await sql.all<UnitRow>(
       "select document_id, span_start, span_end, text from units where id in ?",
       ids,

@@ -1,6 +1,7 @@
 import { type VectorEntry, type VectorUpdate, vectorId } from "../../domain/vector-index.ts";
 import { jsonOf } from "../../text/json.ts";
 import type { Parameter, Sql } from "../database.ts";
+import { unitIds } from "../document-row.ts";
 import { dimensionOf, readVectors } from "../repositories/vectors.ts";
 import { readState } from "../state.ts";
 import { floatsOf } from "./floats.ts";
@@ -53,7 +54,7 @@ async function changedDocuments(sql: Sql, from: Checkpoint): Promise<VectorUpdat
     "select first_unit as first, unit_count as count from documents where id in ?",
     remove,
   );
-  const units = ranges.flatMap(({ first, count }) => Array.from({ length: count }, (_, ordinal) => first + ordinal));
+  const units = ranges.flatMap(({ first, count }) => unitIds(first, count));
   const { entries } = await readEntries(
     sql,
     "model = ? and sequence <= ? and unit_id in ?",
