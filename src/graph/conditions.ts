@@ -17,12 +17,15 @@ export function testFor(field: string, attribute: Attribute, condition: unknown)
     return (values) => tests.some((test) => test(values));
   }
 
-  const bounds =
-    typeof condition === "object"
-      ? Object.entries(condition).filter(([, bound]) => bound !== undefined)
-      : [["is", condition]];
+  const isComparison = typeof condition === "object" && !(condition instanceof Date);
+  const bounds = isComparison
+    ? Object.entries(condition).filter(([, bound]) => bound !== undefined)
+    : [["is", condition]];
   const tests = bounds.map(([operator, bound]): Test => {
-    if (operator === "not") return (values) => !testFor(field, attribute, bound)(values);
+    if (operator === "not") {
+      const test = testFor(field, attribute, bound);
+      return (values) => !test(values);
+    }
     if (operator === "contains")
       return (values) =>
         values.some((value) =>
@@ -30,7 +33,7 @@ export function testFor(field: string, attribute: Attribute, condition: unknown)
             ? nameKey(String(value)).includes(nameKey(String(bound)))
             : String(value).includes(String(bound)),
         );
-    if (typeof condition === "object" && !OPERATORS.includes(String(operator)))
+    if (isComparison && !OPERATORS.includes(String(operator)))
       throw new ClewError(
         "bad-usage",
         `There is no comparison "${operator}".`,
@@ -52,16 +55,16 @@ export function testFor(field: string, attribute: Attribute, condition: unknown)
 
 /** A year or a month stands for all its days. */
 function rangeOf(field: string, attribute: Attribute, given: unknown): [Value, Value] {
-  const period =
-    attribute.kind === "date" ? periodOf(given instanceof Date ? given.toISOString() : String(given)) : undefined;
+  const written = given instanceof Date && !Number.isNaN(given.getTime()) ? given.toISOString() : String(given);
+  const period = attribute.kind === "date" ? periodOf(written) : undefined;
   if (period) return [dayOf(period.from), dayOf(period.to)];
 
   const isPlainNumber = attribute.kind === "number" && typeof given === "number";
-  const parsed = isPlainNumber ? { value: given } : parseValue(String(given), attribute);
+  const parsed = isPlainNumber ? { value: given } : parseValue(written, attribute);
   if ("fault" in parsed)
     throw new ClewError(
       "bad-usage",
-      `For ${field}, ${JSON.stringify(given)} ${parsed.fault}.`,
+      `For ${field}, ${JSON.stringify(given instanceof Date ? written : given)} ${parsed.fault}.`,
       "Correct the condition.",
     );
   return [comparable(parsed.value, attribute), comparable(parsed.value, attribute)];

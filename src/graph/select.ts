@@ -1,5 +1,5 @@
 import { append } from "../algorithms/groups.ts";
-import type { Citation } from "../domain/document.ts";
+import { bareCitation, type Citation } from "../domain/document.ts";
 import { ClewError } from "../domain/errors.ts";
 import type { DescribedNode } from "../domain/graph/graph.ts";
 import {
@@ -200,10 +200,9 @@ async function relationField(
     identities,
     await readEvidence(identities.reader, { relations: [relation] }),
   )) {
-    const { document, start, end, quote, line } = parts[0]!.evidence;
     append(others, isInverse ? target : source, {
       entity: isInverse ? source : target,
-      citation: { document, start, end, quote, line },
+      citation: bareCitation(parts[0]!.evidence),
     });
   }
 

@@ -134,6 +134,8 @@ it("selects, counts, sums and groups", async () => {
   expect(await names({ state: "PAID" })).toEqual(["INV-1", "INV-2"]);
   expect(await names({ amount: { gte: 0.2 }, issued: { lte: "2025-03" } })).toEqual(["INV-2"]);
   expect(await names({ billedBy: "CT-1", state: { not: "paid" } })).toEqual(["INV-10"]);
+  expect(await names({ issued: new Date("2025-03-31") })).toEqual(["INV-2"]);
+  expect(await names({ issued: { gte: new Date("2025-03-31T15:00:00Z") } })).toEqual(["INV-2", "INV-10"]);
   expect(await names({ amount: null })).toEqual(["INV-11"]);
   expect(
     await clew.graph.select({ type: "invoice", sum: "amount", groupBy: "issued:month", orderBy: "-amount", limit: 1 }),
@@ -148,7 +150,14 @@ it("selects, counts, sums and groups", async () => {
     ],
   });
 
-  for (const where of [{ colour: "red" }, { amount: "much" }, { amount: { above: 1 } }, { billedBy: "CT-99" }])
+  for (const where of [
+    { colour: "red" },
+    { amount: "much" },
+    { amount: { above: 1 } },
+    { billedBy: "CT-99" },
+    { issued: new Date("never") },
+    { state: "lost", amount: { not: "much" } },
+  ])
     await expect(names(where)).rejects.toMatchObject({ name: "ClewError" });
 });
 

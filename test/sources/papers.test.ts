@@ -211,9 +211,11 @@ describe("a library", () => {
     expect((await clew.ask("How many times was Reeds cited?")).count).toBe(2);
 
     const citing = await clew.ask("papers citing Silt in Slow Rivers");
-    expect(citing.rows[0].citations).toContainEqual(
-      expect.objectContaining({ page: 3, quote: expect.stringMatching(/^\[1\] A\. Moor/) }),
-    );
+    const selected = await clew.graph.select({ type: "Paper", where: { cites: "Silt in Slow Rivers" } });
+    for (const { rows } of [citing, selected])
+      expect(rows[0].citations).toContainEqual(
+        expect.objectContaining({ page: 3, quote: expect.stringMatching(/^\[1\] A\. Moor/) }),
+      );
   });
 
   it("follows an entry's edit into its PDF, and tells of a PDF that has gone", async () => {
