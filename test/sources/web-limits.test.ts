@@ -40,6 +40,16 @@ it.each([
   expect(found).toMatchObject({ pages: 5, problems });
 });
 
+it("reads paths that start with two slashes, and keeps to robots.txt there too", async () => {
+  const routes = {
+    "/robots.txt": "User-agent: *\nDisallow: /*private",
+    "/": links(["/.//", "/.//a/private"]),
+    "//": "Here.",
+  };
+  const found = await crawled((path) => routes[path], { recursive: true, hasSitemap: true });
+  expect(found).toEqual({ pages: 2, problems: [], skipped: ["not allowed by robots.txt"] });
+});
+
 it("goes 100 links deep", async () => {
   const found = await crawled((path) => links([`${path}a`]));
   expect(found).toEqual({ pages: 101, problems: [], skipped: ["deeper than the limit of 100"] });

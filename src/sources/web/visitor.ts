@@ -48,7 +48,7 @@ export class Visitor {
 
   whyNotFetched(url: URL): string | undefined {
     if (!isSameSite(url, this.#start)) return ELSEWHERE;
-    const onOwnHost = new URL(url.pathname + url.search, this.#start.origin).href;
+    const onOwnHost = this.#start.origin + url.pathname + url.search;
     return this.#robots?.isDisallowed(onOwnHost, USER_AGENT) ? NOT_ALLOWED : undefined;
   }
 
