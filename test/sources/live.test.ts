@@ -1,15 +1,17 @@
 import { text } from "node:stream/consumers";
 import { Store } from "oxigraph";
 import { describe, expect, it } from "vitest";
+import { renderWalk } from "../../src/cli/render/graph.ts";
+import { screenOf } from "../../src/cli/terminal/screen.ts";
 import { HttpEndpoint } from "../../src/sources/sparql/http-endpoint.ts";
 import { cli, newStore, open } from "../support/fixtures.ts";
 import { describeLiveSource, PEOPLE } from "../support/live-source.ts";
 import { serve } from "../support/servers.ts";
 
 /** The embedded engine behind a socket. test/servers has the same against servers of their own. */
-async function endpoint(isUp = () => true) {
+async function endpoint(isUp = () => true, turtle = PEOPLE) {
   const store = new Store();
-  store.load(PEOPLE, { format: "text/turtle" });
+  store.load(turtle, { format: "text/turtle" });
   const { url } = await serve(async (request, response) => {
     const query = new URLSearchParams(await text(request)).get("query");
     if (isUp()) response.end(store.query(query, { results_format: request.headers.accept.split(",")[0] }));
@@ -43,6 +45,15 @@ it.each([
   );
   const rows = new HttpEndpoint(url, { timeoutSeconds: 30, credentials: new Map() }).select("SELECT * {}", {});
   expect(await rows.then(({ length }) => `${length} rows`, String)).toContain(outcome);
+});
+
+it("shows what an endpoint calls its types and relations as text, which cannot drive a terminal", async () => {
+  const clew = await open();
+  await clew.add(await endpoint(undefined, PEOPLE.replace(/"(town|visited)"/g, '"$1\\u001b[2J"')));
+  const walked = await clew.graph.query({ anchor_ids: ["Lord Byron"], max_depth: 1 });
+
+  const shown = renderWalk(walked, screenOf(process.stdout)).join("\n");
+  for (const word of ["town", "visited"]) expect(shown).toContain(`${word}\ufffd[2J`);
 });
 
 it("is added and asked on the command line", async () => {

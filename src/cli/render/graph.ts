@@ -19,7 +19,9 @@ const CUTS: Record<string, string> = {
   limit: "There is more than the limit allows. Narrow it by relation or depth, or raise the limit.",
 };
 
-export const nameOf = (node: Node, screen: Screen) => `${screen.bold(safeLine(node.name))} ${screen.dim(node.type)}`;
+/** Types and ids are made safe as names are, since a live source or another server chooses its own. */
+export const nameOf = (node: Node, screen: Screen): string =>
+  `${screen.bold(safeLine(node.name))} ${screen.dim(safeLine(node.type))}`;
 
 /** A quote on a line or two, and its place. */
 export function briefQuote(citation: Citation, margin: string, screen: Screen, suffix = ""): string[] {
@@ -48,8 +50,8 @@ export function arrowOf(edge: Edge, from: string, screen: Screen): string {
     period ? [period.from === period.to ? period.from! : `${period.from ?? "…"} to ${period.to ?? "…"}`] : [];
   const periods = [...new Set(edge.evidence?.flatMap(whenOf))].sort().slice(0, 3).join(", ");
   return (
-    screen.yellow(edge.source === from ? `${edge.type} →` : `← ${edge.type}`) +
-    (periods ? screen.dim(` (${periods})`) : "")
+    screen.yellow(safeLine(edge.source === from ? `${edge.type} →` : `← ${edge.type}`)) +
+    (periods ? screen.dim(` (${safeLine(periods)})`) : "")
   );
 }
 
@@ -83,7 +85,10 @@ export function renderWalk(result: GraphResult, screen: Screen): string[] {
   };
 
   const anchors = result.nodes.filter((node) => !reached.has(node.id));
-  const trees = anchors.flatMap((node) => [`${nameOf(node, screen)} ${screen.dim(node.id)}`, ...below(node.id, "")]);
+  const trees = anchors.flatMap((node) => [
+    `${nameOf(node, screen)} ${screen.dim(safeLine(node.id))}`,
+    ...below(node.id, ""),
+  ]);
   return [
     ...trees,
     ...(anchors.length > 0 && result.edges.length === 0 ? ["No fact in view connects it to anything."] : []),
@@ -136,9 +141,9 @@ export function renderCandidates(candidates: readonly Candidate[], screen: Scree
   if (candidates.length === 0) return ["Nothing is like it."];
   return table(
     candidates.map(({ id, type, name, score, identifiers, citation }) => [
-      `  ${id}`,
+      `  ${safeLine(id)}`,
       shorten(safeLine(name), WIDEST_CELL),
-      type,
+      safeLine(type),
       screen.dim(
         safeLine(
           [score < 1 ? score.toFixed(2) : "", ...Object.values(identifiers), citation ? locationOf(citation) : ""].join(
