@@ -113,6 +113,13 @@ describe("an issue", () => {
     expect(state.issues).toHaveLength(1);
   });
 
+  it("says so when its working tree has gone", async () => {
+    const { folder } = project();
+    const { clew } = await owning(folder);
+    rmSync(folder, { recursive: true });
+    await expect(clew.write.issue("Leak")).rejects.toThrow("the folder is not there");
+  });
+
   it("goes to no repository that is not owned", async () => {
     const { clew, state } = await onGitHub({ access: "read-only" });
     for (const verb of ["issue", "change"])

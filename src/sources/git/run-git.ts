@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
 import { devNull } from "node:os";
 import { dirname } from "node:path";
 import { createInterface } from "node:readline";
@@ -99,7 +100,8 @@ async function* printed<Piece>(
     signal?.throwIfAborted();
     if (outcome === 0) return;
 
-    if (codeOf(outcome) === "ENOENT") throw new GitFailure(NOT_INSTALLED);
+    // Node gives the same code for a missing program and for a missing folder to run it in.
+    if (codeOf(outcome) === "ENOENT") throw new GitFailure(existsSync(cwd) ? NOT_INSTALLED : "the folder is not there");
     const cause =
       /^(?:fatal|error): (.*)/m.exec(said)?.[1] ??
       said
