@@ -1,11 +1,10 @@
-import { type ChildProcess, fork } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { type FileHandle, open, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { extname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 import { ClewError } from "../../domain/errors.ts";
 import type { Running } from "../../domain/sparql.ts";
+import { askChild, startChild } from "../../sources/isolation/child.ts";
 import type { Fault } from "./parse.ts";
 import type { Part } from "./syntax.ts";
 
@@ -30,17 +29,7 @@ export class QueryFault extends Error {
 
 /** One graph in Oxigraph, in a process of its own. A query there never yields, so to stop one is to end the process. */
 export class Engine {
-  readonly #child: ChildProcess;
-
-  constructor() {
-    const program = new URL(`./sparql-process${extname(fileURLToPath(import.meta.url))}`, import.meta.url);
-    this.#child = fork(program, {
-      execArgv: [],
-      serialization: "advanced",
-      stdio: ["ignore", "ignore", "ignore", "ipc"],
-    });
-    this.#child.on("error", () => undefined).unref();
-  }
+  readonly #child = startChild("sparql-process", import.meta.url);
 
   get isAlive(): boolean {
     return this.#child.connected && !this.#child.killed;
@@ -71,18 +60,7 @@ export class Engine {
 
   async #send(request: EngineRequest, subject: string, signal: AbortSignal | undefined): Promise<EngineReply> {
     signal?.throwIfAborted();
-    const child = this.#child;
-    const stop = () => this.close();
-    signal?.addEventListener("abort", stop);
-
-    // An idle engine keeps no program running.
-    child.channel?.ref();
-    const reply = await new Promise<EngineReply | undefined>((resolve) => {
-      child.once("message", (message) => resolve(message as EngineReply)).once("disconnect", () => resolve(undefined));
-      child.send(request, (error) => error && resolve(undefined));
-    });
-    child.removeAllListeners("disconnect").channel?.unref();
-    signal?.removeEventListener("abort", stop);
+    const reply = await askChild<EngineReply>(this.#child, request, signal);
 
     signal?.throwIfAborted();
     if (!reply)

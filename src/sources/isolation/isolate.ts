@@ -1,8 +1,7 @@
-import { type ChildProcess, fork } from "node:child_process";
-import { extname } from "node:path";
-import { fileURLToPath } from "node:url";
+import type { ChildProcess } from "node:child_process";
 import { LONGEST_CONVERSION_SECONDS, MOST_CONVERSION_BYTES } from "../limits.ts";
 import { BadFile } from "../problems.ts";
+import { askChild, startChild } from "./child.ts";
 import type { CONVERSIONS } from "./conversions.ts";
 
 type Conversions = typeof CONVERSIONS;
@@ -23,26 +22,16 @@ export async function isolated<Name extends keyof Conversions>(
 ): Promise<Awaited<ReturnType<Conversions[Name]>>> {
   signal?.throwIfAborted();
   clearTimeout(idle?.timer);
-  const child = idle?.child.connected ? idle.child : start();
+  const child = idle?.child.connected ? idle.child : startChild("conversion-process", import.meta.url);
   idle = undefined;
 
   let isLate = false;
-  const kill = () => child.kill("SIGKILL");
   const deadline = setTimeout(() => {
     isLate = true;
-    kill();
+    child.kill("SIGKILL");
   }, seconds * 1000);
-  signal?.addEventListener("abort", kill);
-
-  // The deadline keeps the program running only until it strikes, and the end of the process is heard after that.
-  child.channel?.ref();
-  const reply = await new Promise<Reply | undefined>((resolve) => {
-    child.once("message", (message) => resolve(message as Reply)).once("disconnect", () => resolve(undefined));
-    child.send({ name, input }, (error) => error && resolve(undefined));
-  });
+  const reply = await askChild<Reply>(child, { name, input }, signal);
   clearTimeout(deadline);
-  signal?.removeEventListener("abort", kill);
-  child.removeAllListeners("disconnect").channel?.unref();
   if (reply) rest(child);
 
   signal?.throwIfAborted();
@@ -53,18 +42,6 @@ export async function isolated<Name extends keyof Conversions>(
     ? `takes over the limit of ${seconds} s`
     : `needs over the limit of ${MOST_CONVERSION_BYTES / 1e9} GB of memory`;
   throw new BadFile("too-large", `It ${cause} to read. Split it into smaller files.`);
-}
-
-function start(): ChildProcess {
-  const program = new URL(`./conversion-process${extname(fileURLToPath(import.meta.url))}`, import.meta.url);
-  const child = fork(program, {
-    execArgv: [],
-    serialization: "advanced",
-    stdio: ["ignore", "ignore", "ignore", "ipc"],
-  });
-  child.on("error", () => undefined).unref();
-  child.channel?.unref();
-  return child;
 }
 
 /** Keeps one process for the next file. */
