@@ -4,7 +4,7 @@ import type { Exchange } from "./context.ts";
 import { hungUp, Refusal } from "./errors.ts";
 
 /** A chat front end sends the whole conversation each time. */
-export const LARGEST_BODY_BYTES = 2_000_000;
+const LARGEST_BODY_BYTES = 2_000_000;
 
 /** A request's body as it comes. One that says that it is too long is refused before any of it is read. */
 export function bodyOf({ req, env }: Exchange, mostBytes: number, refusal: Refusal): AsyncIterable<Buffer> {
@@ -25,12 +25,16 @@ export function bodyOf({ req, env }: Exchange, mostBytes: number, refusal: Refus
   })();
 }
 
-export async function textBodyOf(exchange: Exchange): Promise<string> {
-  const limit = `The request is over the limit of ${LARGEST_BODY_BYTES / 1e6} MB.`;
+/** Node's own `buffer` goes by way of a Blob, which takes far more memory for a body that comes in many small pieces. */
+export async function wholeBodyOf(exchange: Exchange, what: string, fix: string): Promise<Buffer> {
+  const refusal = new Refusal("too-large", `The ${what} is over the limit of ${LARGEST_BODY_BYTES / 1e6} MB.`, fix);
   const chunks: Buffer[] = [];
-  for await (const chunk of bodyOf(exchange, LARGEST_BODY_BYTES, new Refusal("too-large", limit, "Send less.")))
-    chunks.push(chunk);
-  return Buffer.concat(chunks).toString();
+  for await (const chunk of bodyOf(exchange, LARGEST_BODY_BYTES, refusal)) chunks.push(chunk);
+  return Buffer.concat(chunks);
+}
+
+export async function textBodyOf(exchange: Exchange): Promise<string> {
+  return (await wholeBodyOf(exchange, "request", "Send less.")).toString();
 }
 
 /** No body at all is an empty object. */

@@ -2,12 +2,12 @@ import type { Clew } from "../clew.ts";
 import { ClewError, codeOf } from "../domain/errors.ts";
 import { Repeater } from "../ingest/repeater.ts";
 import { FRESH_SECONDS, verdictOn } from "../sources/memos/signature.ts";
-import { bodyOf, LARGEST_BODY_BYTES } from "./bodies.ts";
+import { wholeBodyOf } from "./bodies.ts";
 import type { App, Exchange, ServerOptions } from "./context.ts";
 import { Refusal } from "./errors.ts";
 
-const PATH = "/webhooks/memos";
-const HEADERS = ["webhook-id", "webhook-timestamp", "webhook-signature"];
+export const WEBHOOK_PATH = "/webhooks/memos";
+export const WEBHOOK_HEADERS = ["webhook-id", "webhook-timestamp", "webhook-signature"];
 
 /** Memos sends an event once, so a sync that fails is tried again after each of these. */
 const RETRY_SECONDS = [2, 30, 300, 1800];
@@ -33,7 +33,7 @@ export function addMemosWebhook(app: App, owner: Clew): void {
     if (seconds) retry = setTimeout(() => syncing.ask(), seconds * 1000).unref();
   });
 
-  app.post(PATH, async (exchange) => {
+  app.post(WEBHOOK_PATH, async (exchange) => {
     await requireGenuine(exchange, owner.memos.webhookSecret);
     log = exchange.var.options.log;
     tries = 0;
@@ -50,15 +50,11 @@ async function requireGenuine(exchange: Exchange, secret: string | undefined): P
     "That event is not signed with this server's secret.",
     "Give the webhook a signing secret in Memos 0.30 or later, and start Clew with the same in CLEW_MEMOS_SECRET.",
   );
-  const [id, timestamp, signatures] = HEADERS.map((name) => exchange.req.header(name));
+  const [id, timestamp, signatures] = WEBHOOK_HEADERS.map((name) => exchange.req.header(name));
   if (!secret || !id || !timestamp || !signatures) throw unsigned;
 
-  const limit = `The event is over the limit of ${LARGEST_BODY_BYTES / 1e6} MB.`;
-  const chunks: Buffer[] = [];
-  for await (const chunk of bodyOf(exchange, LARGEST_BODY_BYTES, new Refusal("too-large", limit, "Run `clew sync`.")))
-    chunks.push(chunk);
-
-  const verdict = verdictOn({ id, timestamp, signatures, body: Buffer.concat(chunks) }, secret);
+  const body = await wholeBodyOf(exchange, "event", "Run `clew sync`.");
+  const verdict = verdictOn({ id, timestamp, signatures, body }, secret);
   if (verdict === "forged") throw unsigned;
   if (verdict === "stale")
     throw new Refusal(
@@ -67,26 +63,3 @@ async function requireGenuine(exchange: Exchange, secret: string | undefined): P
       "Check the clocks of both machines.",
     );
 }
-
-const json = (schema: object) => ({ "application/json": { schema } });
-
-/** For the API description. */
-export const WEBHOOK_PATHS = {
-  [PATH]: {
-    post: {
-      operationId: "memosWebhook",
-      tags: ["Server"],
-      summary: "Sync Memos, on an event signed with CLEW_MEMOS_SECRET",
-      security: [],
-      parameters: HEADERS.map((name) => ({ name, in: "header", required: true, schema: { type: "string" } })),
-      requestBody: { required: true, content: json({ type: "object" }) },
-      responses: {
-        200: {
-          description: "A sync will follow.",
-          content: json({ type: "object", properties: { code: { const: 0 } }, required: ["code"] }),
-        },
-        default: { $ref: "#/components/responses/Error" },
-      },
-    },
-  },
-};

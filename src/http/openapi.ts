@@ -6,7 +6,7 @@ import { jsonSchemaOf, servedInput } from "../operations/input.ts";
 import type { Operation } from "../operations/operation.ts";
 import { CHAT_REQUEST } from "./chat-routes.ts";
 import type { ServerOptions } from "./context.ts";
-import { WEBHOOK_PATHS } from "./memos-webhook.ts";
+import { WEBHOOK_HEADERS, WEBHOOK_PATH } from "./memos-webhook.ts";
 import { routeOf } from "./operation-routes.ts";
 
 /** What the build makes of the types in `api.ts`. */
@@ -49,7 +49,6 @@ export async function describeApi({ built, version }: ServerOptions): Promise<ob
       ...fileRoutes(),
       ...chatRoutes(),
       ...sparqlRoutes(),
-      ...WEBHOOK_PATHS,
       ...ownRoutes(),
     },
     components: {
@@ -163,7 +162,15 @@ function sparqlRoutes() {
 }
 
 function ownRoutes() {
+  const taken = json(object({ code: { const: 0 } }));
   return {
+    [WEBHOOK_PATH]: {
+      post: route("memosWebhook", "Server", "Sync Memos, on an event signed with CLEW_MEMOS_SECRET", taken, {
+        security: [],
+        parameters: WEBHOOK_HEADERS.map((name) => ({ name, in: "header", required: true, schema: TEXT })),
+        requestBody: { required: true, content: json({ type: "object" }) },
+      }),
+    },
     "/api/me": { get: route("me", "Server", "Say whose token this is", json(named("Me"))) },
     "/health": {
       get: route("health", "Server", "Check that the store can be read", json(object({ status: TEXT })), {
