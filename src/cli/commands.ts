@@ -5,6 +5,7 @@ import * as questions from "../operations/questions.ts";
 import * as upkeep from "../operations/upkeep.ts";
 import * as writing from "../operations/writing.ts";
 import type { BackupSummary } from "../store/upkeep/backup-format.ts";
+import { counted } from "../text/counted.ts";
 import { type CommandSpec, command } from "./command-spec.ts";
 import { DISCOVER_COMMANDS } from "./discover-commands.ts";
 import { GRAPH_COMMANDS } from "./graph-commands.ts";
@@ -21,7 +22,7 @@ import { renderWritable } from "./render/writing.ts";
 import { SCALING_COMMANDS } from "./scaling-commands.ts";
 import { TASK_COMMANDS } from "./task-commands.ts";
 import type { Screen } from "./terminal/screen.ts";
-import { counted, safe, safeLine } from "./terminal/text.ts";
+import { safe, safeLine } from "./terminal/text.ts";
 import { WRITE_BACK_COMMANDS } from "./write-back-commands.ts";
 
 const indexing = {

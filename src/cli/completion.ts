@@ -5,7 +5,8 @@ import { resolveSettings } from "../settings/settings.ts";
 import { pathOf } from "../sources/source-uri.ts";
 import { mayBeAStore } from "../store/open-database.ts";
 import { CHOICES } from "./declare.ts";
-import { type Invocation, withClew } from "./run.ts";
+import type { Invocation } from "./invocation.ts";
+import { withClew } from "./run.ts";
 import { safeLine } from "./terminal/text.ts";
 
 /** Each script asks `clew completion words` at every Tab, so it never goes out of date. With no word, it completes a file. */

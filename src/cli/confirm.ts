@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline/promises";
 import type { Write } from "../domain/writing.ts";
-import type { Invocation } from "./run.ts";
+import type { Invocation } from "./invocation.ts";
 
 /** Asks whether to make a write that has been shown. Where nobody can be asked, it says how to confirm, and gives no. */
 export async function isConfirmed({ id }: Write, { json, reporter, signal }: Invocation): Promise<boolean> {

@@ -1,7 +1,9 @@
 import type { Clew } from "../clew.ts";
+import { counted } from "../text/counted.ts";
 import { EXIT } from "./exit.ts";
-import { type Invocation, print, withClew } from "./run.ts";
-import { counted, safeLine } from "./terminal/text.ts";
+import type { Invocation } from "./invocation.ts";
+import { print, withClew } from "./run.ts";
+import { safeLine } from "./terminal/text.ts";
 
 export function runWorker({ untilIdle }: { untilIdle?: boolean }, invocation: Invocation): Promise<number> {
   return besideMirrors(invocation, async (clew, signal) => {

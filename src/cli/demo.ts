@@ -2,10 +2,11 @@ import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { EXIT } from "./exit.ts";
+import type { Invocation } from "./invocation.ts";
 import { packageRoot } from "./package-root.ts";
 import { renderAnswer } from "./render/answer.ts";
 import { renderSync } from "./render/store.ts";
-import { type Invocation, print, withClew } from "./run.ts";
+import { print, withClew } from "./run.ts";
 import { screenOf } from "./terminal/screen.ts";
 
 const KINDS = {

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { ClewError } from "../domain/errors.ts";
 import { EXIT } from "./exit.ts";
+import type { Invocation } from "./invocation.ts";
 import { packageVersion } from "./package-root.ts";
 import { type Act, repeated, withExamples } from "./root.ts";
-import type { Invocation } from "./run.ts";
 import type { ServeFlags } from "./serve.ts";
 
 const WRITES = "give an assistant the tools that remember, and the owner's those that add and remove";

@@ -2,12 +2,13 @@ import { describeEstimate } from "../ingest/extract/llm/estimate.ts";
 import * as graph from "../operations/graph.ts";
 import * as ontology from "../operations/ontology.ts";
 import * as review from "../operations/review.ts";
+import { counted } from "../text/counted.ts";
 import { type CommandSpec, command } from "./command-spec.ts";
 import { renderDossier } from "./render/dossier.ts";
 import { renderCandidates, renderGraphStatus, renderPath, renderSelection, renderWalk } from "./render/graph.ts";
 import { renderChanges, renderDecided, renderLock, renderLog, renderQueue } from "./render/review.ts";
 import { renderResults, renderSimilar } from "./render/sparql.ts";
-import { counted, safe, safeJson } from "./terminal/text.ts";
+import { safe, safeJson } from "./terminal/text.ts";
 
 const asFile = (text: string, remark?: string) => [...(remark ? [`# ${remark}`] : []), safe(text).trimEnd()];
 const NEXT = "Read it, save it, and run `clew ontology lock` on it.";

@@ -7,8 +7,9 @@ import { declare, declareFlags, inputOf } from "./declare.ts";
 import { runDemo } from "./demo.ts";
 import { EXIT } from "./exit.ts";
 import { addServers } from "./front-ends.ts";
+import type { Invocation } from "./invocation.ts";
 import { type Act, withExamples } from "./root.ts";
-import { type Invocation, print, runBatch, runCommand, withClew } from "./run.ts";
+import { print, runBatch, runCommand, withClew } from "./run.ts";
 import { safeLine } from "./terminal/text.ts";
 
 /** Every command. */

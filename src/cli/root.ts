@@ -1,6 +1,6 @@
 import { Command } from "commander";
+import type { Invocation } from "./invocation.ts";
 import { packageVersion } from "./package-root.ts";
-import type { Invocation } from "./run.ts";
 import { safe } from "./terminal/text.ts";
 
 const EXAMPLES = `

@@ -16,8 +16,6 @@ import type { Invocation } from "./invocation.ts";
 import { screenOf } from "./terminal/screen.ts";
 import { safeJson, safeLine } from "./terminal/text.ts";
 
-export type { Invocation };
-
 export function print(invocation: Invocation & { isOneLine?: boolean }, result: unknown, lines: () => string[]): void {
   invocation.reporter.clear();
   process.stdout.write(
@@ -99,10 +97,8 @@ export function runBatch(
   invocation: Invocation,
 ): Promise<number> {
   const screen = screenOf(process.stdout);
-  const write = (result: object, lines: () => string[]) => {
-    invocation.reporter.clear();
-    process.stdout.write(`${invocation.json ? safeJson(result) : [...lines(), ""].join("\n")}\n`);
-  };
+  const write = (result: object, lines: () => string[]) =>
+    print({ ...invocation, isOneLine: true }, result, () => [...lines(), ""]);
 
   return withClew(invocation, async (clew, call) => {
     let [base, exit] = [shared, EXIT.done];

@@ -1,9 +1,10 @@
 import type { JobList } from "../facade/jobs.ts";
 import type { MirrorStatus } from "../facade/mirrors.ts";
 import * as scaling from "../operations/scaling.ts";
+import { counted } from "../text/counted.ts";
 import { type CommandSpec, command } from "./command-spec.ts";
 import type { Screen } from "./terminal/screen.ts";
-import { counted, placeOf, safeLine, table, wrap } from "./terminal/text.ts";
+import { placeOf, safeLine, table, wrap } from "./terminal/text.ts";
 
 type Listed = { mirrors: MirrorStatus[] };
 

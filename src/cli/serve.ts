@@ -2,12 +2,13 @@ import { once } from "node:events";
 import { join } from "node:path";
 import type { Clew } from "../clew.ts";
 import { ClewError } from "../domain/errors.ts";
-import { isLoopback } from "../http/addresses.ts";
 import { startServer } from "../http/server.ts";
+import { isLoopback } from "../sources/source-uri.ts";
 import { EXIT, reportError } from "./exit.ts";
+import type { Invocation } from "./invocation.ts";
 import { packageRoot, packageVersion } from "./package-root.ts";
 import { renderSync } from "./render/store.ts";
-import { type Invocation, print, withClew } from "./run.ts";
+import { print, withClew } from "./run.ts";
 import { screenOf } from "./terminal/screen.ts";
 import { placeOf } from "./terminal/text.ts";
 

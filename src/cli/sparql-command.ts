@@ -1,15 +1,16 @@
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
-import { ClewError, codeOf } from "../domain/errors.ts";
+import { ClewError, whyUnopened } from "../domain/errors.ts";
 import type { Scope } from "../domain/scope.ts";
 import type { SparqlFormat } from "../domain/sparql.ts";
 import { formOf, givesGraph } from "../graph/sparql/query.ts";
 import { resolvePath } from "../sources/source-uri.ts";
 import { decode } from "../text/decode.ts";
 import { EXIT } from "./exit.ts";
+import type { Invocation } from "./invocation.ts";
 import { renderResults } from "./render/sparql.ts";
-import { type Invocation, print, withClew } from "./run.ts";
+import { print, withClew } from "./run.ts";
 import { screenOf } from "./terminal/screen.ts";
 import { safe } from "./terminal/text.ts";
 
@@ -48,7 +49,7 @@ async function queryIn(given: string): Promise<string> {
 
   const reading = given === "-" ? buffer(process.stdin) : readFile(resolvePath(given, process.cwd()));
   const bytes = await reading.catch((error: unknown) => {
-    throw new ClewError("bad-usage", `${given} cannot be read (${codeOf(error)}).`, "Check its path.");
+    throw new ClewError("bad-usage", `${given} ${whyUnopened(error)}.`, "Check its path.");
   });
   return (await decode(bytes)) ?? "";
 }

@@ -54,5 +54,12 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error ? String(error.code) : undefined;
 }
 
+/** Why a file that the user named was not opened. It goes on from the file's name. */
+export function whyUnopened(error: unknown): string {
+  const code = codeOf(error);
+  if (code === "ENOENT") return "is not there";
+  return code === "EISDIR" ? "is a folder" : `cannot be read (${code})`;
+}
+
 /** Windows gives either code for a file that is open elsewhere. */
 export const mayBeInUse = (error: unknown): boolean => ["EPERM", "EBUSY"].includes(codeOf(error) ?? "");

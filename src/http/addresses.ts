@@ -1,10 +1,9 @@
 import { isIP } from "node:net";
 import { hostname } from "node:os";
 import type { MiddlewareHandler } from "hono";
+import { isLoopback } from "../sources/source-uri.ts";
 import type { Env, ServerOptions } from "./context.ts";
 import { Refusal } from "./errors.ts";
-
-export const isLoopback = (host: string): boolean => /^(?:localhost|127\.[\d.]+|::1)$/i.test(host);
 
 /**
  * Keeps other sites' pages out. A page that points its own name at this machine is known by its Host, and one that

@@ -2,6 +2,7 @@ import { groupBy } from "../algorithms/groups.ts";
 import type { Identities } from "../graph/identity/identities.ts";
 import { readDataset } from "../graph/rdf/dataset.ts";
 import { ofDocument, ofEdge, ofNode, turtlePrefixes } from "../graph/rdf/turtle.ts";
+import { authorizationOf } from "../sources/exchange.ts";
 import { readOntology } from "../store/graph/ontologies.ts";
 import type { MirrorDefinition } from "../store/repositories/mirrors.ts";
 import { jsonOf } from "../text/json.ts";
@@ -19,9 +20,7 @@ export class SparqlStore implements GraphTarget<string> {
   constructor(definition: MirrorDefinition, secret: string | undefined, signal?: AbortSignal) {
     this.#definition = definition;
     this.#graph = writtenIri(definition.graph!);
-    this.#headers = secret
-      ? { authorization: secret.includes(":") ? `Basic ${Buffer.from(secret).toString("base64")}` : `Bearer ${secret}` }
-      : {};
+    this.#headers = secret ? { authorization: authorizationOf(secret) } : {};
     this.#signal = signal;
   }
 

@@ -38,6 +38,10 @@ const GAVE_UP = ["UND_ERR_HEADERS_TIMEOUT", "UND_ERR_BODY_TIMEOUT"];
 
 export const isBusy = (status: number | undefined): boolean => [429, 502, 503, 504].includes(status ?? 0);
 
+/** The value of an `Authorization` header, for `user:password` or for a token. */
+export const authorizationOf = (secret: string): string =>
+  secret.includes(":") ? `Basic ${Buffer.from(secret).toString("base64")}` : `Bearer ${secret}`;
+
 /** One request and its whole reply, or a `FetchFailure`. It follows no redirect, since a credential is for one address. */
 export async function exchange(url: URL | string, request: Request): Promise<Reply> {
   const { method, headers, body, timeoutSeconds, largest, signal } = request;

@@ -1,11 +1,20 @@
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { decodePercent, storable } from "../text/decode.ts";
 
 /** Whether it is an address of something that is not on this machine. */
 export const isRemote = (given: string): boolean => /^(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(given);
+
+/** Whether a host is this machine. An address writes `::1` in brackets, and a flag does not. */
+export const isLoopback = (host: string): boolean => /^(?:localhost|127(?:\.\d+){1,3}|::1|\[::1\])$/i.test(host);
+
+/** Whether a path is a folder's own, or lies below it. */
+export function isInside(path: string, folder: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== ".." && !isAbsolute(way);
+}
 
 /** The one address of a file, a folder or a page, however it was spelled. It need not exist. */
 export function sourceUri(given: string, cwd: string): string {

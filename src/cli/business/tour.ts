@@ -5,12 +5,14 @@ import type { Clew } from "../../clew.ts";
 import { ClewError, codeOf } from "../../domain/errors.ts";
 import type { CallOptions } from "../../domain/progress.ts";
 import { resolvePath } from "../../sources/source-uri.ts";
+import { counted } from "../../text/counted.ts";
 import { EXIT } from "../exit.ts";
+import type { Invocation } from "../invocation.ts";
 import { renderPath, renderSelection, sizeOf } from "../render/graph.ts";
 import { renderQueue } from "../render/review.ts";
-import { type Invocation, print, withClew } from "../run.ts";
+import { print, withClew } from "../run.ts";
 import { screenOf } from "../terminal/screen.ts";
-import { counted, safeLine } from "../terminal/text.ts";
+import { safeLine } from "../terminal/text.ts";
 import { type Business, generateBusiness } from "./generate.ts";
 
 /** Writes a business's files into a folder and adds them. Alice is in finance, and anyone else is not. */

@@ -8,9 +8,10 @@ import type { CallOptions } from "../../domain/progress.ts";
 import type { Scope } from "../../domain/scope.ts";
 import { toolsForChat } from "../../operations/tools/for-chat.ts";
 import { onlyTells } from "../../text/asking.ts";
+import type { Invocation } from "../invocation.ts";
 import { renderAnswer, renderWrittenClaim } from "../render/answer.ts";
 import { renderSelection } from "../render/graph.ts";
-import { type Invocation, print } from "../run.ts";
+import { print } from "../run.ts";
 import { type Screen, screenOf } from "../terminal/screen.ts";
 import { safeLine, shorten } from "../terminal/text.ts";
 

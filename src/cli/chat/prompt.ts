@@ -1,10 +1,12 @@
 import { createInterface } from "node:readline";
 import { explanationOf } from "../../domain/errors.ts";
 import type { Scope } from "../../domain/scope.ts";
+import { counted } from "../../text/counted.ts";
 import { EXIT, reportError } from "../exit.ts";
-import { type Invocation, withClew } from "../run.ts";
+import type { Invocation } from "../invocation.ts";
+import { withClew } from "../run.ts";
 import { screenOf } from "../terminal/screen.ts";
-import { counted, safeLine } from "../terminal/text.ts";
+import { safeLine } from "../terminal/text.ts";
 import { Chat } from "./chat.ts";
 import { runSlashCommand, SLASH_COMMANDS } from "./slash-commands.ts";
 

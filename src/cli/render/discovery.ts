@@ -1,6 +1,7 @@
 import type { Discovery } from "../../discover/discovery.ts";
+import { counted } from "../../text/counted.ts";
 import type { Screen } from "../terminal/screen.ts";
-import { counted, safeLine, shorten, wrap } from "../terminal/text.ts";
+import { safeLine, shorten, wrap } from "../terminal/text.ts";
 import { renderWrittenClaim } from "./answer.ts";
 import { INDENT } from "./citation.ts";
 import { evidenceOf, sizeOf } from "./graph.ts";

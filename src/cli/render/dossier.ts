@@ -1,6 +1,7 @@
 import type { Dossier, Moment } from "../../graph/dossier.ts";
+import { counted } from "../../text/counted.ts";
 import type { Screen } from "../terminal/screen.ts";
-import { counted, safeLine, shorten, table, wrap } from "../terminal/text.ts";
+import { safeLine, shorten, table, wrap } from "../terminal/text.ts";
 import { linkedLocation } from "./citation.ts";
 import { arrowOf, briefQuote, evidenceOf, nameOf, renderUnclear } from "./graph.ts";
 

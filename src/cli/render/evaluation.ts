@@ -5,8 +5,9 @@ import {
   MEASURES,
   type MeasureName,
 } from "../../answer/evaluation/summary.ts";
+import { counted } from "../../text/counted.ts";
 import type { Screen } from "../terminal/screen.ts";
-import { counted, safeLine, table, wrap } from "../terminal/text.ts";
+import { safeLine, table, wrap } from "../terminal/text.ts";
 
 const MOST_SHOWN = 30;
 

@@ -5,8 +5,9 @@ import type { Candidate, Edge, Evidence, Node, Path } from "../../domain/graph/g
 import type { GraphStatus } from "../../facade/graph.ts";
 import type { Selection } from "../../graph/select.ts";
 import type { GraphResult } from "../../graph/walk.ts";
+import { counted } from "../../text/counted.ts";
 import type { Screen } from "../terminal/screen.ts";
-import { counted, safeLine, shorten, table, wrap } from "../terminal/text.ts";
+import { safeLine, shorten, table, wrap } from "../terminal/text.ts";
 import { linkedLocation, locationOf, outageLines } from "./citation.ts";
 
 const QUOTE_LINES = 2;

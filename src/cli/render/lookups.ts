@@ -4,8 +4,9 @@ import type { Excerpt } from "../../facade/excerpts.ts";
 import type { DocumentList } from "../../facade/lookups.ts";
 import type { FollowedLink, Links } from "../../retrieve/links.ts";
 import type { SymbolResult } from "../../retrieve/symbols.ts";
+import { counted } from "../../text/counted.ts";
 import type { Screen } from "../terminal/screen.ts";
-import { counted, placeOf, safe, safeLine, shorten, table, wrap } from "../terminal/text.ts";
+import { placeOf, safe, safeLine, shorten, table, wrap } from "../terminal/text.ts";
 import { INDENT, linkedLocation, quoted } from "./citation.ts";
 
 const LONGEST_TITLE = 50;

@@ -7,8 +7,9 @@ import type { Standing } from "../../memory/experts/standings.ts";
 import type { Flag } from "../../memory/lint/flag.ts";
 import type { Suggestion } from "../../memory/suggest.ts";
 import type { ConversationSummary } from "../../store/memory/buffer.ts";
+import { counted } from "../../text/counted.ts";
 import type { Screen } from "../terminal/screen.ts";
-import { counted, safe, safeLine, shorten, table, wrap } from "../terminal/text.ts";
+import { safe, safeLine, shorten, table, wrap } from "../terminal/text.ts";
 import { heading, INDENT, linkedLocation } from "./citation.ts";
 import { briefQuote } from "./graph.ts";
 

@@ -1,6 +1,7 @@
 import type { Report } from "../../facade/report.ts";
 import { pathOf } from "../../sources/source-uri.ts";
-import { counted, safeLine } from "../terminal/text.ts";
+import { counted } from "../../text/counted.ts";
+import { safeLine } from "../terminal/text.ts";
 import { measureRows, timeRows } from "./evaluation.ts";
 
 type Cell = string | number;

@@ -3,8 +3,9 @@ import type { Decision } from "../../domain/graph/decision.ts";
 import type { OntologyChange } from "../../domain/ontology/diff.ts";
 import type { LockReport } from "../../facade/ontologies.ts";
 import type { ReviewItem } from "../../graph/review/queue.ts";
+import { counted } from "../../text/counted.ts";
 import type { Screen } from "../terminal/screen.ts";
-import { counted, safeLine, shorten, table } from "../terminal/text.ts";
+import { safeLine, shorten, table } from "../terminal/text.ts";
 import { briefQuote, renderCandidates } from "./graph.ts";
 import { failuresOf } from "./store.ts";
 

@@ -1,7 +1,8 @@
 import { CHAIN_FEATURES, type ChainFeature } from "../../retrieve/chains/features.ts";
 import type { ChainResult, SearchResult } from "../../retrieve/search.ts";
+import { counted } from "../../text/counted.ts";
 import type { Screen } from "../terminal/screen.ts";
-import { counted, safeLine, shorten, table } from "../terminal/text.ts";
+import { safeLine, shorten, table } from "../terminal/text.ts";
 import { correctionsOf, nothingToSearch } from "./answer.ts";
 import { excerpt, heading, INDENT, linkedLocation, outageLines, titleOf } from "./citation.ts";
 

@@ -1,7 +1,8 @@
 import type { SparqlResults, SparqlTerm } from "../../domain/sparql.ts";
 import type { Similar } from "../../retrieve/similar.ts";
+import { counted } from "../../text/counted.ts";
 import type { Screen } from "../terminal/screen.ts";
-import { counted, safeLine, shorten, table } from "../terminal/text.ts";
+import { safeLine, shorten, table } from "../terminal/text.ts";
 import { excerpt, heading } from "./citation.ts";
 
 const MOST_ROWS = 200;

@@ -5,8 +5,9 @@ import type { ShownDocument, Status } from "../../facade/reads.ts";
 import type { Removal } from "../../ingest/remove.ts";
 import type { SyncReport } from "../../ingest/sync-sources.ts";
 import type { SourceSummary } from "../../store/repositories/overview.ts";
+import { counted } from "../../text/counted.ts";
 import type { Screen } from "../terminal/screen.ts";
-import { counted, placeOf, safe, safeLine, shorten, table, wrap } from "../terminal/text.ts";
+import { placeOf, safe, safeLine, shorten, table, wrap } from "../terminal/text.ts";
 import { sizeOf } from "./graph.ts";
 
 const SPREADSHEET = /\(\.(?:csv|tsv|xlsx)\)$/;

@@ -2,8 +2,9 @@ import type { CollectionSummary, Project, ProjectSummary } from "../../facade/gr
 import type { AuditEntry } from "../../store/audit-log.ts";
 import type { Group, Person } from "../../store/repositories/people.ts";
 import type { Token } from "../../store/repositories/tokens.ts";
+import { counted } from "../../text/counted.ts";
 import type { Screen } from "../terminal/screen.ts";
-import { counted, placeOf, safeLine, shorten, table } from "../terminal/text.ts";
+import { placeOf, safeLine, shorten, table } from "../terminal/text.ts";
 import { sourcesOf } from "./store.ts";
 
 const DOCUMENTS_AN_ENTRY = 5;

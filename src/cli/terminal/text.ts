@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { isAbsolute, relative, sep } from "node:path";
-import { pathOf } from "../../sources/source-uri.ts";
+import { isInside, pathOf } from "../../sources/source-uri.ts";
 
 /** Control codes but tab and line feed, and the marks that reorder or break a line. */
 const UNSAFE = /(?![\t\n])[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
@@ -64,12 +64,9 @@ export function placeOf(uri: string): string {
   const file = uri.replace(/^(file:[^#]*)#.*/s, "$1");
   if (file !== uri) return placeOf(file) + path.slice(safe(pathOf(file)).length);
 
-  const near = relative(process.cwd(), path);
-  if (!near.startsWith("..") && !isAbsolute(near)) return near || ".";
+  if (isInside(path, process.cwd())) return relative(process.cwd(), path) || ".";
   return path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
 }
-
-export { counted } from "../../text/counted.ts";
 
 /** Lines up rows of cells. The last cell of each is left as it is, so only it may be styled. */
 export function table(rows: readonly (readonly string[])[]): string[] {

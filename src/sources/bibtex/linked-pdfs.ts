@@ -5,9 +5,10 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Item, Listed, Problem } from "../../domain/source.ts";
 import { decode } from "../../text/decode.ts";
 import { contentHash } from "../../text/hash.ts";
-import { itemOf, liesWithin } from "../files/walk.ts";
+import { itemOf } from "../files/walk.ts";
 import { LARGEST_CONTAINER_BYTES } from "../limits.ts";
 import { problem } from "../problems.ts";
+import { isInside } from "../source-uri.ts";
 import { type LibraryEntry, libraryEntryOf, withCrossrefs } from "./entry.ts";
 import { JabRefSettings, pathsIn } from "./jabref.ts";
 import { parseLibrary } from "./syntax.ts";
@@ -53,13 +54,13 @@ export async function withLinkedPdfs(
         const uri = `${library.uri}#${encodeURIComponent(entry.key)}`;
         const found = isPdf(written) ? locate(written, places) : undefined;
         const key = found && relative(base, found.path).replaceAll(sep, "/");
-        const isInside = found && liesWithin(found.path, base);
+        const isInBase = found && isInside(found.path, base);
 
         if (!isPdf(found?.path ?? written)) others.push({ skipped: "named by a library, and not a PDF", uri });
-        else if (!mayReachOut && !isInside)
+        else if (!mayReachOut && !isInBase)
           others.push({ skipped: "named by a library, and not in the repository", uri });
         else if (!found) others.push(missing(uri, written, places[0]!, base));
-        else if (!entries.has(key!) && (listed.has(key!) || !(isInside && isFolder))) {
+        else if (!entries.has(key!) && (listed.has(key!) || !(isInBase && isFolder))) {
           const item = itemOf(key!, pathToFileURL(found.path).href, found.state);
           entries.set(key!, libraryEntryOf(entry));
           listed.set(key!, { ...item, stamp: `${item.stamp} ${contentHash(entries.get(key!)).slice(0, 12)}` });

@@ -1,5 +1,6 @@
 import { mayBeSentTo, noteAccepted } from "../acceptance.ts";
-import { exchange, NoReply, patientExchange } from "../exchange.ts";
+import { authorizationOf, exchange, NoReply, patientExchange } from "../exchange.ts";
+import { isLoopback } from "../source-uri.ts";
 import { FetchFailure, LONGEST_REQUEST_SECONDS, MOST_REDIRECTS } from "../web/http-cache.ts";
 import type { CaldavSettings } from "./caldav-type.ts";
 import { DavFailure, failureOf } from "./dav-failure.ts";
@@ -19,8 +20,6 @@ interface Reply {
 }
 
 const LARGEST_REPLY = 100_000_000;
-
-const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 
 /** WebDAV requests to one origin, and to no other. Each throws a `DavFailure` unless it has a result. */
 export class DavClient {
@@ -99,7 +98,7 @@ export class DavClient {
 
   async #send(url: URL, { method, headers, body }: Request): Promise<Reply> {
     const { user, password = "", timeoutSeconds = LONGEST_REQUEST_SECONDS } = this.#settings;
-    const authorization = `Basic ${Buffer.from(`${user}:${password}`).toString("base64")}`;
+    const authorization = authorizationOf(`${user}:${password}`);
 
     try {
       const reply = await (method === "PUT" ? exchange : patientExchange)(url, {
@@ -126,7 +125,7 @@ export class DavClient {
     if (named) return named === origin ? undefined : `Yours goes only to CLEW_CALDAV_SERVER, which is ${named}.`;
     if (!mayBeSentTo(origin, marks))
       return `Yours is for another server. Give this one's own, and set CLEW_CALDAV_SERVER to ${origin}.`;
-    if (protocol === "https:" || LOOPBACK.test(hostname)) return undefined;
+    if (protocol === "https:" || isLoopback(hostname)) return undefined;
     return `Use https, or set CLEW_CALDAV_SERVER to ${origin} to send yours unencrypted.`;
   }
 

@@ -1,6 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import type { NewMessage } from "../../domain/conversation.ts";
-import { ClewError, codeOf } from "../../domain/errors.ts";
+import { ClewError, whyUnopened } from "../../domain/errors.ts";
 import { decode } from "../../text/decode.ts";
 import { jsonOf } from "../../text/json.ts";
 import { linesOf } from "../../text/lines.ts";
@@ -83,9 +83,7 @@ function entriesOf(text: string): [string, unknown][] {
 
 async function textsOf(path: string): Promise<{ texts: string[]; modifiedAt: string }> {
   const unreadable = (error: unknown): never => {
-    const cause =
-      { ENOENT: "is not there", EISDIR: "is a folder" }[codeOf(error) ?? ""] ?? `cannot be read (${codeOf(error)})`;
-    throw new ClewError("source-missing", `${path} ${cause}.`, SHAPES);
+    throw new ClewError("source-missing", `${path} ${whyUnopened(error)}.`, SHAPES);
   };
   const tooLarge = new ClewError(
     "source-unsupported",

@@ -1,4 +1,5 @@
-import { ClewError, codeOf } from "../../domain/errors.ts";
+import { ClewError, whyUnopened } from "../../domain/errors.ts";
+import { jsonOf } from "../../text/json.ts";
 import { fileLines } from "./file-lines.ts";
 
 /** Each line of a file of questions that is not blank. One that is not JSON has no `row`. */
@@ -10,16 +11,11 @@ export async function* questionLines(
     for await (const { number, text } of fileLines(path, () => undefined))
       if (text?.trim() !== "") yield { number, row: parsed(text ?? "") };
   } catch (error) {
-    const cause =
-      { ENOENT: "is not there", EISDIR: "is a folder" }[codeOf(error) ?? ""] ?? `cannot be read (${codeOf(error)})`;
-    throw new ClewError("not-found", `${shownAs} ${cause}.`, "Give a JSONL file of questions.");
+    throw new ClewError("not-found", `${shownAs} ${whyUnopened(error)}.`, "Give a JSONL file of questions.");
   }
 }
 
 function parsed(text: string): Record<string, unknown> | undefined {
-  try {
-    return Object(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
+  const value = jsonOf(text);
+  return value === undefined ? undefined : Object(value);
 }

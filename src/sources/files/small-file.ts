@@ -1,5 +1,5 @@
 import { readFile, stat } from "node:fs/promises";
-import { ClewError, codeOf } from "../../domain/errors.ts";
+import { ClewError, whyUnopened } from "../../domain/errors.ts";
 import { decode } from "../../text/decode.ts";
 
 /** The text of a file that a command was given, however it was encoded. */
@@ -16,6 +16,6 @@ export async function readSmallFile(path: string, mostMegabytes: number): Promis
     return text;
   } catch (error) {
     if (error instanceof ClewError) throw error;
-    throw refusal(codeOf(error) === "ENOENT" ? "is not there" : `cannot be read (${codeOf(error)})`, "Check the path.");
+    throw refusal(whyUnopened(error), "Check the path.");
   }
 }

@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { codeOf } from "../../domain/errors.ts";
 import type { Item, Listed } from "../../domain/source.ts";
 import { problem, unreadable } from "../problems.ts";
-import { startOfWithin } from "../source-uri.ts";
+import { isInside, startOfWithin } from "../source-uri.ts";
 import { IgnoreRules } from "./ignore-rules.ts";
 
 interface Walk {
@@ -40,8 +40,6 @@ export function itemOf(key: string, uri: string, state: Stats): Item {
   const stamp = `${state.size}:${Math.round(state.mtimeMs * 1000)}:${Math.round(state.ctimeMs * 1000)}`;
   return { key, uri, stamp, size: state.size, modifiedAt: Math.floor(state.mtimeMs) };
 }
-
-export const liesWithin = (inner: string, outer: string): boolean => join(inner, sep).startsWith(join(outer, sep));
 
 function* walkFolder(options: Walk, folder: Place, outer: IgnoreRules): Iterable<Listed> {
   let entries: Dirent[];
@@ -122,8 +120,8 @@ function linkAt({ path, uri }: Place, folder: Place, root: string): Listed | und
   );
   try {
     const target = realpathSync.native(path);
-    if (liesWithin(folder.path, target)) return loop;
-    return liesWithin(target, root) ? undefined : { skipped: "a link to outside the source", uri };
+    if (isInside(folder.path, target)) return loop;
+    return isInside(target, root) ? undefined : { skipped: "a link to outside the source", uri };
   } catch (error) {
     return codeOf(error) === "ELOOP" ? loop : { skipped: "a link to something missing", uri };
   }

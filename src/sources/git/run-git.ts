@@ -4,6 +4,7 @@ import { devNull } from "node:os";
 import { dirname } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { codeOf } from "../../domain/errors.ts";
 import { gitProgram } from "./git-program.ts";
 
@@ -50,10 +51,8 @@ export function gitLines(args: readonly string[], call: GitCall): AsyncIterable<
 }
 
 /** What a Git command prints, with its line ends as they are. */
-export async function gitBytes(args: readonly string[], call: GitCall): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  for await (const chunk of printed<Buffer>(args, call, (output) => output)) chunks.push(chunk);
-  return Buffer.concat(chunks);
+export function gitBytes(args: readonly string[], call: GitCall): Promise<Buffer> {
+  return buffer(printed<Buffer>(args, call, (output) => output));
 }
 
 async function* printed<Piece>(

@@ -4,7 +4,7 @@ import { addressesOf, noteNameOf } from "../../text/addresses.ts";
 import { parseDate } from "../../text/dates.ts";
 import { Draft } from "../draft.ts";
 import { labelOf } from "../formats/fields.ts";
-import { type Content, openingOf } from "../formats/format.ts";
+import { type Content, openingOf, verbatimOf } from "../formats/format.ts";
 import { ELSEWHERE, relativeLink } from "../formats/markdown-links.ts";
 import { binary } from "../problems.ts";
 import { mainContent, textIn } from "./main-content.ts";
@@ -70,7 +70,7 @@ export function pageOf(
           },
         ]
       : [],
-    verbatim: draft.blocks.filter(({ kind }) => kind === "code").map(({ start, end }) => ({ start, end })),
+    verbatim: verbatimOf(draft.blocks),
     ...draft,
   };
 }

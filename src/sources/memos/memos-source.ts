@@ -1,5 +1,6 @@
 import type { Item, Listed, ListOptions, Read, ReadOptions, Source, SourceSetting } from "../../domain/source.ts";
 import { contentHash } from "../../text/hash.ts";
+import { isLoopback } from "../source-uri.ts";
 import { commandsIn, isReply } from "./commands.ts";
 import type { Memo } from "./memo.ts";
 import { filePath, MemosClient } from "./memos-client.ts";
@@ -8,8 +9,6 @@ import { readAttachment, whyNotRead } from "./read-attachment.ts";
 import { readMemo } from "./read-memo.ts";
 import { readersOfMemo } from "./readers.ts";
 import { withMissed } from "./roll-call.ts";
-
-const THIS_MACHINE = /^(?:localhost|127\.[\d.]+|\[::1\])$/;
 
 /** The memos that a token can read. Each is an item, and so is each attachment, which an edit then does not fetch again. */
 export class MemosSource implements Source {
@@ -30,7 +29,7 @@ export class MemosSource implements Source {
     await this.#ask(signal, (client) => client.account());
 
     const { protocol, hostname } = new URL(this.#server);
-    if (protocol === "http:" && !THIS_MACHINE.test(hostname))
+    if (protocol === "http:" && !isLoopback(hostname))
       this.#setting.onNotice?.({
         code: "not-encrypted",
         message: `${this.#server} speaks plain HTTP, so others on the network can read the token and the memos.`,

@@ -1,4 +1,5 @@
 import { storable } from "../../text/decode.ts";
+import { jsonOf } from "../../text/json.ts";
 import { linesOf } from "../../text/lines.ts";
 import { valuesOf } from "../formats/fields.ts";
 import type { Row, Table } from "./table.ts";
@@ -26,10 +27,6 @@ export function readJsonRows(text: string): Table {
 }
 
 function objectOf(line: string): object | undefined {
-  try {
-    const value: unknown = JSON.parse(line.trim().replace(/,$/, ""));
-    return typeof value === "object" && value !== null && !Array.isArray(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = jsonOf(line.trim().replace(/,$/, ""));
+  return typeof value === "object" && value !== null && !Array.isArray(value) ? value : undefined;
 }

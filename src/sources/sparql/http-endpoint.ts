@@ -3,7 +3,7 @@ import { ClewError } from "../../domain/errors.ts";
 import { type Bindings, MEDIA_TYPES, type SparqlEndpoint, type Triple } from "../../domain/sparql.ts";
 import { jsonOf } from "../../text/json.ts";
 import { tripleOf } from "../../text/rdf.ts";
-import { patientExchange } from "../exchange.ts";
+import { authorizationOf, patientExchange } from "../exchange.ts";
 import { FetchFailure } from "../web/http-cache.ts";
 import type { SparqlSettings } from "./sparql-type.ts";
 
@@ -58,13 +58,11 @@ export class HttpEndpoint implements SparqlEndpoint {
     signal: AbortSignal | undefined,
   ): Promise<{ text: string; headers: Headers }> {
     const secret = this.#settings.credentials.get(this.address);
-    const authorization = secret?.includes(":")
-      ? `Basic ${Buffer.from(secret).toString("base64")}`
-      : `Bearer ${secret}`;
+    const authorization = secret && authorizationOf(secret);
 
     const { response, body } = await patientExchange(this.address, {
       method: "POST",
-      headers: { accept, "content-type": "application/x-www-form-urlencoded", ...(secret && { authorization }) },
+      headers: { accept, "content-type": "application/x-www-form-urlencoded", ...(authorization && { authorization }) },
       body: new URLSearchParams({ query }).toString(),
       timeoutSeconds: this.#settings.timeoutSeconds,
       largest: LARGEST_REPLY_BYTES,

@@ -1,8 +1,9 @@
 import { existsSync, lstatSync, readFileSync, statSync } from "node:fs";
-import { dirname, isAbsolute, relative, sep } from "node:path";
+import { dirname, relative, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { ClewError, codeOf } from "../../domain/errors.ts";
+import { ClewError, codeOf, mayBeInUse } from "../../domain/errors.ts";
 import type { PlannedWrite } from "../../domain/writing.ts";
+import { isInside } from "../../sources/source-uri.ts";
 import type { SourceRecord } from "../../store/directory.ts";
 import { decode } from "../../text/decode.ts";
 import { Claim } from "../claim.ts";
@@ -80,11 +81,6 @@ export class TargetFile {
   }
 }
 
-export function isInside(path: string, root: string): boolean {
-  const way = relative(root, path);
-  return way.split(sep)[0] !== ".." && !isAbsolute(way);
-}
-
 function requireInside(path: string, root: string): void {
   if (!existsSync(root))
     throw new ClewError("source-missing", `${root} is not there.`, "Check the path, or plug in its disk.");
@@ -114,14 +110,13 @@ function explained<Result>(path: string, work: () => Result): Result {
   } catch (error) {
     const code = codeOf(error) ?? "";
     if (!/^E[A-Z]+$/.test(code)) throw error;
-    throw new ClewError("source-missing", `${path} cannot be written (${code}). It is as it was.`, fixFor(code));
+    throw new ClewError("source-missing", `${path} cannot be written (${code}). It is as it was.`, fixFor(error));
   }
 }
 
-function fixFor(code: string): string {
-  if (code === "ENOSPC" || code === "EDQUOT") return "Free some space.";
-  // Windows gives either for a file that is open elsewhere.
-  if (code === "EBUSY" || code === "EPERM") return "Close any program that has it open, and check its permissions.";
+function fixFor(error: unknown): string {
+  if (codeOf(error) === "ENOSPC" || codeOf(error) === "EDQUOT") return "Free some space.";
+  if (mayBeInUse(error)) return "Close any program that has it open, and check its permissions.";
   return "Check its folder and its permissions.";
 }
 
