@@ -1,8 +1,10 @@
 import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
 import { devNull } from "node:os";
 import { dirname } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { codeOf } from "../../domain/errors.ts";
 import { gitProgram } from "./git-program.ts";
 
@@ -49,10 +51,8 @@ export function gitLines(args: readonly string[], call: GitCall): AsyncIterable<
 }
 
 /** What a Git command prints, with its line ends as they are. */
-export async function gitBytes(args: readonly string[], call: GitCall): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  for await (const chunk of printed<Buffer>(args, call, (output) => output)) chunks.push(chunk);
-  return Buffer.concat(chunks);
+export function gitBytes(args: readonly string[], call: GitCall): Promise<Buffer> {
+  return buffer(printed<Buffer>(args, call, (output) => output));
 }
 
 async function* printed<Piece>(
@@ -99,7 +99,8 @@ async function* printed<Piece>(
     signal?.throwIfAborted();
     if (outcome === 0) return;
 
-    if (codeOf(outcome) === "ENOENT") throw new GitFailure(NOT_INSTALLED);
+    // Node gives the same code for a missing program and for a missing folder to run it in.
+    if (codeOf(outcome) === "ENOENT") throw new GitFailure(existsSync(cwd) ? NOT_INSTALLED : "the folder is not there");
     const cause =
       /^(?:fatal|error): (.*)/m.exec(said)?.[1] ??
       said
