@@ -1,4 +1,5 @@
 import { Argument, type Command } from "commander";
+import { ClewError } from "../domain/errors.ts";
 import { SCOPE } from "../operations/operation.ts";
 import { ask } from "../operations/questions.ts";
 import { initFolder } from "../settings/init.ts";
@@ -52,11 +53,12 @@ export function addCommands(program: Command, act: Act): void {
     .addArgument(new Argument("[which]").choices(["notes", "business"]).default("notes"))
     .option("--into <FOLDER>", "keep the business's files and its store in this new folder")
     .addHelpText("after", "  clew demo business --into ./harbour");
-  act(demo, async (invocation) =>
-    demo.processedArgs[0] === "notes"
-      ? runDemo(invocation)
-      : (await import("./business/tour.ts")).tourBusiness(invocation, demo.opts().into),
-  );
+  act(demo, async (invocation) => {
+    const { into } = demo.opts();
+    if (demo.processedArgs[0] === "business") return (await import("./business/tour.ts")).tourBusiness(invocation, into);
+    if (into === undefined) return runDemo(invocation);
+    throw new ClewError("bad-usage", "Only the business demo can be kept.", "Run `clew demo business --into FOLDER`.");
+  });
 }
 
 function addCompletion(program: Command, act: Act): void {

@@ -36,6 +36,7 @@ describe("on business records", () => {
     ["invoices between 2 and 7 thousand", ["INV-2", "INV-5"]],
     ["invoices with state != paid", ["INV-2", "INV-3", "INV-4"]],
     ["invoices under -100", []],
+    ["invoices of 1000-6000", ["INV-1", "INV-2"]],
     ["invoices that are paid but have no payment", ["INV-5"]],
     ["contracts with one overdue invoice", ["CT-7", "CT-8"]],
     ["contracts with a single invoice", []],
@@ -45,6 +46,10 @@ describe("on business records", () => {
     expect(answer).toMatchObject({ status: "answered", shape: "set", count: names.length });
     expect(namesIn(answer)).toEqual(names);
     expect(answer.claims[0].citations.length).toBeGreaterThan(0);
+  });
+
+  it("does not take a tax number for a range of amounts", async () => {
+    expect((await ask("How many invoices does 77-8915093 have?")).status).toBe("refused");
   });
 
   it.each([

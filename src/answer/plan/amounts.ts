@@ -44,8 +44,13 @@ const FORMS: [RegExp, (first: number, second: number) => Bounds][] = [
 const SCALE = new RegExp(` ?(?:${Object.keys(SCALES).join("|")})$`);
 const ALONE = form("#");
 
+/** A tax or an account number, and no range: one part has a leading zero, or a short one comes before a very long one. */
+const CODE = /^(?:\d{1,3}-\d{7,}|0\d+-\d+|\d+-0\d+)(?= |$)/;
+
 /** The comparison or the number that opens some words, which are in lower case with a space between each two. */
 export function readAmount(words: string): { sense: Sense; written: string } | undefined {
+  if (CODE.test(words)) return undefined;
+
   for (const [pattern, boundsFrom] of FORMS) {
     const [written, first = "", second = ""] = pattern.exec(words) ?? [];
     if (!written) continue;

@@ -142,7 +142,8 @@ function longestMatch(rest: readonly Token[], vocabulary: Vocabulary, before: re
   const isPartOfName =
     /^\d+$/.test(amount?.written ?? "") && before.at(-1)?.senses[0]?.is === "type" && !before.at(-1)!.isPlural;
   if (isPartOfName) return undefined;
-  if (amount && (amount.written !== "one" || isAfterHave(before)))
+  const isIdentifier = words[0]!.includes("-") && names.has(keyOf(rest.slice(0, 1)));
+  if (amount && !isIdentifier && (amount.written !== "one" || isAfterHave(before)))
     matches.push({ length: lengthOf(amount.written), senses: [amount.sense] });
 
   // "Over 2000" is an amount. "Between 2000 and 2100" is one too, unless the store has dates in those years.

@@ -69,6 +69,10 @@ function bodyOf(answer: Answer, screen: Screen, page: { offset?: number; limit?:
       ...answer.claims.flatMap((claim) => renderWrittenClaim(claim, screen)),
     ];
 
+  // "Are they all paid?" looks for exceptions, and an empty list of those would show nothing.
+  if (answer.plan.expectsNone && answer.count === 0 && !answer.partial)
+    return [...directLines(answer.answer, screen), ...renderWrittenClaim(answer.claims[0]!, screen)];
+
   if (shape === "path") return renderPaths(answer, screen);
   return shape === "set" || shape === "count" ? renderMembers(answer, screen, page) : claimsOf(answer, screen);
 }
