@@ -25,6 +25,9 @@ import { type Example, type Plan, train } from "./train.ts";
 /** The thresholds are set so that this share of answerable questions is answered. */
 const ANSWERED = { evidenceJudged: 0.83, evidenceByWords: 0.85 };
 
+/** On-topic questions that notes do not answer are few among the examples, and the hardest to refuse. */
+const ABSENT_FROM_NOTES = 3;
+
 const EVERY_MODEL: Role[] = ["embedder", "reranker", "reader"];
 
 interface Case {
@@ -80,7 +83,11 @@ export async function fitAnswering(data: string): Promise<void> {
     ["evidenceJudged", [...full, ...unread]],
     ["evidenceByWords", bare],
   ] as const) {
-    const examples = await examplesOf(cases, evidenceExample);
+    const weighed = cases.map((each) => ({
+      ...each,
+      weight: each.weight * (each.labelled.type === "absent" ? ABSENT_FROM_NOTES : 1),
+    }));
+    const examples = await examplesOf(weighed, evidenceExample);
     save(name, atRecall(train(examples, { ...small, decay: 0.008, epochs: 80 }), examples, ANSWERED[name]));
   }
 }
