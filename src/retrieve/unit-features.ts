@@ -71,8 +71,6 @@ export async function describeUnits(inquiry: Inquiry, search: ChainSearch): Prom
       titleHeld,
       nearby: nearbyCoverage(inquiry, unit) - bm25,
       anchor: Math.max(0, ...anchors.map((certainty, place) => certainty * inquiry.question.anchors[place]!.rarity)),
-      opens: reader.catalog.ordinal(unit) === 0 ? 1 : 0,
-      length: Math.log((1 + reader.catalog.length(unit)) / reader.view.averageLength),
       followsOn: best.units[0] === unit ? 0 : 1,
       cosine: cosines[index]!,
       cosineRank,

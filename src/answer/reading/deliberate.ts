@@ -45,7 +45,7 @@ export async function deliberate(retrieval: Retrieval, signal?: AbortSignal): Pr
   const isJudged = reranker !== undefined;
 
   const hits = reranker ? await judge(retrieval, reranker, signal) : retrieval.hits;
-  const weighed = weighUnits(hits, isJudged);
+  const weighed = weighUnits(question, hits, isJudged);
   const support = chooseSupport(weighed, retrieval);
   const read = reader && (await findCandidates(question, support, reader, signal));
   const candidates = read ?? [];

@@ -1,7 +1,8 @@
 import { evaluate } from "../../algorithms/network.ts";
 import { sigmoid } from "../../algorithms/softmax.ts";
 import { type Hop, hopsOf, rankFeatures } from "../../retrieve/judge.ts";
-import type { Passage } from "../../retrieve/passages.ts";
+import { type Passage, shareOf } from "../../retrieve/passages.ts";
+import type { Question } from "../../retrieve/question.ts";
 import type { Hit, Retrieval } from "../../retrieve/retrieve.ts";
 import { ANSWER_WEIGHTS } from "./weights/weights.ts";
 
@@ -24,14 +25,18 @@ export interface Support extends Weighed {
 }
 
 /** Likeliest first. */
-export function weighUnits(hits: readonly Hit[], isJudged: boolean): Weighed[] {
+export function weighUnits(question: Question, hits: readonly Hit[], isJudged: boolean): Weighed[] {
   const considered = hits.filter((hit) => hit.features).slice(0, CONSIDERED);
 
   const weighed = considered.map((hit, place) => {
+    // A name that leads on is not enough: a further unit is needed where it has something of the question to add.
+    const added = hit.passage.held.filter((term) => place === 0 || !considered[0]!.passage.held.includes(term));
     const features = {
       ...(isJudged ? hit.features : rankFeatures(hit, hits)),
       share: hit.score,
       shareGap: Math.max(-10, Math.log(hit.score / hits[0]!.score)),
+      adds: shareOf(question, added),
+      addsNothing: added.length === 0 ? 1 : 0,
       isFirst: place === 0 ? 1 : 0,
       isSecond: place === 1 ? 1 : 0,
     };
