@@ -29,7 +29,15 @@ const ANSWERED = { evidenceJudged: 0.83, evidenceByWords: 0.85 };
 const ABSENT_FROM_NOTES = 3;
 
 /** What the reader makes of a span may not count against it. */
-const READERS_OWN = ["mass", "probability", "plainProbability", "turnedProbability", "readerLogit", "lead", "focusNear"];
+const READERS_OWN = [
+  "mass",
+  "probability",
+  "plainProbability",
+  "turnedProbability",
+  "readerLogit",
+  "lead",
+  "focusNear",
+];
 
 const EVERY_MODEL: Role[] = ["embedder", "reranker", "reader"];
 
@@ -74,7 +82,10 @@ export async function fitAnswering(data: string): Promise<void> {
   const withAnswers = [...hopping, ...others].filter(
     (each) => hasGold(each) && each.labelled.answers.length > 0 && wantsAFewWords(each.retrieval),
   );
-  save("directAnswer", train(await examplesOf(withAnswers, answerExample), { ...small, hidden: 1, decay: 0.02, positive: READERS_OWN }));
+  save(
+    "directAnswer",
+    train(await examplesOf(withAnswers, answerExample), { ...small, hidden: 1, decay: 0.02, positive: READERS_OWN }),
+  );
   save("sentence", train(await examplesOf([...full, ...bare].filter(hasGold), sentenceExample), small));
 
   const unread = full.map((each) => ({

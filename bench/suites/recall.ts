@@ -90,7 +90,9 @@ export async function rerankSuite(data: string): Promise<void> {
 
     for (const k of [2, 5]) {
       figures.push(await recallOf(clewSearcher(store, "chain", ["embedder"]), questions, k));
-      figures.push(await recallOf(clewSearcher(store, "chain", ["embedder", "reranker"]), questions, k, percentWithInterval));
+      figures.push(
+        await recallOf(clewSearcher(store, "chain", ["embedder", "reranker"]), questions, k, percentWithInterval),
+      );
     }
     row(label, questions.length, ...figures);
   }

@@ -55,7 +55,8 @@ export function addCommands(program: Command, act: Act): void {
     .addHelpText("after", "  clew demo business --into ./harbour");
   act(demo, async (invocation) => {
     const { into } = demo.opts();
-    if (demo.processedArgs[0] === "business") return (await import("./business/tour.ts")).tourBusiness(invocation, into);
+    if (demo.processedArgs[0] === "business")
+      return (await import("./business/tour.ts")).tourBusiness(invocation, into);
     if (into === undefined) return runDemo(invocation);
     throw new ClewError("bad-usage", "Only the business demo can be kept.", "Run `clew demo business --into FOLDER`.");
   });

@@ -14,7 +14,9 @@ const ENOUGH_WITHIN = 1 / 3;
  * name or a weighty word of the question that the passages lack, which is how an absent answer shows.
  */
 export function allowanceFor(weighed: readonly Weighed[], evidence: Record<string, number>, isJudged: boolean): number {
-  const within = mean(weighed.map(({ passage }) => Number(passage.isOfLongDocument || passage.unit.headings.length > 0)));
+  const within = mean(
+    weighed.map(({ passage }) => Number(passage.isOfLongDocument || passage.unit.headings.length > 0)),
+  );
   const lost = Object.entries(LOST_FOR).reduce((sum, [feature, weight]) => sum + weight * evidence[feature]!, 0);
   return Math.min(1, within / ENOUGH_WITHIN) * Math.max(0, MOST[isJudged ? "judged" : "byWords"] - lost);
 }
