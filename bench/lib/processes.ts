@@ -9,14 +9,14 @@ export const PLAIN_ENV = { ...process.env, NODE_OPTIONS: "" };
 
 interface Run {
   seconds: number;
-  /** The most memory that the process and its children held together, sampled five times a second. */
+  /** The most memory that the process and its children held together, as sampled. */
   peakMb: number;
   output: string;
 }
 
 export function runNode(
   args: readonly string[],
-  options: { watchMemory?: boolean; mayFail?: boolean } = {},
+  options: { watchMemory?: boolean; sampleEveryMs?: number; mayFail?: boolean } = {},
 ): Promise<Run> {
   const started = performance.now();
   const child = spawn(process.execPath, args, { env: PLAIN_ENV, stdio: ["ignore", "pipe", "pipe"] });
@@ -32,7 +32,7 @@ export function runNode(
   const sample = () => {
     peakMb = Math.max(peakMb, memoryOfFamily(child.pid!));
   };
-  const sampler = options.watchMemory ? setInterval(sample, 200) : undefined;
+  const sampler = options.watchMemory ? setInterval(sample, options.sampleEveryMs ?? 200) : undefined;
 
   return new Promise((resolve, reject) => {
     child.on("close", (code) => {

@@ -133,7 +133,8 @@ export async function embedSpeedSuite(data: string): Promise<void> {
     }),
   );
 
-  const { seconds, peakMb } = await runNode([CLI, "sync", "--store", OURS], { watchMemory: true });
+  // Every core is busy, so whatever a sample costs is taken from the embedding. Its memory is steady.
+  const { seconds, peakMb } = await runNode([CLI, "sync", "--store", OURS], { watchMemory: true, sampleEveryMs: 5000 });
   const label = `Units a second, with ${peakMb.toFixed(0)} MB at the peak; the bare runtime`;
   comparison("Embedding")(label, "", [units.length / seconds, rates.reduce((sum, rate) => sum + rate)], 1);
 }

@@ -25,22 +25,35 @@ interface Match {
 export class Keywords {
   readonly #question: Question;
   readonly #reader: ViewReader;
-  readonly #scores: Float64Array;
-  readonly #matching: number[] = [];
+  readonly #scores: Float32Array;
+  readonly #matching: number[];
+  /** What each term of a unit's length adds to the count that it needs for half the weight. */
+  readonly #perTerm: number;
   readonly #matches = new Map<number, Match>();
 
   constructor(question: Question, reader: ViewReader) {
     this.#question = question;
     this.#reader = reader;
-    this.#scores = new Float64Array(reader.view.standing.length);
+    this.#scores = new Float32Array(reader.view.standing.length);
+    this.#perTerm = (K1 * B) / reader.view.averageLength;
 
-    for (const { share, holders } of question.terms) {
-      for (let index = 0; index < holders.units.length; index++) {
-        const unit = holders.units[index]!;
-        if (this.#scores[unit] === 0) this.#matching.push(unit);
-        this.#scores[unit]! += this.#weigh(share, holders.values[index]!, unit);
+    const room = question.terms.reduce((sum, { holders }) => sum + holders.units.length, 0);
+    const [scores, matching] = [this.#scores, new Array<number>(Math.min(room, this.#scores.length))];
+    let count = 0;
+
+    for (const {
+      share,
+      holders: { units, values },
+    } of question.terms) {
+      for (let index = 0; index < units.length; index++) {
+        const unit = units[index]!;
+        if (scores[unit] === 0) matching[count++] = unit;
+        scores[unit]! += this.#weigh(share, values[index]!, unit);
       }
     }
+
+    matching.length = count;
+    this.#matching = matching;
   }
 
   /** How many units in scope hold any of the question's terms. */
@@ -75,9 +88,9 @@ export class Keywords {
   }
 
   #weigh(share: number, value: number, unit: number): number {
-    const { catalog, view } = this.#reader;
+    const { catalog } = this.#reader;
     const count = value & HIGHEST_COUNT;
-    const saturation = count / (count + K1 * (1 - B + (B * catalog.length(unit)) / view.averageLength));
+    const saturation = count / (count + K1 * (1 - B) + this.#perTerm * catalog.length(unit));
     return share * (K1 + 1) * saturation * QUALITY_FACTORS[catalog.quality(unit)]!;
   }
 }

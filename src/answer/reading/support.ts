@@ -12,7 +12,7 @@ const MOST_UNITS = 4;
 /** How likely a second, third and fourth unit must be to be needed, to be quoted. */
 const LEAST_CHANCE = [0, 0.2, 0.35, 0.45];
 
-/** Quoted in vain, a unit with nothing of the question in it reads as nonsense. */
+/** As a share of the first unit's chance. Quoted in vain, a unit with nothing of the question in it reads as nonsense. */
 const LEAST_IF_IT_ADDS_NOTHING = 0.5;
 
 /** A unit, and the chance that the answer needs it. */
@@ -52,12 +52,9 @@ export function weighUnits(question: Question, hits: readonly Hit[], isJudged: b
 
 /** The units to quote from, in the order of the hops. */
 export function chooseSupport(weighed: readonly Weighed[], retrieval: Retrieval): Support[] {
-  const chosen = weighed
-    .slice(0, MOST_UNITS)
-    .filter(
-      ({ chance, features }, place) =>
-        chance >= (place > 0 && features.addsNothing ? LEAST_IF_IT_ADDS_NOTHING : LEAST_CHANCE[place]!),
-    );
+  const leastFor = ({ features }: Weighed, place: number) =>
+    Math.max(LEAST_CHANCE[place]!, features.addsNothing ? LEAST_IF_IT_ADDS_NOTHING * weighed[0]!.chance : 0);
+  const chosen = weighed.slice(0, MOST_UNITS).filter((unit, place) => unit.chance >= leastFor(unit, place));
   const isChosen = (passage: Passage) => chosen.some((unit) => unit.passage === passage);
   const hops = hopsOf(retrieval).filter((hop) => isChosen(hop.from) && isChosen(hop.to));
 
