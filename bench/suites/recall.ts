@@ -16,7 +16,7 @@ import { startTable } from "../lib/report.ts";
 import { ingestContext, storeOf } from "../lib/stores.ts";
 
 /** Reranking takes half a second a question. */
-const RERANKED = { alone: 260, inToolkit: 100 };
+const RERANKED = 100;
 
 function rowsOf(data: string): [label: string, set: DataSet][] {
   const [wiki, hotpot] = [publicSet(data, "2wikimultihopqa"), publicSet(data, "hotpotqa")];
@@ -85,7 +85,7 @@ export async function rerankSuite(data: string): Promise<void> {
   const row = startTable("Reranking", ["", "Questions", "Recall@2", "with `--rerank`", "Recall@5", "with `--rerank`"]);
 
   for (const [label, set] of rowsOf(data).filter(([name]) => !/no titles|lower case|SciFact/.test(name))) {
-    const [store, questions] = [await storeOf(set), heldOut(set, RERANKED.alone)];
+    const [store, questions] = [await storeOf(set), heldOut(set, /SQuAD|LoCoMo/.test(label) ? RERANKED : undefined)];
     const figures: string[] = [];
 
     for (const k of [2, 5]) {
@@ -119,7 +119,7 @@ export async function toolkitSuite(data: string): Promise<void> {
   for (const fusion of FUSIONS)
     await ranked(`\`hybrid\`, \`${fusion}\``, "hybrid", ["embedder"], { blend: { ...USUAL_BLEND, fusion } });
 
-  const reranked = table("Recall@2", 2, RERANKED.inToolkit);
+  const reranked = table("Recall@2", 2, RERANKED);
   await reranked("No reranking", "chain", ["embedder"]);
   await reranked("`cross-encoder`", "chain", ["embedder", "reranker"]);
   await reranked("`maxsim`", "chain", ["embedder"], { rerank: true, rerankBy: "maxsim" });
