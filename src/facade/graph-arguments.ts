@@ -121,6 +121,6 @@ export function requireNamed<Section extends "entities" | "relations">(
   throw new ClewError(
     "bad-usage",
     `The ontology ${ontology.name} has no ${what} ${label}.`,
-    `Choose from: ${[...all.keys()].join(", ")}. \`clew ontology lock\` locks another.`,
+    `Choose from: ${[...all.keys()].join(", ")}. \`clew ontology lock\` locks another: personal, business, or a file of your own.`,
   );
 }

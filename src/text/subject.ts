@@ -17,7 +17,8 @@ interface Subject {
 const LONGEST_INTRODUCTION = 300;
 const COPULA = /\s(?:is|was|are|were)\s/;
 const BRACKET = /\([^()]*\)/g;
-const END_OF_SENTENCE = /\p{Ll}{3}[.!?]\s|\n/u;
+const END_OF_SENTENCE = /(?<=\p{Ll}{3})[.!?]\s|\n/u;
+const BEFORE_ANOTHER_NAME = /\b(?:known (?:\w+ ){0,4}as|called|\w*named?|born|or)[\s"“']+(?:the )?$/i;
 const ARTICLES = new Set(["the", "a", "an"]);
 
 /** "Abbe error" and "the 2015 Leeds United season" are names. A phrase with more such words is a description. */
@@ -28,7 +29,7 @@ const MOST_WORDS_OF_A_PERSON = 7;
 const AFTER_A_NAME = /^(?:[A-Z]{2,}|Jr|Sr)$/;
 
 export function subjectOf(text: string, analyzer: Analyzer): Subject {
-  const head = text.slice(0, LONGEST_INTRODUCTION);
+  const head = text.slice(0, LONGEST_INTRODUCTION).trimStart();
   const [sentence = ""] = head.replace(BRACKET, "").replace(BRACKET, "").split(END_OF_SENTENCE, 1);
   const copula = sentence.search(COPULA);
   const lead = sentence.slice(0, copula < 0 ? 80 : copula);
@@ -42,12 +43,19 @@ export function subjectOf(text: string, analyzer: Analyzer): Subject {
 
   const comma = lead.includes(",") ? lead.indexOf(",") : lead.length;
   const phrase = words.filter((word) => word.end <= comma);
-  if (copula < 0 || !isName(phrase, analyzer)) return { introduced: [], alsoCalled: [], shortened: [], opening };
+  const alsoCalled = longestOnly(mentions)
+    .filter(({ start }) => start > comma && BEFORE_ANOTHER_NAME.test(lead.slice(comma, start)))
+    .map(({ name }) => name);
+
+  // One word before a comma is more often "Yesterday" or "However" than a name.
+  const isAside = phrase.length === 1 && words.length > 1 && alsoCalled.length === 0;
+  if (copula < 0 || isAside || !isName(phrase, analyzer))
+    return { introduced: [], alsoCalled: [], shortened: [], opening };
 
   const hasArticle = ARTICLES.has(phrase[0]!.folded);
   return {
     introduced: [nameOf(phrase), ...(hasArticle ? [nameOf(phrase.slice(1))] : [])],
-    alsoCalled: longestOnly(mentions.filter(({ start }) => start > comma)).map(({ name }) => name),
+    alsoCalled,
     shortened: hasArticle ? [] : shortForms(phrase),
     opening,
   };

@@ -92,6 +92,17 @@ it("quotes at most 1,000 characters, even of one endless sentence", async () => 
   expect(quoted.length).toBeLessThanOrEqual(1000);
 });
 
+it("gives no cell of a table that was read as text for a count of its rows", async () => {
+  const clew = await openWithModels();
+  await clew.add(
+    `${folderOf({ "bills.csv": "id,amount,status\nB-1,35,paid\nB-2,420,unpaid\nB-3,130,unpaid\n" })}/bills.csv`,
+  );
+  expect(await clew.ask("How many bills are unpaid?")).toMatchObject({
+    answer: null,
+    notes: [expect.stringContaining("--records")],
+  });
+});
+
 it("says when an answer from a long note is a loose match, and gives none where a name is missing", async () => {
   const clew = await openWithModels();
   await clew.add(DEMO);

@@ -21,11 +21,18 @@ it.each([
   ["Solberg stitching is a way to mend sails.", ["solberg stitching"]],
   ["In March, the boat was launched.", []],
   ["It is a boat.", []],
+  ["Yesterday, Dana Wu was here.", []],
+  ["\nOmar Haddad is a welder.", ["omar haddad"]],
   ["Most boats kept on the far moorings are wooden.", []],
   ["Ingrid Solberg mends sails. Her loft is cold.", []],
   ["", []],
 ])("takes %j to introduce %j", (text, introduced) => {
   expect(subject(text).introduced).toEqual(introduced);
+});
+
+it("keeps a name that is a whole sentence, and takes no employer for another name", () => {
+  expect(subject("Ingrid Solberg. Sailmaker in Porthwen.").opening).toBe("ingrid solberg");
+  expect(subject("Marek Dudek, who works for Vaillant in Otley, is a plumber.").alsoCalled).toEqual([]);
 });
 
 it("follows a short name to the untitled row that introduces it in full", async () => {

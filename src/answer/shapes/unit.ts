@@ -13,6 +13,10 @@ import { findVerdict, type Verdict } from "../reading/verdicts.ts";
 const PASSAGES = 5;
 
 const LOOSE = "This is a loose match, so check that the quotes say what you asked.";
+const UNCOUNTED =
+  "These rows were read as plain text, and not counted. For that, add the file with --records and a type.";
+
+const ASKS_FOR_A_TALLY = /\b(?:how many|number of|total|altogether|average)\b/i;
 
 export function findPassages(
   text: string,
@@ -36,6 +40,8 @@ export async function answerFromPassages(
 
   const quotes = found && found.logit + (mayBeLoose ? found.allowance : 0) > 0 ? found.quotes : [];
   const isLoose = quotes.length > 0 && found!.logit <= 0;
+  // Asked to count a table, a reader picks one of its cells.
+  const isUncounted = ASKS_FOR_A_TALLY.test(retrieval.question.text) && found?.quotes.some(isOfAPlainTable);
   const read = new Set([
     ...quotes.map((quote) => quote.support.passage),
     ...(found?.hits ?? []).map((hit) => hit.passage),
@@ -44,15 +50,19 @@ export async function answerFromPassages(
   return {
     status: quotes.length > 0 ? "answered" : "refused",
     shape: "unit",
-    answer: quotes.length > 0 && !isLoose ? directAnswerOf(found!) : null,
+    answer: quotes.length > 0 && !isLoose && !isUncounted ? directAnswerOf(found!) : null,
     claims: quotes.map(claimOf),
-    notes: isLoose ? [LOOSE] : [],
+    notes: [...(isLoose ? [LOOSE] : []), ...(isUncounted ? [UNCOUNTED] : [])],
     passages: [...read].slice(0, PASSAGES).map((passage) => cite(passage.unit)),
     telemetry: {
       ...telemetryOf(retrieval, found?.isJudged ?? false),
       evidence: found ? rounded(sigmoid(found.logit)) : 0,
     },
   };
+}
+
+function isOfAPlainTable({ support: { passage } }: Quote): boolean {
+  return !passage.unit.isRow && /\.[ct]sv$/i.test(passage.unit.document.uri);
 }
 
 /** The sentence that each side's value was read from. */
