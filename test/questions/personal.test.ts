@@ -45,6 +45,12 @@ describe("on tasks, papers and notes", () => {
     expect(namesIn(await clew.ask(question))).toEqual(names);
   });
 
+  it("says that a task may be linked to its matter or mention it", async () => {
+    expect((await clew.ask("What do I need to do for the kitchen?")).reading).toMatch(
+      /, and that either (?!that).+ or mentions "kitchen"$/,
+    );
+  });
+
   it("takes 'have to do with' for a connection", async () => {
     expect((await clew.ask("What does Dana have to do with Errands?")).answer).toBe("dana → Oil the bike → Errands");
   });

@@ -66,7 +66,7 @@ class Wording {
   }
 
   #condition(condition: Condition): string {
-    if ("anyOf" in condition) return `either ${condition.anyOf.map((each) => this.#condition(each)).join(" or ")}`;
+    if ("anyOf" in condition) return oneOf(condition.anyOf.map((each) => this.#condition(each)));
     if ("lacks" in condition) return `that has no ${spokenName(condition.lacks)}`;
     if ("mentions" in condition) return `${condition.not ? "but none " : ""}that mentions "${condition.mentions}"`;
 
@@ -131,6 +131,12 @@ class Wording {
     const end = order.descending ? "highest" : "lowest";
     return first ? `, only the ${first > 1 ? `${first} ` : ""}${end} by ${by}` : `, by ${by}, ${end} first`;
   }
+}
+
+/** "that either is in Kitchen or mentions …". Clauses that open unalike are bracketed, to set them apart from an "and". */
+function oneOf(clauses: readonly string[]): string {
+  if (!clauses.every((clause) => clause.startsWith("that "))) return `(${clauses.join(" or ")})`;
+  return `that either ${clauses.map((clause) => clause.slice("that ".length)).join(" or ")}`;
 }
 
 const withArticle = (article: string, noun: string) =>
