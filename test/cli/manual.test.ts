@@ -3,6 +3,8 @@ import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { reference } from "../../scripts/reference.ts";
 import { SLASH_COMMANDS } from "../../src/cli/chat/slash-commands.ts";
+import { addCommands } from "../../src/cli/program.ts";
+import { rootCommand } from "../../src/cli/root.ts";
 import { OPERATIONS } from "../../src/operations/all.ts";
 import { jsonSchemaOf } from "../../src/operations/input.ts";
 import { READING_TOOLS, WRITING_TOOLS } from "../../src/operations/tools/tools.ts";
@@ -56,8 +58,25 @@ function home() {
   return folder;
 }
 
-it.each(NAMES)("clew %s has help with examples, and is in the manual", async (name) => {
-  expect((await cli([...name.split(" "), "--help"])).stdout).toContain(`Examples:\n  clew ${name}`);
+/** What `clew NAME --help` prints, without the time that starting a process for each would take. */
+function helpOf(name) {
+  const { program, act } = rootCommand({});
+  addCommands(program, act);
+  const command = name
+    .split(" ")
+    .reduce((parent, word) => parent.commands.find((each) => each.name() === word), program);
+
+  let help = "";
+  command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
+  return help;
+}
+
+it("prints a command's help", async () => {
+  expect((await cli(["graph", "path", "--help"])).stdout).toContain("Examples:\n  clew graph path");
+});
+
+it.each(NAMES)("clew %s has help with examples, and is in the manual", (name) => {
+  expect(helpOf(name)).toContain(`Examples:\n  clew ${name}`);
   expect(read("docs/commands.md")).toContain(`\`clew ${name}`);
 });
 

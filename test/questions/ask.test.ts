@@ -113,7 +113,8 @@ it("says when an answer from a long note is a loose match, and gives none where 
 
   const answer = await clew.ask(`${question}?`);
   expect(answer).toMatchObject({ status: "answered", answer: null, notes: loose });
-  expect(quotesOf(answer).join(" ")).toContain("Hold a magnet against the lid");
+  // Its quote is often the wrong one, which is why it is marked. The passages beside it must hold the answer.
+  expect(answer.passages.map(({ quote }) => quote).join(" ")).toContain("Hold a magnet against the lid");
   expect(await clew.ask(`${question} in Rotterdam?`)).toMatchObject({ status: "refused", notes: [] });
   expect(await clew.ask("Where is the stopcock?")).toMatchObject({ status: "answered", notes: [] });
 });

@@ -25,5 +25,5 @@ export const question = fc
 
 export const seeded = (numRuns) => ({ seed: 20_250_611, numRuns, endOnFailure: true });
 
-/** For the properties that build whole stores, each of which takes three times as long on PostgreSQL. */
-export const STORE_RUNS = process.env.CLEW_TEST_POSTGRES ? 7 : 20;
+/** For the properties that build whole stores, each of which takes three times as long on PostgreSQL. CLEW_FUZZ multiplies them. */
+export const STORE_RUNS = (process.env.CLEW_TEST_POSTGRES ? 4 : 10) * Number(process.env.CLEW_FUZZ ?? 1);

@@ -65,6 +65,6 @@ export function isOfAnotherKind({ wants }: QuestionForm, answer: string): boolea
 
 /** Whether a sentence has every term of a question, but those that only ask. */
 export function spellsOut({ terms }: Question, held: ReadonlySet<number>, least = 1): boolean {
-  const asked = terms.flatMap(({ term }, place) => (/^(?:mani|much|list|show)$/.test(term) ? [] : [place]));
+  const asked = terms.flatMap(({ term }, place) => (/^(?:mani|much|list|show|happen)$/.test(term) ? [] : [place]));
   return asked.length >= least && asked.every((place) => held.has(place));
 }
