@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { Pacer } from "../../src/domain/pacer.ts";
 import type { IngestContext } from "../../src/ingest/context.ts";
 import { registerSources } from "../../src/ingest/register-sources.ts";
@@ -43,7 +43,7 @@ export async function storeOf(set: DataSet, unitTokens?: number): Promise<Store>
   const location = join(CACHE, "stores", unitTokens ? `${set.name}-${unitTokens}` : set.name);
   if (opened.has(location)) return opened.get(location)!;
 
-  if (!existsSync(location)) console.error(`Indexing ${set.name}. Later runs reuse it.`);
+  if (!existsSync(location)) console.error(`Indexing ${basename(location)}. Later runs reuse it.`);
   const store = await Store.open(location);
   const context = { ...(await ingestContext(store)), unitTokens };
   await registerSources([set.source], { collections: [], projects: [], restoresRemoved: false }, context);

@@ -2,7 +2,8 @@ import { sentenceSpans } from "./sentences.ts";
 
 const OPENING = String.raw`^\W*(?:(?:and|but|so|please)\W+)*`;
 const ASKS = new RegExp(
-  `${OPENING}(?:who|whom|whose|what|which|when|where|why|how|is|are|was|were|do|does|did|has|have|can|could|list|show|tell|give|find|count|summari[sz]e|explain|describe|compare)\\b`,
+  `${OPENING}(?:who|whom|whose|what|which|when|where|why|how|is|are|was|were|do|does|did|has|have|can|could|` +
+    `list|show|tell|give|find|count|summari[sz]e|explain|describe|compare)\\b`,
   "i",
 );
 /** These ask even with a full stop. */

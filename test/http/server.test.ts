@@ -147,8 +147,10 @@ describe("tokens", () => {
         .join(", "),
     ).toBe(
       "answers, ask, code, collection list, context, conversation list, conversation save, conversation show, " +
-        "discover bridges, discover central, discover communities, discover gaps, discover indirect, discover missing, discover partition, discover similar, discover summary, " +
-        "experts, feedback, forget, graph entity, graph export, graph hop, graph path, graph query, graph select, graph status, graph trace, insights, links, lint, list, " +
+        "discover bridges, discover central, discover communities, discover gaps, discover indirect, " +
+        "discover missing, discover partition, discover similar, discover summary, " +
+        "experts, feedback, forget, graph entity, graph export, graph hop, graph path, graph query, " +
+        "graph select, graph status, graph trace, insights, links, lint, list, " +
         "ontology export, ontology show, project list, project show, prompt, read, remember, search, show, similar, sparql, status, suggest",
     );
     expect((await bob.post("suggest", { file: join(common, "boat.md") })).status).toBe(400);

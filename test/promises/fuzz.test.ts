@@ -11,11 +11,11 @@ import { formatOf, readContent } from "../../src/sources/file-formats.ts";
 import { parseDate } from "../../src/text/dates.ts";
 import { periodOf, timeWordsOf } from "../../src/text/periods.ts";
 import { parseValue } from "../../src/text/values.ts";
+import { TIMES } from "../support/arbitraries.ts";
 import { folderOf, open } from "../support/fixtures.ts";
 import { PROJECT_NOTES } from "../support/rdf.ts";
 
-/** CLEW_FUZZ=100 tries a hundred times as many, with a new seed. */
-const TIMES = Number(process.env.CLEW_FUZZ ?? 1);
+/** A longer run has a new seed. */
 const runs = (count) => ({ numRuns: count * TIMES, seed: TIMES > 1 ? Date.now() : 1 });
 
 const SAMPLES = {

@@ -211,7 +211,12 @@ describe("a change", () => {
     const [ran, script] = [join(hooks, "ran"), `#!/bin/sh\ntouch ${join(hooks, "ran")}\n`];
     for (const hook of ["pre-push", "pre-receive", "post-receive", "reference-transaction", "post-index-change"])
       writeFileSync(join(hooks, hook), script, { mode: 0o755 });
-    const settings = `[core]\nhooksPath=${hooks}\n[filter "own"]\nclean=${hooks}/pre-push\nsmudge=${hooks}/pre-push\n[diff "own"]\ntextconv=${hooks}/pre-push\n[user]\nname=Bo Lind\n`;
+    const settings = [
+      `[core]\nhooksPath=${hooks}\n`,
+      `[filter "own"]\nclean=${hooks}/pre-push\nsmudge=${hooks}/pre-push\n`,
+      `[diff "own"]\ntextconv=${hooks}/pre-push\n`,
+      "[user]\nname=Bo Lind\n",
+    ].join("");
     vi.stubEnv("GIT_CONFIG_GLOBAL", join(folderOf({ config: settings }), "config"));
 
     const { clew } = await owning(folder);

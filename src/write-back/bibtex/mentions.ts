@@ -15,8 +15,11 @@ const YEAR = String.raw`(?<year>(?:1[6-9]|20)\d\d)(?![\d.]\d|\w)`;
 // Names with only commas between them could as well be an author and a journal, so a list must close with "and" or "et al.".
 const LIST = `${NAME}(?:(?:, ${NAME}){0,30}(?:${AND}${NAME}|${OTHERS})|(?: and ${NAME}){0,30})(?: and ${NAME}){0,30}`;
 
+const WITH_INITIALS = `${SURNAME_FIRST}(?:, ${SURNAME_FIRST}){0,30}(?:${AND}${SURNAME_FIRST})?`;
+const WITHOUT_INITIALS = `${PARTICLES}${WORD}(?:${AND}${PARTICLES}${WORD})?`;
+
 // Before a title, a capital may be that of "Read" or "See", so only surnames count there.
-const SURNAMES = `(?:(?:${SURNAME_FIRST}(?:, ${SURNAME_FIRST}){0,30}(?:${AND}${SURNAME_FIRST})?|${PARTICLES}${WORD}(?:${AND}${PARTICLES}${WORD})?)(?:${OTHERS})?)`;
+const SURNAMES = `(?:(?:${WITH_INITIALS}|${WITHOUT_INITIALS})(?:${OTHERS})?)`;
 
 const QUOTED = /["“„«](?<title>[^"“”„«»]{4,300})["”“»]/g;
 const AFTER = new RegExp(

@@ -19,7 +19,8 @@ const RUN_BY_OTHERS = new RegExp(
   [
     String.raw`^\.(?:github|gitea|forgejo)/(?:workflows|actions)(?:/|$)`,
     String.raw`^\.(?:ci|circleci|buildkite|gitlab|woodpecker|semaphore|teamcity|tekton|builds|husky|githooks)(?:/|$)`,
-    String.raw`(?:^|/)(?:\.(?:gitlab-ci|travis|drone|cirrus|woodpecker|build|pre-commit-config)|\.?appveyor|(?:azure|bitbucket)-pipelines|cloudbuild|buildspec)\.ya?ml$`,
+    String.raw`(?:^|/)(?:\.(?:gitlab-ci|travis|drone|cirrus|woodpecker|build|pre-commit-config)|` +
+      String.raw`\.?appveyor|(?:azure|bitbucket)-pipelines|cloudbuild|buildspec)\.ya?ml$`,
     "(?:^|/)Jenkinsfile[^/]*$",
   ].join("|"),
   "i",
