@@ -18,6 +18,8 @@ export interface Labelled {
   type: string;
   gold: Gold[];
   answers: string[];
+  /** Other places that state the last hop. */
+  also?: Gold[];
   /** multihop-rag's sentences. */
   evidence?: string[];
   collection?: string;
@@ -154,6 +156,24 @@ export function logseqSet(data: string): DataSet {
     source: join(data, "files", "logseq-graph"),
     questions: questions.map((each) => ({ ...each, answers: [], fits: false })),
   };
+}
+
+/** Minutes, a handbook, a lab notebook and two gardens, with questions that are worded from memory. */
+export function realNoteSets(data: string): DataSet[] {
+  type Written = Omit<Labelled, "answers" | "fits"> & { answer: string | null };
+  const folder = join(data, "notes");
+
+  return readdirSync(folder)
+    .sort()
+    .map((name) => ({
+      name,
+      source: join(folder, name, "files"),
+      questions: readLines<Written>(join(folder, name, "questions.jsonl")).map(({ answer, ...each }) => ({
+        ...each,
+        answers: answer ? [answer] : [],
+        fits: true,
+      })),
+    }));
 }
 
 const NOTES = join(ROOT, "bench", "notes");

@@ -2,9 +2,10 @@ import { mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import type { Embedder, Reader, Reranker } from "../../src/domain/models.ts";
+import type { Embedder, Judge, Reader, Reranker } from "../../src/domain/models.ts";
 import { DEFAULT_MODELS, userCacheDir } from "../../src/models/defaults.ts";
 import { LocalEmbedder } from "../../src/models/local-embedder.ts";
+import { LocalJudge } from "../../src/models/local-judge.ts";
 import { LocalReader } from "../../src/models/local-reader.ts";
 import { LocalReranker } from "../../src/models/local-reranker.ts";
 import type { TokenEmbedder } from "../../src/retrieve/late-interaction.ts";
@@ -19,10 +20,16 @@ export const MODEL_OPTIONS = {
 };
 
 /** The default models, with each result kept on disk. Accuracy runs use them; timed runs never do. */
-export function rememberingModels(): { embedder: Embedder & TokenEmbedder; reranker: Reranker; reader: Reader } {
+export function rememberingModels(): {
+  embedder: Embedder & TokenEmbedder;
+  reranker: Reranker;
+  reader: Reader;
+  judge: Judge;
+} {
   const embedder = new LocalEmbedder(DEFAULT_MODELS.embedder, MODEL_OPTIONS);
   const reranker = new LocalReranker(DEFAULT_MODELS.reranker, MODEL_OPTIONS);
   const reader = new LocalReader(DEFAULT_MODELS.reader, MODEL_OPTIONS);
+  const judge = new LocalJudge(DEFAULT_MODELS.judge, MODEL_OPTIONS);
 
   mkdirSync(CACHE, { recursive: true });
   const database = new Database(join(CACHE, "model-results.sqlite"), { timeout: 60_000 });
@@ -62,6 +69,11 @@ export function rememberingModels(): { embedder: Embedder & TokenEmbedder; reran
       model: reranker.model,
       score: async (pairs, call) =>
         fromJson(await remember(reranker.model, pairs, async (missing) => asJson(await reranker.score(missing, call)))),
+    },
+    judge: {
+      model: judge.model,
+      judge: async (pairs, call) =>
+        fromJson(await remember(judge.model, pairs, async (missing) => asJson(await judge.judge(missing, call)))),
     },
     reader: {
       model: reader.model,

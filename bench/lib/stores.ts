@@ -19,6 +19,7 @@ export function modelSet(roles: readonly Role[]): ModelSet {
     embedder: false,
     reranker: false,
     reader: false,
+    judge: false,
     ...Object.fromEntries(roles.map((role) => [role, MODELS[role]])),
   } as const;
   return new ModelSet(choices, { cacheDir: "", endpoint: "", offline: true, threads: 1 });

@@ -36,6 +36,12 @@ export interface Reader {
   ): Promise<Reading[][]>;
 }
 
+/** Says whether each passage answers its question, as log odds. A passage that is only on the topic is below 0. */
+export interface Judge {
+  readonly model: string;
+  judge(pairs: readonly { question: string; passage: string }[], options: { signal?: AbortSignal }): Promise<number[]>;
+}
+
 export interface LlmRequest {
   instructions: string;
   input: string;

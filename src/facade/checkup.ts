@@ -2,7 +2,7 @@ import { ClewError } from "../domain/errors.ts";
 import { estimate } from "../ingest/extract/llm/estimate.ts";
 import { openRecord } from "../ingest/open-record.ts";
 import { LocalModel } from "../models/local-model.ts";
-import type { Role } from "../models/model-set.ts";
+import { ROLES, type Role } from "../models/model-set.ts";
 import { ServerEmbedder } from "../models/server-embedder.ts";
 import type { Settings } from "../settings/settings.ts";
 import { pathOf } from "../sources/source-uri.ts";
@@ -50,8 +50,7 @@ export async function checkUp(settings: Settings, download: boolean, context: Co
     else throw error;
   }
 
-  for (const role of ["embedder", "reranker", "reader"] as const)
-    checks.push(await checkModel(role, download, context));
+  for (const role of ROLES) checks.push(await checkModel(role, download, context));
   if (context.store.mirror) checks.push(await checkIndex(context.store.mirror, context));
   return { ok: checks.every((check) => check.status !== "failed"), checks };
 }

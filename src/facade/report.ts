@@ -43,6 +43,7 @@ export interface Report {
     embedder: string | null;
     reranker: string | null;
     reader: string | null;
+    judge: string | null;
     units: number;
     vectors: Tallies["vectors"];
   };
@@ -87,7 +88,7 @@ async function read(
     await readTallies(sql),
   ];
   const countIn = (counts: typeof graph.types, name: string) => counts.find(({ type }) => type === name)?.count ?? 0;
-  const { reranker, reader: readerModel } = context.models.chosen;
+  const { reranker, reader: readerModel, judge } = context.models.chosen;
 
   const llm = LLM_ROLES.flatMap((role) => {
     const client = context.llmFor?.(role);
@@ -139,6 +140,7 @@ async function read(
       embedder: status.embedder,
       reranker: reranker?.model ?? null,
       reader: readerModel?.model ?? null,
+      judge: judge?.model ?? null,
       units: status.units,
       vectors: tallies.vectors,
     },

@@ -5,6 +5,7 @@ export const DEFAULT_MODELS = {
   multilingualEmbedder: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
   reranker: "cross-encoder/ms-marco-MiniLM-L6-v2",
   reader: "deepset/tinyroberta-squad2",
+  judge: "google/flan-t5-base",
 } as const;
 
 interface Pin {
@@ -34,6 +35,11 @@ export const PINS: Record<string, Pin> = {
     revision: "12b287c9df677e28b07f0a023850dba68c997dbf",
     weights: "model.safetensors",
     sha256: "39955cbf5f636762a2ef642b718c8c6e172d153c94a13de40b37efd00822cd80",
+  },
+  [DEFAULT_MODELS.judge]: {
+    revision: "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+    weights: "model.safetensors",
+    sha256: "1dfb70afdcedceb9f9fae2f9b68e004ad934361fb35b9b2bd50b45ea90790fc8",
   },
 };
 

@@ -14,7 +14,7 @@ interface Loaded {
 /** Offline, every question would otherwise wait for the network again. */
 const RETRY_AFTER_MS = 60_000;
 
-/** What the three kinds of model share: nothing is fetched or loaded until first use, and then only once. */
+/** What the kinds of model share: nothing is fetched or loaded until first use, and then only once. */
 export abstract class LocalModel {
   readonly files: ModelFiles;
   readonly #threads: number;

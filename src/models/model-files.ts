@@ -109,7 +109,7 @@ export class ModelFiles {
   }
 
   async #convert(...given: Parameters<Tasks["convert"]>): Promise<void> {
-    if (!this.#options.isApart) return (await import("./convert/convert-encoder.ts")).convertEncoder(...given);
+    if (!this.#options.isApart) return (await import("./convert/convert-model.ts")).convertModel(...given);
 
     const remote = new RemoteModel();
     await remote.call("convert", ...given).finally(() => remote.close());

@@ -1,6 +1,6 @@
 /** The program that `RemoteModel` starts: it converts a model, or runs one, a message at a time. */
 import { messageOf } from "../domain/errors.ts";
-import type { convertEncoder } from "./convert/convert-encoder.ts";
+import type { convertModel } from "./convert/convert-model.ts";
 import { Session, type Tokens } from "./session.ts";
 
 let opened: { path: string; session: Promise<Session> } | undefined;
@@ -14,8 +14,8 @@ function sessionOf(path: string, threads: number): Promise<Session> {
 }
 
 const TASKS = {
-  convert: async (...given: Parameters<typeof convertEncoder>) =>
-    (await import("./convert/convert-encoder.ts")).convertEncoder(...given),
+  convert: async (...given: Parameters<typeof convertModel>) =>
+    (await import("./convert/convert-model.ts")).convertModel(...given),
   open: async (path: string, threads: number) => (await sessionOf(path, threads)).outputNames,
   run: async (path: string, threads: number, tokens: Tokens) => (await sessionOf(path, threads)).run(tokens),
 };

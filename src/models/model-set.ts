@@ -1,9 +1,11 @@
 import { availableParallelism } from "node:os";
 import { ClewError } from "../domain/errors.ts";
-import type { Embedder, Reader, Reranker } from "../domain/models.ts";
+import type { Embedder, Judge, Reader, Reranker } from "../domain/models.ts";
 import type { CallOptions } from "../domain/progress.ts";
+import { BackgroundDownload } from "./background-download.ts";
 import { checkVectors } from "./check-vectors.ts";
 import { LocalEmbedder } from "./local-embedder.ts";
+import { LocalJudge } from "./local-judge.ts";
 import { LocalModel } from "./local-model.ts";
 import { LocalReader } from "./local-reader.ts";
 import { LocalReranker } from "./local-reranker.ts";
@@ -15,24 +17,30 @@ export interface Models {
   embedder?: Embedder;
   reranker?: Reranker;
   reader?: Reader;
+  judge?: Judge;
   /** A model that was asked for is missing, and the user has been told. */
   isShort?: boolean;
 }
 
-export type Role = "embedder" | "reranker" | "reader";
+export const ROLES = ["embedder", "reranker", "reader", "judge"] as const;
+export type Role = (typeof ROLES)[number];
 
 /** For each role: a local model's name, the user's own model, or `false` for none. An embedder may be a server. */
 export interface ModelChoices {
   embedder: Embedder | EmbedderSettings | string | false;
   reranker: Reranker | string | false;
   reader: Reader | string | false;
+  judge: Judge | string | false;
 }
 
 const LOSSES: Record<Role, string> = {
   embedder: "matching by meaning",
   reranker: "reranking",
   reader: "direct answers",
+  judge: "the judge, so fewer answers are confirmed",
 };
+
+const STILL_DOWNLOADING = { message: "It is still being downloaded.", fix: "Ask again when that is done." };
 
 /** The models in use. One that cannot be had is left out, with a notice, and Clew works on without it. */
 export class ModelSet {
@@ -42,15 +50,17 @@ export class ModelSet {
   /** For a question's reranking and reading, which keep `threads` cores busy. */
   readonly queue: Queue;
   readonly #options: ModelOptions;
+  #judgeDownload: BackgroundDownload | undefined;
 
-  constructor({ embedder, reranker, reader }: ModelChoices, options: ModelOptions) {
+  constructor({ embedder, reranker, reader, judge }: ModelChoices, options: ModelOptions) {
     this.#options = options;
     const atOnce = Math.max(1, Math.floor(availableParallelism() / options.threads));
-    this.queue = new Queue(options.isApart && (reranker || reader) ? atOnce : Number.POSITIVE_INFINITY);
+    this.queue = new Queue(options.isApart && (reranker || reader || judge) ? atOnce : Number.POSITIVE_INFINITY);
     this.chosen = {
       embedder: embedder ? embedderFor(embedder, options) : undefined,
       reranker: typeof reranker === "string" ? new LocalReranker(reranker, options) : reranker || undefined,
       reader: typeof reader === "string" ? new LocalReader(reader, options) : reader || undefined,
+      judge: typeof judge === "string" ? new LocalJudge(judge, options) : judge || undefined,
     };
   }
 
@@ -76,6 +86,31 @@ export class ModelSet {
       ready.isShort = true;
     }
     return ready;
+  }
+
+  /**
+   * The judge, if it can be had. Its download is large, so it runs in the background, and a caller that will not wait for
+   * it goes on without.
+   */
+  async judge(call: CallOptions & { waits: boolean }): Promise<Judge | undefined> {
+    const { judge } = this.chosen;
+    if (judge instanceof LocalModel && judge.files.needsDownload && !this.#options.offline) {
+      this.#judgeDownload ??= new BackgroundDownload(judge);
+      const download = this.#judgeDownload;
+      download.start();
+      if (call.waits) await download.finished(call);
+
+      if (judge.files.needsDownload) {
+        this.#doWithout(["judge"], download.failure ?? STILL_DOWNLOADING);
+        return undefined;
+      }
+    }
+    return (await this.ready(["judge"], call)).judge;
+  }
+
+  /** Waits, with progress, for a download that a question has left running. */
+  async finishDownloads(call: CallOptions): Promise<void> {
+    await this.#judgeDownload?.finished(call);
   }
 
   /** The embedder's vectors, checked. Nothing, with a notice, if it is unavailable for now, as a server may be at any call. */
@@ -112,10 +147,11 @@ export class ModelSet {
   }
 
   close(): void {
+    this.#judgeDownload?.stop();
     for (const model of Object.values(this.chosen)) if (model instanceof LocalModel) model.close();
   }
 
-  #doWithout(roles: readonly Role[], { message, fix }: ClewError): void {
+  #doWithout(roles: readonly Role[], { message, fix }: Pick<ClewError, "message" | "fix">): void {
     const losses = new Intl.ListFormat("en").format(roles.map((role) => LOSSES[role]));
     this.#options.onNotice?.({ code: "model-missing", message: `Working without ${losses}: ${message} ${fix}` });
     this.shortfalls++;

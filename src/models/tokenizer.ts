@@ -70,7 +70,12 @@ export class Tokenizer {
 
   single(text: string, limit: number): Tokens {
     const { open, close } = this.#frame;
-    const ids = [...open, ...this.ids(text, limit - open.length - close.length), ...close];
+    return this.joined([this.ids(text, limit - open.length - close.length)]);
+  }
+
+  /** One text, from parts that were cut to fit each by itself. */
+  joined(parts: readonly (readonly number[])[]): Tokens {
+    const ids = [...this.#frame.open, ...parts.flat(), ...this.#frame.close];
     return { ids, types: ids.map(() => 0) };
   }
 

@@ -7,6 +7,7 @@ const PORTS = {
   embedder: { model: "string", embed: "function" },
   reranker: { model: "string", score: "function" },
   reader: { model: "string", read: "function" },
+  judge: { model: "string", judge: "function" },
   llm: { model: "string", generate: "function" },
   vectorIndex: { checkpoint: "function", update: "function", search: "function" },
 };

@@ -68,6 +68,7 @@ const schema = z.strictObject({
         .nullish(),
       reranker: model.nullish(),
       reader: model.nullish(),
+      judge: model.nullish(),
       threads: z.int().min(1).max(64).nullish(),
       offline: z.boolean().nullish(),
       cache: z.string().min(1).nullish(),

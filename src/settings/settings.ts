@@ -1,7 +1,7 @@
 import { availableParallelism, homedir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { ClewError } from "../domain/errors.ts";
-import type { Embedder, ImageEmbedder, LanguageModel, Reader, Reranker } from "../domain/models.ts";
+import type { Embedder, ImageEmbedder, Judge, LanguageModel, Reader, Reranker } from "../domain/models.ts";
 import type { Notice } from "../domain/progress.ts";
 import type { SourceType } from "../domain/source.ts";
 import type { LlmSettings } from "../models/chat-client.ts";
@@ -46,6 +46,8 @@ export interface ClewOptions extends TeamOptions {
   embedder?: Embedder | EmbedderSettings | string | false;
   reranker?: Reranker | string | false;
   reader?: Reader | string | false;
+  /** It confirms what the reranker picks, so by default there is none without a reranker. */
+  judge?: Judge | string | false;
   /** How `search` ranks where a call does not say. */
   search?: SearchSettings;
   /** Gives images vectors of their own, for `search` in the mode `image`. */
@@ -105,11 +107,12 @@ export async function resolveSettings(options: ClewOptions, env: NodeJS.ProcessE
     return value === undefined ? { value: inFile ?? undefined, base: fileFolder } : { value, base: cwd };
   };
 
-  const modelFor = <Each extends Role>(role: Each): ModelChoices[Each] => {
+  const modelFor = <Each extends Role>(
+    role: Each,
+    fallback: string | false = DEFAULT_MODELS[role],
+  ): ModelChoices[Each] => {
     const { value, base } = choose<unknown>(options[role], env[`CLEW_${role.toUpperCase()}`], written.models?.[role]);
-    return (
-      typeof value === "string" ? modelNamed(value, base) : (value ?? DEFAULT_MODELS[role])
-    ) as ModelChoices[Each];
+    return (typeof value === "string" ? modelNamed(value, base) : (value ?? fallback)) as ModelChoices[Each];
   };
 
   const store = choose(options.store, env.CLEW_STORE, written.store);
@@ -146,6 +149,7 @@ export async function resolveSettings(options: ClewOptions, env: NodeJS.ProcessE
       embedder: embedderServerFrom(options.embedder, env, written.models?.embedder) ?? modelFor("embedder"),
       reranker: modelFor("reranker"),
       reader: modelFor("reader"),
+      judge: modelFor("judge", modelFor("reranker") !== false && DEFAULT_MODELS.judge),
     },
     llm: options.llm === false || isOwnLlm(options.llm) ? undefined : llmFrom(options.llm, env, written.llm),
     ownLlm: isOwnLlm(options.llm) ? options.llm : undefined,

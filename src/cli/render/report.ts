@@ -127,7 +127,7 @@ export function renderReport(report: Report): string[] {
       "Embeddings",
       table(
         ["Role", "Model"],
-        (["embedder", "reranker", "reader"] as const).map((role) => [role, embeddings[role] ?? "none"]),
+        (["embedder", "reranker", "reader", "judge"] as const).map((role) => [role, embeddings[role] ?? "none"]),
       ),
       table(
         ["Vectors of", "Dimension", "Units"],

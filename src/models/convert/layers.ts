@@ -35,14 +35,26 @@ export class Layers {
   async dense(name: string, input: string): Promise<string> {
     const graph = this.#graph;
     const { rows, columns, values, scales } = await this.#quantiseRows(`${name}.weight`, WEIGHT_LIMIT);
+    const bias = this.#tensors.has(`${name}.bias`) ? [await this.#tensor(`${name}.bias`)] : [];
 
     return graph.apply("com.microsoft/DynamicQuantizeMatMul", [
       input,
       graph.constant([columns, rows], transpose(values, new Int8Array(values.length), rows, columns)),
       graph.constant([rows], scales),
       graph.constant([rows], new Int8Array(rows)),
-      await this.#tensor(`${name}.bias`),
+      ...bias,
     ]);
+  }
+
+  /**
+   * A dense layer, with no bias, for input in which a few tokens are far larger than the rest. The runtime quantises with
+   * one scale for all tokens, which would round the rest to nothing, so each is scaled to 1 first and back afterwards.
+   */
+  async denseByToken(name: string, input: string): Promise<string> {
+    const graph = this.#graph;
+    const largest = graph.apply("ReduceMax", [graph.apply("Abs", [input])], { axes: { ints: [2] } });
+    const scale = graph.apply("Add", [largest, graph.constant([], Float32Array.of(this.#epsilon))]);
+    return graph.apply("Mul", [await this.dense(name, graph.apply("Div", [input, scale])), scale]);
   }
 
   /** A dense layer in full precision, for the small heads whose output is the result. */
@@ -52,7 +64,10 @@ export class Layers {
     const values = await this.#tensors.values(`${name}.weight`);
 
     const weights = graph.constant([columns, rows], transpose(values, new Float32Array(values.length), rows, columns));
-    return graph.apply("Add", [graph.apply("MatMul", [input, weights]), await this.#tensor(`${name}.bias`)]);
+    const product = graph.apply("MatMul", [input, weights]);
+    return this.#tensors.has(`${name}.bias`)
+      ? graph.apply("Add", [product, await this.#tensor(`${name}.bias`)])
+      : product;
   }
 
   /** Normalises `input`, or its sum with `skip`. */
@@ -63,6 +78,12 @@ export class Layers {
 
     if (!skip) return this.#graph.apply("LayerNormalization", [input, ...weights], attributes);
     return this.#graph.apply("com.microsoft/SkipLayerNormalization", [input, skip, ...weights], attributes);
+  }
+
+  /** Divides by the root mean square, and subtracts no mean. */
+  async rmsNormalise(name: string, input: string): Promise<string> {
+    const attributes = { epsilon: { float: this.#epsilon } };
+    return this.#graph.apply("SimplifiedLayerNormalization", [input, await this.#tensor(`${name}.weight`)], attributes);
   }
 
   async #tensor(name: string): Promise<string> {

@@ -5,9 +5,9 @@ export const FLOAT = 1;
 const INT8 = 3;
 const INT64 = 7;
 
-type Attributes = Record<string, { int: number } | { float: number }>;
+type Attribute = { int: number } | { ints: number[] } | { float: number };
 
-/** Writes the small part of ONNX that an encoder needs. Field numbers are those of `onnx.proto`. */
+/** Writes the small part of ONNX that a transformer needs. Field numbers are those of `onnx.proto`. */
 export class OnnxGraph {
   readonly #fields: Message = [];
   #names = 0;
@@ -34,15 +34,13 @@ export class OnnxGraph {
   }
 
   /** Adds an operator, written `Name` or `domain/Name`, and gives the name of its result. */
-  apply(operator: string, inputs: readonly string[], attributes: Attributes = {}): string {
+  apply(operator: string, inputs: readonly string[], attributes: Record<string, Attribute> = {}): string {
     const name = `v${this.#names++}`;
     const [type, domain = ""] = operator.split("/").reverse();
 
-    const written = Object.entries(attributes).flatMap(([key, value]) => {
-      const body =
-        "int" in value ? [...integer(3, value.int), ...integer(20, 2)] : [...float(2, value.float), ...integer(20, 1)];
-      return nested(5, [...text(1, key), ...body]);
-    });
+    const written = Object.entries(attributes).flatMap(([key, value]) =>
+      nested(5, [...text(1, key), ...attributeValue(value)]),
+    );
 
     const node = [...inputs.flatMap((input) => text(1, input)), ...text(2, name), ...text(4, type!), ...written];
     this.#fields.push(...nested(1, [...node, ...text(7, domain)]));
@@ -58,6 +56,12 @@ export class OnnxGraph {
       ...nested(7, [...text(2, "encoder"), ...this.#fields]),
     ];
   }
+}
+
+function attributeValue(value: Attribute): Message {
+  if ("int" in value) return [...integer(3, value.int), ...integer(20, 2)];
+  if ("ints" in value) return [...value.ints.flatMap((each) => integer(8, each)), ...integer(20, 7)];
+  return [...float(2, value.float), ...integer(20, 1)];
 }
 
 function valueInfo(name: string, tensorType: Message): Message {

@@ -1,10 +1,9 @@
-import { open, writeFile } from "node:fs/promises";
 import { Layers } from "./layers.ts";
 import { OnnxGraph } from "./onnx-graph.ts";
-import { Safetensors } from "./safetensors.ts";
+import type { Safetensors } from "./safetensors.ts";
 
 /** The parts of a model's `config.json` that are used. */
-interface EncoderConfig {
+export interface EncoderConfig {
   model_type?: string;
   architectures?: string[];
   num_hidden_layers?: number;
@@ -51,32 +50,16 @@ const ARCHITECTURES = {
   },
 };
 
-/**
- * Writes a BERT, RoBERTa or DistilBERT checkpoint as an ONNX file with 8-bit weights. It takes one unpadded text a run, and
- * names its outputs as Hugging Face's own exports do, so that both kinds of file run alike.
- */
-export async function convertEncoder(weightsPath: string, config: EncoderConfig, outputPath: string): Promise<void> {
+/** A BERT, RoBERTa or DistilBERT encoder, with its head if it has one. */
+export async function encoderGraph(tensors: Safetensors, config: EncoderConfig): Promise<OnnxGraph> {
   const type = config.model_type;
   if (
     (type !== "bert" && type !== "roberta" && type !== "distilbert") ||
     !(config.hidden_act ?? config.activation)?.startsWith("gelu")
   ) {
-    throw new Error(`safetensors are read for BERT, RoBERTa and DistilBERT, and this is ${type ?? "none of them"}`);
+    throw new Error(`safetensors are read for BERT, RoBERTa, DistilBERT and T5, and this is ${type ?? "none of them"}`);
   }
 
-  const file = await open(weightsPath);
-  try {
-    await writeFile(outputPath, (await buildGraph(await Safetensors.read(file), type, config)).serialise());
-  } finally {
-    await file.close();
-  }
-}
-
-async function buildGraph(
-  tensors: Safetensors,
-  type: keyof typeof ARCHITECTURES,
-  config: EncoderConfig,
-): Promise<OnnxGraph> {
   const names = ARCHITECTURES[type];
   const root = tensors.has("embeddings.word_embeddings.weight") ? "" : `${type}.`;
   const graph = new OnnxGraph();
