@@ -1,9 +1,9 @@
-export type { Answer, Claim, Row } from "./answer/answer.ts";
+export type { Answer, Claim, Lead, Row } from "./answer/answer.ts";
 export { Clew } from "./clew.ts";
 export type { Citation, DocumentRef } from "./domain/document.ts";
 export { ClewError, type ErrorCode } from "./domain/errors.ts";
 export type { Edge, Evidence, Node, Path } from "./domain/graph/graph.ts";
-export type { Embedder, ImageEmbedder, LanguageModel, Reader, Reading, Reranker } from "./domain/models.ts";
+export type { Embedder, ImageEmbedder, Judge, LanguageModel, Reader, Reading, Reranker } from "./domain/models.ts";
 export type { Notice, Progress } from "./domain/progress.ts";
 export type { Scope } from "./domain/scope.ts";
 export type { Failure, Item as SourceItem, Source, SourceDocument, SourceType } from "./domain/source.ts";

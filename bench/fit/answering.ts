@@ -4,7 +4,7 @@ import { quantile } from "../../src/algorithms/statistics.ts";
 import { type Deliberation, deliberate, wantsAFewWords } from "../../src/answer/reading/deliberate.ts";
 import { ANSWER_WEIGHTS } from "../../src/answer/reading/weights/weights.ts";
 import type { Role } from "../../src/models/model-set.ts";
-import { judge } from "../../src/retrieve/judge.ts";
+import { rerank } from "../../src/retrieve/rerank.ts";
 import { type Retrieval, retrieve } from "../../src/retrieve/retrieve.ts";
 import { WEIGHTS } from "../../src/retrieve/weights/weights.ts";
 import { holdsAnswer } from "../../src/text/answers.ts";
@@ -130,7 +130,7 @@ async function fitReranking(cases: readonly Case[]): Promise<void> {
   const examples: Example[] = [];
 
   for (const { labelled, weight, retrieval } of cases) {
-    const hits = (await judge(retrieval, MODELS.reranker)).filter((hit) => hit.features);
+    const hits = (await rerank(retrieval, MODELS.reranker)).filter((hit) => hit.features);
     const right = placesOfGold(
       hits.map((hit) => hit.passage.unit),
       labelled.gold,

@@ -1,6 +1,6 @@
 import { mean } from "../../src/algorithms/statistics.ts";
 import type { AskRequest } from "../../src/answer/answer.ts";
-import { ask } from "../../src/answer/ask.ts";
+import { ask } from "../../src/answer/pipeline.ts";
 import type { Role } from "../../src/models/model-set.ts";
 import { answerF1, holdsAnswer } from "../../src/text/answers.ts";
 import {

@@ -1,4 +1,4 @@
-import { ask } from "../../src/answer/ask.ts";
+import { ask } from "../../src/answer/pipeline.ts";
 import type { Citation } from "../../src/domain/document.ts";
 import { splitNoteSets } from "../lib/data-sets.ts";
 import { isGold, percentWithInterval, recall } from "../lib/metrics.ts";

@@ -1,4 +1,4 @@
-import type { Citation } from "../domain/document.ts";
+import type { Citation, Span } from "../domain/document.ts";
 import type { Federated } from "../domain/federation.ts";
 import type { Candidate, DescribedNode, Edge, Node, Path } from "../domain/graph/graph.ts";
 import type { Insight } from "../domain/insight.ts";
@@ -24,6 +24,12 @@ export interface Claim {
   experts?: string[];
 }
 
+/** A passage that may hold the answer, and is not confirmed to. It has at most 900 characters. */
+export interface Lead extends Citation {
+  /** The sentence that bears most on the question. Like `start` and `end`, these are offsets into the document's text. */
+  keySentence: Span;
+}
+
 /** A member of a set, with the words that make it one. */
 export interface Row {
   entity: DescribedNode;
@@ -42,7 +48,7 @@ export interface Figures {
 export interface AnswerTelemetry extends Partial<Telemetry> {
   /** Who wrote the plan. */
   planner: "rules" | "llm";
-  /** For an answer from passages: from 0 to 1. Clew answers above 0.5. */
+  /** For an answer from passages: from 0 to 1. Above 0.5 it is confirmed. */
   evidence?: number;
   hopsExecuted: number;
   /** How many pieces of evidence were read, and how many rows, edges or claims are returned. */
@@ -63,7 +69,11 @@ export interface Answer extends Partial<Figures>, Federated {
   answer: string | null;
   /** The few sentences that settle the question, in the order of the hops. Empty unless it is answered. */
   claims: Claim[];
-  /** What was read. On a refusal, the nearest misses. */
+  /** On a refusal, up to three passages that are on the topic, best first. Empty where nothing is, and in an answer. */
+  leads: Lead[];
+  /** What older notes said, where the claims are from a later note that changes it. Newest first, each with its `date`. */
+  earlier?: Citation[];
+  /** What was read. */
   passages: Citation[];
   /** How the question was read: as data, and in a line. */
   plan: Plan;
@@ -124,6 +134,8 @@ export function citationsOf({
   edges = [],
   candidates = [],
   disputes = [],
+  leads = [],
+  earlier = [],
   passages = [],
 }: Finding): Citation[] {
   return [
@@ -132,6 +144,8 @@ export function citationsOf({
     ...edges.flatMap((edge) => edge.evidence ?? []),
     ...candidates.flatMap((candidate) => candidate.citation ?? []),
     ...disputes.flatMap((dispute) => dispute.citations),
+    ...leads,
+    ...earlier,
     ...passages,
   ];
 }
@@ -148,6 +162,8 @@ export interface AskRequest {
   shape?: Shape;
   /** Told of each claim that an LLM writes, as soon as it has passed its check. */
   onClaim?: (claim: Claim) => void;
+  /** Told of the best passages before they are judged. */
+  onLeads?: (leads: Lead[]) => void;
 }
 
 /** A finding with every field that it left out. */
@@ -156,6 +172,7 @@ export function completed({
   shape,
   plan = { shape: "unit" },
   claims = [],
+  leads = [],
   telemetry,
   ...rest
 }: Finding): Answer {
@@ -164,6 +181,7 @@ export function completed({
     shape,
     answer: null,
     claims,
+    leads: status === "refused" ? leads : [],
     passages: [],
     plan,
     reading: "",

@@ -1,16 +1,16 @@
 import type { Citation } from "../domain/document.ts";
 import type { Plan } from "../domain/plan.ts";
-import { judge } from "../retrieve/judge.ts";
+import { rerank } from "../retrieve/rerank.ts";
 import { checkQuestion, retrieve } from "../retrieve/retrieve.ts";
 import { cite } from "../store/citation.ts";
 import { singleSpaced } from "../text/markup.ts";
 import { tokenCount } from "../text/token-count.ts";
 import type { AnswerContext, AskRequest, Finding } from "./answer.ts";
-import { consultGraph, notWorkedOut } from "./consult.ts";
 import { type CitedFact, factsOf, isWithin, statementsOf, withinBudget } from "./material.ts";
 import { describePlan } from "./plan/wording.ts";
+import { notWorkedOut, planAndExecute } from "./plan-and-execute.ts";
 import { modelsFor } from "./reading/deliberate.ts";
-import { untilTrue } from "./verify.ts";
+import { withVerifiedQuotes } from "./verify.ts";
 
 const TOKENS_A_PASSAGE = 80;
 const MOST_PASSAGES = 100;
@@ -32,7 +32,7 @@ export interface Briefing {
 /** The plan's result, the facts and the passages, best first, within a budget of tokens. */
 export function brief(request: AskRequest, budget: number, context: AnswerContext): Promise<Briefing> {
   const asked = { ...request, text: checkQuestion(request.text) };
-  return untilTrue(
+  return withVerifiedQuotes(
     request.view,
     context.store,
     () => gather(asked, budget, context),
@@ -42,14 +42,14 @@ export function brief(request: AskRequest, budget: number, context: AnswerContex
 
 async function gather(request: AskRequest, budget: number, context: AnswerContext): Promise<Briefing> {
   const { text, view } = request;
-  const { plan, finding, routing, ontology } = await consultGraph(request, context);
+  const { plan, finding, routing, ontology } = await planAndExecute(request, context);
   const isSettled = finding?.status === "answered";
 
   const count = Math.min(MOST_PASSAGES, Math.ceil(budget / TOKENS_A_PASSAGE));
   const retrieval = await retrieve({ text, view, mode: "chain", count, roles: ["reranker"] }, context);
   const { reranker } = modelsFor(retrieval);
   const hits =
-    reranker && retrieval.hits.length > 0 ? await judge(retrieval, reranker, context.signal) : retrieval.hits;
+    reranker && retrieval.hits.length > 0 ? await rerank(retrieval, reranker, context.signal) : retrieval.hits;
   const passages = hits.map((hit) => cite(hit.passage.unit));
 
   const facts = [...statementsOf(finding ?? {}), ...(await factsOf(routing.anchors, view, context))];

@@ -8,7 +8,7 @@ import type { Store } from "../store/store.ts";
 const ATTEMPTS = 3;
 
 /** A result whose every quote has been checked against the store. */
-export async function untilTrue<Result>(
+export async function withVerifiedQuotes<Result>(
   view: ViewRequest,
   store: Store,
   work: () => Promise<Result>,

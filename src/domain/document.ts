@@ -39,6 +39,8 @@ export interface Citation extends Span {
   page?: number;
   /** The headings above the quote, outermost first. */
   headings?: string[];
+  /** The day that its note is dated, as `2024-03-05`. It is given where an answer turns on time. */
+  date?: string;
   /** Its document is not in the store, as a file to correlate is not. The quote was checked against what was read. */
   external?: true;
   /** In a federation: the server that holds it. This store is `local`. */

@@ -1,4 +1,4 @@
-import type { Claim } from "../answer/answer.ts";
+import type { Claim, Lead } from "../answer/answer.ts";
 import type { MeasureName } from "../answer/evaluation/summary.ts";
 import type { ServerChoice } from "../domain/federation.ts";
 import type { Shape } from "../domain/plan.ts";
@@ -91,6 +91,11 @@ export interface AskOptions extends QuestionOptions, ServerChoice {
   isUnrecorded?: boolean;
   /** Told of each claim that an LLM writes, as soon as it has passed its check. The answer that is returned is final. */
   onClaim?: (claim: Claim) => void;
+  /**
+   * Told of the best passages as soon as they are found, before they are judged. The result that is returned is final.
+   * With this, a first question waits for the judge's download after the leads. Without it, it is settled without the judge.
+   */
+  onLeads?: (leads: Lead[]) => void;
 }
 
 export interface ContextOptions extends QuestionOptions {

@@ -3,6 +3,7 @@ import type { Briefing } from "../answer/brief.ts";
 import type { Correlation } from "../answer/correlation/correlate.ts";
 import { findChanges } from "../answer/freshness.ts";
 import { USUAL_BUDGET } from "../answer/material.ts";
+import type { FeatureResolvers } from "../answer/pipeline.ts";
 import { asksForThemes } from "../answer/shapes/themes.ts";
 import { checkQuestion } from "../retrieve/retrieve.ts";
 import { type SearchResult, search as searchPassages } from "../retrieve/search.ts";
@@ -10,6 +11,7 @@ import { searchWith } from "../settings/search-settings.ts";
 import { filePath, MOST_RESULTS, wholeNumber } from "./arguments.ts";
 import { requestOf } from "./ask-request.ts";
 import type { Caller } from "./caller.ts";
+import type { Connection } from "./connection.ts";
 import type { Here } from "./federation/members.ts";
 import { routeOf } from "./federation/route.ts";
 import { LiveSources } from "./live.ts";
@@ -62,7 +64,7 @@ export async function ask(
   { isAfresh = false } = {},
 ): Promise<Answer> {
   const { connection } = caller;
-  const { from, onClaim, llm = true } = options;
+  const { from, onClaim, onLeads, llm = true } = options;
   const route = from === undefined ? await routeOf(caller, options) : undefined;
   if (route) return (await import("./federation/ask.ts")).askAcross(caller, route, hereFor(caller), question, options);
 
@@ -81,34 +83,27 @@ export async function ask(
   request.text = takenAs ?? question;
 
   return connection.question(options, async (context) => {
-    const { ask: answer } = await import("../answer/ask.ts");
+    const { ask: answer } = await import("../answer/pipeline.ts");
     const panel = (await import("./experts.ts")).panelFor(connection, request.text, options, context);
-    const work = async (watched: typeof context) => {
-      const given = [{ ...request, onClaim }, llm ? { ...watched, panel } : { ...watched, llmFor: undefined }] as const;
-      const themes = asksForThemes(request)
-        ? await (await import("./themes.ts")).answerWithThemes(...given)
-        : undefined;
-      return themes ?? answer(...given);
+    let wasLiveAsked = false;
+    const askLive = async (refused: Answer) => {
+      const live = await LiveSources.in(request.view, connection, context);
+      wasLiveAsked = live !== undefined;
+      return live?.answer(request, refused) ?? refused;
     };
+    const work = (watched: typeof context) =>
+      answer(
+        { ...request, onClaim, onLeads },
+        llm ? { ...watched, panel } : { ...watched, llmFor: undefined },
+        featureResolvers(connection, options, askLive),
+      );
 
-    // The next rating may send the same question to another expert.
-    const isKept = ({ telemetry, experts }: Answer) => telemetry.llm?.kept !== 0 && !experts;
-    const usual = async () =>
-      isAfresh || options.expert || options.experts
+    // The next rating may send the same question to another expert, and a live source may say otherwise at any time.
+    const isKept = ({ telemetry, experts }: Answer) => telemetry.llm?.kept !== 0 && !experts && !wasLiveAsked;
+    const { result, isHit } =
+      isAfresh || options.expert || options.experts || options.sparql
         ? { result: await work(context), isHit: false }
-        : connection.cached(["ask", request, llm], context, work, isKept);
-
-    const bySparql = options.sparql
-      ? await (await import("./ask-by-sparql.ts")).askBySparql(
-          connection,
-          request,
-          llm ? context : { ...context, llmFor: undefined },
-        )
-      : undefined;
-    let { result, isHit } = typeof bySparql === "object" ? { result: bySparql, isHit: false } : await usual();
-    if (result.status === "refused" && (request.shape ?? "unit") === "unit")
-      result = (await (await LiveSources.in(request.view, connection, context))?.answer(request, result)) ?? result;
-    if (typeof bySparql === "string") result = { ...result, notes: [...result.notes, bySparql] };
+        : await connection.cached(["ask", request, llm], context, work, isKept);
     if (isHit && result.telemetry.llm?.kept) for (const claim of result.claims) onClaim?.(claim);
 
     // A file can change with no change to the store, so this is never taken from the cache.
@@ -132,6 +127,25 @@ export async function ask(
   });
 }
 
+function featureResolvers(
+  connection: Connection,
+  options: AskOptions,
+  liveSources: FeatureResolvers["liveSources"],
+): FeatureResolvers {
+  return {
+    async sparql({ request, context, notes }) {
+      if (!options.sparql) return undefined;
+      const outcome = await (await import("./ask-by-sparql.ts")).askBySparql(connection, request, context);
+      if (typeof outcome !== "string") return outcome;
+      notes.push(outcome);
+      return undefined;
+    },
+    themes: async ({ request, context }) =>
+      asksForThemes(request) ? (await import("./themes.ts")).answerWithThemes(request, context) : undefined,
+    liveSources,
+  };
+}
+
 /** The whole question that a follow-up stands for. The earlier ones are asked again by rule, mostly of the cache. */
 export async function followedUp(
   caller: Caller,
@@ -142,10 +156,10 @@ export async function followedUp(
   const { connection } = caller;
   if (!options.after?.length) return undefined;
 
-  const [{ wholeQuestion }, { consultGraph }, { ask: answer }] = await Promise.all([
+  const [{ wholeQuestion }, { planAndExecute }, { ask: answer }] = await Promise.all([
     import("../answer/follow-up/follow-up.ts"),
-    import("../answer/consult.ts"),
-    import("../answer/ask.ts"),
+    import("../answer/plan-and-execute.ts"),
+    import("../answer/pipeline.ts"),
   ]);
   const requestFor = (text: string) => ({
     ...requestOf(caller, checkQuestion(text), { ...options, shape: undefined, offset: 0 }),
@@ -154,7 +168,7 @@ export async function followedUp(
 
   return connection.question(options, (context) =>
     wholeQuestion(question, options.after!, {
-      consult: (text) => consultGraph(requestFor(text), context),
+      consult: (text) => planAndExecute(requestFor(text), context),
       async answer(text) {
         const work = (watched: typeof context) => answer(requestFor(text), { ...watched, llmFor: undefined });
         return (

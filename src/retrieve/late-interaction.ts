@@ -3,8 +3,8 @@ import type { Quantised } from "../algorithms/quantise.ts";
 import { ClewError } from "../domain/errors.ts";
 import type { Embedder } from "../domain/models.ts";
 import { passageOf } from "../text/passage.ts";
-import { hopsOf, reorder } from "./judge.ts";
 import type { Passage } from "./passages.ts";
+import { hopsOf, reorder } from "./rerank.ts";
 import type { Hit, Retrieval } from "./retrieve.ts";
 
 /** Gives each token of a text a vector of its own. */
@@ -26,7 +26,7 @@ const JUDGED = 10;
 const MATCH_WEIGHT = 20;
 
 /** A unit is judged alone and with each that it is joined to, since a second hop has few of the question's words. */
-export async function judgeByTokens(
+export async function rerankByTokens(
   retrieval: Retrieval,
   embedder: TokenEmbedder,
   signal?: AbortSignal,

@@ -8,9 +8,9 @@ import type { StoredUnit } from "../store/view-reader.ts";
 import type { Chain } from "./chains/chain.ts";
 import { CHAIN_FEATURE_NAMES } from "./chains/features.ts";
 import { type Blend, USUAL_BLEND } from "./hybrid.ts";
-import { judge } from "./judge.ts";
-import { judgeByTokens, tokenEmbedderOf } from "./late-interaction.ts";
+import { rerankByTokens, tokenEmbedderOf } from "./late-interaction.ts";
 import { FUSING_MODES, type Mode } from "./rank.ts";
+import { rerank } from "./rerank.ts";
 import { type Hit, type Retrieval, type RetrievalContext, retrieve } from "./retrieve.ts";
 import { findSection, namesSection } from "./sections.ts";
 import { definingUnits, isCodeName } from "./symbols.ts";
@@ -90,9 +90,9 @@ export async function search(request: SearchRequest, context: RetrievalContext):
   const retrieval = await retrieve({ ...request, roles: request.rerank ? [role] : [] }, context);
 
   const started = performance.now();
-  const judged = request.rerank ? await rerank(retrieval, rerankBy, context) : undefined;
-  if (judged) retrieval.latencies.rerank = performance.now() - started;
-  const hits = judged ?? retrieval.hits;
+  const reranked = request.rerank ? await rerankWith(retrieval, rerankBy, context) : undefined;
+  if (reranked) retrieval.latencies.rerank = performance.now() - started;
+  const hits = reranked ?? retrieval.hits;
 
   // What is asked for by its place or its name goes before whatever merely has the words.
   const isOpen = request.mode !== "keyword" && request.mode !== "vector";
@@ -108,23 +108,23 @@ export async function search(request: SearchRequest, context: RetrievalContext):
     results: results.slice(0, request.count).map(({ unit, score }) => ({ ...cite(unit), score: rounded(score) })),
     chains: retrieval.chains.slice(0, SHOWN_CHAINS).map((chain) => describeChain(chain, retrieval, request.explain)),
     telemetry: {
-      ...telemetryOf(retrieval, judged !== undefined),
+      ...telemetryOf(retrieval, reranked !== undefined),
       ...(isFused && { fusion: (request.blend ?? USUAL_BLEND).fusion }),
-      ...(judged && { rerankedBy: rerankBy }),
+      ...(reranked && { rerankedBy: rerankBy }),
     },
   };
 }
 
 /** Nothing, where the model for it is missing. */
-async function rerank(
+async function rerankWith(
   retrieval: Retrieval,
   by: Reranking,
   { models, signal, onNotice }: RetrievalContext,
 ): Promise<Hit[] | undefined> {
   const { embedder, reranker } = retrieval.models;
-  if (by === "cross-encoder") return reranker && models.queue.take(signal, () => judge(retrieval, reranker, signal));
+  if (by === "cross-encoder") return reranker && models.queue.take(signal, () => rerank(retrieval, reranker, signal));
   if (!models.chosen.embedder) onNotice?.(NO_MAXSIM);
-  return embedder && models.queue.take(signal, () => judgeByTokens(retrieval, tokenEmbedderOf(embedder), signal));
+  return embedder && models.queue.take(signal, () => rerankByTokens(retrieval, tokenEmbedderOf(embedder), signal));
 }
 
 /** A section by its number, or the code that defines the one word of the query. */

@@ -20,7 +20,7 @@ import { nameOf } from "../../text/names.ts";
 import { type Answer, type AnswerContext, type Claim, citationsOf, completed } from "../answer.ts";
 import { lexiconOf } from "../plan/lexicon.ts";
 import { Stock } from "../plan/stock.ts";
-import { untilTrue } from "../verify.ts";
+import { withVerifiedQuotes } from "../verify.ts";
 import { type Comparisons, FactChecker, type FileLink } from "./facts.ts";
 import { findNamings, type Naming } from "./names.ts";
 import { type NewDocument, readNewFile } from "./new-file.ts";
@@ -82,7 +82,7 @@ export async function correlate(
     return { ...answer, ...found };
   };
 
-  return untilTrue(view, store, work, (result) => [
+  return withVerifiedQuotes(view, store, work, (result) => [
     ...citationsOf(result),
     ...[...result.known, ...result.agreements, ...result.conflicts].flatMap((each) => each.citations),
     ...result.links.flatMap((link) => link.onRecord),

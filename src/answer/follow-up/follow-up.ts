@@ -1,6 +1,6 @@
 import { singleSpaced } from "../../text/markup.ts";
 import type { Answer } from "../answer.ts";
-import type { Routed } from "../consult.ts";
+import type { Routed } from "../plan-and-execute.ts";
 import { mayChoose, withChoice } from "./choices.ts";
 import { completions, fragmentOf, withMembers, withoutLinkingWords } from "./fragments.ts";
 import { demonstrativeIn, loosePronounIn } from "./pronouns.ts";

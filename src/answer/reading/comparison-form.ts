@@ -1,5 +1,5 @@
 import { isPastForm } from "../../text/inflections.ts";
-import type { Side } from "./sides.ts";
+import type { Operand } from "./operands.ts";
 
 /** What an English question asks of two things. Each of `questions` has # for a side's name, and the first that reads is used. */
 export type Comparison = { role?: string } & (
@@ -52,8 +52,8 @@ const HAS_ROLE =
   /\b(?:(?:has|have|had) (?:the|an?|their)|whose) (?:(?:old|young)er )?(?!same|most|more|[a-z]+(?:er|est) (?!who|that|born|di|is|was|from|of))([a-z]+?)s?\b/;
 const ROLE_OF = /\b(?!(?:which|who|out|one|both|either|each|any)\b)([a-z]+?)s? of (?:both )?(?:the )?(?:[a-z]+ )?A/;
 
-/** The question in lower case, with A and B for its sides. */
-export function frameOf(question: string, [one, other]: readonly [Side, Side]): string {
+/** The question in lower case, with A and B for its operands. */
+export function frameOf(question: string, [one, other]: readonly [Operand, Operand]): string {
   const parts = [question.slice(0, one.start), question.slice(one.end, other.start), question.slice(other.end)].map(
     (part) => part.toLowerCase(),
   );

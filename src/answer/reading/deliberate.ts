@@ -2,16 +2,15 @@ import { evaluate } from "../../algorithms/network.ts";
 import { sigmoid } from "../../algorithms/softmax.ts";
 import { DEFAULT_MODELS } from "../../models/defaults.ts";
 import type { Models } from "../../models/model-set.ts";
-import { judge } from "../../retrieve/judge.ts";
+import { rerank } from "../../retrieve/rerank.ts";
 import type { Hit, Retrieval } from "../../retrieve/retrieve.ts";
-import { allowanceFor } from "./allowance.ts";
+import { isComparison } from "./comparison.ts";
 import { type Candidate, findCandidates } from "./direct-answers.ts";
 import { describeEvidence } from "./evidence.ts";
 import { formOf, spellsOut } from "./question-form.ts";
 import { chooseQuotes, type Quote } from "./quotes.ts";
 import { type WeighedSentence, weighSentences } from "./sentences.ts";
 import { chooseSupport, type Support, type Weighed, weighUnits } from "./support.ts";
-import { isComparison } from "./verdicts.ts";
 import { ANSWER_WEIGHTS } from "./weights/weights.ts";
 
 const BARELY_ENOUGH = 0.1;
@@ -30,8 +29,6 @@ export interface Deliberation {
   evidence: Record<string, number>;
   /** Above 0, there is enough evidence to answer. */
   logit: number;
-  /** What may be added to that for a loose answer. */
-  allowance: number;
   answer?: Candidate;
   quotes: Quote[];
 }
@@ -44,7 +41,7 @@ export async function deliberate(retrieval: Retrieval, signal?: AbortSignal): Pr
   const { reranker, reader } = modelsFor(retrieval);
   const isJudged = reranker !== undefined;
 
-  const hits = reranker ? await judge(retrieval, reranker, signal) : retrieval.hits;
+  const hits = reranker ? await rerank(retrieval, reranker, signal) : retrieval.hits;
   const weighed = weighUnits(question, hits, isJudged);
   const support = chooseSupport(weighed, retrieval);
   const read = reader && (await findCandidates(question, support, reader, signal));
@@ -81,7 +78,6 @@ export async function deliberate(retrieval: Retrieval, signal?: AbortSignal): Pr
     sentences,
     evidence,
     logit,
-    allowance: allowanceFor(weighed, evidence, isJudged),
     answer,
     quotes: chooseQuotes(question, support, sentences, answer),
   };

@@ -1,9 +1,9 @@
 import { evaluate } from "../../algorithms/network.ts";
 import type { Span } from "../../domain/document.ts";
 import type { Reader } from "../../domain/models.ts";
-import { turnedQuestion } from "../../retrieve/judge.ts";
 import { type Passage, shareOf } from "../../retrieve/passages.ts";
 import type { Question } from "../../retrieve/question.ts";
+import { turnedQuestion } from "../../retrieve/rerank.ts";
 import { answerF1 } from "../../text/answers.ts";
 import { nameOf } from "../../text/names.ts";
 import { isCapitalised } from "../../text/words.ts";

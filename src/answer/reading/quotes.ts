@@ -1,8 +1,8 @@
 import type { Span } from "../../domain/document.ts";
 import { overlaps } from "../../domain/document.ts";
-import { bridgingSentence } from "../../retrieve/judge.ts";
 import { shareOf } from "../../retrieve/passages.ts";
 import type { Question } from "../../retrieve/question.ts";
+import { bridgingSentence } from "../../retrieve/rerank.ts";
 import { trimSpan } from "../../text/sentences.ts";
 import type { Candidate } from "./direct-answers.ts";
 import type { WeighedSentence } from "./sentences.ts";

@@ -1,9 +1,9 @@
 import { evaluate } from "../../algorithms/network.ts";
 import { sigmoid } from "../../algorithms/softmax.ts";
 import type { Reranker } from "../../domain/models.ts";
-import { bridgingSentence, scoreAll, turnedQuestion } from "../../retrieve/judge.ts";
 import { type Sentence, shareOf } from "../../retrieve/passages.ts";
 import type { Question } from "../../retrieve/question.ts";
+import { bridgingSentence, scoreAll, turnedQuestion } from "../../retrieve/rerank.ts";
 import { plainText } from "../../text/markup.ts";
 import { passageOf } from "../../text/passage.ts";
 import type { Candidate } from "./direct-answers.ts";

@@ -1,8 +1,8 @@
 import { evaluate } from "../../algorithms/network.ts";
 import { sigmoid } from "../../algorithms/softmax.ts";
-import { type Hop, hopsOf, rankFeatures } from "../../retrieve/judge.ts";
 import { type Passage, shareOf } from "../../retrieve/passages.ts";
 import type { Question } from "../../retrieve/question.ts";
+import { type Hop, hopsOf, rankFeatures } from "../../retrieve/rerank.ts";
 import type { Hit, Retrieval } from "../../retrieve/retrieve.ts";
 import { ANSWER_WEIGHTS } from "./weights/weights.ts";
 

@@ -5,14 +5,13 @@ import { type Retrieval, type RetrievalContext, retrieve } from "../../retrieve/
 import { rounded, telemetryOf } from "../../retrieve/search.ts";
 import { cite } from "../../store/citation.ts";
 import { plainText } from "../../text/markup.ts";
-import type { Claim, Finding } from "../answer.ts";
+import type { AskRequest, Claim, Finding, Lead } from "../answer.ts";
+import { type Settled, settleComparison } from "../reading/comparison.ts";
 import { type Deliberation, deliberate, modelsFor } from "../reading/deliberate.ts";
 import type { Quote } from "../reading/quotes.ts";
-import { findVerdict, type Verdict } from "../reading/verdicts.ts";
 
 const PASSAGES = 5;
 
-const LOOSE = "This is a loose match, so check that the quotes say what you asked.";
 const UNCOUNTED =
   "These rows were read as plain text, and not counted. For that, add the file with --records and a type.";
 
@@ -30,16 +29,31 @@ export function findPassages(
 /** The sentences of the passages that settle a question, or a refusal. */
 export async function answerFromPassages(
   retrieval: Retrieval,
-  { mayBeLoose, signal }: { mayBeLoose: boolean; signal?: AbortSignal },
+  { onLeads }: AskRequest,
+  signal?: AbortSignal,
 ): Promise<Finding> {
   const started = performance.now();
-  const verdict = retrieval.isEnglish ? await findVerdict(retrieval, modelsFor(retrieval).reader, signal) : undefined;
+  const verdict = retrieval.isEnglish
+    ? await settleComparison(retrieval, modelsFor(retrieval).reader, signal)
+    : undefined;
   const found = verdict ? undefined : await deliberate(retrieval, signal);
   retrieval.latencies.read = performance.now() - started;
   if (verdict) return settled(verdict, retrieval);
 
-  const quotes = found && found.logit + (mayBeLoose ? found.allowance : 0) > 0 ? found.quotes : [];
-  const isLoose = quotes.length > 0 && found!.logit <= 0;
+  const quotes = found && found.logit > 0 ? found.quotes : [];
+  const leads = (found?.weighed ?? [])
+    .slice(0, 3)
+    .map(({ passage }): Lead => {
+      const key = passage.sentences.reduce((best, each) => (each.terms.size > best.terms.size ? each : best));
+      const start = key.end > 900 ? key.start : 0;
+      const lead = cite(passage.unit, { start, end: Math.min(passage.unit.text.length, start + 900) });
+      return {
+        ...lead,
+        keySentence: { start: passage.unit.start + key.start, end: Math.min(lead.end, passage.unit.start + key.end) },
+      };
+    })
+    .filter((_, place) => found!.weighed[place]!.passage.held.length > 0);
+  if (leads.length > 0) onLeads?.(leads);
   // Asked to count a table, a reader picks one of its cells.
   const isUncounted = ASKS_FOR_A_TALLY.test(retrieval.question.text) && found?.quotes.some(isOfAPlainTable);
   const read = new Set([
@@ -50,9 +64,10 @@ export async function answerFromPassages(
   return {
     status: quotes.length > 0 ? "answered" : "refused",
     shape: "unit",
-    answer: quotes.length > 0 && !isLoose && !isUncounted ? directAnswerOf(found!) : null,
+    answer: quotes.length > 0 && !isUncounted ? directAnswerOf(found!) : null,
     claims: quotes.map(claimOf),
-    notes: [...(isLoose ? [LOOSE] : []), ...(isUncounted ? [UNCOUNTED] : [])],
+    notes: isUncounted ? [UNCOUNTED] : [],
+    leads,
     passages: [...read].slice(0, PASSAGES).map((passage) => cite(passage.unit)),
     telemetry: {
       ...telemetryOf(retrieval, found?.isJudged ?? false),
@@ -66,7 +81,7 @@ function isOfAPlainTable({ support: { passage } }: Quote): boolean {
 }
 
 /** The sentence that each side's value was read from. */
-function settled({ answer, grounds }: Verdict, retrieval: Retrieval): Finding {
+function settled({ answer, grounds }: Settled, retrieval: Retrieval): Finding {
   const claims = grounds.map(({ passage, start, end, via }): Claim => {
     const sentences = passage.sentences.filter((sentence) => sentence.start < end && sentence.end > start);
     const citation = cite(passage.unit, { start: sentences[0]?.start ?? start, end: sentences.at(-1)?.end ?? end });

@@ -1,5 +1,5 @@
 import { type Answer, type AnswerContext, completed, type Page } from "../../answer/answer.ts";
-import { ask as answerFrom } from "../../answer/ask.ts";
+import { ask as answerFrom } from "../../answer/pipeline.ts";
 import { ClewError } from "../../domain/errors.ts";
 import { LOCAL, outagesOf } from "../../domain/federation.ts";
 import { isDivisible, joinsFacts } from "../../federation/divisible.ts";

@@ -10,13 +10,13 @@ import type { Question } from "./question.ts";
 import type { Hit, Retrieval } from "./retrieve.ts";
 import { WEIGHTS } from "./weights/weights.ts";
 
-const JUDGED_UNITS = 10;
-const JUDGED_HOPS = 8;
+const RERANKED_UNITS = 10;
+const RERANKED_HOPS = 8;
 
-/** Where no mode gives chains, passages are judged alone, and more of them. */
-const JUDGED_ALONE = 20;
+/** Where no mode gives chains, passages are reranked alone, and more of them. */
+const RERANKED_ALONE = 20;
 
-/** A cross-encoder's lowest scores are about this, so it stands for "not judged". */
+/** A cross-encoder's lowest scores are about this, so it stands for "not reranked". */
 const FLOOR = -11;
 
 /** One step of a chain. */
@@ -27,33 +27,33 @@ export interface Hop {
 }
 
 /**
- * Reranks with a cross-encoder. Judging passages one by one would sink the second hop, which seldom resembles the
- * question, so each likely hop is also judged: joined, and with the question turned towards its second unit.
+ * Reranks with a cross-encoder. Scoring passages one by one would sink the second hop, which seldom resembles the
+ * question, so each likely hop is also reranked: joined, and with the question turned towards its second unit.
  */
-export async function judge(retrieval: Retrieval, reranker: Reranker, signal?: AbortSignal): Promise<Hit[]> {
+export async function rerank(retrieval: Retrieval, reranker: Reranker, signal?: AbortSignal): Promise<Hit[]> {
   const { question, hits } = retrieval;
   const query = question.text;
 
   if (retrieval.mode !== "chain") {
-    const judged = hits.slice(0, JUDGED_ALONE);
+    const reranked = hits.slice(0, RERANKED_ALONE);
     const scores = await scoreAll(
       reranker,
-      judged.map((hit) => ({ query, passage: passageOf(hit.passage.unit) })),
+      reranked.map((hit) => ({ query, passage: passageOf(hit.passage.unit) })),
       signal,
     );
     return reorder(
       hits,
-      judged.map((hit, index) => ({ ...hit, logit: scores[index]!, features: { alone: scores[index]! } })),
+      reranked.map((hit, index) => ({ ...hit, logit: scores[index]!, features: { alone: scores[index]! } })),
     );
   }
 
-  const hops = hopsOf(retrieval).slice(0, JUDGED_HOPS);
+  const hops = hopsOf(retrieval).slice(0, RERANKED_HOPS);
   const inHops = new Set(hops.flatMap((hop) => [hop.from, hop.to]));
-  const judged = hits.filter((hit, index) => hit.features && (index < JUDGED_UNITS || inHops.has(hit.passage)));
+  const reranked = hits.filter((hit, index) => hit.features && (index < RERANKED_UNITS || inHops.has(hit.passage)));
 
   const alone = await scoreAll(
     reranker,
-    judged.map((hit) => ({ query, passage: passageOf(hit.passage.unit) })),
+    reranked.map((hit) => ({ query, passage: passageOf(hit.passage.unit) })),
     signal,
   );
   const joined = await scoreAll(
@@ -67,11 +67,11 @@ export async function judge(retrieval: Retrieval, reranker: Reranker, signal?: A
     signal,
   );
 
-  const aloneOf = (passage: Passage) => alone[judged.findIndex((hit) => hit.passage === passage)] ?? FLOOR;
+  const aloneOf = (passage: Passage) => alone[reranked.findIndex((hit) => hit.passage === passage)] ?? FLOOR;
   const best = (values: readonly number[]) => Math.max(FLOOR, ...values);
   const [bestAlone, bestJoined] = [best(alone), best(joined)];
 
-  const described = judged.map((hit, index) => {
+  const described = reranked.map((hit, index) => {
     const over = (value: (hop: Hop, at: number) => number, ends: readonly ("from" | "to")[]) =>
       best(hops.flatMap((hop, at) => (ends.some((end) => hop[end] === hit.passage) ? [value(hop, at)] : [])));
 
@@ -167,14 +167,14 @@ function joinedSentences(question: Question, hop: Hop): string {
   return `${shown(hop.from, first)} ${shown(hop.to, keyOf(hop.to, new Set([...first.terms, ...hop.to.inTitle])))}`;
 }
 
-/** The judged hits by their new log odds, and then the rest as they were. */
-export function reorder(hits: readonly Hit[], judged: readonly Hit[]): Hit[] {
-  const scores = softmax(judged.map((hit) => hit.logit!));
-  const first = judged
+/** The reranked hits by their new log odds, and then the rest as they were. */
+export function reorder(hits: readonly Hit[], reranked: readonly Hit[]): Hit[] {
+  const scores = softmax(reranked.map((hit) => hit.logit!));
+  const first = reranked
     .map((hit, index) => ({ ...hit, score: scores[index]! }))
     .sort((left, right) => right.score - left.score);
 
-  const rest = hits.filter((hit) => !judged.some((other) => other.unit === hit.unit));
+  const rest = hits.filter((hit) => !reranked.some((other) => other.unit === hit.unit));
   return [
     ...first,
     ...rest.map(({ unit, passage }, index) => ({ unit, passage, score: first.at(-1)!.score / (index + 2) })),

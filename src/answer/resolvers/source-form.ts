@@ -3,8 +3,9 @@ import { findSymbol, isCodeName } from "../../retrieve/symbols.ts";
 import { cite } from "../../store/citation.ts";
 import type { ViewReader } from "../../store/view-reader.ts";
 import { plainText } from "../../text/markup.ts";
-import type { AnswerContext, AskRequest, Finding } from "../answer.ts";
-import { answerFromHistory, historyQuestion } from "./history.ts";
+import type { Finding } from "../answer.ts";
+import type { QuestionState } from "../question-state.ts";
+import { answerFromHistory, historyQuestion } from "../shapes/history.ts";
 
 const KIND = "(?:function|method|class|type)";
 const OF_A_SYMBOL = new RegExp(
@@ -19,17 +20,25 @@ const OF_A_SYMBOL = new RegExp(
 const QUOTED_UNITS = 2;
 const MOST_QUOTES = 8;
 
-/** Answers what a source's own form settles: a change in its history, a section by its number, or a name in its code. */
-export async function answerByForm(
-  { text, view, shape }: AskRequest,
-  { store }: AnswerContext,
-): Promise<Finding | undefined> {
-  if (shape !== undefined && shape !== "unit") return undefined;
+export async function fromCommits({ request, context, wantsPassages }: QuestionState): Promise<Finding | undefined> {
+  const { text, view } = request;
+  const asked = wantsPassages && (view.kinds?.includes("commit") ?? true) ? historyQuestion(text) : undefined;
+  return asked && context.store.view({ ...view, kinds: ["commit"] }, (reader) => answerFromHistory(asked, reader));
+}
 
-  const ofHistory = (view.kinds?.includes("commit") ?? true) ? historyQuestion(text) : undefined;
-  if (ofHistory) return store.view({ ...view, kinds: ["commit"] }, (reader) => answerFromHistory(ofHistory, reader));
-  if (namesSection(text)) return store.view(view, (reader) => quoteSection(text, reader));
-  return OF_A_SYMBOL.test(text.trim()) ? store.view(view, (reader) => quoteSymbol(text.trim(), reader)) : undefined;
+export async function fromNumberedSection({
+  request,
+  context,
+  wantsPassages,
+}: QuestionState): Promise<Finding | undefined> {
+  if (!wantsPassages || !namesSection(request.text)) return undefined;
+  return context.store.view(request.view, (reader) => quoteSection(request.text, reader));
+}
+
+export async function fromSymbol({ request, context, wantsPassages }: QuestionState): Promise<Finding | undefined> {
+  const text = request.text.trim();
+  if (!wantsPassages || !OF_A_SYMBOL.test(text)) return undefined;
+  return context.store.view(request.view, (reader) => quoteSymbol(text, reader));
 }
 
 async function quoteSection(text: string, reader: ViewReader): Promise<Finding | undefined> {

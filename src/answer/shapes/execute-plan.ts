@@ -13,7 +13,7 @@ import { summariseEntities } from "./synthesis.ts";
 const MOST_CANDIDATES = 10;
 
 /** Answers a plan from the graph alone. It runs no model. */
-export async function carryOut(
+export async function executePlan(
   plan: Plan,
   identities: Identities,
   ontology: Ontology,

@@ -9,7 +9,7 @@ import type { Finding } from "./answer.ts";
 const SAID_BY_A_MODEL = "Some of this was said by a model, in a conversation. It is quoted, and settles nothing.";
 
 /** An answer that quotes another model's turn says so, and gives no short answer. */
-export async function mindingHearsay(finding: Finding, view: ViewRequest, store: Store): Promise<Finding> {
+export async function flagModelText(finding: Finding, view: ViewRequest, store: Store): Promise<Finding> {
   const turns = (finding.claims ?? [])
     .flatMap(({ citations }) => citations)
     .filter(({ document }) => isOfConversation(document.uri));

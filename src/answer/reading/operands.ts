@@ -4,7 +4,7 @@ import type { Retrieval } from "../../retrieve/retrieve.ts";
 import { ENGLISH } from "../../text/language.ts";
 import { nameOf } from "../../text/names.ts";
 
-const PASSAGES_A_SIDE = 2;
+const PASSAGES_AN_OPERAND = 2;
 
 /** What may stand between two names that are set against each other. */
 const JOINT =
@@ -12,7 +12,7 @@ const JOINT =
 const THAN = / (?:than|as|before|after)(?: the)? ["“]?$/;
 
 /** One of the two things that a question compares. */
-export interface Side extends Span {
+export interface Operand extends Span {
   /** As the question writes it. */
   name: string;
   /** Those about it, best first. */
@@ -20,7 +20,7 @@ export interface Side extends Span {
 }
 
 /** The two things that a question sets side by side, if there is a passage for each. */
-export function findSides(retrieval: Retrieval): [Side, Side] | undefined {
+export function findOperands(retrieval: Retrieval): [Operand, Operand] | undefined {
   const { text, anchors } = retrieval.question;
   const named = anchors.toSorted((left, right) => left.start - right.start);
   const pairs = named.flatMap((one, place) => named.slice(place + 1).map((other): [Span, Span] => [one, other]));
@@ -41,13 +41,13 @@ export function findSides(retrieval: Retrieval): [Side, Side] | undefined {
   ];
 
   for (const pair of options) {
-    const [one, other] = pair.map((span) => sideAt(span, retrieval)) as [Side, Side];
+    const [one, other] = pair.map((span) => operandAt(span, retrieval)) as [Operand, Operand];
     if (one.passages.length > 0 && other.passages.length > 0) return [one, other];
   }
   return undefined;
 }
 
-function sideAt({ start, end }: Span, retrieval: Retrieval): Side {
+function operandAt({ start, end }: Span, retrieval: Retrieval): Operand {
   const { text, words, places } = retrieval.question;
   const closed =
     end +
@@ -65,7 +65,7 @@ function sideAt({ start, end }: Span, retrieval: Retrieval): Side {
     start,
     end: closed,
     name,
-    passages: (about.length > 0 ? about : holding).slice(0, about.length > 0 ? PASSAGES_A_SIDE : 1),
+    passages: (about.length > 0 ? about : holding).slice(0, about.length > 0 ? PASSAGES_AN_OPERAND : 1),
   };
 }
 

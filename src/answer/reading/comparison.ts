@@ -8,46 +8,46 @@ import { nameOf } from "../../text/names.ts";
 import { isAsserted, isDenial, isNegating } from "../../text/stance.ts";
 import { tokensOf, wordSet } from "../../text/tokens.ts";
 import { type Comparison, comparisonOf, frameOf } from "./comparison-form.ts";
+import { findOperands, type Operand, passagesAbout } from "./operands.ts";
 import { amountIn, compare, type Quantity, timeIn } from "./quantities.ts";
 import { formOf } from "./question-form.ts";
 import { overlaps, type Read, readIn } from "./read-in.ts";
-import { findSides, passagesAbout, type Side } from "./sides.ts";
 
 /** In log odds against no answer. A date is checked by its form too, so a weaker reading of one will do; a text has many numbers. */
 const LEAST_LOGIT = { date: -3, amount: 4, other: 0 };
 
-/** Of what a question says of its sides, one must hold this much more than the other to be the one described. */
+/** Of what a question says of its operands, one must hold this much more than the other to be the one described. */
 const CLEAR_LEAD = 0.5;
 
 const OF_ORIGIN = /^(?:countr|nation|citizen|origin)/;
 const OF_THE_QUESTION = wordSet("both either considered known also type kind one two");
 
-/** A comparison or a yes-or-no question, settled in code. `grounds` is the words that each side's value was read from. */
-export interface Verdict {
+/** A comparison or a yes-or-no question, settled in code. `grounds` is the words that each operand's value was read from. */
+export interface Settled {
   answer: string;
   grounds: (Span & { passage: Passage; via?: string })[];
 }
 
-/** Nothing, unless every side was read clearly. */
-export async function findVerdict(
+/** Nothing, unless every operand was read clearly. */
+export async function settleComparison(
   retrieval: Retrieval,
   reader: Reader | undefined,
   signal?: AbortSignal,
-): Promise<Verdict | undefined> {
+): Promise<Settled | undefined> {
   const { text } = retrieval.question;
   const isYesOrNo = formOf(text).wants === "yes-or-no";
-  const sides = findSides(retrieval);
-  if (!sides) return isYesOrNo ? bySentence(retrieval) : undefined;
+  const operands = findOperands(retrieval);
+  if (!operands) return isYesOrNo ? bySentence(retrieval) : undefined;
 
-  const comparison = comparisonOf(frameOf(text, sides), isYesOrNo);
-  if (comparison?.is === "both" || comparison?.is === "which") return byDescription(comparison.is, sides, retrieval);
-  return comparison && reader && new Comparer(retrieval, reader, signal).settle(comparison, sides, isYesOrNo);
+  const comparison = comparisonOf(frameOf(text, operands), isYesOrNo);
+  if (comparison?.is === "both" || comparison?.is === "which") return byDescription(comparison.is, operands, retrieval);
+  return comparison && reader && new Comparer(retrieval, reader, signal).settle(comparison, operands, isYesOrNo);
 }
 
 /** A reader would pick one of the two names, with no regard to what is compared. */
 export function isComparison(retrieval: Retrieval): boolean {
-  const sides = findSides(retrieval);
-  return sides !== undefined && /A.* or .*B/.test(frameOf(retrieval.question.text, sides));
+  const operands = findOperands(retrieval);
+  return operands !== undefined && /A.* or .*B/.test(frameOf(retrieval.question.text, operands));
 }
 
 class Comparer {
@@ -61,13 +61,17 @@ class Comparer {
     this.#signal = signal;
   }
 
-  async settle(comparison: Comparison, sides: readonly [Side, Side], isYesOrNo: boolean): Promise<Verdict | undefined> {
-    const grounds: Verdict["grounds"] = [];
+  async settle(
+    comparison: Comparison,
+    operands: readonly [Operand, Operand],
+    isYesOrNo: boolean,
+  ): Promise<Settled | undefined> {
+    const grounds: Settled["grounds"] = [];
     const values: (Quantity | string[])[] = [];
 
-    for (const side of sides) {
-      const step = comparison.role ? await this.#step(side, comparison.role) : undefined;
-      const found = comparison.role && !step ? undefined : await this.#valueOf(step?.subject ?? side, comparison);
+    for (const operand of operands) {
+      const step = comparison.role ? await this.#step(operand, comparison.role) : undefined;
+      const found = comparison.role && !step ? undefined : await this.#valueOf(step?.subject ?? operand, comparison);
       if (!found) return undefined;
 
       values.push(found.value);
@@ -97,16 +101,19 @@ class Comparer {
     const isFirst = order > 0 === (comparison as { wantsGreater: boolean }).wantsGreater;
     return order === 0
       ? undefined
-      : { answer: isYesOrNo ? (isFirst ? "yes" : "no") : sides[isFirst ? 0 : 1].name, grounds };
+      : { answer: isYesOrNo ? (isFirst ? "yes" : "no") : operands[isFirst ? 0 : 1].name, grounds };
   }
 
-  /** From a side to whoever has a role in it. */
-  async #step(side: Side, role: string): Promise<{ read: Read; subject: Pick<Side, "name" | "passages"> } | undefined> {
+  /** From an operand to whoever has a role in it. */
+  async #step(
+    operand: Operand,
+    role: string,
+  ): Promise<{ read: Read; subject: Pick<Operand, "name" | "passages"> } | undefined> {
     const about = ({ text }: Read) =>
       [text, ...text.split(/,| and /)]
         .map((name) => passagesAbout(nameOf(name), this.#retrieval))
         .find((passages) => passages.length > 0);
-    const found = await this.#read(side, `Who is the ${role} of #?`, (read) => about(read), LEAST_LOGIT.other);
+    const found = await this.#read(operand, `Who is the ${role} of #?`, (read) => about(read), LEAST_LOGIT.other);
     return (
       found && {
         read: found.reads[0]!,
@@ -119,7 +126,7 @@ class Comparer {
   }
 
   async #valueOf(
-    subject: Pick<Side, "name" | "passages">,
+    subject: Pick<Operand, "name" | "passages">,
     comparison: Comparison,
   ): Promise<{ value: Quantity | string[]; reads: Read[] } | undefined> {
     const time = (question: string) => this.#read(subject, question, ({ text }) => timeIn(text), LEAST_LOGIT.date);
@@ -155,7 +162,7 @@ class Comparer {
 
   /** The best reading that is of the right kind, from the first passage that has one. */
   async #read<Value>(
-    { name, passages }: Pick<Side, "name" | "passages">,
+    { name, passages }: Pick<Operand, "name" | "passages">,
     question: string,
     parse: (read: Read) => Value | undefined,
     leastLogit: number,
@@ -173,24 +180,24 @@ class Comparer {
   }
 }
 
-/** "Are A and B both painters?" and "Which is a weekly, A or B?" go by which side's passage holds the words. */
+/** "Are A and B both painters?" and "Which is a weekly, A or B?" go by which operand's passage holds the words. */
 function byDescription(
   kind: "both" | "which",
-  sides: readonly [Side, Side],
+  operands: readonly [Operand, Operand],
   { question }: Retrieval,
-): Verdict | undefined {
+): Settled | undefined {
   const kindWord =
     kind === "which" ? /^(?:which|what) (?:of (?:these|the) )?(\w+)/i.exec(question.text)?.[1] : undefined;
   const words = question.words.filter(
     (word) =>
-      !sides.some(({ start, end }) => word.start >= start && word.end <= end) &&
+      !operands.some(({ start, end }) => word.start >= start && word.end <= end) &&
       !OF_THE_QUESTION.has(word.folded) &&
       word.text !== kindWord,
   );
   const asked = [...new Set(words.flatMap((word) => question.places.get(ENGLISH.stem(word.folded)) ?? []))];
   if (asked.length === 0) return undefined;
 
-  const [one, other] = sides.map(({ passages }) => {
+  const [one, other] = operands.map(({ passages }) => {
     const sentences = passages
       .flatMap((passage) => passage.sentences.map((sentence) => ({ ...sentence, passage })))
       .filter(({ passage, start, end }) => !isDenial(passage.unit.text.slice(start, end)));
@@ -210,14 +217,14 @@ function byDescription(
   const grounds = [one!.best, other!.best];
   const [least, most] = [Math.min(one!.share, other!.share), Math.max(one!.share, other!.share)];
   if (kind === "which")
-    return most - least >= CLEAR_LEAD ? { answer: sides[one!.share === most ? 0 : 1].name, grounds } : undefined;
+    return most - least >= CLEAR_LEAD ? { answer: operands[one!.share === most ? 0 : 1].name, grounds } : undefined;
 
   // A passage that lacks a word may have another for it, so that is no ground for "no".
   return least > 0.99 ? { answer: "yes", grounds } : undefined;
 }
 
 /** Yes or no, where one sentence has every word of the question in order, and either asserts or denies it. */
-function bySentence({ question, hits }: Retrieval): Verdict | undefined {
+function bySentence({ question, hits }: Retrieval): Settled | undefined {
   if (question.terms.length < 2 || tokensOf(question.text).some(({ word }) => isNegating(word))) return undefined;
 
   const verdicts = hits.slice(0, 5).flatMap(({ passage }) =>

@@ -6,7 +6,7 @@ import type { AnswerContext, AskRequest, Finding } from "./answer.ts";
 import { lexiconOf } from "./plan/lexicon.ts";
 import { type Routing, route } from "./plan/route.ts";
 import { Stock } from "./plan/stock.ts";
-import { carryOut, unclear } from "./shapes/carry-out.ts";
+import { executePlan, unclear } from "./shapes/execute-plan.ts";
 import { summariseSubject } from "./shapes/synthesis.ts";
 
 /** What one read of the graph made of a question. */
@@ -20,7 +20,7 @@ export interface Routed {
 }
 
 /** The plan, and what the graph gives for it, from one version of the store. `written` is an LLM's plan. */
-export function consultGraph(request: AskRequest, context: AnswerContext, written?: Plan): Promise<Routed> {
+export function planAndExecute(request: AskRequest, context: AnswerContext, written?: Plan): Promise<Routed> {
   const { text, view, today, page, shape } = request;
 
   return context.store.view(view, async (reader) => {
@@ -55,7 +55,7 @@ export function consultGraph(request: AskRequest, context: AnswerContext, writte
       return routed(plan, { status: "refused", shape: plan.shape, notes: behind });
 
     const tried = async (each: Plan, ...notes: string[]) => {
-      const finding = await carryOut(each, identities, ontology, page, context.signal);
+      const finding = await executePlan(each, identities, ontology, page, context.signal);
       return routed(each, { ...finding, notes: [...notes, ...behind, ...(finding.notes ?? [])] });
     };
     const ofBoth = inShape(routing.planOfBoth, shape);
