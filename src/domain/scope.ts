@@ -28,6 +28,8 @@ export interface ViewRequest {
   kinds?: string[];
   from?: number;
   to?: number;
+  /** @internal Only the units whose stated day is within these are in scope. It narrows passages, and not the graph. */
+  days?: { from?: string; to?: string };
 }
 
 /** The kinds of document that Clew's own sources give. */

@@ -45,6 +45,11 @@ export interface SourceDocument extends Structure, Omit<DocumentRef, "id"> {
   blocks?: Block[];
   /** The document's own date, in milliseconds since 1970. */
   date?: number;
+  /**
+   * The day on which it says that it was written, as `2024-03-05`. Answers about time rest on this, so it is never a
+   * modified time. Without it, a file's name, title and folders are looked at.
+   */
+  day?: string;
   /** What `show` and `list` find it by besides its title and its key, such as a DOI. */
   identifiers?: string[];
   /** It is searched by its words alone, as code is. */

@@ -1,13 +1,14 @@
 import { countWhile } from "../algorithms/sorted.ts";
 import type { Unit } from "../domain/document.ts";
 import type { SourceDocument } from "../domain/source.ts";
-import { DEFINES, HIGHEST_COUNT, IN_TITLE, Key } from "../store/index/keys.ts";
+import { DEFINES, dayPostings, HIGHEST_COUNT, IN_TITLE, Key } from "../store/index/keys.ts";
 import type { IndexedUnit } from "../store/repositories/documents.ts";
 import type { Analyzer } from "../text/analyzer.ts";
 import { contentHash } from "../text/hash.ts";
 import { blankMarkup, wordsInMarkup } from "../text/markup.ts";
 import { capitalisedMentions, linkedName } from "../text/names.ts";
 import { passageOf } from "../text/passage.ts";
+import { dayOfHeadings } from "../text/stated-day.ts";
 import { wordsOf } from "../text/words.ts";
 import { aboutDocument, aboutUnit } from "./about.ts";
 
@@ -46,6 +47,9 @@ export function unitIndexer(document: SourceDocument, source: string, analyzer: 
     for (const [name, certainty] of about) postings.set(Key.about(name), certainty);
     for (const address of document.addresses ?? []) postings.set(Key.address(source, address), 1);
     for (const anchor of unit.anchors) postings.set(Key.anchor(source, anchor), 1);
+
+    const day = dayOfHeadings(unit.headings, document.title) ?? document.day;
+    for (const [key, value] of day ? dayPostings(day) : []) postings.set(key, value);
 
     for (const { name, value } of symbolsIn(unit))
       postings.set(Key.symbol(name), Math.max(value, postings.get(Key.symbol(name)) ?? 0));

@@ -11,13 +11,17 @@ import { type KnownDocument, SKIPPED } from "../store/repositories/sources.ts";
 import type { Analyzer } from "../text/analyzer.ts";
 import { storable } from "../text/decode.ts";
 import { contentHash } from "../text/hash.ts";
+import { dayOfFile } from "../text/stated-day.ts";
 import type { Batch, BatchContext } from "./batch.ts";
 import { unitIndexer } from "./index-unit.ts";
 import { splitDocument } from "./split/split-document.ts";
 import { Transcriber, type TranscriberContext } from "./transcriber.ts";
 
 /** Raised whenever the same document would be split or indexed differently, so that a sync derives it again. */
-const INDEX_VERSION = 1;
+const INDEX_VERSION = 2;
+
+/** The kinds of document whose name or title may say when they were written. */
+const NAMED_BY_PEOPLE = new Set(["markdown", "org", "text", "word", "pdf", "html", "web", "image"]);
 
 export interface Tally {
   added: number;
@@ -144,6 +148,7 @@ export class ItemReader {
     const embeds = !document.skipsEmbedding;
     const traits = { link, derived, media, identifiers };
     const structure = structureOf(document);
+    const day = document.day ?? (NAMED_BY_PEOPLE.has(kind) ? dayOfFile(key, title) : undefined);
     const hash = contentHash(
       this.#versions,
       title,
@@ -156,9 +161,10 @@ export class ItemReader {
       traits,
       pictures,
       structure,
+      day,
       text,
     );
-    const date = document.date ?? item.modifiedAt;
+    const date = document.date ?? (day ? Date.parse(day) : item.modifiedAt);
 
     const { units, garbled } = splitDocument(document, this.#context.unitTokens);
     if ((garbled.length > 0 && kind !== "code") || units.length === 0)
@@ -170,7 +176,7 @@ export class ItemReader {
       return true;
     }
 
-    const indexUnit = unitIndexer(document, this.#record.id, this.#context.analyzer);
+    const indexUnit = unitIndexer({ ...document, day }, this.#record.id, this.#context.analyzer);
     const indexed = [];
     for (const unit of units) {
       await this.#context.pacer.giveWay();

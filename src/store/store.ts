@@ -8,6 +8,7 @@ import { migrate } from "./migrations/migrate.ts";
 import { openDatabase } from "./open-database.ts";
 import { Replica } from "./replica.ts";
 import { readState } from "./state.ts";
+import { StatedDays } from "./stated-days.ts";
 import { ExactIndex } from "./vectors/exact-index.ts";
 import { IndexMirror } from "./vectors/index-mirror.ts";
 import { View } from "./view.ts";
@@ -61,18 +62,27 @@ export class Store {
     const read = async (sql: Sql) => {
       const snapshot = await this.#snapshot(sql);
 
-      const label = JSON.stringify(request);
-      const view = snapshot.views.get(label) ?? new View(request, snapshot.directory, snapshot.catalog);
-      if (snapshot.views.size >= MOST_REMEMBERED_VIEWS) snapshot.views.delete(snapshot.views.keys().next().value!);
-      snapshot.views.set(label, view);
-
       const indexOf = (model: string, dimension: number) => {
         const index = snapshot.vectors.get(`${dimension} ${model}`) ?? new ExactIndex(model, dimension, this.usesHnsw);
         snapshot.vectors.set(`${dimension} ${model}`, index);
         return index;
       };
 
-      return work(new ViewReader(sql, snapshot, view, indexOf));
+      const readerOf = async (wanted: ViewRequest): Promise<ViewReader> => {
+        const label = JSON.stringify(wanted);
+        const view = snapshot.views.get(label) ?? (await newView(wanted));
+        if (snapshot.views.size >= MOST_REMEMBERED_VIEWS) snapshot.views.delete(snapshot.views.keys().next().value!);
+        snapshot.views.set(label, view);
+        return new ViewReader(sql, snapshot, view, indexOf);
+      };
+
+      const newView = async (wanted: ViewRequest): Promise<View> => {
+        const { days, ...anyDay } = wanted;
+        const dated = days && new Set((await StatedDays.in(await readerOf(anyDay))).within(days));
+        return new View(wanted, snapshot.directory, snapshot.catalog, dated);
+      };
+
+      return work(await readerOf(request));
     };
     return this.#replica ? this.#replica.read(this.database, read) : this.database.read(read);
   }

@@ -29,7 +29,8 @@ export class View {
   /** Whether every unit of the store is in scope. */
   readonly isWhole: boolean;
 
-  constructor(request: ViewRequest, directory: Directory, catalog: Catalog) {
+  /** `dated` are the units within the request's `days`, if it has any. */
+  constructor(request: ViewRequest, directory: Directory, catalog: Catalog, dated?: ReadonlySet<number>) {
     this.request = request;
 
     const readable = readableShelves(request, directory, directory.shelves);
@@ -37,7 +38,10 @@ export class View {
     this.shelves = readable.filter((shelf) => isInScope(shelf, request));
     this.live = liveSources(request, directory);
     this.isWhole =
-      this.shelves.length === directory.shelves.length && request.from === undefined && request.to === undefined;
+      this.shelves.length === directory.shelves.length &&
+      request.from === undefined &&
+      request.to === undefined &&
+      !dated;
 
     const byShelf = new Uint8Array(directory.shelves.reduce((most, shelf) => Math.max(most, shelf.id), 0) + 1);
     for (const shelf of readable) byShelf[shelf.id] = READABLE;
@@ -52,8 +56,10 @@ export class View {
         const standing = byShelf[block.shelf[slot]!];
         if (!standing) continue;
 
-        const inScope = standing === IN_SCOPE && block.date[slot]! >= from && block.date[slot]! <= to;
-        this.standing[number * UNITS_A_BLOCK + slot] = inScope ? IN_SCOPE : READABLE;
+        const unit = number * UNITS_A_BLOCK + slot;
+        const isInPeriod = block.date[slot]! >= from && block.date[slot]! <= to && (!dated || dated.has(unit));
+        const inScope = standing === IN_SCOPE && isInPeriod;
+        this.standing[unit] = inScope ? IN_SCOPE : READABLE;
         this.size++;
         if (inScope) this.sizeInScope++;
         totalLength += block.length[slot]!;

@@ -1,8 +1,10 @@
 export const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const ISO = /^(\d{4})[-_/](\d{2})[-_/](\d{2})(?:[T ](\d{2}:\d{2}(?::\d{2}(?:\.\d+)?)?) ?(Z|[+-]\d{2}:?\d{2})?)?(?!\d)/;
 const NUMERIC = /^(\d{1,2})([./-])(\d{1,2})\2(\d{4})(?!\d)/;
-const DAY_FIRST = /\b(\d{1,2})(?:st|nd|rd|th)? ([a-z]{3})[a-z]*\.?,? (\d{4})\b/i;
-const MONTH_FIRST = /\b([a-z]{3})[a-z]*\.? (\d{1,2})(?:st|nd|rd|th)?,? (\d{4})\b/i;
+const MONTH = String.raw`(jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`;
+const DAY_FIRST = new RegExp(String.raw`\b(\d{1,2})(?:st|nd|rd|th)?[ -]${MONTH}\.?,?[ -](\d{4})\b`, "i");
+const MONTH_FIRST = new RegExp(String.raw`\b${MONTH}\.? (\d{1,2})(?:st|nd|rd|th)?,? (\d{4})\b`, "i");
+const monthOf = (name: string): number => MONTHS.indexOf(name.slice(0, 3).toLowerCase());
 
 /**
  * A date as documents write it, in milliseconds since 1970: `2024-03-05`, `2024_03_05`, an ISO time, "5 March 2024"
@@ -28,11 +30,11 @@ export function parseDate(written: string): number | undefined {
   }
 
   const dayFirst = DAY_FIRST.exec(text);
-  if (dayFirst) return utcDay(Number(dayFirst[3]), MONTHS.indexOf(dayFirst[2]!.toLowerCase()), Number(dayFirst[1]));
+  if (dayFirst) return utcDay(Number(dayFirst[3]), monthOf(dayFirst[2]!), Number(dayFirst[1]));
 
   const monthFirst = MONTH_FIRST.exec(text);
   if (!monthFirst) return undefined;
-  return utcDay(Number(monthFirst[3]), MONTHS.indexOf(monthFirst[1]!.toLowerCase()), Number(monthFirst[2]));
+  return utcDay(Number(monthFirst[3]), monthOf(monthFirst[1]!), Number(monthFirst[2]));
 }
 
 /** Whether it is a date such as 05/03/2024, which is in March or in May by where it was written. */

@@ -5,6 +5,14 @@ import { parsePeriod } from "./dates.ts";
 /** In the order of `getUTCDay`. */
 export const WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
 
+/** Days as `2025-03-10`, both inclusive. An end that is absent is open. */
+export interface Days {
+  from?: string;
+  to?: string;
+}
+
+export const isWithin = (day: string, { from = day, to = day }: Days): boolean => from <= day && day <= to;
+
 /** Words that say when, such as "since March 2021". Those that name no year, as "on Monday" does, have no period. */
 export interface TimeWords extends Span {
   period?: Period;
@@ -15,7 +23,8 @@ export interface TimeWords extends Span {
 export const MONTH_NAMES =
   "january february march april may june july august september october november december".split(" ");
 const MONTHS = MONTH_NAMES.map((name) => name.slice(0, 3));
-const MONTH = String.raw`(?:${[...MONTH_NAMES, "sept", ...MONTHS].join("|")})\b`;
+export const MONTH_PATTERN = `(?:${[...MONTH_NAMES, "sept", ...MONTHS].join("|")})`;
+const MONTH = String.raw`${MONTH_PATTERN}\b`;
 const WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day";
 const DAY = String.raw`\d{1,2}(?:st|nd|rd|th)?\b`;
 const YEAR = String.raw`(?:1[6-9]|2[01])\d\d`;

@@ -3,6 +3,7 @@ import { DATE_PARTS } from "../../domain/plan.ts";
 import type { Entity } from "../../graph/identity/entity.ts";
 import { isPastForm, looksPlural } from "../../text/inflections.ts";
 import { type Token, tokensOf } from "../../text/tokens.ts";
+import { readWhen } from "../../text/when.ts";
 import { readAmount } from "./amounts.ts";
 import { CUES, DETERMINERS, IDLE, JOINING, MENTIONING, PURPOSE } from "./cues.ts";
 import { EVERYDAY } from "./everyday.ts";
@@ -11,7 +12,6 @@ import { keyOf, mayBeName, sensesOf } from "./names.ts";
 import { rewrite } from "./rewriting.ts";
 import { type Clue, cue, type Sense } from "./senses.ts";
 import type { Stock } from "./stock.ts";
-import { readWhen } from "./when.ts";
 
 const MOST_TOKENS = 16;
 const SIGNS: Record<string, string> = {

@@ -1,8 +1,9 @@
 import type { Bounds, Condition, FieldCondition, Measure } from "../../domain/plan.ts";
 import { isPastForm } from "../../text/inflections.ts";
+import type { Days } from "../../text/periods.ts";
+import type { When } from "../../text/when.ts";
 import { type Draft, type Item, isCue, type Thing } from "./draft.ts";
 import { amountNear } from "./figures.ts";
-import type { Days, When } from "./when.ts";
 
 interface Bound {
   thing: Thing;

@@ -1,11 +1,11 @@
 import type { Ontology } from "../../domain/ontology/ontology.ts";
 import type { Bounds, Condition, Grouping, Measure, Order, Plan } from "../../domain/plan.ts";
 import type { Entity } from "../../graph/identity/entity.ts";
+import type { Days } from "../../text/periods.ts";
 import type { Vocabulary } from "./clues.ts";
 import { type Cue, JOINING } from "./cues.ts";
 import type { Clue, Sense } from "./senses.ts";
 import type { Stock } from "./stock.ts";
-import type { Days } from "./when.ts";
 
 /** A clue, taken in one of its senses. */
 export type Item<Is extends Sense["is"] = Sense["is"]> = Extract<Sense, { is: Is }> & { at: number; clue: Clue };

@@ -1,8 +1,8 @@
 import type { Value } from "../../domain/ontology/ontology.ts";
 import type { Bounds, DATE_PARTS } from "../../domain/plan.ts";
 import type { Entity } from "../../graph/identity/entity.ts";
+import type { When } from "../../text/when.ts";
 import type { Cue } from "./cues.ts";
-import type { When } from "./when.ts";
 
 export type End = "from" | "to";
 

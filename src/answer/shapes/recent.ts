@@ -1,6 +1,7 @@
 import type { ViewRequest } from "../../domain/scope.ts";
 import { parsePeriod } from "../../text/dates.ts";
-import { type Days, readWhen } from "../plan/when.ts";
+import type { Days } from "../../text/periods.ts";
+import { readWhen } from "../../text/when.ts";
 
 const WHAT_IS_NEW = new RegExp(
   "^what(?: (?:did|have) (?:we|i) (?:learn(?:t|ed)?|f(?:i|ou)nd out|noted?|writ(?:e|ten)(?: down)?|record(?:ed)?|heard?|discuss(?:ed)?)" +

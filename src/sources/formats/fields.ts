@@ -3,6 +3,7 @@ import { parseReaders } from "../../domain/readers.ts";
 import type { Problem, SourceDocument } from "../../domain/source.ts";
 import { isAmbiguousDate, parseDate } from "../../text/dates.ts";
 import { storable } from "../../text/decode.ts";
+import { writtenDay } from "../../text/stated-day.ts";
 import { problem } from "../problems.ts";
 
 const LONGEST_LABEL = 300;
@@ -43,12 +44,17 @@ export function valuesOf(value: unknown, depth = 0): Value[] {
   return value.flatMap((each) => valuesOf(each, depth + 1));
 }
 
-export function dateOf(fields: Fields): Pick<SourceDocument, "date" | "caveat"> {
-  const written = ["date", "published", "created"]
-    .map((name) => fields.get(name))
-    .filter((value) => typeof value === "string");
-  const date = written.map(parseDate).find((parsed) => parsed !== undefined);
-  if (date !== undefined) return { date };
+/** The first of these that holds a date is the document's. `updated` and `modified` do not say when a thing was written. */
+const DATE_FIELDS = ["date", "published", "created"].flatMap((name) => [
+  name,
+  ...["_at", "-at", "_on", " on", "_date", " date"].map((ending) => name + ending),
+  ...["date ", "date_", "date-"].map((opening) => opening + name),
+]);
+
+export function dateOf(fields: Fields): Pick<SourceDocument, "date" | "day" | "caveat"> {
+  const written = DATE_FIELDS.map((name) => fields.get(name)).filter((value) => typeof value === "string");
+  const known = written.find((each) => parseDate(each) !== undefined);
+  if (known) return { date: parseDate(known), day: writtenDay(known) };
 
   const unclear = written.find(isAmbiguousDate);
   return unclear

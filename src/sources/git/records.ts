@@ -133,6 +133,7 @@ export function commitOf(repository: Repository, commit: Commit): Entry {
     ...draft,
     line: 0,
     date: Date.parse(date) || undefined,
+    day,
     identifiers: [hash, short, hash.slice(0, 7)],
     entities: [
       {
@@ -189,6 +190,7 @@ export function issueOf(repository: Repository, issue: GitHubIssue): Entry {
     ...draft,
     line: 0,
     date: Date.parse(issue.created_at ?? "") || undefined,
+    day: issue.created_at?.slice(0, 10),
     identifiers: [`#${number}`, `${repository.name}#${number}`],
     entities: [
       {

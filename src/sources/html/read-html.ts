@@ -2,6 +2,7 @@ import type { Document } from "domhandler";
 import type { Read, SourceDocument } from "../../domain/source.ts";
 import { addressesOf, noteNameOf } from "../../text/addresses.ts";
 import { parseDate } from "../../text/dates.ts";
+import { writtenDay } from "../../text/stated-day.ts";
 import { Draft } from "../draft.ts";
 import { labelOf } from "../formats/fields.ts";
 import { type Content, openingOf, verbatimOf } from "../formats/format.ts";
@@ -59,6 +60,7 @@ export function pageOf(
     links,
     aliases: named && named !== title ? [named] : [],
     date: parseDate(dated?.attribs.content ?? ""),
+    day: writtenDay(dated?.attribs.content ?? ""),
     entities: [{ type: "Page", name: title, ...openingOf(draft.text, draft.blocks) }],
     facts: next
       ? [

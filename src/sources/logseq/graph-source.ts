@@ -4,6 +4,7 @@ import type { Item, Read, ReadOptions, SourceDocument, SourceSetting } from "../
 import { addressOf } from "../../text/addresses.ts";
 import { parseDate } from "../../text/dates.ts";
 import { contentHash } from "../../text/hash.ts";
+import { dayOf } from "../../text/periods.ts";
 import { FileSource } from "../files/file-source.ts";
 import { labelOf } from "../formats/fields.ts";
 import { type GraphConfig, readConfig } from "./config.ts";
@@ -61,6 +62,7 @@ class GraphSource extends FileSource {
       ...document,
       title,
       date: day ?? document.date,
+      day: day === undefined ? document.day : dayOf(day),
       aliases: [...new Set([noteName, ...aliases])].filter((alias) => alias !== title),
       addresses: [...new Set([...addresses, ...[title, ...dotted].map(addressOf)])],
       outline: {

@@ -126,6 +126,7 @@ function documentOf(email: Email, { key, uri, bytes }: Content, attachments: str
     ...draft,
     line: 0,
     date,
+    day: date === undefined ? undefined : dayOf(date),
     identifiers: [id],
     entities: [
       {

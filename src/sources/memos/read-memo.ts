@@ -1,6 +1,7 @@
 import type { Item, Read, SourceDocument } from "../../domain/source.ts";
 import { addressesOf } from "../../text/addresses.ts";
 import { plainText } from "../../text/markup.ts";
+import { dayOf } from "../../text/periods.ts";
 import { labelOf } from "../formats/fields.ts";
 import { readMarkdown } from "../formats/notes.ts";
 import { withoutTokens } from "../secrets.ts";
@@ -32,6 +33,7 @@ export async function* readMemo(memo: Memo, { key, uri }: Item, readers: string[
       addresses: addressesOf(key, isTitled ? [title, ...aliases] : aliases),
       link: uri,
       date: memo.createdAt,
+      day: dayOf(memo.createdAt),
       readers: narrowed(readers, note.readers),
     };
   }

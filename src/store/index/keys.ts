@@ -37,6 +37,17 @@ export const Key = {
   symbol: (name: string): string => key("s", name.toLowerCase()),
 };
 
+/** A posting's value is one byte, so a unit's stated day is three postings: its year, its month and its day. */
+export const DAY_KEYS = ["d:year", "d:month", "d:day"];
+export const YEAR_ZERO = 1899;
+
+/** None for a day before 1900 or after 2154. */
+export function dayPostings(day: string): [key: string, value: number][] {
+  const [year = 0, ...rest] = day.split("-").map(Number);
+  const values = [year - YEAR_ZERO, ...rest];
+  return values.every((value) => value >= 1 && value <= 255) ? DAY_KEYS.map((key, at) => [key, values[at]!]) : [];
+}
+
 export const IN_TITLE = 128;
 export const HIGHEST_COUNT = IN_TITLE - 1;
 export const DEFINES = 2;

@@ -1,11 +1,5 @@
-import { dayOf, MONTH_NAMES, periodOf, WEEKDAYS } from "../../text/periods.ts";
-import { COUNT, numberOf } from "./amounts.ts";
-
-/** Both inclusive. An end that is absent is open. */
-export interface Days {
-  from?: string;
-  to?: string;
-}
+import { NUMBER_WORDS } from "./numbers.ts";
+import { type Days, dayOf, MONTH_PATTERN as MONTH, MONTH_NAMES, periodOf, WEEKDAYS } from "./periods.ts";
 
 /** A time that a question names. Where it names no year, the caller chooses one. */
 export interface When {
@@ -25,7 +19,7 @@ interface Time {
 
 const DAY = 86_400_000;
 const A_LEAP_YEAR = 2024;
-const MONTH = `(?:${[...MONTH_NAMES, "sept", ...MONTH_NAMES.map((name) => name.slice(0, 3))].join("|")})`;
+const COUNT = `\\d+|${Object.keys(NUMBER_WORDS).join("|")}`;
 const NTH = String.raw`(?:the )?(\d{1,2})(?:st|nd|rd|th)?`;
 const YEAR = String.raw`(?:(?: ,| of| in)? ((?:1[6-9]|2[01])\d\d|(?:this|last|next) year))?`;
 const ORDINALS = ["first", "second", "third", "fourth"];
@@ -43,6 +37,7 @@ const SHIFTS: Record<string, number> = {
 };
 
 const opening = (source: string, words: string) => new RegExp(`^(?:${source})(?= |$)`).exec(words) ?? undefined;
+const numberOf = (count: string) => NUMBER_WORDS[count] ?? Number(count);
 const monthOf = (name: string) => MONTH_NAMES.findIndex((each) => each.startsWith(name.slice(0, 3)));
 const months = (year: number, first: number, count: number): Stretch => [
   Date.UTC(year, first),
