@@ -3,6 +3,7 @@ import { Key } from "../store/index/keys.ts";
 import type { ViewReader } from "../store/view-reader.ts";
 import type { Analyzer } from "../text/analyzer.ts";
 import { capitalisedMentions, longestOnly } from "../text/names.ts";
+import { isTechnicalTerm } from "../text/technical-terms.ts";
 import { nearSpellings } from "../text/typos.ts";
 import { isCapitalised, type Word, wordsOf } from "../text/words.ts";
 import { possibleNames, type Run } from "./known-names.ts";
@@ -56,11 +57,13 @@ export async function readQuestion(text: string, reader: ViewReader, analyzer: A
   const parts = new Set(
     words.flatMap((word) => {
       const [whole, ...pieces] = analyzer.termsOfWord(word);
+      if (isTechnicalTerm(word.folded)) return found.get(Key.term(whole!))?.readable ? [] : looserTerms(word, analyzer);
       return pieces.length > 0 && found.get(Key.term(whole!))?.readable ? pieces : [];
     }),
   );
 
-  const weighed = distinctTerms(words, analyzer).map((term) => {
+  const isHeld = (term: string) => Boolean(found.get(Key.term(term))?.readable);
+  const weighed = distinctTerms(words, analyzer, isHeld).map((term) => {
     const holders = found.get(Key.term(term))!;
     const idf =
       Math.log(1 + (size - holders.readable + 0.5) / (holders.readable + 0.5)) * (parts.has(term) ? PART_DISCOUNT : 1);
@@ -102,8 +105,20 @@ function wordsAsked(text: string): Word[] {
   return [isVerb ? { ...first, text: first.folded } : first, ...rest];
 }
 
-function distinctTerms(words: readonly Word[], analyzer: Analyzer): string[] {
-  return [...new Set(analyzer.terms(words))].slice(0, MOST_TERMS);
+/** A technical term that some unit holds is sought as it is, so that 2.4.10 does not find 2.4.1. */
+function distinctTerms(words: readonly Word[], analyzer: Analyzer, isHeld?: (term: string) => boolean): string[] {
+  const technical = words.filter((word) => isTechnicalTerm(word.folded));
+  const others = analyzer.terms(words.filter((word) => !isTechnicalTerm(word.folded)));
+  const asked = new Set([...others, ...technical.map((word) => word.folded)]);
+
+  const inOrder = [...new Set(analyzer.terms(words))].filter((term) => asked.has(term)).slice(0, MOST_TERMS);
+  const looser = technical.flatMap((word) => (isHeld?.(word.folded) ? [] : looserTerms(word, analyzer)));
+  return [...new Set([...inOrder, ...(isHeld ? looser.slice(0, MOST_TERMS) : looser)])];
+}
+
+/** What comes nearest to a technical term that no unit holds: its series, and its bare letters and numbers. */
+function looserTerms(word: Word, analyzer: Analyzer): string[] {
+  return [...analyzer.termsOfWord(word).slice(1), ...analyzer.terms(word.text.replace(/[.+#♯]/g, " "))];
 }
 
 function phrasesOf(text: string, words: readonly Word[], analyzer: Analyzer): string[] {

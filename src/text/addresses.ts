@@ -1,5 +1,6 @@
 import { decodePercent } from "./decode.ts";
-import { wordsOf } from "./words.ts";
+import { isTechnicalTerm } from "./technical-terms.ts";
+import { fold, wordsOf } from "./words.ts";
 
 const NOTE_EXTENSION = /\.(?:md|markdown|mdx|mdown|txt|text|org|rst|adoc|html)$/i;
 
@@ -12,7 +13,7 @@ export function addressOf(written: string): string {
 export function anchorOf(written: string): string {
   if (written.startsWith("^")) return written.toLowerCase();
   return wordsOf(written.slice(0, 300).replace(/['’]/g, ""))
-    .map((word) => word.folded)
+    .map((word) => (isTechnicalTerm(word.folded) ? fold(word.text) : word.folded))
     .join("");
 }
 

@@ -1,4 +1,5 @@
 import { type Language, type LanguageName, loadLanguage } from "./language.ts";
+import { broaderTerms, isTechnicalTerm } from "./technical-terms.ts";
 import { fold, type Word, wordsOf } from "./words.ts";
 
 const MOST_REMEMBERED_WORDS = 100_000;
@@ -60,13 +61,14 @@ export class Analyzer {
     const known = this.#stems.get(folded);
     if (known) return known;
 
-    const stem = this.language.stem(folded) || folded;
+    const stem = isTechnicalTerm(folded) ? folded : this.language.stem(folded) || folded;
     if (this.#stems.size >= MOST_REMEMBERED_WORDS) this.#stems.clear();
     this.#stems.set(detach(folded), detach(stem));
     return stem;
   }
 
   #partsOf(word: Word): string[] {
+    if (isTechnicalTerm(word.folded)) return broaderTerms(word);
     if (word.text.length > 80) return [];
 
     const parts = word.text.split(IDENTIFIER_JOINT).map(fold);

@@ -1,4 +1,5 @@
 import type { Span } from "../domain/document.ts";
+import { foldTechnicalTerm, technicalTermAt } from "./technical-terms.ts";
 
 export interface Word extends Span {
   /** As written. */
@@ -24,6 +25,11 @@ const KINDS = Uint8Array.from({ length: 128 }, (_, code) => {
   return "_'".includes(character) ? OTHER : GAP;
 });
 
+const [DOT, PLUS, HASH, SHARP] = [...".+#♯"].map((character) => character.charCodeAt(0));
+
+/** Whether a character may be part of a technical term. */
+const mayJoin = (code: number): boolean => code === DOT || code === PLUS || code === HASH || code === SHARP;
+
 /** French and Italian articles that lean on the next word: l'été, dell'arte. */
 const ELISION = /^(?:[cdjlmnst]|qu|dell|nell|all|un)['’](?=[aeiouh]\p{L})/u;
 
@@ -43,12 +49,22 @@ const WHOLE_LETTERS: Record<string, string> = {
 /** Anything longer is data, such as a hash, and its start is enough to find it. */
 const LONGEST_WORD = 64;
 
-/** The words of a text, in order. An identifier such as `max_retry_count` is one word. */
+/** The words of a text, in order. An identifier such as `max_retry_count` is one word, as are `2.4.10` and `C++`. */
 export function wordsOf(text: string): Word[] {
   const words: Word[] = [];
   const push = (written: string, start: number, unspaced: boolean) => {
     const folded = fold(written);
     if (folded) words.push({ start, end: start + written.length, text: written, folded, unspaced });
+  };
+
+  /** Gives where the technical term at an index ends, if there is one. */
+  const pushTechnical = (start: number): number | undefined => {
+    const written = technicalTermAt(text, start);
+    if (!written) return undefined;
+
+    const end = start + written.length;
+    words.push({ start, end, text: written, folded: foldTechnicalTerm(written), unspaced: false });
+    return end;
   };
 
   for (let start = 0; start < text.length; ) {
@@ -59,6 +75,12 @@ export function wordsOf(text: string): Word[] {
       next = kindAt(text, end);
       if (!(next & PLAIN_KINDS)) break;
       kinds |= next;
+    }
+
+    const technicalEnd = mayJoin(text.charCodeAt(end)) ? pushTechnical(start) : undefined;
+    if (technicalEnd) {
+      start = technicalEnd;
+      continue;
     }
 
     // Most words are plain, and are cut out far sooner this way than by the pattern.
@@ -73,7 +95,7 @@ export function wordsOf(text: string): Word[] {
           unspaced: false,
         });
       }
-      start = end + 1;
+      start = end > start && text.charCodeAt(end) === DOT ? end : end + 1;
       continue;
     }
 
@@ -81,11 +103,16 @@ export function wordsOf(text: string): Word[] {
     const match = WORD.exec(text);
     if (!match) break;
 
-    if (!UNSPACED.test(match[0])) push(match[0], match.index, false);
-    else
-      for (const piece of match[0].matchAll(UNSPACED_PIECE))
-        push(piece[0], match.index + piece.index, piece[1] !== undefined);
     start = match.index + match[0].length;
+    const pieces = UNSPACED.test(match[0])
+      ? match[0].matchAll(UNSPACED_PIECE)
+      : [{ 0: match[0], 1: undefined, index: 0 }];
+    for (const piece of pieces) {
+      const from = match.index + piece.index;
+      const pieceEnd = mayJoin(text.charCodeAt(from + piece[0].length)) ? pushTechnical(from) : undefined;
+      if (pieceEnd) start = pieceEnd;
+      else push(piece[0], from, piece[1] !== undefined);
+    }
   }
 
   return words;

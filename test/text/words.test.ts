@@ -30,6 +30,20 @@ describe("terms", () => {
     expect(analyzer.terms("max_retry_count")).toEqual(["maxretrycount", "max", "retri", "count"]);
   });
 
+  it.each([
+    ["2.4.10.", ["2.4.10", "2.4", "2"]],
+    ["(v2.4)", ["2.4", "2", "v2"]],
+    ["10.0.0.12:80", ["10.0.0.12", "10.0.0", "10.0", "10", "80"]],
+    ["3.5mm", ["3.5", "3", "mm"]],
+    ["05.03.2024", ["05.03.2024", "05.03", "05", "2024"]],
+    ["C, C++17/c# or “F♯”", ["c", "c++", "17", "c#", "f#"]],
+    [".NET, asp.net, dotnet", ["dotnet", "asp", "dotnet", "dotnet"]],
+    ["example.net/c#top count++ 2. 4", ["exampl", "net", "c", "top", "count", "2", "4"]],
+    ["版2.4と", ["版", "2.4", "2", "と"]],
+  ])("keep the marks that matter in %s", (text, terms) => {
+    expect(analyzer.terms(text)).toEqual(terms);
+  });
+
   it("pair the characters of Chinese and Japanese", () => {
     expect(analyzer.terms("東京タワーv2")).toEqual(["東京", "東", "京タ", "京", "タワ", "ワー", "v2"]);
   });
