@@ -105,6 +105,8 @@ export interface Structure {
   verbatim?: Span[];
   /** @internal What a model wrote. It can be found and quoted, and no fact is taken from it. */
   hearsay?: Span[];
+  /** @internal What is a pattern for other notes, in order. It can be found, and is no answer and no evidence. */
+  templates?: Span[];
   /** A form feed ends each of its pages, and citations give a page in place of a line. */
   isPaged?: boolean;
   /** @internal For a note: the name of its file, less the extension. */

@@ -5,7 +5,8 @@ import { DEFINES, dayPostings, HIGHEST_COUNT, IN_TITLE, Key } from "../store/ind
 import type { IndexedUnit } from "../store/repositories/documents.ts";
 import type { Analyzer } from "../text/analyzer.ts";
 import { contentHash } from "../text/hash.ts";
-import { blankMarkup, wordsInMarkup } from "../text/markup.ts";
+import { blankSpans, unassertedSpans } from "../text/hidden.ts";
+import { blankSyntax, wordsInMarkup } from "../text/markup.ts";
 import { capitalisedMentions, linkedName } from "../text/names.ts";
 import { passageOf } from "../text/passage.ts";
 import { dayOfHeadings } from "../text/stated-day.ts";
@@ -24,12 +25,22 @@ export function unitIndexer(document: SourceDocument, source: string, analyzer: 
 
   const symbolsIn = symbolFinder(document);
 
+  // Found in the whole text, since a unit that is cut from a long block of code does not show that it is code.
+  const unasserted = document.kind === "code" ? [] : unassertedSpans(document.text);
+  const asserted = blankSpans(document.text, unasserted);
+  const withEmbeds = blankSpans(
+    document.text,
+    unasserted.filter(({ kind }) => kind !== "embed"),
+  );
+
   return (unit) => {
     const text = document.text.slice(unit.start, unit.end);
-    const readable = blankMarkup(text);
+    const readable = blankSyntax(asserted.slice(unit.start, unit.end));
     const words = wordsOf(readable);
 
-    const context = analyzer.terms([...unit.headings, ...wordsInMarkup(text)].join(" "));
+    const context = analyzer.terms(
+      [...unit.headings, ...wordsInMarkup(withEmbeds.slice(unit.start, unit.end))].join(" "),
+    );
     const terms = analyzer.terms(words).concat(context, aliasTerms);
 
     const postings = new Map<string, number>();

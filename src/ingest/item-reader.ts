@@ -18,7 +18,7 @@ import { splitDocument } from "./split/split-document.ts";
 import { Transcriber, type TranscriberContext } from "./transcriber.ts";
 
 /** Raised whenever the same document would be split or indexed differently, so that a sync derives it again. */
-const INDEX_VERSION = 2;
+const INDEX_VERSION = 3;
 
 /** The kinds of document whose name or title may say when they were written. */
 const NAMED_BY_PEOPLE = new Set(["markdown", "org", "text", "word", "pdf", "html", "web", "image"]);
@@ -146,7 +146,7 @@ export class ItemReader {
       document;
     const origin = item.origin ?? item.uri;
     const embeds = !document.skipsEmbedding;
-    const traits = { link, derived, media, identifiers };
+    const traits = { link, derived, media, identifiers, templates: document.templates };
     const structure = structureOf(document);
     const day = document.day ?? (NAMED_BY_PEOPLE.has(kind) ? dayOfFile(key, title) : undefined);
     const hash = contentHash(
@@ -209,7 +209,7 @@ export class ItemReader {
 }
 
 function structureOf(document: SourceDocument): Structure {
-  const { aliases, addresses, links, entities, facts, verbatim, hearsay, isPaged } = document;
+  const { aliases, addresses, links, entities, facts, verbatim, hearsay, templates, isPaged } = document;
   const { noteName, outline, properties, tasks, symbols, recordOf, resource, statement } = document;
   return {
     aliases,
@@ -219,6 +219,7 @@ function structureOf(document: SourceDocument): Structure {
     facts,
     verbatim,
     hearsay,
+    templates,
     isPaged,
     noteName,
     outline,

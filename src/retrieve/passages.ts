@@ -3,8 +3,9 @@ import type { Span } from "../domain/document.ts";
 import { ClewError } from "../domain/errors.ts";
 import type { StoredUnit, ViewReader } from "../store/view-reader.ts";
 import type { Analyzer } from "../text/analyzer.ts";
-import { blankMarkup } from "../text/markup.ts";
+import { blankMarkup, blankSyntax } from "../text/markup.ts";
 import { sentenceSpans } from "../text/sentences.ts";
+import { isTechnicalTerm } from "../text/technical-terms.ts";
 import { type Word, wordsOf } from "../text/words.ts";
 import type { Question } from "./question.ts";
 
@@ -87,7 +88,7 @@ export class Passages {
     // Reading the words is half the work of a search by keyword, which never looks at them.
     let known: Wording | undefined;
     const wording = () => {
-      known ??= this.#wordingOf(unit.text);
+      known ??= this.#wordingOf(unit);
       return known;
     };
 
@@ -112,8 +113,8 @@ export class Passages {
     };
   }
 
-  #wordingOf(text: string): Wording {
-    const readable = blankMarkup(text);
+  #wordingOf({ text, quality }: StoredUnit): Wording {
+    const readable = quality === "code" ? blankSyntax(text) : blankMarkup(text);
     const words = wordsOf(readable);
     const places = words.map((word, index) => this.#placeOf(word, words[index + 1]));
 
@@ -136,7 +137,8 @@ export class Passages {
     if (isSimple && this.#openings?.has(openingOf(word.folded)) === false) return -1;
 
     for (const term of this.#analyzer.termsOfWord(word)) {
-      const place = places.get(term) ?? this.#byStart.get(term.slice(0, SHARED_START));
+      const place =
+        places.get(term) ?? (isTechnicalTerm(term) ? undefined : this.#byStart.get(term.slice(0, SHARED_START)));
       if (place !== undefined) return place;
     }
     return -1;

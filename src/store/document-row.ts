@@ -2,7 +2,7 @@ import type { DocumentRef } from "../domain/document.ts";
 import type { SourceDocument } from "../domain/source.ts";
 
 /** What only some documents have. It is kept as JSON in one column. */
-export type Traits = Pick<SourceDocument, "link" | "derived" | "media" | "identifiers">;
+export type Traits = Pick<SourceDocument, "link" | "derived" | "media" | "identifiers" | "templates">;
 
 export interface DocumentRow extends Record<"key" | "title" | "uri", string> {
   traits: string | null;

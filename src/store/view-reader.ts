@@ -1,8 +1,8 @@
 import type { Quantised } from "../algorithms/quantise.ts";
-import type { DocumentRef, Link, QualityBand, Span } from "../domain/document.ts";
+import { type DocumentRef, type Link, overlaps, type QualityBand, type Span } from "../domain/document.ts";
 import type { Neighbour, Sql } from "./database.ts";
 import type { Directory } from "./directory.ts";
-import { type DocumentRow, documentRefOf } from "./document-row.ts";
+import { type DocumentRow, documentRefOf, traitsOf } from "./document-row.ts";
 import { HolderLookup, type Holders } from "./holders.ts";
 import type { Catalog } from "./index/catalog.ts";
 import type { State } from "./state.ts";
@@ -22,6 +22,8 @@ export interface StoredUnit extends Span {
   embeds: boolean;
   /** Whether all of the document lies on that one line of its file, as a row does. */
   isRow: boolean;
+  /** Whether it is part of a template. It may be found, and is never an answer or a lead. */
+  isTemplate: boolean;
   quality: QualityBand;
   headings: string[];
   about: string[];
@@ -100,6 +102,9 @@ export class ViewReader {
       page: row.page,
       embeds: row.embeds === 1,
       isRow: row.row_line !== null,
+      isTemplate: (traitsOf(row).templates ?? []).some((span) =>
+        overlaps(span, { start: row.span_start, end: row.span_end }),
+      ),
       quality: row.quality,
       headings: JSON.parse(row.headings),
       about: JSON.parse(row.about),

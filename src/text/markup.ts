@@ -1,3 +1,5 @@
+import { blankSpans, unassertedSpans } from "./hidden.ts";
+
 // Every repeat in these patterns is bounded, so any text is scanned in linear time.
 
 const HTML_TAGS =
@@ -36,14 +38,25 @@ const WORTH_FINDING = new RegExp(
     String.raw`(?:\]\(|\b(?:href|src)=["'])https?://(?:www\.)?([\w.-]{1,100})`,
     String.raw`(?:\]\(|\b(?:href|src)=["'])(?:[^\s()"':]{0,200}/)?([^\s()"':/#]{1,100})\.(?!md\b)\w{2,5}[)"']`,
     String.raw`\balt="([^"<>]{1,300})"`,
+    String.raw`(?:!|\{\{embed )\[\[([^[\]|\n]{1,300})`,
   ].join("|"),
   "g",
 );
 
 const blank = (text = ""): string => text.replace(/[^\n]/g, " ");
 
-/** The text with its markup turned into spaces, so that an offset into one is an offset into the other. Code is kept. */
+/**
+ * The text with its markup, comments, struck-out text and embeds turned into spaces, so that an offset into one is an
+ * offset into the other. Code is kept.
+ */
 export function blankMarkup(text: string): string {
+  return blankSyntax(blankUnasserted(text));
+}
+
+const blankUnasserted = (text: string): string => blankSpans(text, unassertedSpans(text));
+
+/** As `blankMarkup`, but it hides no words: for source code, where `%%` and `~~` are operators. */
+export function blankSyntax(text: string): string {
   if (!MAY_HOLD_MARKUP.test(text)) return text;
 
   return text.replace(MARKUP, (markup, ...more) => {
@@ -57,7 +70,7 @@ export function blankMarkup(text: string): string {
 /** The text as a model should read it: no markup, no bullets, and single spaces. */
 export function plainText(text: string): string {
   return singleSpaced(
-    blankMarkup(text.replace(WIKILINK, (whole, label) => label ?? whole)).replace(
+    blankSyntax(blankUnasserted(text).replace(WIKILINK, (whole, label) => label ?? whole)).replace(
       /^[ \t]{0,40}(?:[-*+>] +){0,3}(?:#{1,6} +)?/gm,
       "",
     ),
@@ -72,7 +85,9 @@ export function singleSpaced(text: string): string {
     .trim();
 }
 
-/** What is worth finding within markup: the hosts that it links to, attached files' names, and images' descriptions. */
+/** What is worth finding within markup: the hosts that it links to, what it attaches or embeds, and images' descriptions. */
 export function wordsInMarkup(text: string): string[] {
-  return [...text.matchAll(WORTH_FINDING)].map(([, host, file, alt]) => host ?? alt ?? file!.replaceAll("%20", " "));
+  return [...text.matchAll(WORTH_FINDING)].map(
+    ([, host, file, alt, embedded]) => host ?? alt ?? embedded ?? file!.replaceAll("%20", " "),
+  );
 }

@@ -1,4 +1,5 @@
 import type { Span } from "../domain/document.ts";
+import { type HiddenSpan, hiddenSpans } from "./hidden.ts";
 
 /** A stop after one of these never ends a sentence, though a capital follows: "Dr. Watson". */
 const LEADING_ABBREVIATIONS = new Set(
@@ -27,12 +28,14 @@ const LINE_THAT_OPENS = /[ \t>]*(?:[\r\n]|$|[-*+•](?!\S)|\d{1,2}[.)][ \t]|[\w-
 const PROPERTY_NAME = /[a-z][\w-]{0,40}:[ \t]*[\r\n]/y;
 const LISTED_VALUE = / {0,4}- [^\r\n]{1,80}(?![^\r\n])/y;
 const QUOTED_LINE = /[ \t]*>/y;
+const LINE_END = /[ \t]*(?:[\r\n]|$)/y;
+const STRUCK_STOP = /[.!?](?:~~|<\/\w{1,6}>)$/;
 const ITEM_NUMBER = /^[\s>#*-]*\d{1,3}$/;
 
 /**
  * The sentences of a text, in order and trimmed. Together they hold every character but white space.
  * Headings, list items, table rows and properties with their listed values are sentences of their own.
- * A hard-wrapped line is not.
+ * A hard-wrapped line is not. No sentence ends inside a comment or struck-out text.
  */
 export function sentenceSpans(text: string): Span[] {
   const spans: Span[] = [];
@@ -46,7 +49,21 @@ export function sentenceSpans(text: string): Span[] {
     start = end;
   };
 
+  const hidden = hiddenSpans(text);
+  let passed = 0;
+  const passHiddenBefore = (index: number) => {
+    for (; passed < hidden.length && hidden[passed]!.start <= index; passed++) {
+      const span = hidden[passed]!;
+      if (!standsApart(text, span, start)) continue;
+      endAt(span.start);
+      endAt(span.end);
+    }
+  };
+
   for (const match of text.matchAll(BOUNDARY)) {
+    passHiddenBefore(match.index);
+    if (passed > 0 && match.index < hidden[passed - 1]!.end) continue;
+
     const mark = match[0];
     const end = match.index + mark.length;
 
@@ -59,8 +76,19 @@ export function sentenceSpans(text: string): Span[] {
     }
   }
 
+  passHiddenBefore(text.length);
   endAt(text.length);
   return spans;
+}
+
+/** Whether a hidden span is a sentence of its own: a comment on its own lines or between sentences, or a struck sentence. */
+function standsApart(text: string, span: HiddenSpan, sentenceStart: number): boolean {
+  let before = span.start;
+  while (before > sentenceStart && isSpace(text, before - 1)) before--;
+
+  const opensSentence = before === sentenceStart;
+  if (span.kind === "struck") return opensSentence && STRUCK_STOP.test(text.slice(span.start, span.end));
+  return opensSentence || (/[\r\n]/.test(text.slice(before, span.start)) && matchesAt(LINE_END, text, span.end));
 }
 
 /** The span less the white space at its ends. It is empty if there is nothing else. */

@@ -34,6 +34,7 @@ export class Extractor {
   ): Findings & { profile?: Profile } {
     const reading = new Reading(document, this.#ontology, this.#known);
     const { statement, resource, recordOf, noteName, verbatim = [], hearsay = [], tasks = [] } = document.structure;
+    const { templates = [] } = document.structure;
     const whole = { start: 0, end: document.text.length };
 
     if (statement) {
@@ -71,7 +72,10 @@ export class Extractor {
     if (note) readTasks(reading, note, prose);
 
     // What is still to be done has not happened.
-    prose.read([...verbatim, ...hearsay, ...tasks.filter((task) => task.attributes.status !== "done")], note?.file);
+    prose.read(
+      [...verbatim, ...hearsay, ...templates, ...tasks.filter((task) => task.attributes.status !== "done")],
+      note?.file,
+    );
     const profile = readReplies(reading, replies, this.#finder);
     return { ...reading.findings, profile };
   }

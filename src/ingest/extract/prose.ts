@@ -50,13 +50,10 @@ export class ProseReader {
     this.#finder = finder;
   }
 
-  /** Reads all but the `skipped` spans and HTML comments. `file` is what "this note" means. */
+  /** Reads all but the `skipped` spans and comments. `file` is what "this note" means. */
   read(skipped: readonly Span[], file?: Referent): void {
     const { text } = this.#reading.document;
-    const comments = Array.from(text.matchAll(/<!--.{0,5000}?-->/gs), ({ 0: { length }, index }) => ({
-      start: index,
-      end: index + length,
-    }));
+    const comments = this.#reading.unasserted.filter(({ kind }) => kind === "comment");
     this.#file = file;
     const sentences: Sentence[] = [];
     let from = 0;
@@ -93,7 +90,7 @@ export class ProseReader {
   /** Notes a sentence's identifiers, and gives it if a phrase may match it. */
   #prepare(span: Span): Sentence[] {
     const { document, known, referents, findings } = this.#reading;
-    const text = this.#reading.textOf(span);
+    const text = this.#reading.assertedTextOf(span);
     const identifiers = this.#finder.find(text, span.start);
     const mayMatch = this.#matcher.mayMatch(text);
 

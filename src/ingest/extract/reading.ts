@@ -3,6 +3,7 @@ import { type Extractor, type Findings, noFindings, type Period } from "../../do
 import type { Referent } from "../../domain/graph/referent.ts";
 import type { Ontology, RelationType } from "../../domain/ontology/ontology.ts";
 import type { ExtractableDocument } from "../../store/graph/findings.ts";
+import { blankSpans, type HiddenSpan, unassertedSpans } from "../../text/hidden.ts";
 import type { KnownNames } from "./known-names.ts";
 import { Referents } from "./referents.ts";
 
@@ -13,12 +14,22 @@ export class Reading {
   readonly known: KnownNames;
   readonly referents: Referents;
   readonly findings: Findings = noFindings();
+  /** The comments, struck-out text, embeds and placeholders of a document that is not code. */
+  readonly unasserted: HiddenSpan[];
+  /** The text with those turned into spaces. */
+  readonly assertedText: string;
 
   constructor(document: ExtractableDocument, ontology: Ontology, known: KnownNames) {
     this.document = document;
     this.ontology = ontology;
     this.known = known;
     this.referents = new Referents(ontology, known, document);
+    this.unasserted = document.structure.symbols ? [] : unassertedSpans(document.text);
+    this.assertedText = blankSpans(document.text, this.unasserted);
+  }
+
+  assertedTextOf({ start, end }: Span): string {
+    return this.assertedText.slice(start, end);
   }
 
   textOf({ start, end }: Span): string {

@@ -32,7 +32,7 @@ export function readTasks(reading: Reading, { file, record }: NoteSubjects, pros
     const attributes = allowedAttributes(type!, task.attributes);
     reading.findings.mentions.push({ start: task.start, end: task.end, referent, attributes });
 
-    for (const [tag] of reading.textOf(task).matchAll(TAG))
+    for (const [tag] of reading.assertedTextOf(task).matchAll(TAG))
       Object.assign(attributes, applyTag(reading, tag, referent, task));
     said.state(referent, task);
     for (const relation of reading.ruledBy("names", referent)) readNames(reading, relation, referent, name, task);

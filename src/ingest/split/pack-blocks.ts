@@ -12,6 +12,9 @@ interface Passage extends Span {
 /** A block this much over the target is still kept whole. With its title it fits an embedder's 256 tokens. */
 const STRETCH = 1.35;
 
+/** A passage does not reach across more characters than this between two blocks, as a long comment leaves. */
+const MAX_GAP = 400;
+
 /** Packs whole blocks into passages of about `target` tokens. A passage never runs on past a heading. */
 export function packBlocks(text: string, blocks: readonly Block[], target: number): Passage[] {
   const passages: Passage[] = [];
@@ -23,6 +26,7 @@ export function packBlocks(text: string, blocks: readonly Block[], target: numbe
     const size = sizeOf(text.slice(block.start, block.end));
     const isBody = block.kind !== "heading" && block.kind !== "properties";
     if (open && (!fits(open, block, size, target) || within?.join() !== block.within?.join())) open = undefined;
+    if (open && block.start - open.passage.end > MAX_GAP) open = undefined;
     within = block.within;
 
     outline.enter(block);

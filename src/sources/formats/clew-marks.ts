@@ -89,7 +89,7 @@ function markedParts(lines: readonly Line[], format: Format): ReturnType<Extent>
 }
 
 /** A unit is one span, and would take in what lies between two blocks. It never joins blocks that differ in `within`. */
-const gapAt = (start: number): Block => ({ kind: "paragraph", start, end: start, within: [String(start)] });
+export const gapAt = (start: number): Block => ({ kind: "paragraph", start, end: start, within: [String(start)] });
 
 function nextAfter(lines: readonly Line[], at: number, ends: (text: string) => boolean): number {
   let next = at + 1;

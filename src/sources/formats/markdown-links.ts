@@ -3,6 +3,7 @@ import type { Link } from "../../domain/document.ts";
 import type { Block } from "../../domain/structure.ts";
 import { addressOf, anchorOf } from "../../text/addresses.ts";
 import { decodePercent } from "../../text/decode.ts";
+import { blankSpans, unassertedSpans } from "../../text/hidden.ts";
 
 const LINK = new RegExp(
   [
@@ -21,10 +22,12 @@ const LINK = new RegExp(
 );
 
 const DEFINITION = /^ {0,3}\[([^[\]\n]{1,100})\]: +(\S{1,500})/gm;
+export const PLACEHOLDER = /\{\{|<%/;
 export const ELSEWHERE = /^(?:[a-z][a-z0-9+.-]*:|\/\/)/i;
 
 /** Wikilinks, relative Markdown links, block references and tags, as written in the note at `key`. */
-export function markdownLinks(text: string, blocks: readonly Block[], key: string): Link[] {
+export function markdownLinks(written: string, blocks: readonly Block[], key: string): Link[] {
+  const text = linkableText(written);
   const prose = blocks.filter(({ kind }) => kind !== "code");
   const definitions = new Map(
     (text.includes("]: ") ? prose : []).flatMap(({ start, end }) =>
@@ -48,11 +51,22 @@ export function markdownLinks(text: string, blocks: readonly Block[], key: strin
       else if (path && !ELSEWHERE.test(path)) found = relativeLink(path, key);
 
       const start = block.start + match.index;
-      if (found) links.push({ start, end: start + match[0].length, ...found });
+      if (found && !PLACEHOLDER.test(wiki ?? path ?? "")) links.push({ start, end: start + match[0].length, ...found });
     }
   }
 
   return links;
+}
+
+/** A note's text less its comments, struck-out text and queries, in which nothing is a link. An embed is one. */
+export function linkableText(text: string): string {
+  const spans = unassertedSpans(text).flatMap((span) => {
+    if (span.kind !== "placeholder") return span.kind === "embed" ? [] : [span];
+
+    // A placeholder keeps its opening mark, by which a link that holds one is known.
+    return [{ start: span.start + 2, end: span.end }];
+  });
+  return blankSpans(text, spans);
 }
 
 function wikilink(written: string, key: string): Omit<Link, "start" | "end"> {

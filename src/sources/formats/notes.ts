@@ -2,15 +2,18 @@ import type { Read } from "../../domain/source.ts";
 import type { Block } from "../../domain/structure.ts";
 import { addressesOf, anchorOf, noteNameOf } from "../../text/addresses.ts";
 import { parseDate } from "../../text/dates.ts";
+import { hiddenSpans } from "../../text/hidden.ts";
 import { linesOf } from "../../text/lines.ts";
 import { problem } from "../problems.ts";
 import { unmarkedBlocks } from "./clew-marks.ts";
+import { uncommentedLines } from "./comments.ts";
 import { dateOf, labelOf, listOf, readersOf } from "./fields.ts";
 import { type Content, textOf, verbatimOf } from "./format.ts";
 import { markdownBlocks } from "./markdown-blocks.ts";
 import { markdownLinks } from "./markdown-links.ts";
 import { placedProperties, readProperties } from "./properties.ts";
 import { tasksOf } from "./tasks.ts";
+import { withTemplates } from "./templates.ts";
 
 const MOST_ALIASES = 20;
 
@@ -29,7 +32,10 @@ export async function* readMarkdown(item: Content): AsyncIterable<Read> {
     yield problem(item.uri, "bad-front-matter", `Its front matter cannot be read: ${fault}. ${effect}`);
   }
 
-  const body = unmarkedBlocks(lines.slice(lineCount), "markdown", markdownBlocks);
+  const comments = hiddenSpans(text).filter(({ kind }) => kind === "comment");
+  const body = unmarkedBlocks(lines.slice(lineCount), "markdown", (part) =>
+    markdownBlocks(uncommentedLines(part, comments)),
+  );
   const header: Block[] = lineCount > 0 ? [{ kind: "properties", start: 0, end: lines[lineCount - 1]!.end }] : [];
   const blocks = [...header, ...body];
 
@@ -41,7 +47,7 @@ export async function* readMarkdown(item: Content): AsyncIterable<Read> {
   const title = labelOf(fields.get("title")) ?? (opening || name);
   const aliases = [name, ...listOf(fields.get("aliases")), ...listOf(fields.get("alias"))].slice(0, MOST_ALIASES);
 
-  yield {
+  yield withTemplates({
     key: item.key,
     uri: item.uri,
     kind: "markdown",
@@ -60,7 +66,7 @@ export async function* readMarkdown(item: Content): AsyncIterable<Read> {
     date: parseDate(name),
     ...dateOf(fields),
     readers: access.readers,
-  };
+  });
 }
 
 export async function* readText(item: Content): AsyncIterable<Read> {
@@ -71,7 +77,7 @@ export async function* readText(item: Content): AsyncIterable<Read> {
   const access = readersOf((await readProperties(linesOf(text))).fields, item.uri);
   if (access.problem) yield access.problem;
 
-  yield {
+  yield withTemplates({
     key: item.key,
     uri: item.uri,
     kind: "text",
@@ -82,5 +88,5 @@ export async function* readText(item: Content): AsyncIterable<Read> {
     noteName: title,
     date: parseDate(title),
     readers: access.readers,
-  };
+  });
 }

@@ -3,12 +3,15 @@ import type { Read } from "../../domain/source.ts";
 import type { Block, Property } from "../../domain/structure.ts";
 import { addressesOf, addressOf, anchorOf, noteNameOf } from "../../text/addresses.ts";
 import { parseDate } from "../../text/dates.ts";
+import { hiddenSpans } from "../../text/hidden.ts";
 import { type Line, linesOf } from "../../text/lines.ts";
-import { unmarkedBlocks } from "./clew-marks.ts";
+import { gapAt, unmarkedBlocks } from "./clew-marks.ts";
+import { orgComments, uncommentedLines } from "./comments.ts";
 import { dateOf, labelOf, listOf, readersOf, valuesOf } from "./fields.ts";
 import { type Content, textOf, verbatimOf } from "./format.ts";
-import { pathFrom } from "./markdown-links.ts";
+import { linkableText, PLACEHOLDER, pathFrom } from "./markdown-links.ts";
 import { tasksOf } from "./tasks.ts";
+import { withTemplates } from "./templates.ts";
 
 const KEYWORD = /^#\+(\w+):\s*(.*)$|^:(?!PROPERTIES:|END:)([\w-]+):\s+(.*)$/i;
 const LINK = new RegExp(
@@ -41,12 +44,19 @@ export async function* readOrg(content: Content): AsyncIterable<Read> {
   if (access.problem) yield access.problem;
 
   const opening: Block[] = properties.length > 0 ? [{ kind: "properties", start: 0, end: header.at(-1)!.end }] : [];
-  const blocks = [...opening, ...unmarkedBlocks(lines.slice(header.length), "org", orgBlocks)];
+  const comments = hiddenSpans(text).filter(({ kind }) => kind === "comment");
+  const lineComments = orgComments(lines);
+  const commented = new Set(lineComments.map(({ start }) => start));
+  const body = unmarkedBlocks(lines.slice(header.length), "org", (part) =>
+    orgBlocks(uncommentedLines(part, comments), commented),
+  );
+  const blocks = [...opening, ...body];
+  const linkable = linkableText(text);
   const noteName = noteNameOf(key);
   const title = labelOf(fields.get("title")) ?? noteName;
   const aliases = [noteName, ...listOf(fields.get("alias"))].filter((alias) => alias !== title);
 
-  yield {
+  yield withTemplates({
     key,
     uri,
     kind: "org",
@@ -57,20 +67,27 @@ export async function* readOrg(content: Content): AsyncIterable<Read> {
     noteName,
     properties,
     addresses: addressesOf(key, [title, ...aliases]),
-    links: blocks.flatMap((block) => (block.kind === "code" ? [] : linksIn(text, block, key))),
+    links: blocks.flatMap((block) => (block.kind === "code" ? [] : linksIn(linkable, block, key))),
     tasks: tasksOf(text, blocks),
-    verbatim: verbatimOf(blocks),
+    verbatim: [...verbatimOf(blocks), ...lineComments],
     date: parseDate(noteName),
     ...dateOf(fields),
     readers: access.readers,
-  };
+  });
 }
 
-function orgBlocks(lines: readonly Line[]): Block[] {
+/** `commented` has the starts of the lines that no unit may hold, since outside Org they would read as headings or items. */
+function orgBlocks(lines: readonly Line[], commented: ReadonlySet<number>): Block[] {
   const blocks: Block[] = [];
   let open: Block | undefined;
 
   for (const { start, end, text } of lines) {
+    if (commented.has(start)) {
+      blocks.push(gapAt(start));
+      open = undefined;
+      continue;
+    }
+
     const stars = /^(\*+)(?: |$)/.exec(text)?.[1];
     const opensCode = /^\s*#\+BEGIN_(?:SRC|EXAMPLE|QUERY)/i.test(text);
     const isInCode = open?.kind === "code" && !stars;
@@ -99,6 +116,7 @@ function linksIn(text: string, block: Block, key: string): Link[] {
     const { target, block: id, tag } = match.groups!;
     const span = { start: block.start + match.index, end: block.start + match.index + match[0].length };
 
+    if (PLACEHOLDER.test(target ?? "")) return [];
     if (id) return [{ ...span, address: "", anchor: anchorOf(`^${id}`) }];
     if (target && /^(?:file:|\.\.?\/)/.test(target))
       return [{ ...span, address: addressOf(pathFrom(key, target.replace(/^file:|::.*/g, ""))) }];

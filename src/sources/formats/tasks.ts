@@ -1,6 +1,7 @@
 import type { Value } from "../../domain/ontology/ontology.ts";
 import type { Block, Task } from "../../domain/structure.ts";
 import { parseDate } from "../../text/dates.ts";
+import { blankSpans, hiddenSpans, unassertedSpans } from "../../text/hidden.ts";
 import { trimSpan } from "../../text/sentences.ts";
 
 const OPENING =
@@ -49,8 +50,10 @@ const AFTER_THE_WORDS = new RegExp(
 
 const LONGEST_TASK = 1000;
 
-/** The checkboxes of a note, and the items that open with an outliner's TODO marker. */
-export function tasksOf(text: string, blocks: readonly Block[]): Task[] {
+/** The checkboxes of a note, and the items that open with an outliner's TODO marker. What is hidden is no part of one. */
+export function tasksOf(note: string, blocks: readonly Block[]): Task[] {
+  const text = blankSpans(note, hiddenSpans(note));
+
   return blocks.flatMap((block) => {
     const written =
       block.kind === "item" ? text.slice(block.start, Math.min(block.end, block.start + LONGEST_TASK)) : "";
@@ -62,6 +65,7 @@ export function tasksOf(text: string, blocks: readonly Block[]): Task[] {
     const from = block.start + opening.length;
     const words = trimSpan(text, from, from + cut(cut(written.slice(opening.length))).length);
     if (words.start >= words.end) return [];
+    if (unassertedSpans(text.slice(words.start, words.end)).some(({ kind }) => kind === "placeholder")) return [];
 
     const attributes: Record<string, Value> = { status: STATUSES[(box ?? marker!).toLowerCase()] ?? "needs-action" };
     const urgency = URGENCIES[PRIORITY.exec(written)?.[0].toLowerCase() ?? ""];
@@ -75,7 +79,7 @@ export function tasksOf(text: string, blocks: readonly Block[]): Task[] {
     return [
       {
         start: block.start + indent!.length,
-        end: block.start + written.length,
+        end: block.start + written.trimEnd().length,
         words,
         attributes,
         project: PROJECT.exec(written)?.[1]?.trim(),

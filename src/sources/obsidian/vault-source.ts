@@ -4,22 +4,28 @@ import { fileURLToPath } from "node:url";
 import { ClewError, codeOf } from "../../domain/errors.ts";
 import type { Listed, SourceDocument, SourceSetting } from "../../domain/source.ts";
 import { addressOf } from "../../text/addresses.ts";
+import { contentHash } from "../../text/hash.ts";
 import { FileSource } from "../files/file-source.ts";
 import { listOf } from "../formats/fields.ts";
+import { asTemplate } from "../formats/templates.ts";
 import { nearestHolding } from "../source-uri.ts";
+import { templatePathsOf } from "./template-paths.ts";
 
 /** An Obsidian vault, or a folder or a note of one. */
 export class VaultSource extends FileSource {
-  override readonly version = "obsidian.1";
+  override readonly version: string;
   readonly #vault: string;
   /** From the vault to this source. */
   readonly #prefix: string;
+  readonly #templatePaths: string[];
   #excluded: ((path: string) => boolean)[] = [];
 
   constructor(uri: string, setting: SourceSetting) {
     super(uri, setting);
     this.#vault = nearestHolding(this.path, ".obsidian") ?? this.path;
     this.#prefix = relative(this.#vault, this.path).replaceAll(sep, "/").replace(/.$/, "$&/");
+    this.#templatePaths = templatePathsOf(this.#vault).map(folded);
+    this.version = `obsidian.1.${contentHash(this.#templatePaths).slice(0, 8)}`;
   }
 
   override list(): AsyncIterable<Listed> {
@@ -48,8 +54,11 @@ export class VaultSource extends FileSource {
       .flatMap(({ values }) => listOf(values));
     const isOnlyTitle = noteName !== undefined && ![noteName, ...aliases].map(addressOf).includes(addressOf(title));
 
+    const path = folded(relative(this.#vault, fileURLToPath(uri)).replaceAll(sep, "/"));
+    const isTemplate = this.#templatePaths.some((each) => path === `${each}.md` || path.startsWith(`${each}/`));
+
     return {
-      ...document,
+      ...(isTemplate && noteName !== undefined ? asTemplate(document) : document),
       addresses: [...addresses.filter((address) => !isOnlyTitle || address !== addressOf(title)), ...fromVault],
       link: `obsidian://open?path=${encodeURIComponent(fileURLToPath(uri))}`,
     };

@@ -34,8 +34,10 @@ export function readReplies(
   finder: IdentifierFinder,
 ): Profile | undefined {
   const { document } = reading;
+  const { hearsay = [], templates = [] } = document.structure;
+  const skipped = [...hearsay, ...templates];
   const replies = document.units.flatMap((unit) =>
-    stored.has(unit.hash) && !document.structure.hearsay?.some((span) => overlaps(span, unit))
+    stored.has(unit.hash) && !skipped.some((span) => overlaps(span, unit))
       ? [{ unit, reply: JSON.parse(stored.get(unit.hash)!) as Reply }]
       : [],
   );
@@ -200,7 +202,7 @@ class Passage {
   }
 
   #find(words: string, within: Span): Span | undefined {
-    return findVerbatim(this.#reading.document.text, within, words);
+    return findVerbatim(this.#reading.assertedText, within, words);
   }
 
   #whole(span: Span): Span {
