@@ -7,6 +7,7 @@ import { fromGraph } from "./resolvers/graph.ts";
 import { fromPassages, refusal } from "./resolvers/passages.ts";
 import { fromRecentNotes } from "./resolvers/recent.ts";
 import { fromCommits, fromNumberedSection, fromSymbol } from "./resolvers/source-form.ts";
+import { fromNamedList, fromStructure } from "./resolvers/structure.ts";
 import { withVerifiedQuotes } from "./verify.ts";
 
 /** The steps that belong to features outside the core. One that is not given is passed over. */
@@ -26,7 +27,9 @@ function resolversWith({ sparql, themes }: FeatureResolvers): (Resolver | undefi
     fromCommits, // "When was parse.ts last changed?"
     fromNumberedSection, // "The tutorial, section 3"
     fromSymbol, // "Where is openStore defined?"
+    fromNamedList, // "packing list", which would else be summarised
     fromGraph, // counts, lists, paths and summaries
+    fromStructure, // a table's cell, a whole list, a property
     fromPassages, // sentences that are confirmed to answer
   ];
 }

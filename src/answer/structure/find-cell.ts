@@ -1,0 +1,142 @@
+import { type Grid, type RowReading, readRows } from "./find-rows.ts";
+import { Fit, readLabel } from "./labels.ts";
+import { headingsOf, lengthOf, MAX_ANSWER_CHARACTERS, MAX_QUOTED_CHARACTERS, type Match } from "./match.ts";
+import type { Note } from "./note.ts";
+import { labelOf } from "./outline.ts";
+import { isKeyValueTable } from "./properties.ts";
+import { isPossessive, type StructureQuestion } from "./question.ts";
+import { type Scope, scopesOf, subjectFit, wordsIn } from "./scopes.ts";
+import { describeRow, type Table, type TableRow } from "./tables.ts";
+import { plainValue } from "./values.ts";
+import { MEANINGS } from "./vocabulary.ts";
+
+const MAX_ROWS = 20;
+const MAX_ROWS_READ_WHOLE = 500;
+
+/** The cells that a question asks for by row and column, from each of a note's tables. */
+export function findCells(note: Note, question: StructureQuestion): Match[] {
+  return note.tables
+    .filter((table) => !isKeyValueTable(table))
+    .flatMap((table) => {
+      const scopes = [...captionOf(table, note), ...scopesOf(table.line, note)];
+      return findIn(narrowed(table, question), scopes, question) ?? [];
+    });
+}
+
+/** The line above a table says what it is of, if it ends in a colon or no blank line parts them. */
+function captionOf({ line }: Table, { lines }: Note): Scope[] {
+  const above = line && lines[line.index - 1];
+  return above?.kind === "text" && (line!.isJoined || above.content.endsWith(":")) ? [[labelOf(above)]] : [];
+}
+
+/** Of a very long table, only the rows that show the start of one of the question's words are read. */
+function narrowed(table: Table, { substance }: StructureQuestion): Table {
+  if (table.rows.length <= MAX_ROWS_READ_WHOLE) return table;
+
+  const starts = substance.map(({ folded }) => folded.replace(/\W|s$/g, "").slice(0, 4));
+  const mayBeNamed = ({ cells }: TableRow) => {
+    const letters = cells
+      .join("")
+      .toLowerCase()
+      .replace(/[^\w\u0080-\uffff]/g, "");
+    return /\W/.test(letters) || starts.some((start) => letters.includes(start));
+  };
+  return { ...table, rows: table.rows.filter(mayBeNamed) };
+}
+
+function findIn(table: Table, scopes: readonly Scope[], question: StructureQuestion): Match | undefined {
+  const header = table.header.cells.map(plainValue);
+  const rows = table.rows.map(({ cells }) => header.map((_, column) => plainValue(cells[column] ?? "")));
+  const inScope = wordsIn(scopes, question.substance);
+
+  const read = (grid: Grid) =>
+    surest(readRows(grid, question, inScope)).filter(
+      (reading) =>
+        (reading.targets.length > 0 || asksForRow(reading, question)) &&
+        (!reading.rest.some(isPossessive) || subjectFit(scopes, reading.rest) > 0),
+    );
+
+  const upright = { columns: header.map(readLabel), rows };
+  const readings = read(upright);
+  if (readings.length > 0) return matchOf(table, upright, readings, ({ row }) => [table.rows[row]!]);
+  if (!mayBeTransposed(upright)) return undefined;
+
+  const [names = [], ...turned] = header.map((name, column) => [name, ...rows.map((cells) => cells[column]!)]);
+  const transposed = { columns: names.map(readLabel), rows: turned };
+  const across = read(transposed).filter(({ targets }) => targets.length > 0);
+  const linesOf = ({ keys, targets }: RowReading) =>
+    [...keys, ...targets].flatMap(({ column }) => table.rows[column - 1] ?? []);
+  return across.length > 0 ? matchOf(table, transposed, across, linesOf) : undefined;
+}
+
+/** Those that leave the fewest words to the headings, and of those, the ones whose names are given most exactly. */
+function surest(readings: readonly RowReading[]): RowReading[] {
+  const scoreOf = (reading: RowReading) => keyFit(reading) - reading.rest.length * Fit.exactly;
+  const best = readings.reduce((most, reading) => Math.max(most, scoreOf(reading)), Number.NEGATIVE_INFINITY);
+  return readings.filter((reading) => scoreOf(reading) === best);
+}
+
+const keyFit = ({ keys }: RowReading): number => Math.min(...keys.map(({ fit }) => fit));
+
+/** "Tell me about the Hazel cabin" asks for a row. "What is Hazel?" may be about anything that has a row somewhere. */
+function asksForRow({ keys }: RowReading, { opening, substance }: StructureQuestion): boolean {
+  const saysWhichTable = substance.some((word) => !keys.some(({ words }) => words.includes(word)));
+  return saysWhichTable && keys.some(({ column }) => column === 0) && (opening === "what is" || opening === "");
+}
+
+/** Its things stand along the top, and what is said of them down the side. */
+function mayBeTransposed({ columns: [corner, ...others], rows }: Grid): boolean {
+  const isFamiliar = (name: string) => readLabel(name).core.some(({ root }) => MEANINGS.has(root));
+  if (/^(?:|features?|attributes?|propert(?:y|ies)|specs?)$/i.test(corner!.text)) return true;
+  return !others.some(({ text }) => isFamiliar(text)) && rows.slice(0, MAX_ROWS).some(([name]) => isFamiliar(name!));
+}
+
+function matchOf(
+  table: Table,
+  { columns, rows }: Grid,
+  readings: readonly RowReading[],
+  linesOf: (reading: RowReading) => TableRow[],
+): Match | undefined {
+  const valuesOf = ({ row, targets }: RowReading) =>
+    targets.length > 0 ? targets.map(({ column }) => rows[row]![column]!) : rows[row]!;
+  const filled = readings.filter((reading) => valuesOf(reading).some(Boolean));
+  const shown = filled.slice(0, MAX_ROWS);
+
+  const described = shown.map(({ row, keys, targets }) => {
+    const isShown = (column: number) =>
+      column === 0 || targets.length === 0 || [...keys, ...targets].some((each) => each.column === column);
+    const cells = rows[row]!.map((cell, column) => (isShown(column) ? cell : ""));
+    return describeRow(
+      columns.map(({ text }) => text),
+      cells,
+    );
+  });
+  const lines = [...new Set(shown.flatMap(linesOf))].sort((left, right) => left.start - right.start);
+  const spans = [table.header, ...lines];
+  if (readings.length === 1 && lengthOf(spans) > MAX_QUOTED_CHARACTERS) return undefined;
+
+  const isWhole = filled.length <= MAX_ROWS && filled.length === readings.length;
+  const values = filled.flatMap(valuesOf);
+  return {
+    form: "table",
+    text: described.join("\n"),
+    spans: shown.length > 0 ? spans : [],
+    namesSubject: true,
+    answer: isWhole ? directAnswer(readings, values) : null,
+    values,
+    headings: headingsOf(table.line),
+    subjectFit: keyFit(readings[0]!),
+    labelFit: Math.max(0, ...readings[0]!.targets.map(({ fit }) => fit)),
+    notes: filled.length > MAX_ROWS ? [`${filled.length} rows match, and these are the first ${MAX_ROWS}.`] : [],
+  };
+}
+
+/** The one value of the one column that is asked for, or the names of all the rows that match. */
+function directAnswer(readings: readonly RowReading[], values: readonly string[]): string | null {
+  const isClear = readings.every(({ targets }) => targets.length === 1 && targets[0]!.fit > Fit.partly);
+  const distinct = [...new Set(values)];
+  if (!isClear || (distinct.length > 1 && readings.some(({ targets }) => targets[0]!.column > 0))) return null;
+
+  const answer = distinct.join(", ");
+  return answer !== "" && answer.length <= MAX_ANSWER_CHARACTERS ? answer : null;
+}

@@ -1,0 +1,196 @@
+import type { Span } from "../../domain/document.ts";
+import { looksPlural } from "../../text/inflections.ts";
+import { plainText } from "../../text/markup.ts";
+import { Fit, standsFor } from "./labels.ts";
+import { type List, listUnder, wholeNoteList } from "./lists.ts";
+import { headingsOf, type Match } from "./match.ts";
+import type { Note } from "./note.ts";
+import { labelOf, type OutlineLine } from "./outline.ts";
+import { type AskedWord, isFiller, type StructureQuestion, type Token, tokensOf } from "./question.ts";
+import { type Scope, scopesOf, subjectFit, wordsIn } from "./scopes.ts";
+import { isDateWord } from "./values.ts";
+import { LEAD_IN_WORDS, LIST_WORDS, NEGATIONS, PREPOSITIONS } from "./vocabulary.ts";
+
+/** A longer list is cut between two items, and says that it goes on. */
+export const MAX_LIST_CHARACTERS = 4000;
+
+/** The share of a lead-in's words that the question or the headings must hold. */
+const MIN_LEAD_SHARE = 0.6;
+
+const OPENINGS = new Set(["", "list", "what", "what is", "who", "who is", "how to"]);
+
+/** A list answers these by being one. */
+export const isListFormWord = (token: Token): boolean =>
+  /^(?:lists?|checklists?|items|things|make|making)$/.test(token.folded) || isStepWord(token);
+
+const isStepWord = ({ folded }: Token): boolean => /^(?:step|method|instruction|direction|procedure)s?$/.test(folded);
+
+/** Whether a question could be for all of a list. "What are hooks?" asks what they are, and "what are the hooks?" which. */
+export function asksForList({ opening, words, substance }: StructureQuestion): boolean {
+  if (!OPENINGS.has(opening)) return false;
+  if (opening === "how to" || opening === "list" || substance.some(({ root }) => LIST_WORDS.has(root))) return true;
+
+  const isDefinition = words[1]?.folded === "are" && words.slice(2).every((word) => substance.includes(word));
+  return substance.some(({ folded }) => looksPlural(folded)) && !(isDefinition && substance.length === 1);
+}
+
+/** The lists whose heading or lead-in the question names. */
+export function findLists(note: Note, question: StructureQuestion): Match[] {
+  if (!asksForList(question)) return [];
+
+  const leads = [...new Set(note.lines.flatMap(({ parent }) => (parent && !parent.isFrontMatter ? [parent] : [])))];
+  const found = leads
+    .filter((lead) => mayName(lead, question))
+    .flatMap((lead) => {
+      const list = () => listUnder(lead, note.lines);
+      return matchOf(nameOf(lead), scopesOf(lead, note), list, lead, question) ?? [];
+    });
+
+  const [title = ""] = note.names;
+  const whole =
+    found.length === 0 &&
+    matchOf(title, scopesOf(undefined, note), () => wholeNoteList(note.lines), undefined, question);
+  return whole ? [whole] : found;
+}
+
+/** A quick test, since an outline has a lead on every other line. */
+function mayName({ content }: OutlineLine, { substance }: StructureQuestion): boolean {
+  const isTelling = (token: Token) => isStepWord(token) || /^(?:following|follows?|below)$/.test(token.folded);
+  return tokensOf(content).some((token) => isTelling(token) || substance.some((word) => standsFor(word, token)));
+}
+
+/** Of a paragraph that leads into a list, the last sentence names it. */
+const nameOf = (lead: OutlineLine): string =>
+  labelOf(lead)
+    .split(/(?<=\p{L}{2}[.!?]) (?=\p{Lu})/u)
+    .at(-1)!;
+
+function matchOf(
+  name: string,
+  scopes: readonly Scope[],
+  listOf: () => List | undefined,
+  lead: OutlineLine | undefined,
+  question: StructureQuestion,
+): Match | undefined {
+  const tokens = tokensOf(name);
+  const naming = question.substance.filter((word) => tokens.some((token) => standsFor(word, token)));
+  const others = question.substance.filter((word) => !naming.includes(word));
+  const subject = others.filter((word) => !isListFormWord(word));
+  if (wordsIn(scopes, subject).length < subject.length) return undefined;
+
+  const asksForSteps = question.opening === "how to" || question.substance.some(isStepWord);
+  const namesSteps = tokens.some(isStepWord);
+  const labelFit = leadFit(name, scopes, question, asksForSteps, subject.length === 0);
+  const isNamed = naming.length > 0 || (asksForSteps && subject.length > 0);
+  if (labelFit === 0 || !isNamed || !(asksForSteps || namesTheItems(tokens, naming, question))) return undefined;
+
+  const fit = subject.length === 0 ? labelFit : subjectFit(scopes, subject);
+  const list = fit > 0 ? listOf() : undefined;
+  if (!list || (asksForSteps && !list.isNumbered && !namesSteps)) return undefined;
+
+  const lines = within(list.lines);
+  const left = list.lines.slice(lines.length).filter(({ kind }) => kind === "item").length;
+  const wordsOf = (some: readonly OutlineLine[]) => some.map(({ content }) => plainText(content)).filter(Boolean);
+  return {
+    form: "list",
+    text: describe(name, lines),
+    spans: spansOf([...list.leadIn, ...lines]),
+    namesSubject: subject.length > 0,
+    isVague:
+      subject.length === 0 &&
+      scopes[0]![0] !== name &&
+      naming.filter(({ root }) => !LEAD_IN_WORDS.has(root)).length <= 1,
+    answer: null,
+    values: wordsOf(list.lines),
+    headings: headingsOf(lead),
+    subjectFit: fit,
+    labelFit: labelFit + naming.length * Fit.exactly,
+    notes:
+      left > 0
+        ? [`The list goes on for ${left} more ${left > 1 ? "items" : "item"}. \`clew show\` prints it all.`]
+        : [],
+  };
+}
+
+/** In "what are the ingredients of scones" the items are ingredients, so the heading "Scones" does not name them. */
+function namesTheItems(lead: readonly Token[], naming: readonly AskedWord[], question: StructureQuestion): boolean {
+  if (question.opening === "list" || question.substance.some(({ folded }) => /^(?:check)?list$/.test(folded)))
+    return true;
+
+  // "Our values" are not listed after "We value it because:".
+  const isOfItems = (word: AskedWord) =>
+    LIST_WORDS.has(word.root) ||
+    (looksPlural(word.folded) &&
+      lead.some((token) => (token.root === word.root ? token.folded === word.folded : standsFor(word, token))));
+  const isOwner = ({ index }: AskedWord) => {
+    const before = question.words.slice(0, index);
+    const preposition = before.findLastIndex(({ folded }) => folded === "of" || folded === "for");
+    return question.substance.some((word) => word.index < preposition && !naming.includes(word));
+  };
+  return naming.some((word) => isOfItems(word) && !isOwner(word));
+}
+
+/** How fully a heading or a lead-in is asked for, or 0 if it says something that the question does not. */
+function leadFit(
+  name: string,
+  scopes: readonly Scope[],
+  { substance }: StructureQuestion,
+  asksForSteps: boolean,
+  mayBeByHead: boolean,
+): number {
+  const tokens = tokensOf(name.replace(/\([^()]*\)/g, ""));
+  const isIdle = (token: Token) =>
+    isFiller(token) || LEAD_IN_WORDS.has(token.root) || isDateWord(token.folded) || (asksForSteps && isStepWord(token));
+  const isAsked = (token: Token) => substance.some((word) => standsFor(word, token));
+  const telling = tokens.filter((token) => !isIdle(token));
+
+  const isNegated = tokensOf(name).some((token) => NEGATIONS.has(token.folded) && !isAsked(token));
+  if (isNegated) return 0;
+  if (telling.every(isAsked)) return Fit.exactly;
+
+  const above = new Set(
+    tokensOf(
+      scopes
+        .flat()
+        .filter((each) => each !== name)
+        .join("\n"),
+    ).map(({ root }) => root),
+  );
+  const held = telling.filter((token) => isAsked(token) || above.has(token.root));
+  if (held.length >= MIN_LEAD_SHARE * telling.length) return Fit.reworded;
+
+  // "Packing list for Norway" is a packing list, and "Deploying the collector" is about deploying.
+  const end = tokens.findIndex(({ folded }, index) => index > 0 && (PREPOSITIONS.has(folded) || folded === "the"));
+  const head = tokens.slice(0, Math.max(0, end)).filter((token) => !isIdle(token));
+  return mayBeByHead && head.length > 0 && head.every(isAsked) ? Fit.partly : 0;
+}
+
+/** As many whole items as may be quoted, and at least one line. */
+function within(lines: readonly OutlineLine[]): readonly OutlineLine[] {
+  const over = lines.findIndex(({ end }) => end - lines[0]!.start > MAX_LIST_CHARACTERS);
+  if (over < 0) return lines;
+
+  const cut = lines.findLastIndex(({ kind }, index) => index <= over && kind === "item");
+  return lines.slice(0, Math.max(1, cut > 0 ? cut : over));
+}
+
+/** One span for each run of lines. A line that was passed over, being struck out or empty, ends a run. */
+function spansOf(lines: readonly OutlineLine[]): Span[] {
+  const spans: Span[] = [];
+  for (const [place, { start, end, index }] of lines.entries()) {
+    if (index - 1 === lines[place - 1]?.index) spans.at(-1)!.end = end;
+    else spans.push({ start, end });
+  }
+  return spans;
+}
+
+function describe(name: string, lines: readonly OutlineLine[]): string {
+  const parts = lines.map((line) => ({ line, words: plainText(line.content) })).filter(({ words }) => words !== "");
+  const joined = parts.map(({ line, words }, place) => {
+    const next = parts[place + 1]?.line;
+    if (!next || (next.kind === "text" && next.isJoined && next.parent === line) || /[.:;,!?]$/.test(words))
+      return words;
+    return words + (next.parent === line ? ":" : ";");
+  });
+  return `${name}: ${joined.join(" ")}`;
+}

@@ -1,0 +1,76 @@
+import {
+  asksForCount,
+  Fit,
+  isCompanion,
+  isImplied,
+  isOfKindAsked,
+  isReversed,
+  type Naming,
+  namingOf,
+} from "./labels.ts";
+import { headingsOf, lengthOf, MAX_ANSWER_CHARACTERS, MAX_QUOTED_CHARACTERS, type Match } from "./match.ts";
+import type { Note } from "./note.ts";
+import { type NoteProperty, propertiesOf } from "./properties.ts";
+import type { AskedWord, StructureQuestion } from "./question.ts";
+import { subjectFit, wordsIn } from "./scopes.ts";
+
+/** The properties whose key the question names, of the thing that its other words name. */
+export function findProperties(note: Note, question: StructureQuestion): Match[] {
+  return propertiesOf(note).flatMap((property) => matchOf(property, question) ?? []);
+}
+
+function matchOf(property: NoteProperty, question: StructureQuestion): Match | undefined {
+  const { key, values, spans, line, column = "" } = property;
+  const value = values.join(", ");
+  const naming = keyNaming(property, question);
+  if (!naming || asksForCount(key, naming, question) || lengthOf(spans) > MAX_QUOTED_CHARACTERS) return undefined;
+  if (value !== "" && !isOfKindAsked(key, value, question)) return undefined;
+
+  const ofColumn = wordsIn([[column]], question.substance);
+  const subject = question.substance.filter(
+    (word) => !naming.words.includes(word) && !ofColumn.includes(word) && !isCompanion(word, naming, key, value),
+  );
+  if (subject.length === 0 && !standsAlone(naming, question)) return undefined;
+  if (isReversed(key, naming, subject, question) || isDefinitionAsked(naming, subject, question)) return undefined;
+
+  const fit = subjectFit(property.scopes(), subject);
+  if (fit === 0 || (naming.fit === Fit.implied && fit < Fit.exactly && question.opening === "who is")) return undefined;
+
+  return {
+    form: "property",
+    text: `${key.text}: ${value}`,
+    spans: value === "" ? [] : spans,
+    namesSubject: subject.length > 0,
+    isVague: subject.length === 0 && naming.words.length === 1,
+    answer: value !== "" && value.length <= MAX_ANSWER_CHARACTERS ? value : null,
+    values,
+    headings: headingsOf(line),
+    subjectFit: fit,
+    labelFit: naming.fit + naming.words.length * Fit.exactly,
+  };
+}
+
+function keyNaming({ key, line }: NoteProperty, question: StructureQuestion): Naming | undefined {
+  // "Emergency phone" is not the phone, so a key is never named by a part of it.
+  const naming = namingOf(key, question.substance) ?? (question.timeUnit && namingOf(key, [question.timeUnit]));
+  const { opening } = question;
+
+  // A note's `date` is when it was written, and its `description` and `owner` are the note's own too.
+  const isOfTheNote =
+    opening === "what is" || opening === "who" || (line?.isFrontMatter && /^(?:date|time)$/i.test(key.text));
+  if (naming?.words[0] === question.timeUnit && isOfTheNote) return undefined;
+  if (naming) return naming.fit > Fit.partly ? naming : undefined;
+  return !isOfTheNote && isImplied(key, question) ? { fit: Fit.implied, words: [] } : undefined;
+}
+
+/** "What is the wifi password?" names no owner, and needs none. "My passport number" may not be the one that is written. */
+function standsAlone({ fit, words: [first, ...others] }: Naming, { words }: StructureQuestion): boolean {
+  if (fit < Fit.exactly || words.some(({ folded }) => /^(?:i|my|your|its?|this|that)$/.test(folded))) return false;
+  return others.length > 0 || /^(?:the|our)$/.test(words[first!.index - 1]?.folded ?? "");
+}
+
+/** "What is a page template?" is not about the `template` of a note called "Page". */
+function isDefinitionAsked(naming: Naming, subject: readonly AskedWord[], { words }: StructureQuestion): boolean {
+  const first = Math.min(...[...naming.words, ...subject].map(({ index }) => index));
+  return naming.fit !== Fit.implied && /^an?$/.test(words[first - 1]?.folded ?? "");
+}

@@ -1,0 +1,119 @@
+import { looksPlural, rootOf } from "../../text/inflections.ts";
+import { type AskedWord, isFiller, type StructureQuestion, type Token, tokensOf } from "./question.ts";
+import { isNumber, isYesOrNo, mayBe } from "./values.ts";
+import {
+  COMPANIONS,
+  DATE_LABELS,
+  IMPLIED,
+  PERSON_LABELS,
+  PLACE_LABELS,
+  PREPOSITIONS,
+  QUALIFIERS,
+} from "./vocabulary.ts";
+
+/** A column's name, or a property's key. */
+export interface Label {
+  text: string;
+  tokens: Token[];
+  /** The words that name it: "price" in "Price per night (£)", and "phone" in "Phone number". */
+  core: Token[];
+}
+
+/** How surely a question names something. Of two matches, the one with the higher fit is meant. */
+export const Fit = { partly: 1, implied: 2, reworded: 3, exactly: 4 } as const;
+
+export interface Naming {
+  fit: number;
+  /** The question's words that it accounts for. */
+  words: AskedWord[];
+}
+
+const IDENTIFIER_JOINT = /_|(?<=\p{Ll})(?=\p{Lu})/gu;
+
+export function readLabel(text: string): Label {
+  const spaced = text.replace(IDENTIFIER_JOINT, " ").replace(/\be-mail/i, "email");
+  const tokens = tokensOf(spaced);
+  const named = tokensOf(spaced.split(/ per | in |\(/i)[0]!);
+
+  const telling = named.filter((token) => !isFiller(token));
+  const core = telling.filter(({ root }) => !COMPANIONS.has(root));
+  return { text, tokens, core: [core, telling, tokens].find((some) => some.length > 0) ?? [] };
+}
+
+export const standsFor = (word: AskedWord, { root }: Token): boolean => word.root === root || word.meanings.has(root);
+
+/** How some of a question's words name a label, if they do. */
+export function namingOf({ tokens, core }: Label, words: readonly AskedWord[]): Naming | undefined {
+  const whole = words.find(({ folded }) => folded === tokens.map((token) => token.folded).join(""));
+  const naming = words.filter((word) => word === whole || tokens.some((token) => standsFor(word, token)));
+  if (naming.length === 0) return undefined;
+
+  const isWritten = (token: Token) => naming.some(({ root }) => root === token.root);
+  const isMeant = (token: Token) => naming.some((word) => standsFor(word, token));
+  if (whole || core.every(isWritten)) return { fit: Fit.exactly, words: naming };
+  if (core.some(isMeant) && core.every((token) => isMeant(token) || QUALIFIERS.has(token.root)))
+    return { fit: Fit.reworded, words: naming };
+  return isWritten(core.at(-1)!) ? { fit: Fit.partly, words: naming } : undefined;
+}
+
+/** Whether a label is what the question's opening asks for, as "Price" is for "how much". */
+export function isImplied({ core }: Label, { opening, timeUnit }: StructureQuestion): boolean {
+  const implied = timeUnit ? [timeUnit.root, "date", "when"] : (IMPLIED[opening] ?? []).map(rootOf);
+  return core.length > 0 && core.every(({ root }) => implied.includes(root));
+}
+
+/** Whether a word only goes with those that name a label, as "number" does with "phone". */
+export function isCompanion(word: AskedWord, naming: Naming, label: Label, value: string): boolean {
+  if (!COMPANIONS.has(word.root) || !naming.words.some(({ index }) => Math.abs(index - word.index) <= 3)) return false;
+  if (label.tokens.some((token) => COMPANIONS.has(token.root) && !label.core.includes(token))) return false;
+
+  if (word.folded === "address") return /@|\w\.\w/.test(value);
+  if (word.folded === "date") return mayBe("date", value);
+  return word.folded === "name" ? !isNumber(value) : word.folded === "value" || /\d/.test(value);
+}
+
+/** Whether a label and its value are of the kind that is asked for. "Who built it?" is not answered by "Built: 1978". */
+export function isOfKindAsked(label: Label, value: string, { wants, opening, timeUnit }: StructureQuestion): boolean {
+  if (opening === "whether") return isYesOrNo(value);
+  if (opening === "how to") return /^(?:how|fix|solution|remedy|workaround)/i.test(label.text);
+  if (!wants) return true;
+  if (timeUnit?.folded === "year" && !/\d{4}/.test(value)) return false;
+  if (timeUnit?.folded === "time" && !/\d[:.]\d\d|\d ?[ap]m|\d ?(?:h|min)|noon/i.test(value)) return false;
+  if (timeUnit && timeUnit.folded !== "year" && /^\d{4}$/.test(value)) return false;
+
+  const last = label.tokens.at(-1)!;
+  if (last.folded === "by") return wants === "person" ? mayBe(wants, value) : wants === "date" && /\d/.test(value);
+  if (PLACE_LABELS.has(last.root)) return wants === "place";
+  if (wants === "person" && /^(?:in|at|on)$/.test(last.folded)) return false;
+  if (wants === "number" && DATE_LABELS.has(last.root)) return opening === "how long" && isNumber(value);
+  return mayBe(wants, value);
+}
+
+/** "How many invoices" asks for a count of them, which a column called "Invoice" does not hold. */
+export function asksForCount(label: Label, naming: Naming, { opening }: StructureQuestion): boolean {
+  const holdsCounts = label.tokens.some(({ folded }) => looksPlural(folded) || /^(?:count|qty|quantity)$/.test(folded));
+  return opening === "how many" && naming.fit !== Fit.implied && !holdsCounts;
+}
+
+/**
+ * Whether the question has the relation the other way round. Ann's "Reports to" does not say who reports to Ann, and her
+ * "Manager" does not say whom she manages. `subject` is the words that name her.
+ */
+export function isReversed(
+  label: Label,
+  naming: Naming,
+  subject: readonly AskedWord[],
+  question: StructureQuestion,
+): boolean {
+  if (subject.length === 0 || naming.words.length === 0) return false;
+
+  const first = Math.min(...subject.map(({ index }) => index));
+  const before = question.words.slice(0, first).findLast(({ folded }) => !/^(?:the|an?|my|our)$/.test(folded));
+  const ending = label.tokens.at(-1)!.folded;
+  const followsLabel = naming.words.some(({ index }) => index === (before?.index ?? 0) - 1);
+  if (before?.folded === "by" || (followsLabel && before?.folded === ending && PREPOSITIONS.has(ending))) return true;
+
+  const namesTheDoer = ending === "by" || /[eo]r$/.test(ending) || PERSON_LABELS.has(rootOf(ending));
+  const isVerb = naming.words.every(({ folded, index }) => index > first && folded !== ending);
+  return namesTheDoer && isVerb && /^(?:do|does|did|has)$/.test(before?.folded ?? "");
+}

@@ -1,0 +1,108 @@
+import { rootOf } from "../../text/inflections.ts";
+import { isCapitalised, type Word, wordsOf } from "../../text/words.ts";
+import type { Kind } from "./values.ts";
+import { FILLERS, IMPLIED, MEANINGS, PRONOUNS } from "./vocabulary.ts";
+
+/** A word, where `1,200` and `10:30` are one word each. */
+export interface Token extends Word {
+  root: string;
+}
+
+export interface AskedWord extends Token {
+  /** Its place among the question's words. */
+  index: number;
+  /** The roots of the other words that it may stand for. */
+  meanings: ReadonlySet<string>;
+}
+
+/** A question as the words that a table, a list or a property must account for. */
+export interface StructureQuestion {
+  words: AskedWord[];
+  /** Those that say what is asked about. */
+  substance: AskedWord[];
+  /** How it asks: "who", "how much", "what is", "how to", "whether", or "" for bare words. */
+  opening: string;
+  wants: Kind | undefined;
+  /** "Year" in "what year". It need not name a column, but the answer must be of that form. */
+  timeUnit: AskedWord | undefined;
+}
+
+/** A longer question says more than a row or a key can account for. */
+const MAX_WORDS = 24;
+
+const REQUEST =
+  /^(?:(?:please|can you|could you) ){0,2}(?:(?:tell|show|give|remind) me(?: about)? |show |list (?!of))/i;
+const AUXILIARY = /^(?:is|are|was|were|do|does|did|can|has|have)$/;
+const TIME_UNIT = /^(?:year|month|day|date|time)$/;
+const WANTS: Record<string, Kind> = { who: "person", "who is": "person", when: "date", where: "place" };
+
+/** "Plan A", "IT" and "May" are not the small words that they spell. */
+const SPELLS_A_NAME = /^(?:A|[A-Z]{2,3}|Will)(?:['’]s)?$/;
+
+export function tokensOf(text: string): Token[] {
+  const tokens: Word[] = [];
+
+  for (const word of wordsOf(text)) {
+    const last = tokens.at(-1);
+    const joint = last && text.slice(last.end, word.start);
+
+    if (last && /^[.:,]$/.test(joint!) && /\d$/.test(last.text) && /^\d/.test(word.text)) {
+      const folded = last.folded + (joint === "," ? "" : joint) + word.folded;
+      Object.assign(last, { end: word.end, text: text.slice(last.start, word.end), folded });
+    } else {
+      tokens.push(word);
+    }
+  }
+  return tokens.map((token) => ({
+    ...token,
+    root: /[\d+#.]/.test(token.folded) ? token.folded : rootOf(token.folded),
+  }));
+}
+
+export const isFiller = ({ folded }: Token): boolean => FILLERS.has(folded);
+export const isPossessive = ({ text }: Token): boolean => /['’]s$/.test(text);
+
+/** Nothing, where no table, list or property could settle it: it asks why, or about "him". */
+export function readStructureQuestion(text: string): StructureQuestion | undefined {
+  const request = REQUEST.exec(text.trim())?.[0] ?? "";
+  const words = tokensOf(text.trim().slice(request.length)).map((token, index) => {
+    const meanings = new Set((MEANINGS.get(token.root) ?? []).map(rootOf));
+    return { ...token, index, meanings };
+  });
+  if (words.length > MAX_WORDS || words.some(({ folded }) => folded === "why" || PRONOUNS.has(folded)))
+    return undefined;
+
+  const asking = words.find(({ folded }) => /^(?:what|which|who|whom|whose|when|where|how)$/.test(folded));
+  const next = asking && words[asking.index + 1];
+  const timeUnit = /^wh(?:at|ich)$/.test(asking?.folded ?? "") && TIME_UNIT.test(next?.folded ?? "") ? next : undefined;
+  const opening = timeUnit ? "when" : openingOf(words, asking, request);
+
+  const isMeasure = opening.startsWith("how ") && opening !== "how to";
+  const substance = words.filter(
+    (word) =>
+      (!isFiller(word) || (word.index > 0 && SPELLS_A_NAME.test(word.text))) &&
+      word !== timeUnit &&
+      !(isMeasure && (word === next || (opening === "how long" && word.root === "take"))),
+  );
+  if (substance.length === 0) return undefined;
+
+  const wants = isMeasure && opening !== "how often" ? "number" : WANTS[opening];
+  return { words, substance, opening, wants, timeUnit };
+}
+
+function openingOf(words: readonly AskedWord[], asking: AskedWord | undefined, request: string): string {
+  if (AUXILIARY.test(words[0]?.folded ?? "")) return "whether";
+  if (!asking) return /list/i.test(request) ? "list" : /about/i.test(request) ? "what is" : "";
+
+  const rest = words.slice(asking.index + 1);
+  const next = rest[0]?.folded ?? "";
+  if (asking.folded === "how") return IMPLIED[`how ${next}`] ? `how ${next}` : "how to";
+  if (/^wh(?:at|ich)$/.test(asking.folded))
+    return /^(?:is|does)$/.test(next) || isPossessive(asking) ? "what is" : "what";
+  if (!asking.folded.startsWith("who")) return asking.folded;
+
+  // "Who is Ann?" asks what she is, and "who is the plumber?" for a name.
+  const named = isPossessive(asking) ? rest : /^(?:is|was)$/.test(next) ? rest.slice(1) : [];
+  const isOfAName = named.length > 0 && (named.every(isCapitalised) || !named.some(isFiller));
+  return isOfAName ? "who is" : "who";
+}
