@@ -1,6 +1,7 @@
 import type { FactLead } from "../domain/graph/graph.ts";
 import type { StoredUnit, ViewReader } from "../store/view-reader.ts";
 import type { Analyzer } from "../text/analyzer.ts";
+import { findCopies } from "./copies.ts";
 import { Keywords } from "./keywords.ts";
 import { Meaning, type QueryVector } from "./meaning.ts";
 import { Passages } from "./passages.ts";
@@ -19,7 +20,32 @@ export interface Inquiry {
   factLeads?: (reader: ViewReader, units: readonly StoredUnit[]) => Promise<Map<number, FactLead[]>>;
 }
 
+/** How many of the best units, by words and by meaning, are looked over for copies. */
+const COPY_DEPTH = 50;
+
+/** Each round makes room for more units, among which there may be more copies. */
+const MAX_COPY_ROUNDS = 4;
+
+/** Its reader lacks the copies among the best matches, so that they take no places and change no statistics. */
 export async function openInquiry(
+  text: string,
+  reader: ViewReader,
+  analyzer: Analyzer,
+  vector: QueryVector | undefined,
+  count: number,
+): Promise<Inquiry> {
+  let inquiry = await compare(text, reader, analyzer, vector, count);
+
+  for (let round = 0; round < MAX_COPY_ROUNDS; round++) {
+    const nearest = inquiry.meaning?.nearest.slice(0, COPY_DEPTH).map(({ unit }) => unit) ?? [];
+    const copies = await findCopies(inquiry.reader, [...inquiry.keywords.best(COPY_DEPTH), ...nearest]);
+    if (copies.length === 0) break;
+    inquiry = await compare(text, inquiry.reader.without(copies), analyzer, vector, count);
+  }
+  return inquiry;
+}
+
+async function compare(
   text: string,
   reader: ViewReader,
   analyzer: Analyzer,

@@ -2,11 +2,12 @@ import type { Holders } from "../store/holders.ts";
 import { Key } from "../store/index/keys.ts";
 import type { ViewReader } from "../store/view-reader.ts";
 import type { Analyzer } from "../text/analyzer.ts";
+import { loadEnglishWords, regionalSpellings } from "../text/english-words.ts";
 import { capitalisedMentions, longestOnly } from "../text/names.ts";
 import { isTechnicalTerm } from "../text/technical-terms.ts";
-import { nearSpellings } from "../text/typos.ts";
 import { isCapitalised, type Word, wordsOf } from "../text/words.ts";
 import { possibleNames, type Run } from "./known-names.ts";
+import { correctSpelling, inCaseOf } from "./spelling.ts";
 
 export interface Term {
   term: string;
@@ -27,7 +28,11 @@ export interface Anchor extends Run {
 }
 
 export interface Question {
+  /** As it was asked. */
   text: string;
+  /** With its typos corrected: what a model should read. */
+  corrected: string;
+  /** Spelled as the documents spell them. Their spans, and those of `anchors`, are in `text`. */
   words: Word[];
   terms: Term[];
   /** Each term's place in `terms`. */
@@ -35,12 +40,11 @@ export interface Question {
   anchors: Anchor[];
   /** Its names of several words, and the units that write each whole. */
   phrases: { holders: Holders; share: number }[];
-  /** Words that no readable unit holds, and what they were taken to mean. */
+  /** Its typos, and what they were taken to mean. */
   corrections: Record<string, string>;
 }
 
 const MOST_TERMS = 64;
-const MOST_CORRECTIONS = 6;
 
 /** A name written in lower case, in a question that does use capitals, is probably just words. */
 const LOWER_CASE_DISCOUNT = 0.4;
@@ -50,7 +54,8 @@ const PART_DISCOUNT = 0.2;
 
 /** Weighs a question's words and names by what the caller may read. */
 export async function readQuestion(text: string, reader: ViewReader, analyzer: Analyzer): Promise<Question> {
-  const { words, corrections, found, runs } = await lookUp(text, reader, analyzer);
+  const { corrected, corrections } = await correctSpelling(text, reader, analyzer);
+  const { words, found, runs } = await lookUp(text, corrections, reader, analyzer);
   const size = reader.view.size;
 
   const capitalised = new Set(analyzer.terms(words.slice(1).filter(isCapitalised)));
@@ -92,7 +97,7 @@ export async function readQuestion(text: string, reader: ViewReader, analyzer: A
     share: analyzer.terms(name).reduce((sum, term) => sum + (terms[places.get(term) ?? -1]?.share ?? 0), 0),
   }));
 
-  return { text, words, terms, places, anchors, phrases, corrections };
+  return { text, corrected, words, terms, places, anchors, phrases, corrections };
 }
 
 /** "Will it rain?" opens with a verb, where "Will" alone, or "will" alone, can only be a search for the name. */
@@ -126,7 +131,7 @@ function phrasesOf(text: string, words: readonly Word[], analyzer: Analyzer): st
   return [...new Set(names.filter((name) => name.includes(" ")))].slice(0, MOST_TERMS);
 }
 
-async function lookUp(text: string, reader: ViewReader, analyzer: Analyzer) {
+async function lookUp(text: string, corrections: Record<string, string>, reader: ViewReader, analyzer: Analyzer) {
   const read = async (words: Word[]) => {
     const runs = possibleNames(words, reader.catalog.names, analyzer);
     const keys = [
@@ -137,29 +142,30 @@ async function lookUp(text: string, reader: ViewReader, analyzer: Analyzer) {
     return { words, runs, found: await reader.holders(keys) };
   };
 
-  const asWritten = await read(wordsAsked(text));
-  const isUnknown = (word: Word) => asWritten.found.get(Key.term(analyzer.termsOfWord(word)[0] ?? ""))?.readable === 0;
-  const corrections = await correct(asWritten.words.filter(isUnknown).slice(0, MOST_CORRECTIONS), reader, analyzer);
-  if (corrections.size === 0) return { ...asWritten, corrections: {} };
-
-  const respelled = asWritten.words.map((word) => {
-    const folded = corrections.get(word.folded);
-    if (!folded) return word;
-    return { ...word, folded, text: isCapitalised(word) ? folded[0]!.toUpperCase() + folded.slice(1) : folded };
-  });
-  return { ...(await read(respelled)), corrections: Object.fromEntries(corrections) };
+  const asWritten = await read(respell(wordsAsked(text), new Map(Object.entries(corrections))));
+  const isUnheld = (word: Word) => asWritten.found.get(Key.term(analyzer.termsOfWord(word)[0] ?? ""))?.readable === 0;
+  const spellings = await heldSpellings(asWritten.words.filter(isUnheld), reader, analyzer);
+  return spellings.size === 0 ? asWritten : read(respell(asWritten.words, spellings));
 }
 
-/** For each word, the spelling one slip away that the most readable units hold. */
-async function correct(unknown: readonly Word[], reader: ViewReader, analyzer: Analyzer): Promise<Map<string, string>> {
-  const options = unknown.flatMap(({ folded }) =>
-    nearSpellings(folded).map((spelling) => ({ folded, spelling, key: Key.term(analyzer.stem(spelling)) })),
-  );
-  const found = await reader.holders(options.map((option) => option.key));
-  const countOf = (option: { key: string }) => found.get(option.key)!.readable;
+function respell(words: readonly Word[], spellings: ReadonlyMap<string, string>): Word[] {
+  return words.map((word) => {
+    const folded = spellings.get(word.folded);
+    return folded ? { ...word, folded, text: inCaseOf(word, folded) } : word;
+  });
+}
 
-  // A stemmer also makes known stems of nonsense, by taking "ing" or "ly" off it, so the longest stem wins a tie.
-  const held = options.filter((option) => countOf(option) > 0 && option.key.length - 2 >= option.spelling.length / 2);
-  held.sort((left, right) => countOf(right) - countOf(left) || right.key.length - left.key.length);
-  return new Map(held.reverse().map((option) => [option.folded, option.spelling]));
+/** For each word that the documents spell the other way, British or American: that spelling. */
+async function heldSpellings(
+  unheld: readonly Word[],
+  reader: ViewReader,
+  analyzer: Analyzer,
+): Promise<Map<string, string>> {
+  const pairs = unheld.flatMap(({ folded }) => regionalSpellings(folded).map((other) => [folded, other] as const));
+  if (pairs.length === 0 || analyzer.language.name !== "english") return new Map();
+
+  const keyOf = (spelling: string) => Key.term(analyzer.stem(spelling));
+  const found = await reader.holders(pairs.map(([, other]) => keyOf(other)));
+  const isListed = await loadEnglishWords();
+  return new Map(pairs.filter(([, other]) => isListed(other) && found.get(keyOf(other))!.readable > 0));
 }

@@ -16,7 +16,7 @@ export type Mode = (typeof MODES)[number];
 
 export const FUSING_MODES: readonly string[] = ["hybrid", "pagerank"] satisfies Mode[];
 
-interface Ranking {
+export interface Ranking {
   /** Best first. */
   units: Ranked[];
   chains: Chain[];

@@ -9,13 +9,16 @@ import type { Store } from "../store/store.ts";
 import { analyzerFor } from "../text/analyzer.ts";
 import { storable } from "../text/decode.ts";
 import type { Chain } from "./chains/chain.ts";
+import { exactTermsFirst } from "./exact-terms.ts";
 import type { Blend } from "./hybrid.ts";
-import { type Inquiry, openInquiry } from "./inquiry.ts";
+import type { Inquiry } from "./inquiry.ts";
 import { neighboursFor, type QueryVector } from "./meaning.ts";
 import type { Passage, Passages } from "./passages.ts";
 import type { Question } from "./question.ts";
-import { type Mode, rank, weightsFor } from "./rank.ts";
+import { type Mode, weightsFor } from "./rank.ts";
+import { rankOriginals } from "./rank-originals.ts";
 import type { Ranked } from "./ranked.ts";
+import { correctSpelling } from "./spelling.ts";
 import type { RankingWeights } from "./weights/weights.ts";
 
 export const LONGEST_QUESTION = 10_000;
@@ -78,9 +81,7 @@ export async function retrieve(request: RetrievalRequest, context: RetrievalCont
 
   return context.store.view(request.view, async (reader) => {
     context.signal?.throwIfAborted();
-    const analyzer = await analyzerFor(reader.state.language);
-    const inquiry = { ...(await openInquiry(text, reader, analyzer, query, count)), factLeads: context.factLeads };
-    const ranking = await rank(inquiry, request.mode, count, request.blend);
+    const { inquiry, ranking } = await rankOriginals({ ...request, text, count }, query, reader, context.factLeads);
     const { question, passages, meaning, keywords } = inquiry;
 
     const ranked = ranking.units.filter((each, index) => index < count || each.features);
@@ -88,7 +89,8 @@ export async function retrieve(request: RetrievalRequest, context: RetrievalCont
     const chains = [...new Set([...ranking.chains.slice(0, KEPT_CHAINS), ...pairs])];
     await passages.load([...ranked.map((each) => each.unit), ...chains.flatMap((chain) => chain.units)]);
 
-    const hits = distinct(ranked.map((each) => ({ ...each, passage: passages.get(each.unit) })));
+    const loaded = distinct(ranked.map((each) => ({ ...each, passage: passages.get(each.unit) })));
+    const hits = exactTermsFirst(loaded, question);
     if (request.mode !== "keyword") await noteMissingVectors(inquiry, hits, models, context);
 
     return {
@@ -128,7 +130,10 @@ async function prepare(
   const models = await context.models.ready([...roles], context);
   if (!models.embedder || !dimension) return { models };
 
-  const vectors = await context.models.embed([request.text], { role: "query", signal: context.signal }, dimension);
+  const { corrected } = await context.store.view(request.view, async (reader) =>
+    correctSpelling(request.text, reader, await analyzerFor(reader.state.language)),
+  );
+  const vectors = await context.models.embed([corrected], { role: "query", signal: context.signal }, dimension);
   if (!vectors) return { models: { ...models, embedder: undefined, isShort: true } };
   return { models, vector: { model: models.embedder.model, vector: quantiseDirection(vectors[0]!) } };
 }

@@ -71,11 +71,22 @@ export class ViewReader {
     this.#indexOf = indexOf;
   }
 
+  /** For ranking: a reader to which these units are absent. The graph is read through shelves, and still has them. */
+  without(units: readonly number[]): ViewReader {
+    return new ViewReader(this.sql, this, this.view.without(units, this.catalog), this.#indexOf);
+  }
+
   /** Has an entry for every key, held or not. */
   async holders(keys: readonly string[]): Promise<Map<string, Holders>> {
     const lookup = new HolderLookup(this);
     await lookup.load(keys);
     return new Map(keys.map((key) => [key, lookup.get(key)]));
+  }
+
+  /** Far less work than `units`. */
+  texts(ids: readonly number[]): Promise<{ id: number; text: string }[]> {
+    const wanted = [...new Set(ids)].filter((id) => this.view.includes(id));
+    return this.sql.all("select id, text from units where id in ?", wanted);
   }
 
   async units(ids: readonly number[]): Promise<StoredUnit[]> {

@@ -88,6 +88,20 @@ export class View {
     return this.isOwners && !isByDocument && isInScope(emptyShelfOf(source), this.request);
   }
 
+  /** A view in which these units, which are in scope, are absent too. Its shelves do not show that. */
+  without(units: readonly number[], catalog: Catalog): View {
+    const standing = this.standing.slice();
+    for (const unit of units) standing[unit] = 0;
+
+    const size = this.size - units.length;
+    const totalLength = units.reduce(
+      (sum, unit) => sum - catalog.length(unit),
+      Math.round(this.averageLength * this.size),
+    );
+    const sizes = { size, sizeInScope: this.sizeInScope - units.length, averageLength: totalLength / size || 1 };
+    return Object.assign(Object.create(View.prototype), this, { standing, isWhole: false, ...sizes });
+  }
+
   includes(unit: number): boolean {
     return this.standing[unit] === IN_SCOPE;
   }

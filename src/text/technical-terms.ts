@@ -38,3 +38,13 @@ export function broaderTerms(word: { text: string; folded: string }): string[] {
   const major = /^v/i.test(word.text) ? [`v${groups[0]}`] : [];
   return [...prefixes, ...major, ...groups.slice(1).filter((group) => YEAR.test(group))];
 }
+
+/** Whether two terms differ, and are easily taken for each other: `c` and `c++`, or `2.4.10` and `2.10.4`. */
+export function areLookalikes(one: string, other: string): boolean {
+  if (one === other || !(isTechnicalTerm(one) || isTechnicalTerm(other))) return false;
+  if (!DOTTED_NUMBER.test(one) || !DOTTED_NUMBER.test(other))
+    return one.replace(/[+#]/g, "") === other.replace(/[+#]/g, "");
+
+  const [ours, theirs] = [one.split("."), other.split(".")];
+  return ours[0] === theirs[0] || ours.sort().join() === theirs.sort().join();
+}
