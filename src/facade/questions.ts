@@ -8,6 +8,7 @@ import { asksForThemes } from "../answer/shapes/themes.ts";
 import { checkQuestion } from "../retrieve/retrieve.ts";
 import { type SearchResult, search as searchPassages } from "../retrieve/search.ts";
 import { searchWith } from "../settings/search-settings.ts";
+import { localDayOf } from "../text/periods.ts";
 import { filePath, MOST_RESULTS, wholeNumber } from "./arguments.ts";
 import { requestOf } from "./ask-request.ts";
 import type { Caller } from "./caller.ts";
@@ -45,10 +46,13 @@ export async function search(caller: Caller, query: string, options: SearchOptio
       explain: options.explain ?? false,
     };
 
-    const { result: stored, isHit } = await connection.cached(["search", request], context, async (watched) =>
-      request.mode === "image"
-        ? (await import("../retrieve/images.ts")).searchImages(request, watched)
-        : searchPassages({ ...request, mode: request.mode }, watched),
+    const { result: stored, isHit } = await connection.cached(
+      ["search", request, localDayOf(new Date())],
+      context,
+      async (watched) =>
+        request.mode === "image"
+          ? (await import("../retrieve/images.ts")).searchImages(request, watched)
+          : searchPassages({ ...request, mode: request.mode }, watched),
     );
     const live = isForImages ? undefined : await LiveSources.in(request.view, connection, context);
     const result = live ? await live.search(query, stored, request.count) : stored;
@@ -192,7 +196,7 @@ export function context(caller: Caller, question: string, options: ContextOption
     ];
     const { brief } = await import("../answer/brief.ts");
     const { result } = await connection.cached(["context", request, budget], given, (watched) =>
-      brief(request, budget, watched),
+      brief(request, budget, { ...watched, today: request.today }),
     );
     caller.recordFinds("context", question, result.citations);
     return result;

@@ -72,6 +72,11 @@ export class Meaning {
     return meaning;
   }
 
+  /** The same question, for a search of another view. */
+  get asked(): QueryVector {
+    return { model: this.#model, vector: this.query };
+  }
+
   /** Must come before any other question about these units. */
   async load(units: Iterable<number>): Promise<void> {
     const missing = [...new Set(units)].filter((unit) => !this.#known.has(unit));

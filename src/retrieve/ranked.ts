@@ -6,6 +6,8 @@ export interface Ranked {
   /** In chain mode: the fitted log odds behind the score, and what they were computed from. */
   logit?: number;
   features?: Record<string, number>;
+  /** The log odds that its note's date adds, where the question names a time. `score` has them, and `logit` does not. */
+  dateGain?: number;
 }
 
 export function bestFirst({ reader }: Inquiry): (left: Ranked, right: Ranked) => number {

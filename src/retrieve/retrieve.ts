@@ -8,6 +8,7 @@ import { dimensionOf } from "../store/repositories/vectors.ts";
 import type { Store } from "../store/store.ts";
 import { analyzerFor } from "../text/analyzer.ts";
 import { storable } from "../text/decode.ts";
+import { rankByDate } from "./by-date.ts";
 import type { Chain } from "./chains/chain.ts";
 import { exactTermsFirst } from "./exact-terms.ts";
 import type { Blend } from "./hybrid.ts";
@@ -34,6 +35,8 @@ export interface RetrievalContext extends CallOptions {
   onUnembedded?: () => void;
   factLeads?: Inquiry["factLeads"];
   imageEmbedder?: ImageEmbedder;
+  /** The day from which "yesterday" is counted. The default is today, where the program runs. */
+  today?: string;
 }
 
 export interface Hit extends Ranked {
@@ -81,7 +84,13 @@ export async function retrieve(request: RetrievalRequest, context: RetrievalCont
 
   return context.store.view(request.view, async (reader) => {
     context.signal?.throwIfAborted();
-    const { inquiry, ranking } = await rankOriginals({ ...request, text, count }, query, reader, context.factLeads);
+    const { inquiry, ranking: undated } = await rankOriginals(
+      { ...request, text, count },
+      query,
+      reader,
+      context.factLeads,
+    );
+    const ranking = request.mode === "chain" ? await rankByDate(undated, inquiry, count, context.today) : undated;
     const { question, passages, meaning, keywords } = inquiry;
 
     const ranked = ranking.units.filter((each, index) => index < count || each.features);

@@ -68,21 +68,14 @@ export class Store {
         return index;
       };
 
-      const readerOf = async (wanted: ViewRequest): Promise<ViewReader> => {
-        const label = JSON.stringify(wanted);
-        const view = snapshot.views.get(label) ?? (await newView(wanted));
-        if (snapshot.views.size >= MOST_REMEMBERED_VIEWS) snapshot.views.delete(snapshot.views.keys().next().value!);
-        snapshot.views.set(label, view);
-        return new ViewReader(sql, snapshot, view, indexOf);
-      };
+      const { days, ...anyDay } = request;
+      const label = JSON.stringify(anyDay);
+      const view = snapshot.views.get(label) ?? new View(anyDay, snapshot.directory, snapshot.catalog);
+      if (snapshot.views.size >= MOST_REMEMBERED_VIEWS) snapshot.views.delete(snapshot.views.keys().next().value!);
+      snapshot.views.set(label, view);
 
-      const newView = async (wanted: ViewRequest): Promise<View> => {
-        const { days, ...anyDay } = wanted;
-        const dated = days && new Set((await StatedDays.in(await readerOf(anyDay))).within(days));
-        return new View(wanted, snapshot.directory, snapshot.catalog, dated);
-      };
-
-      return work(await readerOf(request));
+      const reader = new ViewReader(sql, snapshot, view, indexOf);
+      return work(days ? reader.only((await StatedDays.in(reader)).within(days)) : reader);
     };
     return this.#replica ? this.#replica.read(this.database, read) : this.database.read(read);
   }

@@ -76,6 +76,11 @@ export class ViewReader {
     return new ViewReader(this.sql, this, this.view.without(units, this.catalog), this.#indexOf);
   }
 
+  /** The same read, with only these units in scope. */
+  only(units: readonly number[]): ViewReader {
+    return new ViewReader(this.sql, this, this.view.only(units), this.#indexOf);
+  }
+
   /** Has an entry for every key, held or not. */
   async holders(keys: readonly string[]): Promise<Map<string, Holders>> {
     const lookup = new HolderLookup(this);

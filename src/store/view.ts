@@ -29,8 +29,7 @@ export class View {
   /** Whether every unit of the store is in scope. */
   readonly isWhole: boolean;
 
-  /** `dated` are the units within the request's `days`, if it has any. */
-  constructor(request: ViewRequest, directory: Directory, catalog: Catalog, dated?: ReadonlySet<number>) {
+  constructor(request: ViewRequest, directory: Directory, catalog: Catalog) {
     this.request = request;
 
     const readable = readableShelves(request, directory, directory.shelves);
@@ -38,10 +37,7 @@ export class View {
     this.shelves = readable.filter((shelf) => isInScope(shelf, request));
     this.live = liveSources(request, directory);
     this.isWhole =
-      this.shelves.length === directory.shelves.length &&
-      request.from === undefined &&
-      request.to === undefined &&
-      !dated;
+      this.shelves.length === directory.shelves.length && request.from === undefined && request.to === undefined;
 
     const byShelf = new Uint8Array(directory.shelves.reduce((most, shelf) => Math.max(most, shelf.id), 0) + 1);
     for (const shelf of readable) byShelf[shelf.id] = READABLE;
@@ -56,10 +52,8 @@ export class View {
         const standing = byShelf[block.shelf[slot]!];
         if (!standing) continue;
 
-        const unit = number * UNITS_A_BLOCK + slot;
-        const isInPeriod = block.date[slot]! >= from && block.date[slot]! <= to && (!dated || dated.has(unit));
-        const inScope = standing === IN_SCOPE && isInPeriod;
-        this.standing[unit] = inScope ? IN_SCOPE : READABLE;
+        const inScope = standing === IN_SCOPE && block.date[slot]! >= from && block.date[slot]! <= to;
+        this.standing[number * UNITS_A_BLOCK + slot] = inScope ? IN_SCOPE : READABLE;
         this.size++;
         if (inScope) this.sizeInScope++;
         totalLength += block.length[slot]!;
@@ -100,6 +94,13 @@ export class View {
     );
     const sizes = { size, sizeInScope: this.sizeInScope - units.length, averageLength: totalLength / size || 1 };
     return Object.assign(Object.create(View.prototype), this, { standing, isWhole: false, ...sizes });
+  }
+
+  /** A view in which only these units, which are in scope, still are. Its shelves do not show that. */
+  only(units: readonly number[]): View {
+    const standing = this.standing.map((each) => (each ? READABLE : 0));
+    for (const unit of units) standing[unit] = IN_SCOPE;
+    return Object.assign(Object.create(View.prototype), this, { standing, isWhole: false, sizeInScope: units.length });
   }
 
   includes(unit: number): boolean {

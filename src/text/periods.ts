@@ -88,6 +88,15 @@ export function isDateLike(text: string): boolean {
   return DATE_LIKE.test(text);
 }
 
+export const shiftDay = (day: string, count: number): string => dayOf(Date.parse(day) + count * 86_400_000);
+
+/** How many days there are in a period. An open one has no end of them. */
+export const lengthOf = ({ from, to }: Days): number =>
+  from && to ? (Date.parse(to) - Date.parse(from)) / 86_400_000 + 1 : Number.POSITIVE_INFINITY;
+
+/** By the calendar where the program runs, as the person asking has it. */
+export const localDayOf = (date: Date): string => dayOf(date.getTime() - date.getTimezoneOffset() * 60_000);
+
 export function dayOf(time: number): string {
   return new Date(time).toISOString().slice(0, 10);
 }

@@ -17,7 +17,7 @@ const FULL_DATE = new RegExp(
   ].join("|")})(?!\d)`,
   "iu",
 );
-const YEARLESS = new RegExp(String.raw`^(?:(?:${WEEKDAYS.join("|")}),? )?(${DAY_AND_MONTH})(?=$|:| [-–—(])`, "i");
+const YEARLESS = new RegExp(`^(?:(?:${WEEKDAYS.join("|")}),? )?(${DAY_AND_MONTH})(?=$|:| [-–—(])`, "i");
 const FOLDERS = /(?:^|\/)((?:19|20)\d\d)[/-](\d\d)(?:[ _-]\p{L}{3,9})?[/-](\d\d)(?![\p{L}\p{N}])/u;
 
 /** After these words a date is what the label is about, and not when it was written. */
