@@ -4,10 +4,13 @@ import { withDisputes } from "./disputed.ts";
 import { flagModelText } from "./model-text.ts";
 import { QuestionState, type Resolver } from "./question-state.ts";
 import { fromGraph } from "./resolvers/graph.ts";
+import { fromLatestNote } from "./resolvers/latest.ts";
+import { fromNotesOfThoseDays } from "./resolvers/on-those-days.ts";
 import { fromPassages, refusal } from "./resolvers/passages.ts";
 import { fromRecentNotes } from "./resolvers/recent.ts";
 import { fromCommits, fromNumberedSection, fromSymbol } from "./resolvers/source-form.ts";
 import { fromNamedList, fromStructure } from "./resolvers/structure.ts";
+import { fromDayOfEvent } from "./resolvers/when-it-happened.ts";
 import { withVerifiedQuotes } from "./verify.ts";
 
 /** The steps that belong to features outside the core. One that is not given is passed over. */
@@ -30,6 +33,9 @@ function resolversWith({ sparql, themes }: FeatureResolvers): (Resolver | undefi
     fromNamedList, // "packing list", which would else be summarised
     fromGraph, // counts, lists, paths and summaries
     fromStructure, // a table's cell, a whole list, a property
+    fromDayOfEvent, // "When did I plant the garlic?"
+    fromLatestNote, // "What is the latest on the roof?"
+    fromNotesOfThoseDays, // "Who did I have lunch with yesterday?"
     fromPassages, // sentences that are confirmed to answer
   ];
 }
@@ -44,7 +50,7 @@ export async function ask(
   const [{ view }, { store }] = [request, context];
 
   const resolve = async (each: AskRequest): Promise<Finding> => {
-    const state = new QuestionState(each, context, resolve);
+    const state = new QuestionState(each, { ...context, today: each.today }, resolve);
     for (const resolver of resolversWith(each === asked ? features : {})) {
       const finding = await resolver?.(state);
       if (finding) return state.described(finding);

@@ -8,6 +8,7 @@ import { notWorkedOut } from "../plan-and-execute.ts";
 import type { QuestionState } from "../question-state.ts";
 import { guarded, identifiersIn, missingFrom } from "../shapes/guards.ts";
 import { answerFromPassages, findPassages } from "../shapes/unit.ts";
+import { inTime } from "../time/in-time.ts";
 
 /** With more unknown phrases than this, a question was never about the graph. */
 const MAX_GAPS = 2;
@@ -15,7 +16,7 @@ const MAX_GAPS = 2;
 /** The sentences that are confirmed to answer. Where there are none, its leads are kept for the refusal. */
 export async function fromPassages(state: QuestionState): Promise<Finding | undefined> {
   const { routing } = await state.routed();
-  const read = await readPassages(state);
+  const read = await inTime(await readPassages(state), state);
 
   // An LLM would count the few records that it is shown, or read a fact into a passage where the graph has none.
   const isOfRecords = !routing.isOfNotes && (routing.plan || (routing.wanted && read.status !== "answered"));

@@ -1,28 +1,46 @@
+import { daysAsked } from "../../retrieve/days-asked.ts";
+import { StatedDays } from "../../store/stated-days.ts";
+import { timeAsked } from "../../text/time-asked.ts";
 import type { Finding } from "../answer.ts";
+import { inProse } from "../in-prose.ts";
 import type { QuestionState } from "../question-state.ts";
-import { describeDays, recentQuestion, within } from "../shapes/recent.ts";
-import { summariseLatest } from "../shapes/synthesis.ts";
+import { accountOf } from "../time/account.ts";
+import { accountQuestion, withExactTimes } from "../time/account-question.ts";
+import { describeDays } from "../time/wording.ts";
 
-/** What was learnt within some days is a summary of the documents that are dated within them. */
-export async function fromRecentNotes({ request, context, askInstead }: QuestionState): Promise<Finding | undefined> {
-  const recent =
-    (request.shape ?? "synthesis") === "synthesis" ? recentQuestion(request.text, request.today) : undefined;
-  const hasCommits = () =>
-    context.store.view(request.view, async ({ view }) => view.shelves.some(({ kind }) => kind === "commit"));
-  if (!recent || (recent.verb === "changed" && (await hasCommits()))) return undefined;
+const UNDATED = "None of these documents states its date. To go by when the files were modified, use --since.";
 
-  const view = within(request.view, recent.days);
-  const finding = recent.subject
-    ? await askInstead({ ...request, view, text: `Summarise ${recent.subject}`, shape: "synthesis" })
-    : await context.store.view(view, summariseLatest);
+/** What was done, learnt or decided within some days is an account of the notes that are dated within them. */
+export async function fromRecentNotes(state: QuestionState): Promise<Finding | undefined> {
+  const { request, context } = state;
+  const asked =
+    (request.shape ?? "synthesis") === "synthesis" ? timeAsked(withExactTimes(request.text), request.today) : undefined;
+  const question = (asked?.period ?? asked?.meeting) && accountQuestion(asked);
+  if (!asked || !question) return undefined;
 
-  // A later note may tell what happened in 2019.
-  if (finding.status === "refused" && recent.verb === "happened" && /\d{4}/.test(request.text)) return undefined;
+  const found = await context.store.view(request.view, async (reader) => {
+    const isOfCode = question.of === "changes" && reader.view.shelves.some(({ kind }) => kind === "commit");
+    const days = isOfCode ? undefined : await daysAsked(asked, request.today, reader);
+    if (!days) return undefined;
 
-  const dated = `dated ${describeDays(recent.days)}`;
-  const notes =
-    finding.status === "refused"
-      ? [`No document ${dated} speaks of that.`]
-      : [`This is from the documents ${dated}.`, ...(finding.notes ?? [])];
-  return { ...finding, notes, telemetry: { ...finding.telemetry, unitsInScope: undefined } };
+    const stated = await StatedDays.in(reader);
+    const account = await accountOf({ ...question, days }, reader);
+    return { days, account, hasNotes: stated.within(days).length > 0, isUndated: stated.units.length === 0 };
+  });
+  if (!found) return undefined;
+
+  const { days, account, hasNotes, isUndated } = found;
+  const dated = `dated ${describeDays(days)}`;
+  if (account) {
+    const worded = await inProse(account, state);
+    return { ...worded, notes: [`This is from the documents ${dated}.`, ...(worded.notes ?? [])] };
+  }
+
+  // The notes of those days may say it in other words, and any note may tell what happened in 2019.
+  if (hasNotes) return undefined;
+  const none = question.subject ? `No document ${dated} speaks of that.` : `No document is ${dated}.`;
+  if (asked.period?.isRelative) return { status: "refused", shape: "synthesis", notes: [isUndated ? UNDATED : none] };
+
+  if (!isUndated && !question.subject) state.notes.push(none);
+  return undefined;
 }

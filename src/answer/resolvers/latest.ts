@@ -1,0 +1,77 @@
+import { cite } from "../../store/citation.ts";
+import type { ViewReader } from "../../store/view-reader.ts";
+import type { Finding } from "../answer.ts";
+import type { QuestionState } from "../question-state.ts";
+import {
+  claimsOfRuns,
+  contentWordsOf,
+  datedUnitsWith,
+  lengthOfQuotes,
+  readStatements,
+  type Statement,
+} from "../time/statements.ts";
+import { isUnderTopic, namesTopic, statementsNaming } from "../time/topics.ts";
+
+const MAX_UNITS = 60;
+const MAX_QUOTED = 1000;
+const MAX_TOPIC_WORDS = 4;
+const MAX_WORDS_BEFORE = 2;
+
+const REFERS_BACK = /\b(?:it|its|they|them|their|he|she|this|that|these|so|but|then|instead)\b/i;
+
+const WHAT_IS = "(?:what(?:['’]?s| is) )?(?:the )?";
+const ASKS_FOR_NEWS = new RegExp(
+  `^(?:${[
+    `${WHAT_IS}(?:latest|most recent)(?: news| updates?| status| word)? (?:on|with|about|regarding)`,
+    `${WHAT_IS}(?:current|latest) (?:status|state) of`,
+    "any (?:news|updates?) (?:on|about)",
+    "where (?:are we|am i|do (?:things|we) stand) (?:with|on)",
+  ].join("|")}) ([^,?]+)\\??$`,
+  "i",
+);
+
+/**
+ * "What is the latest on the roof?" is all that the last note on it says of it. Where that is too long to quote it is
+ * left to search, since no one sentence of a discussion is known to be its outcome.
+ */
+export async function fromLatestNote({ request, context, wantsPassages }: QuestionState): Promise<Finding | undefined> {
+  const topic = wantsPassages && request.text.length < 300 ? ASKS_FOR_NEWS.exec(request.text.trim())?.[1] : undefined;
+  const words = contentWordsOf(topic ?? "");
+  if (words.length === 0 || words.length > MAX_TOPIC_WORDS) return undefined;
+
+  return context.store.view(request.view, (reader) => latestOn(words, request.today, reader));
+}
+
+async function latestOn(words: string[], today: string, reader: ViewReader): Promise<Finding | undefined> {
+  const units = await datedUnitsWith(reader, words, { order: "latest", today, count: MAX_UNITS });
+  const statements = await readStatements(reader, units);
+
+  // If a later note has all the words apart, it may be on the topic too, and search must weigh it.
+  const day = statements.at(-1)?.day;
+  const ofDay = statements.filter((statement) => statement.day === day);
+  if (statementsNaming(words, ofDay).length === 0) return undefined;
+
+  const said = onTopic(words, ofDay);
+  const isTold = said.some((statement) => !statement.text.endsWith("?") && isMainlyOn(words, statement));
+  if (!isTold || lengthOfQuotes(said) > MAX_QUOTED) return undefined;
+
+  const passages = [...new Set(said.map(({ unit }) => unit))].map((unit) => cite(unit));
+  const notes = [`This is from the last dated note that names it, of ${day}.`];
+  return { status: "answered", shape: "unit", claims: claimsOfRuns(said), passages, notes };
+}
+
+/** A sentence names what it is about early. One that names the topic later may only be passing it. */
+function isMainlyOn(words: readonly string[], statement: Statement): boolean {
+  const opening = contentWordsOf(statement.text).slice(0, words.length + MAX_WORDS_BEFORE);
+  return isUnderTopic(words, statement) || namesTopic(words, opening.join(" "));
+}
+
+/** All that is under a heading that names the topic. Elsewhere, each sentence that does, and those that go on from it. */
+function onTopic(words: readonly string[], statements: readonly Statement[]): Statement[] {
+  let isGoingOn = false;
+  return statements.filter((statement, at) => {
+    const refersBack = statements[at - 1]?.unit === statement.unit && REFERS_BACK.test(statement.text);
+    isGoingOn = namesTopic(words, statement.text) || (isGoingOn && refersBack);
+    return isGoingOn || isUnderTopic(words, statement);
+  });
+}
