@@ -84,12 +84,10 @@ export async function retrieve(request: RetrievalRequest, context: RetrievalCont
 
   return context.store.view(request.view, async (reader) => {
     context.signal?.throwIfAborted();
-    const { inquiry, ranking: undated } = await rankOriginals(
-      { ...request, text, count },
-      query,
-      reader,
-      context.factLeads,
-    );
+
+    // The graph is read through shelves, and would lead out of a view of some days.
+    const factLeads = request.view.days ? undefined : context.factLeads;
+    const { inquiry, ranking: undated } = await rankOriginals({ ...request, text, count }, query, reader, factLeads);
     const ranking = request.mode === "chain" ? await rankByDate(undated, inquiry, count, context.today) : undated;
     const { question, passages, meaning, keywords } = inquiry;
 
