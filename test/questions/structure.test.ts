@@ -1,7 +1,14 @@
 import { join } from "node:path";
+import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
-import { MAX_LIST_CHARACTERS } from "../../src/answer/structure/find-list.ts";
+import { findCells } from "../../src/answer/structure/find-cell.ts";
+import { findLists } from "../../src/answer/structure/find-list.ts";
+import { findProperties } from "../../src/answer/structure/find-property.ts";
+import { noteOf } from "../../src/answer/structure/note.ts";
+import { readStructureQuestion } from "../../src/answer/structure/question.ts";
+import { MAX_LIST_CHARACTERS } from "../../src/answer/structure/quote-list.ts";
 import { tableAt } from "../../src/answer/structure/tables.ts";
+import { TIMES } from "../support/arbitraries.ts";
 import { DEMO, folderOf, open } from "../support/fixtures.ts";
 
 const NAMES =
@@ -304,6 +311,8 @@ describe("a list", () => {
     "Loft.md": `## Boxes\n\n${items(300, "box").join("\n")}`,
     "Training.md": "We value training because:\n\n- it pays\n- it is fun\n",
     "Council.md": "## Attendance\n\nMembers: Ann, Bo\nGuests: Cy\n",
+    "Orgs.md": "There are two levels of org users:\n\n- admin\n- developer\n",
+    "Officers.md": "## Communications officer\n\n- press\n- users\n",
     "Hooks.md": "# Hooks\n\n- [One](#one)\n- [Two](#two)\n\n```\nColours:\n- red\n- blue\n```\n",
   });
 
@@ -348,6 +357,8 @@ describe("a list", () => {
     "What are the ingredients of cheese scones?",
     "What are the ingredients?",
     "What are scones?",
+    "Who is the communications officer?",
+    "Who are the org users?",
     "What are our values?",
     "Who attended?",
     "Which cables do I use for the router?",
@@ -374,6 +385,8 @@ describe("a property", () => {
     "Blackmoor.md": "type:: [[Bridge]]\nspan:: 14 m\n\n- Floods first.\n",
     "minutes/2024-06-07.md": "## Roles\n\n- Facilitator: Carol\n",
     "minutes/2024-07-05.md": "## Roles\n\n- Facilitator: Mark\n",
+    "Talk.md": "Erik Huss: can we move the next meeting to a later hour\n\nBiggest risk: not spending the money\n",
+    "Priya.md": "> [!clew] Reply\n> Town: Stow\n",
     "Dinghy.org": "* Dinghy\n:PROPERTIES:\n:BUILDER: Averill\n:END:\n",
     "a/Helen.md": "Phone: 01632 960 777\n",
     "b/Helen.md": "Phone: 01632 960 888\n",
@@ -419,6 +432,9 @@ describe("a property", () => {
     "Who reports to Callum?",
     "How many chapters is Out of Control?",
     "Who is the facilitator?",
+    "What is Priya's town?",
+    "Who is Erik Huss?",
+    "What is the biggest risk?",
     "Who was the facilitator on 2024-07-06?",
     "What is the alarm code?",
     "What is the safe code?",
@@ -432,4 +448,36 @@ describe("a property", () => {
       ['author:\n  - "[[Kevin Kelly]]"'],
     ]);
   });
+});
+
+it("reads any jumble of marks, and quotes only spans of it", () => {
+  const marks = [
+    "\n",
+    "\n",
+    "\r\n",
+    "\n- ",
+    "\n  ",
+    "\n# ",
+    "\n* ",
+    "\n1. ",
+    " | ",
+    "|",
+    "\n|---|---|\n",
+    "---",
+    ": ",
+    "::",
+  ];
+  const pieces = [...marks, ",", '"', "~~", "```", "**", "[", "]", "(", ")", " ", "Hazel", "price", "steps", "7"];
+  const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 60, size: "max" }).map((some) => some.join(""));
+  const questions = ["Hazel price", "how much is Hazel", "who has price 7", "Hazel steps", "what is the price"];
+
+  fc.assert(
+    fc.property(texts, fc.constantFrom("a.md", "a.org", "a.csv"), (text, key) => {
+      const note = noteOf({ document: { key, title: "Hazel" }, text, structure: {} });
+      for (const question of questions.map(readStructureQuestion))
+        for (const { spans } of [findCells, findLists, findProperties].flatMap((find) => find(note, question)))
+          for (const { start, end } of spans) expect(start >= 0 && start < end && end <= text.length).toBe(true);
+    }),
+    { numRuns: 1000 * TIMES },
+  );
 });

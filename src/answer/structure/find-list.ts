@@ -1,18 +1,14 @@
-import type { Span } from "../../domain/document.ts";
 import { looksPlural } from "../../text/inflections.ts";
-import { plainText } from "../../text/markup.ts";
 import { Fit, standsFor } from "./labels.ts";
 import { type List, listUnder, wholeNoteList } from "./lists.ts";
 import { headingsOf, type Match } from "./match.ts";
 import type { Note } from "./note.ts";
 import { labelOf, type OutlineLine } from "./outline.ts";
 import { type AskedWord, isFiller, type StructureQuestion, type Token, tokensOf } from "./question.ts";
+import { quoteList } from "./quote-list.ts";
 import { type Scope, scopesOf, subjectFit, wordsIn } from "./scopes.ts";
 import { isDateWord } from "./values.ts";
 import { LEAD_IN_WORDS, LIST_WORDS, NEGATIONS, PREPOSITIONS } from "./vocabulary.ts";
-
-/** A longer list is cut between two items, and says that it goes on. */
-export const MAX_LIST_CHARACTERS = 4000;
 
 /** The share of a lead-in's words that the question or the headings must hold. */
 const MIN_LEAD_SHARE = 0.6;
@@ -23,7 +19,11 @@ const OPENINGS = new Set(["", "list", "what", "what is", "who", "who is", "how t
 export const isListFormWord = (token: Token): boolean =>
   /^(?:lists?|checklists?|items|things|make|making)$/.test(token.folded) || isStepWord(token);
 
-const isStepWord = ({ folded }: Token): boolean => /^(?:step|method|instruction|direction|procedure)s?$/.test(folded);
+/** "Query operators" says what a list is of. "Next steps" and "action items" could be any note's. */
+const isSpecific = (token: Token): boolean =>
+  !LEAD_IN_WORDS.has(token.root) && !isStepWord(token) && !/^(?:next|other|more|misc|general)$/.test(token.folded);
+
+const isStepWord = ({ folded }: Token): boolean => /^(?:steps?|method|instructions|directions|procedure)$/.test(folded);
 
 /** Whether a question could be for all of a list. "What are hooks?" asks what they are, and "what are the hooks?" which. */
 export function asksForList({ opening, words, substance }: StructureQuestion): boolean {
@@ -88,27 +88,15 @@ function matchOf(
   const list = fit > 0 ? listOf() : undefined;
   if (!list || (asksForSteps && !list.isNumbered && !namesSteps)) return undefined;
 
-  const lines = within(list.lines);
-  const left = list.lines.slice(lines.length).filter(({ kind }) => kind === "item").length;
-  const wordsOf = (some: readonly OutlineLine[]) => some.map(({ content }) => plainText(content)).filter(Boolean);
   return {
     form: "list",
-    text: describe(name, lines),
-    spans: spansOf([...list.leadIn, ...lines]),
+    ...quoteList(name, list),
     namesSubject: subject.length > 0,
-    isVague:
-      subject.length === 0 &&
-      scopes[0]![0] !== name &&
-      naming.filter(({ root }) => !LEAD_IN_WORDS.has(root)).length <= 1,
+    isVague: subject.length === 0 && scopes[0]![0] !== name && naming.filter(isSpecific).length <= 1,
     answer: null,
-    values: wordsOf(list.lines),
     headings: headingsOf(lead),
     subjectFit: fit,
     labelFit: labelFit + naming.length * Fit.exactly,
-    notes:
-      left > 0
-        ? [`The list goes on for ${left} more ${left > 1 ? "items" : "item"}. \`clew show\` prints it all.`]
-        : [],
   };
 }
 
@@ -127,7 +115,12 @@ function namesTheItems(lead: readonly Token[], naming: readonly AskedWord[], que
     const preposition = before.findLastIndex(({ folded }) => folded === "of" || folded === "for");
     return question.substance.some((word) => word.index < preposition && !naming.includes(word));
   };
-  return naming.some((word) => isOfItems(word) && !isOwner(word));
+
+  // A "communications officer" is one officer.
+  const isModifier = ({ index, root }: AskedWord) =>
+    !LIST_WORDS.has(root) &&
+    naming.some((next) => next.index === index + 1 && !looksPlural(next.folded) && isSpecific(next));
+  return naming.some((word) => isOfItems(word) && !isOwner(word) && !isModifier(word));
 }
 
 /** How fully a heading or a lead-in is asked for, or 0 if it says something that the question does not. */
@@ -157,40 +150,15 @@ function leadFit(
     ).map(({ root }) => root),
   );
   const held = telling.filter((token) => isAsked(token) || above.has(token.root));
-  if (held.length >= MIN_LEAD_SHARE * telling.length) return Fit.reworded;
+  const isMostlyAsked =
+    held.length >= MIN_LEAD_SHARE * telling.length && 2 * held.filter(isAsked).length >= held.length;
+
+  // "Three levels of users:" lists levels, and not users.
+  const listsOtherThings = telling.some((token) => looksPlural(token.folded) && !isAsked(token));
+  if (isMostlyAsked && !listsOtherThings) return Fit.reworded;
 
   // "Packing list for Norway" is a packing list, and "Deploying the collector" is about deploying.
   const end = tokens.findIndex(({ folded }, index) => index > 0 && (PREPOSITIONS.has(folded) || folded === "the"));
   const head = tokens.slice(0, Math.max(0, end)).filter((token) => !isIdle(token));
   return mayBeByHead && head.length > 0 && head.every(isAsked) ? Fit.partly : 0;
-}
-
-/** As many whole items as may be quoted, and at least one line. */
-function within(lines: readonly OutlineLine[]): readonly OutlineLine[] {
-  const over = lines.findIndex(({ end }) => end - lines[0]!.start > MAX_LIST_CHARACTERS);
-  if (over < 0) return lines;
-
-  const cut = lines.findLastIndex(({ kind }, index) => index <= over && kind === "item");
-  return lines.slice(0, Math.max(1, cut > 0 ? cut : over));
-}
-
-/** One span for each run of lines. A line that was passed over, being struck out or empty, ends a run. */
-function spansOf(lines: readonly OutlineLine[]): Span[] {
-  const spans: Span[] = [];
-  for (const [place, { start, end, index }] of lines.entries()) {
-    if (index - 1 === lines[place - 1]?.index) spans.at(-1)!.end = end;
-    else spans.push({ start, end });
-  }
-  return spans;
-}
-
-function describe(name: string, lines: readonly OutlineLine[]): string {
-  const parts = lines.map((line) => ({ line, words: plainText(line.content) })).filter(({ words }) => words !== "");
-  const joined = parts.map(({ line, words }, place) => {
-    const next = parts[place + 1]?.line;
-    if (!next || (next.kind === "text" && next.isJoined && next.parent === line) || /[.:;,!?]$/.test(words))
-      return words;
-    return words + (next.parent === line ? ":" : ";");
-  });
-  return `${name}: ${joined.join(" ")}`;
 }

@@ -14,6 +14,8 @@ import { type NoteProperty, propertiesOf } from "./properties.ts";
 import type { AskedWord, StructureQuestion } from "./question.ts";
 import { subjectFit, wordsIn } from "./scopes.ts";
 
+const MAX_DATUM_WORDS = 6;
+
 /** The properties whose key the question names, of the thing that its other words name. */
 export function findProperties(note: Note, question: StructureQuestion): Match[] {
   return propertiesOf(note).flatMap((property) => matchOf(property, question) ?? []);
@@ -30,7 +32,7 @@ function matchOf(property: NoteProperty, question: StructureQuestion): Match | u
   const subject = question.substance.filter(
     (word) => !naming.words.includes(word) && !ofColumn.includes(word) && !isCompanion(word, naming, key, value),
   );
-  if (subject.length === 0 && !standsAlone(naming, question)) return undefined;
+  if (subject.length === 0 && !(standsAlone(naming, question) && isDatum(value))) return undefined;
   if (isReversed(key, naming, subject, question) || isDefinitionAsked(naming, subject, question)) return undefined;
 
   const fit = subjectFit(property.scopes(), subject);
@@ -41,7 +43,7 @@ function matchOf(property: NoteProperty, question: StructureQuestion): Match | u
     text: `${key.text}: ${value}`,
     spans: value === "" ? [] : spans,
     namesSubject: subject.length > 0,
-    isVague: subject.length === 0 && naming.words.length === 1,
+    isVague: subject.length === 0,
     answer: value !== "" && value.length <= MAX_ANSWER_CHARACTERS ? value : null,
     values,
     headings: headingsOf(line),
@@ -49,6 +51,11 @@ function matchOf(property: NoteProperty, question: StructureQuestion): Match | u
     labelFit: naming.fit + naming.words.length * Fit.exactly,
   };
 }
+
+/** A code, a figure or a name. "Biggest risk: not spending it" is a remark, and means nothing without what it is about. */
+const isDatum = (value: string): boolean =>
+  !value.includes(" ") ||
+  (value.split(" ").length <= MAX_DATUM_WORDS && !/(?:^| )\p{Ll}{3,} \p{Ll}{2}|[.?!]$/u.test(value));
 
 function keyNaming({ key, line }: NoteProperty, question: StructureQuestion): Naming | undefined {
   // "Emergency phone" is not the phone, so a key is never named by a part of it.

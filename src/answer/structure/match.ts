@@ -17,7 +17,7 @@ export interface Match {
   labelFit: number;
   /** Whether the question says what it is about. "What is the deposit?" does not. */
   namesSubject: boolean;
-  /** One word names it, and nothing says whose it is: "the benefits". It stands only where few notes have that word. */
+  /** Nothing says whose it is, as in "the benefits". It stands only where few notes have the question's words. */
   isVague?: boolean;
   notes?: string[];
 }

@@ -34,6 +34,7 @@ const INLINE_FIELD =
 /** With more words than this before its colon, a line is a sentence. */
 const MAX_KEY_WORDS = 4;
 const MAX_RECORD_LINES = 50;
+const MIN_WRAPPED_CHARACTERS = 65;
 
 /** Whether a table has a key and its value on each line, so that its columns' names say nothing. */
 export function isKeyValueTable({ header: { cells } }: Table): boolean {
@@ -84,12 +85,15 @@ function wrappedLinesOf(line: OutlineLine, lines: readonly OutlineLine[]): Outli
     next?.kind === "text" &&
     next.isJoined &&
     !keyAndValueOf(next) &&
-    (next.rank > line.rank || /^\p{Ll}/u.test(next.content) || lines[next.index - 1]!.content.endsWith(","));
+    (next.rank > line.rank || /^\p{Ll}/u.test(next.content) || breaksOff(lines[next.index - 1]!.content));
 
   let end = line.index + 1;
   while (runsOn(lines[end])) end++;
   return lines.slice(line.index + 1, end);
 }
+
+const breaksOff = (text: string): boolean =>
+  text.endsWith(",") || (text.length >= MIN_WRAPPED_CHARACTERS && !/[.!?]$/.test(text));
 
 /** Values are taken as they are written, since YAML would read the phone number 01632 as 1632. */
 function yamlValuesOf(written: string): string[] {

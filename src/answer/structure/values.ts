@@ -18,9 +18,13 @@ const DATE = new RegExp(
   "i",
 );
 const TIME_IN_WORDS =
-  /\d|\b(?:every|each|before|after|when|once|never|always|spring|summer|autumn|fall|winter|noon)\b/i;
+  /\b\d|\b(?:every|each|before|after|when|once|never|always|spring|summer|autumn|fall|winter|noon)\b/i;
 const NUMBER =
   /^(?:about |up to |[A-Z]{3} ?)?[^\p{L}\p{N}]{0,3}\d|^(?:free|none|unlimited|one|two|three|four|five|six)\b/iu;
+
+/** With more words than these, a value is a remark, and is no name, time or place. */
+const MAX_NAME_WORDS = 5;
+const MAX_PHRASE_WORDS = 12;
 
 /** A cell or a property's value as it reads. It is empty where it only holds a place, as "TBD" does. */
 export function plainValue(written: string): string {
@@ -48,6 +52,9 @@ export const isYesOrNo = (value: string): boolean =>
 /** Whether a value could be of a kind. */
 export function mayBe(kind: Kind, value: string): boolean {
   if (kind === "number") return isNumber(value);
+
+  const longest = value.split(/[,;(]| and /).reduce((most, part) => Math.max(most, part.trim().split(" ").length), 0);
+  if (longest > (kind === "person" ? MAX_NAME_WORDS : MAX_PHRASE_WORDS)) return false;
   if (kind === "date") return DATE.test(value) || TIME_IN_WORDS.test(value);
 
   const words = value.match(/\p{L}+/gu) ?? [];
