@@ -1,3 +1,4 @@
+import { nameKey, namesOf } from "../domain/graph/referent.ts";
 import type { Ontology } from "../domain/ontology/ontology.ts";
 import type { Plan, Shape } from "../domain/plan.ts";
 import { Identities } from "../graph/identity/identities.ts";
@@ -7,7 +8,8 @@ import { lexiconOf } from "./plan/lexicon.ts";
 import { type Routing, route } from "./plan/route.ts";
 import { Stock } from "./plan/stock.ts";
 import { executePlan, unclear } from "./shapes/execute-plan.ts";
-import { summariseSubject } from "./shapes/synthesis.ts";
+import { summariseNamed, summariseSubject } from "./shapes/synthesis.ts";
+import { askedAboutIn } from "./summary/subject.ts";
 
 /** What one read of the graph made of a question. */
 export interface Routed {
@@ -27,7 +29,7 @@ export function planAndExecute(request: AskRequest, context: AnswerContext, writ
     const [identities, { ontology }] = [await Identities.of(reader), await readOntology(reader.sql)];
     const stock = await Stock.of(reader, ontology);
     const routing = await route(text, identities, { lexicon: lexiconOf(ontology), stock, today });
-    const plan = inShape(written ?? routing.plan, shape);
+    const plan = inShape(written ?? (isOfPartOfTitle(routing, ontology) ? undefined : routing.plan), shape);
     const routed = (chosen: Plan, finding?: Finding): Routed => ({
       routing: { ...routing, plan },
       ontology,
@@ -35,6 +37,10 @@ export function planAndExecute(request: AskRequest, context: AnswerContext, writ
       plan: chosen,
       finding,
     });
+
+    const about = plan || shape ? undefined : askedAboutIn(text);
+    const summary = about && (await summariseNamed(about, reader));
+    if (summary) return routed({ shape: "synthesis" }, summary);
 
     if (!plan) {
       const subject = shape === "synthesis" ? (routing.subject ?? text) : shape ? undefined : routing.subject;
@@ -69,6 +75,20 @@ export function planAndExecute(request: AskRequest, context: AnswerContext, writ
       ? shared
       : tried(plan, 'None has all that "and" joins, so these are those that have any.');
   });
+}
+
+/** "Summarise docker" is of the topic, and not of a note that has that word in its title. */
+function isOfPartOfTitle({ plan, subject, clues }: Routing, { entities }: Ontology): boolean {
+  if (plan?.shape !== "synthesis" || subject === undefined) return false;
+  return clues.some(
+    ({ text, senses: [sense] }) =>
+      sense?.is === "entity" &&
+      sense.entities.every(
+        ({ members, type }) =>
+          (entities.get(type)!.madeFrom === "notes" || members.some((each) => each.addresses)) &&
+          !members.flatMap(namesOf).includes(nameKey(text)),
+      ),
+  );
 }
 
 /** One population can be listed, counted or walked to, so `--shape` may choose among those. */

@@ -34,6 +34,20 @@ const FAULTS: Record<string, Check> = {
     );
   },
 
+  // "Where was CT-7 signed?" does not ask who signed it.
+  takesWhereForDoer({ items, ties, things, ontology }, head) {
+    if (!head.isPronoun || items[head.first]!.clue.word !== "where") return false;
+    return ties.some(({ item }) => {
+      const doers = item.is === "verb" ? ontology.relations.get(item.relation)![item.agent] : [];
+      const mayDo = ({ types }: Thing) => types.some((type) => doers.includes(type));
+      return mayDo(head) && !things.some((thing) => thing !== head && mayDo(thing));
+    });
+  },
+
+  // In "Who wrote the summary?", the summary is a thing, and is not what is asked for.
+  takesNounForRequest: (draft, head) =>
+    head.isPronoun === true && draft.cues("summary").some(({ at }) => at > head.first),
+
   asksWhoseByNoWord: ({ items }, head, links) => items[head.first]!.clue.word === "whose" && links.length > 0,
 
   countsTheFirstFew: ({ isCount, measure, group }, head) => isCount && !measure && !group && head.limit !== undefined,

@@ -2,6 +2,7 @@ import type { EntityType } from "../../domain/ontology/ontology.ts";
 import type { Plan } from "../../domain/plan.ts";
 import type { Entity } from "../../graph/identity/entity.ts";
 import type { Identities } from "../../graph/identity/identities.ts";
+import { tokensOf, wordSet } from "../../text/tokens.ts";
 import { assemble } from "./assemble.ts";
 import { findClues, questionTokens, type Vocabulary } from "./clues.ts";
 import { Draft, type Item } from "./draft.ts";
@@ -209,20 +210,30 @@ function wantedBy(clues: readonly Clue[], stock: Stock): Routing["wanted"] {
   return clue.isPlural && isAsked ? { shape: "set", type } : undefined;
 }
 
+/** All that may come before the word that asks for a summary. "Who wrote the summary?" and "How do I sum up?" ask for none. */
+const REQUEST_WORDS = wordSet(`
+  please can could would will you i we i'd need want like give get show write make me us a an the to just now and so ok
+  quick quickly brief briefly short what what's is do does`);
+
 /** What follows "summarise". "Explain" and "describe" open many a question that one passage answers. */
 function subjectOf(question: string, clues: readonly Clue[]): string | undefined {
   const asking = clues.find(
-    (clue) => says(clue, "summary") && /summar|overview|rundown|recap|timeline|about/.test(clue.word),
+    (clue) => says(clue, "summary") && /summar|sum up|overview|rundown|recap|timeline|about/.test(clue.word),
   );
-  if (
-    !asking ||
-    clues.indexOf(asking) > 3 ||
-    clues.slice(0, clues.indexOf(asking)).some((clue) => clue.senses.length === 0)
-  )
-    return undefined;
-  return question
-    .slice(question.indexOf(asking.text) + asking.text.length)
-    .replace(/^\s*(?:of|on|for)\b/, "")
+  const at = asking ? question.indexOf(asking.text) : -1;
+  if (!asking || at < 0) return undefined;
+
+  const before = tokensOf(question.slice(0, at)).flatMap(({ word, isWord }) => (isWord && word !== "'s" ? word : []));
+  const after = question.slice(at + asking.text.length);
+  if (!before.every((word) => REQUEST_WORDS.has(word))) return undefined;
+
+  // "What is the summary field for?" and "What is the timeline for the launch?" are ordinary questions.
+  const isNoun = /^(?:summary|overview|rundown|timeline)$/.test(asking.word);
+  if (isNoun && !/^\W*(?:$|(?:of|on|for)\b)/.test(after) && before.length > 0) return undefined;
+  if (before.some((word) => /^(?:what|is|do|does)$/.test(word)) && !/summary|about/.test(asking.word)) return undefined;
+
+  return after
+    .replace(/^[\s:]*(?:(?:of|on|for)\b)?/, "")
     .replace(/[.?!\s]+$/, "")
     .trim();
 }

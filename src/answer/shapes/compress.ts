@@ -1,15 +1,16 @@
 import { compareTexts } from "../../algorithms/groups.ts";
 import { type Citation, overlaps } from "../../domain/document.ts";
+import { nameKey } from "../../domain/graph/referent.ts";
 import type { Analyzer } from "../../text/analyzer.ts";
 import { plainText } from "../../text/markup.ts";
 
-const MOST_SENTENCES = 8;
-const MOST_CHARACTERS = 1500;
-const MOST_RANKED = 24;
+const MAX_SENTENCES = 8;
+const MAX_CHARACTERS = 1500;
+const MAX_RANKED = 24;
 
 /** What each earlier sentence of the same kind costs, and what repeating another's every word does. */
 const COST = { sameKind: 0.35, repeating: 1.5 };
-const LEAST_WORTH = 0.25;
+const MIN_WORTH = 0.25;
 
 /** A sentence that may go into a summary. */
 export interface Remark {
@@ -24,6 +25,7 @@ export function compress(remarks: readonly Remark[], analyzer: Analyzer): { chos
   const described = remarks.map((remark) => ({
     ...remark,
     terms: new Set(analyzer.terms(plainText(remark.citation.quote))),
+    wording: nameKey(plainText(remark.citation.quote)),
     cost: 0,
     likeness: 0,
   }));
@@ -34,15 +36,17 @@ export function compress(remarks: readonly Remark[], analyzer: Analyzer): { chos
   for (const each of described)
     each.worth += (0.5 * [...each.terms].filter((term) => counts.get(term)! > 1).length) / (4 + each.terms.size);
 
-  let left = described.filter(({ terms, citation }) => terms.size > 0 && citation.quote.length <= MOST_CHARACTERS);
+  let left = described.filter(({ terms, citation }) => terms.size > 0 && citation.quote.length <= MAX_CHARACTERS);
   const gainOf = (each: (typeof left)[number]) => each.worth - each.cost - each.likeness * COST.repeating;
   const taken: { citation: Citation; gain: number }[] = [];
 
-  while (left.length > 0 && taken.length < MOST_RANKED) {
+  while (left.length > 0 && taken.length < MAX_RANKED) {
     const best = left.reduce((leader, each) => (gainOf(each) > gainOf(leader) ? each : leader));
     taken.push({ citation: best.citation, gain: gainOf(best) });
     left = left.filter(
-      ({ citation }) => citation.document.id !== best.citation.document.id || !overlaps(citation, best.citation),
+      ({ citation, wording }) =>
+        wording !== best.wording &&
+        (citation.document.id !== best.citation.document.id || !overlaps(citation, best.citation)),
     );
 
     for (const each of left) {
@@ -52,14 +56,14 @@ export function compress(remarks: readonly Remark[], analyzer: Analyzer): { chos
     }
   }
 
-  let room = MOST_CHARACTERS;
+  let room = MAX_CHARACTERS;
   const chosen = taken
     .filter(({ citation, gain }, place) => {
-      const fits = citation.quote.length <= room && (place === 0 || gain >= LEAST_WORTH);
+      const fits = citation.quote.length <= room && (place === 0 || gain >= MIN_WORTH);
       room -= fits ? citation.quote.length : 0;
       return fits;
     })
-    .slice(0, MOST_SENTENCES)
+    .slice(0, MAX_SENTENCES)
     .map(({ citation }) => citation);
 
   const placeOf = ({ document }: Citation) => chosen.findIndex((other) => other.document.id === document.id);

@@ -1,36 +1,24 @@
-import type { Citation } from "../../domain/document.ts";
+import { type Citation, overlaps } from "../../domain/document.ts";
 import type { Described } from "../../graph/identity/describe.ts";
 import type { Identities } from "../../graph/identity/identities.ts";
-import { unitsWithAll } from "../../graph/population/mentioning.ts";
 import { type GraphResult, walk } from "../../graph/walk.ts";
-import { cite } from "../../store/citation.ts";
-import { firstDocuments, latestOpenings, readUnitsOf } from "../../store/repositories/copies.ts";
+import { firstDocuments, latestOpenings } from "../../store/repositories/copies.ts";
 import { findDocuments } from "../../store/repositories/finding.ts";
-import type { StoredUnit, ViewReader } from "../../store/view-reader.ts";
+import type { ViewReader } from "../../store/view-reader.ts";
 import { analyzerFor } from "../../text/analyzer.ts";
-import { sentenceSpans } from "../../text/sentences.ts";
-import { isAsserted } from "../../text/stance.ts";
 import type { Finding } from "../answer.ts";
+import { remarksOnEntity } from "../summary/entity.ts";
+import { type SummaryStatement, statementsIn, statementsOf } from "../summary/statements.ts";
+import { bareSubject, documentsCalled, MAX_DOCUMENTS, remarksOnTopic, withoutKind } from "../summary/subject.ts";
+import { remarksOf, remarksOfDocument, WORTH } from "../summary/worth.ts";
 import { compress, type Remark } from "./compress.ts";
 import { claimsFrom } from "./facts.ts";
 
-const MOST_UNITS = 60;
-const MOST_MENTIONS = 200;
-const MOST_EDGES = 80;
-const MOST_PASSAGES = 12;
+const MAX_OPENINGS = 60;
+const MAX_EDGES = 80;
+const MAX_PASSAGES = 12;
 
-/** "Summarise this contract" means the documents in scope if there are no more than this. */
-const FEW_DOCUMENTS = 3;
-
-/** With fewer facts of its own than this, those of its neighbours help to place an entity. */
-const FEW_FACTS = 3;
-
-const FRONT_MATTER = /^---\r?\n[\s\S]*?\n---/;
-
-/** How much each kind of sentence is worth before its words are looked at. */
-const WORTH = { declaration: 3, fact: 2, ownText: 1.6, fartherFact: 0.7, mention: 1, unasserted: 0.1 };
-
-/** What is on record of some entities: what declares them, their facts, their own notes and their mentions. */
+/** What is on record of some entities: their own notes, what declares them, their facts and their mentions. */
 export async function summariseEntities(
   subjects: readonly Described[],
   identities: Identities,
@@ -39,43 +27,14 @@ export async function summariseEntities(
   const { reader } = identities;
   const anchors = subjects.map(({ entity }) => entity.id);
   const near = await factsAround(anchors, 2, identities, signal);
+
   const remarks: Remark[] = [];
-
-  for (const { entity, mentions, declarations } of subjects) {
-    const isOfNote = entity.members.some((member) => member.addresses);
-    const { document } = mentions[0]!.citation;
-    if (isOfNote) remarks.push(...sentencesOf(await readUnitsOf(reader, document.id, MOST_UNITS), WORTH.ownText));
-
-    for (const [place, { citation }] of mentions.slice(0, MOST_MENTIONS).entries()) {
-      if (place >= declarations)
-        remarks.push({
-          citation,
-          kind: "mention",
-          worth: isAsserted(citation.quote) ? WORTH.mention : WORTH.unasserted,
-        });
-      else if (!entity.members.some((member) => member.isFile))
-        remarks.push({ citation, kind: "declaration", worth: WORTH.declaration });
-    }
-  }
-
-  const ownFacts = near.edges.filter(
-    ({ source, target }) => anchors.includes(source) || anchors.includes(target),
-  ).length;
-  for (const { source, target, type, evidence: [first] = [] } of near.edges) {
-    const isOwn = anchors.includes(source) || anchors.includes(target);
-    const isStated = first!.extractor !== "link" && !(first!.extractor === "rule" && !isOwn);
-    if (isOwn || (isStated && ownFacts < FEW_FACTS))
-      remarks.push({
-        citation: first!,
-        kind: type,
-        worth: !isOwn ? WORTH.fartherFact : isStated ? WORTH.fact : WORTH.mention,
-      });
-  }
+  for (const subject of subjects) remarks.push(...(await remarksOnEntity(subject, near.edges, reader)));
 
   const finding = await summaryOf(remarks, reader);
   const quoted = finding.claims!.flatMap((claim) => claim.citations);
-  const edges = near.edges.filter(({ evidence }) =>
-    quoted.some(({ document, start }) => document.id === evidence![0]!.document.id && start === evidence![0]!.start),
+  const edges = near.edges.filter(({ evidence: [first] = [] }) =>
+    quoted.some((quote) => quote.document.id === first!.document.id && overlaps(quote, first!)),
   );
   const nodes = near.nodes.filter(
     ({ id }) => anchors.includes(id) || edges.some((edge) => edge.source === id || edge.target === id),
@@ -91,78 +50,61 @@ export function factsAround(
 ): Promise<GraphResult> {
   return walk(
     identities,
-    { anchors, depth, direction: "both", filter: {}, fanOut: MOST_EDGES / 2, limit: MOST_EDGES, withEvidence: true },
+    { anchors, depth, direction: "both", filter: {}, fanOut: MAX_EDGES / 2, limit: MAX_EDGES, withEvidence: true },
     signal,
   );
 }
 
-/** Of the document that has this title, of the few in scope, or of the sentences that hold all these words. */
+/** Of the few documents in scope, of those that these words name, or of what is said of them as a topic. */
 export async function summariseSubject(subject: string, reader: ViewReader): Promise<Finding> {
   const analyzer = await analyzerFor(reader.state.language);
-  const name = subject.replace(/^(?:the|my|our) /i, "").replace(/^["“](.*)["”]$/, "$1");
-  const titled = (await findDocuments(reader, name, name)).map(({ id }) => id);
-  const inScope = /^(?:$|(?:this|these|it|everything|all)\b)/i.test(subject)
-    ? await firstDocuments(reader, FEW_DOCUMENTS + 1)
-    : [];
-  const documents = [titled, inScope].find((ids) => ids.length > 0 && ids.length <= FEW_DOCUMENTS);
+  const name = bareSubject(subject);
 
-  const remarks: Remark[] = [];
-  for (const id of documents ?? [])
-    remarks.push(...sentencesOf(await readUnitsOf(reader, id, MOST_UNITS), WORTH.ownText));
-  if (documents) return summaryOf(remarks, reader);
-  if (inScope.length > 0)
-    return {
-      status: "refused",
-      shape: "synthesis",
-      notes: ["Say which one is meant: give its name, or narrow the question with --from."],
-    };
+  if (/^(?:(?:this|these|it|everything|all)(?: \S+){0,2})?$/i.test(name)) {
+    const named = name === "" ? [] : await findDocuments(reader, name, name);
+    const documents = named.length > 0 ? named.map(({ id }) => id) : await firstDocuments(reader, MAX_DOCUMENTS + 1);
+    if (documents.length <= MAX_DOCUMENTS) return summariseDocuments(documents, reader);
+    const notes = ["Say which one is meant: give its name, or narrow the question with --from."];
+    return { status: "refused", shape: "synthesis", notes };
+  }
 
-  const terms = [...new Set(analyzer.terms(name))];
-  const holdsAll = (text: string) => {
-    const held = new Set(analyzer.terms(text));
-    return terms.every((term) => held.has(term));
-  };
-  const units = await unitsWithAll(reader, terms);
-  const isOnIt = (unit: StoredUnit) => holdsAll([unit.title, ...unit.headings].join(" "));
-
-  const mentioning = sentencesOf(units.filter((unit) => !isOnIt(unit)).slice(0, MOST_UNITS), WORTH.mention).filter(
-    ({ citation }) => analyzer.terms(citation.quote).some((term) => terms.includes(term)),
+  return (
+    (await summariseNamed(name, reader)) ?? summaryOf(await remarksOnTopic(withoutKind(name), reader, analyzer), reader)
   );
-  return summaryOf(
-    [
-      ...sentencesOf(units.filter(isOnIt).slice(0, MOST_UNITS), WORTH.ownText),
-      ...(mentioning.some(({ citation }) => holdsAll(citation.quote))
-        ? mentioning.filter(({ citation }) => holdsAll(citation.quote))
-        : mentioning),
-    ],
-    reader,
-  );
+}
+
+/** Of the documents that some words name. Nothing, if they name none that says anything. */
+export async function summariseNamed(subject: string, reader: ViewReader): Promise<Finding | undefined> {
+  const analyzer = await analyzerFor(reader.state.language);
+  const name = bareSubject(subject);
+
+  for (const words of new Set([name, withoutKind(name)])) {
+    const finding = await summariseDocuments(await documentsCalled(words, words !== name, reader, analyzer), reader);
+    if (finding.status === "answered") return finding;
+  }
+  return undefined;
 }
 
 /** Of the openings of the latest documents in scope. */
 export async function summariseLatest(reader: ViewReader): Promise<Finding> {
-  return summaryOf(sentencesOf(await latestOpenings(reader, MOST_UNITS), WORTH.ownText), reader);
+  const statements = await statementsIn(reader, await latestOpenings(reader, MAX_OPENINGS));
+  const prose = statements.filter(({ form }) => form !== "property");
+  return summaryOf(remarksOf(prose, WORTH.ownText), reader);
 }
 
-/** A text says what it is about early, and so does each of its sections. */
-function sentencesOf(units: readonly StoredUnit[], worth: number): Remark[] {
-  return units.flatMap((unit) =>
-    sentenceSpans(unit.text)
-      .filter(({ start }) => start >= (unit.ordinal === 0 ? (FRONT_MATTER.exec(unit.text)?.[0].length ?? 0) : 0))
-      .map((span) => cite(unit, span))
-      .filter(({ quote }) => !/^(?:(?:- )?#{1,6} |---|```|\S+:: )/.test(quote) && quote.split(/\s+/).length > 2)
-      .map((citation, place) => ({
-        citation,
-        kind: unit.document.id + unit.headings,
-        worth: worth + (unit.ordinal === 0 ? 1 : 0.4) / (1 + place),
-      })),
-  );
+/** A document with nothing but properties, as a paper's entry in a library is, gives way to one with prose. */
+async function summariseDocuments(ids: readonly string[], reader: ViewReader): Promise<Finding> {
+  const documents: SummaryStatement[][] = [];
+  for (const id of ids) documents.push(await statementsOf(reader, id));
+
+  const withProse = documents.filter((statements) => statements.some(({ form }) => form !== "property"));
+  return summaryOf((withProse.length > 0 ? withProse : documents).flatMap(remarksOfDocument), reader);
 }
 
 async function summaryOf(remarks: readonly Remark[], reader: ViewReader): Promise<Finding> {
   const { chosen, ranked } = compress(remarks, await analyzerFor(reader.state.language));
   const claims = claimsFrom(chosen);
-  const passages: Citation[] = claimsFrom(ranked.slice(0, MOST_PASSAGES)).flatMap((claim) => claim.citations);
+  const passages: Citation[] = claimsFrom(ranked.slice(0, MAX_PASSAGES)).flatMap((claim) => claim.citations);
 
   return {
     status: claims.length > 0 ? "answered" : "refused",

@@ -29,6 +29,7 @@ const FORMS: [RegExp, AccountRequest["of"]?][] = [
   [formOf(`${WE} (?:${DID})`)],
   [formOf("what(?:['’]?s| is| was) new|what (?:has )?happened|what was (?:discussed|said|covered)")],
   [formOf("summari[sz]e|recap")],
+  [/^what was (?:the )?about$/i], // what is left of "What was the last meeting about?"
   [
     formOf(
       "(?:summari[sz]e|recap|show(?: me)?|what(?:['’]s| is) in)(?: (?:my|our|the))? (?:notes?|journal|diary|entries)",

@@ -5,6 +5,8 @@ import type { Days } from "../../text/periods.ts";
 import { isAsserted } from "../../text/stance.ts";
 import type { Finding } from "../answer.ts";
 import { compress } from "../shapes/compress.ts";
+import { hasSubstance, isBackMatter, isBoilerplate } from "../summary/boilerplate.ts";
+import { penaltyOf } from "../summary/worth.ts";
 import { isChange } from "./changes.ts";
 import {
   claimOf,
@@ -25,7 +27,7 @@ const MAX_WHOLE = 3000;
 const DECIDES =
   /\b(?:decided|agreed (?:to|that|on)|resolved (?:to|that)|settled on|voted to|chose|(?:is|have|has|reached) (?:a |rough )?consensus|motion (?:was )?(?:passed|carried)|we (?:adopt|approved?))\b|^(?:decision|resolution|agreed|resolved|approved)s?\s?:/i;
 const DECIDES_ALONE = /\bI(?:['’]ve| have)? (?:decided|chose|agreed)\b/;
-const UNDER_FORMALITIES = /\b(?:attend\w+|present|apologies|roles|agenda)\b/i;
+const UNDER_FORMALITIES = /\b(?:attend\w+|present|apologies|roles|agenda|check-(?:in|out))\b/i;
 const UNDER_DECISIONS = /^(?:key )?(?:decisions?|resolutions?|agreed|outcomes?)\b/i;
 
 export interface AccountRequest {
@@ -52,6 +54,8 @@ export async function accountOf(
   const read = await readStatements(reader, units.toSorted(reader.catalog.compare).slice(0, MAX_UNITS));
   const said = read.filter(
     (statement) =>
+      !isBoilerplate(statement.text) &&
+      !isBackMatter(statement.unit.headings.at(-1) ?? "", false) &&
       isAbout(rootsOf(subject), statement) &&
       (of !== "decisions" || (isDecision(statement) && (isOwn || !DECIDES_ALONE.test(statement.text)))),
   );
@@ -84,6 +88,8 @@ function isDecision({ text, unit }: Statement): boolean {
   return found !== null && !text.endsWith("?") && isAsserted(text.slice(0, found.index + found[0].length));
 }
 
+const sectionOf = ({ unit }: Statement): string => `${unit.document.id} ${unit.headings}`;
+
 async function mostTelling(
   said: readonly Statement[],
   of: AccountRequest["of"],
@@ -91,17 +97,19 @@ async function mostTelling(
 ): Promise<Statement[]> {
   const remarks = said
     .filter(
-      ({ roots, text, unit }) =>
-        roots.size > 2 && !text.endsWith("?") && !UNDER_FORMALITIES.test(unit.headings.at(-1) ?? ""),
+      ({ roots, text, unit, citation }) =>
+        roots.size > 2 &&
+        hasSubstance(citation.quote) &&
+        !text.endsWith("?") &&
+        !UNDER_FORMALITIES.test(unit.headings.at(-1) ?? ""),
     )
-    .map((statement) => {
+    .map((statement, place, all) => {
       const isWanted = isDecision(statement) || (of === "changes" && isChange(statement));
       const { citation, unit } = statement;
-      return {
-        citation,
-        kind: `${unit.document.id} ${unit.headings}`,
-        worth: (isWanted ? 2.5 : 1.5) + 0.4 / (1 + unit.ordinal),
-      };
+      // A section's first sentence says what the rest of it is about.
+      const opensSection = place === 0 || sectionOf(all[place - 1]!) !== sectionOf(statement);
+      const worth = (isWanted ? 2.5 : 1.5 - penaltyOf(statement)) + (opensSection ? 0.5 : 0) + 0.4 / (1 + unit.ordinal);
+      return { citation, kind: sectionOf(statement), worth };
     });
 
   const chosen = new Set(compress(remarks, await analyzerFor(reader.state.language)).chosen);

@@ -1,0 +1,122 @@
+import { groupBy } from "../../algorithms/groups.ts";
+import type { Remark } from "../shapes/compress.ts";
+import { countWords, endsAsSentence } from "./boilerplate.ts";
+import type { SummaryStatement } from "./statements.ts";
+
+/** How much each kind of sentence is worth before its words are looked at. */
+export const WORTH = {
+  abstract: 5,
+  declaration: 3,
+  fact: 2,
+  ownText: 1.6,
+  mention: 1,
+  fartherFact: 0.7,
+  unasserted: 0.1,
+  /** Added where a sentence names the topic itself. */
+  naming: 0.4,
+};
+
+/** What is added for a sentence's place or wording. */
+const BONUS = { opening: 2, opensSection: 0.4, opensBlock: 0.15, conclusion: 0.5 };
+const PENALTY = {
+  aside: 0.8,
+  chatter: 0.4,
+  step: 0.3,
+  fragment: 0.8,
+  question: 0.8,
+  leansOnAnother: 0.4,
+  leadsIn: 0.7,
+  task: 0.7,
+  short: 0.4,
+  level: 0.15,
+};
+
+const MIN_WORDS = 6;
+const COLUMNS_A_LEVEL = 4;
+const MAX_LEVELS = 3;
+
+/** A sentence that comes later than this does not introduce its document. */
+const MAX_BEFORE_OPENING = 5;
+
+const ABSTRACT = /^(?:[\d.]{1,8} )?(?:abstract|executive summary|tl;? ?dr):?$/i;
+const OPENS_ABSTRACT = /^[*_]*abstract[*_]*\s?[.:—–-]/i;
+const CONCLUDING_SECTION = /^(?:[\d.]{1,8} )?(?:summary|overview|conclusions?|decided|decisions?|outcomes?|purpose)\b/i;
+const CONCLUDES =
+  /\b(?:this (?:paper|study|article|work)|we (?:present|propose|show|found|find)|results?|decided|decision:|agreed|resolved|approved|consensus|in short|in summary)\b/i;
+const SPEAKER = /^(?!Purpose|Goal|Summary|Note)\p{Lu}\p{L}{1,20}(?: \p{Lu}\p{L}{0,20})?: /u;
+const FOLLOWS_ABSTRACT = /^\W*(?:key ?words|index terms)\b/im;
+const LEANS_ON_ANOTHER =
+  /^(?:it|this|that|these|those|they|he|she|but|however|so|and|or|also|then|therefore|thus|instead|otherwise|furthermore|for (?:example|instance)|the (?:latter|former))\b(?! (?:paper|study|article|note|page|post|guide|document|policy))/i;
+
+/** A document's own summary, if it has an abstract. Else all its prose, and failing that its properties. */
+export function remarksOfDocument(statements: readonly SummaryStatement[]): Remark[] {
+  const abstract = abstractOf(statements);
+  if (abstract.length > 0) return remarksOf(abstract, WORTH.abstract, (each) => `abstract ${each.unit.ordinal}`);
+
+  const prose = statements.filter(({ form }) => form !== "property");
+  if (prose.length === 0)
+    return statements.map(({ citation }) => ({ citation, kind: citation.quote, worth: WORTH.declaration }));
+
+  const opening = prose
+    .slice(0, MAX_BEFORE_OPENING)
+    .find((each) => each.form !== "table" && penaltyOf(each) < PENALTY.leadsIn);
+  return remarksOf(prose, WORTH.ownText).map((remark) =>
+    remark.citation === opening?.citation ? { ...remark, worth: remark.worth + BONUS.opening } : remark,
+  );
+}
+
+/** A text says what it is about early, and so does each of its sections. */
+export function remarksOf(
+  statements: readonly SummaryStatement[],
+  worth: number,
+  sectionOf = ({ unit }: SummaryStatement) => unit.document.id + unit.headings,
+): Remark[] {
+  return [...groupBy(statements, sectionOf)].flatMap(([kind, section]) =>
+    section.map((statement, place) => {
+      const concludes = CONCLUDES.test(statement.text) || CONCLUDING_SECTION.test(statement.unit.headings.at(-1) ?? "");
+      const bonus =
+        BONUS.opensSection / (1 + place) +
+        (statement.opensBlock ? BONUS.opensBlock : 0) +
+        (concludes || statement.form === "description" ? BONUS.conclusion : 0);
+      return { citation: statement.citation, kind, worth: worth + bonus - penaltyOf(statement) };
+    }),
+  );
+}
+
+export function abstractOf(statements: readonly SummaryStatement[]): SummaryStatement[] {
+  const prose = statements.filter(({ form }) => form === "sentence");
+  const headed = prose.filter(({ unit }) => ABSTRACT.test(unit.headings.at(-1) ?? ""));
+  const opening = prose.find(({ text, opensBlock }) => opensBlock && OPENS_ABSTRACT.test(text));
+  const section =
+    headed.length > 0 || !opening
+      ? headed
+      : prose.filter(({ unit, citation }) => unit === opening.unit && citation.start >= opening.citation.start);
+
+  // The foot of a paper's first page comes after its keywords, and before the next heading.
+  const end = Math.min(
+    ...section.map(({ unit }) => unit.start + (FOLLOWS_ABSTRACT.exec(unit.text)?.index ?? Infinity)),
+  );
+  return section.filter(({ citation }) => citation.start < end);
+}
+
+/** What it costs that a statement is hard to follow out of its place. */
+export function penaltyOf({
+  text,
+  citation,
+  indent = 0,
+  form,
+}: Pick<SummaryStatement, "text" | "citation"> & Partial<SummaryStatement>): number {
+  if (form === "description") return 0;
+  const faults: [boolean, number][] = [
+    [!endsAsSentence(text), text.endsWith(":") ? PENALTY.leadsIn : PENALTY.fragment],
+    [/\?\W*$/.test(text), PENALTY.question],
+    [/^\(.*\)$/.test(text), PENALTY.aside],
+    [LEANS_ON_ANOTHER.test(text), PENALTY.leansOnAnother],
+    [/^[-*+] (?:\[.\]|TODO|DOING|DONE|LATER|NOW) /.test(citation.quote), PENALTY.task],
+    [SPEAKER.test(text) && !CONCLUDES.test(text), PENALTY.chatter],
+    [/^\d{1,2}[.)] /.test(text), PENALTY.step],
+    [countWords(text) < MIN_WORDS, PENALTY.short],
+    [indent > 0, PENALTY.level * Math.min(MAX_LEVELS, Math.ceil(indent / COLUMNS_A_LEVEL))],
+  ];
+  return faults.reduce((sum, [isSo, penalty]) => sum + (isSo ? penalty : 0), 0);
+}
