@@ -12,6 +12,7 @@ import type { Dispute } from "../graph/disputes.ts";
 import type { Caveat } from "../graph/population/caveats.ts";
 import type { RetrievalContext } from "../retrieve/retrieve.ts";
 import type { Telemetry } from "../retrieve/search.ts";
+import type { FollowUp } from "./follow-up/follow-up.ts";
 import type { ChangedDocument } from "./freshness.ts";
 
 export interface Claim {
@@ -160,6 +161,8 @@ export interface AskRequest {
   today: string;
   page: Page;
   shape?: Shape;
+  /** What it needs from the conversation that it is part of. */
+  followUp?: FollowUp;
   /** Told of each claim that an LLM writes, as soon as it has passed its check. */
   onClaim?: (claim: Claim) => void;
   /** Told of the best passages before they are judged. */

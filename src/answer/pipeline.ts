@@ -3,6 +3,7 @@ import { type Answer, type AnswerContext, type AskRequest, citationsOf, complete
 import { withDisputes } from "./disputed.ts";
 import { flagModelText } from "./model-text.ts";
 import { QuestionState, type Resolver } from "./question-state.ts";
+import { fromConversation } from "./resolvers/follow-up.ts";
 import { fromGraph } from "./resolvers/graph.ts";
 import { fromLatestNote } from "./resolvers/latest.ts";
 import { fromNotesOfThoseDays } from "./resolvers/on-those-days.ts";
@@ -24,6 +25,7 @@ export interface FeatureResolvers {
 /** All that may settle a question, in order. The first that gives a finding ends it. If none does, it is refused. */
 function resolversWith({ sparql, themes }: FeatureResolvers): (Resolver | undefined)[] {
   return [
+    fromConversation, // "Tell me more", "Who else?", or a pronoun that nothing fits
     sparql, // an LLM's query, where the caller asked for one
     themes, // "What are the main themes?"
     fromRecentNotes, // "What did we learn last week?"

@@ -71,7 +71,7 @@ async function answerFrom(
     uses.toReversed().flatMap(({ result }) => citationsWithin(result).map(bareCitation)),
   );
   const request = {
-    ...requestOf(caller, (await followedUp(caller, question, options)) ?? question, options),
+    ...requestOf(caller, (await followedUp(caller, question, options)).takenAs ?? question, options),
     onClaim: options.onClaim,
   };
 

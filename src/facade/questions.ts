@@ -1,6 +1,7 @@
 import { type Answer, citationsOf } from "../answer/answer.ts";
 import type { Briefing } from "../answer/brief.ts";
 import type { Correlation } from "../answer/correlation/correlate.ts";
+import type { Resolution } from "../answer/follow-up/follow-up.ts";
 import { findChanges } from "../answer/freshness.ts";
 import { USUAL_BUDGET } from "../answer/material.ts";
 import type { FeatureResolvers } from "../answer/pipeline.ts";
@@ -83,8 +84,9 @@ export async function ask(
     request.view = caller.viewOf({ ...options, source });
   }
 
-  const takenAs = await followedUp(caller, question, options, request.view);
+  const { takenAs, followUp } = await followedUp(caller, question, options, request.view);
   request.text = takenAs ?? question;
+  request.followUp = followUp;
 
   return connection.question(options, async (context) => {
     const { ask: answer } = await import("../answer/pipeline.ts");
@@ -99,7 +101,7 @@ export async function ask(
       answer(
         { ...request, onClaim, onLeads },
         llm ? { ...watched, panel } : { ...watched, llmFor: undefined },
-        featureResolvers(connection, options, askLive),
+        followUp ? {} : featureResolvers(connection, options, askLive),
       );
 
     // The next rating may send the same question to another expert, and a live source may say otherwise at any time.
@@ -150,18 +152,18 @@ function featureResolvers(
   };
 }
 
-/** The whole question that a follow-up stands for. The earlier ones are asked again by rule, mostly of the cache. */
+/** How a question is taken after `options.after`. The earlier ones are asked again by rule, mostly of the cache. */
 export async function followedUp(
   caller: Caller,
   question: string,
   options: AskOptions,
   view = caller.viewOf(options),
-): Promise<string | undefined> {
+): Promise<Resolution> {
   const { connection } = caller;
-  if (!options.after?.length) return undefined;
+  if (!options.after) return {};
 
-  const [{ wholeQuestion }, { planAndExecute }, { ask: answer }] = await Promise.all([
-    import("../answer/follow-up/follow-up.ts"),
+  const [{ resolveFollowUp }, { planAndExecute }, { ask: answer }] = await Promise.all([
+    import("../answer/follow-up/resolve.ts"),
     import("../answer/plan-and-execute.ts"),
     import("../answer/pipeline.ts"),
   ]);
@@ -171,17 +173,15 @@ export async function followedUp(
   });
 
   return connection.question(options, (context) =>
-    wholeQuestion(question, options.after!, {
+    resolveFollowUp(question, options.after!, {
       consult: (text) => planAndExecute(requestFor(text), context),
-      async answer(text) {
-        const work = (watched: typeof context) => answer(requestFor(text), { ...watched, llmFor: undefined });
-        return (
-          await connection.cached(
-            ["ask", requestFor(text), !(connection.settings.llm ?? connection.settings.ownLlm)],
-            context,
-            work,
-          )
-        ).result;
+      async answer(text, followUp) {
+        const request = { ...requestFor(text), followUp };
+        const work = (watched: typeof context) => answer(request, { ...watched, llmFor: undefined });
+
+        // With no LLM configured, an answer by rule is the one that `ask` gave, and is kept under the same key.
+        const llm = options.llm !== false && !(connection.settings.llm ?? connection.settings.ownLlm);
+        return (await connection.cached(["ask", request, llm], context, work)).result;
       },
     }),
   );

@@ -1,5 +1,5 @@
+import type { Candidate } from "../../domain/graph/graph.ts";
 import { nameKey } from "../../domain/graph/referent.ts";
-import type { Turn } from "./topics.ts";
 
 const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
 
@@ -7,7 +7,7 @@ const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
 export const mayChoose = (words: string): boolean => /^(?:the )?\S+(?: one)?$/i.test(words.trim());
 
 /** The last question, with the candidate that was picked in the place of its unclear name. */
-export function withChoice(words: string, { question, answer: { candidates = [] } }: Turn): string | undefined {
+export function withChoice(words: string, question: string, candidates: readonly Candidate[] = []): string | undefined {
   const word = words
     .trim()
     .toLowerCase()

@@ -1,18 +1,25 @@
 import { groupBy } from "../../algorithms/groups.ts";
 import type { Clue, Sense } from "../plan/senses.ts";
-import { phrasesIn, type Turn } from "./topics.ts";
+import { phrasesIn } from "./topics.ts";
 
 const LINKING = /^\W*(?:(?:and|but|so|then|ok|okay|also|now|thanks)\b[\s,.!]*)+/i;
 const ASKS_AGAIN = /^(?:(?:what|how) about|(?:the )?same (?:for|with)|only|just|(?:no,? )?(?:sorry,? )?i meant)\s+/i;
 const ASKS =
   /^(?:who|whom|whose|what|which|when|where|why|how|is|are|was|were|do|does|did|has|have|can|could|will|should|list|show|tell|give|count|summari[sz]e)\b/i;
 const ASKS_WITHIN = /[,;:]\s|\b(?:how many|how much|who|what|which|list|show|count|total|sum|average)\b/i;
-const MOST_WORDS = 7;
+const MAX_WORDS = 7;
 const ONE_WORD = /^(?:when|where|why|who|how|how many|how much|which(?: ones?)?)$/i;
 const OPENING = /^(?:how many|how much|who|what|which|when|where|why|how|list|show(?: me)?)\b/i;
+const OF_MEMBERS = /^(?:how m|which|list|show)/i;
 
 /** "And who paid it?" is "who paid it?". */
-export const withoutLinkingWords = (question: string): string => question.trim().replace(LINKING, "") || question;
+export function withoutLinkingWords(question: string): string {
+  const rest = question.trim().replace(LINKING, "");
+  return /[\p{L}\p{N}]/u.test(rest) ? rest : question;
+}
+
+/** "Why?", "how many?" or "which ones?". */
+export const isOneWord = (fragment: string): boolean => ONE_WORD.test(fragment);
 
 /** What is left of "and in 2024?", "what about Acme?" or "why?", which are no questions by themselves. */
 export function fragmentOf(question: string): string | undefined {
@@ -24,7 +31,7 @@ export function fragmentOf(question: string): string | undefined {
     /^\W*(?:and|but)\b/i.test(question) ||
     /^(?:in|since|before|after|by|per|over|under) \S+(?: \S+)?$/i.test(plain);
   const rest = plain.replace(ASKS_AGAIN, "");
-  return isLinked && !ASKS.test(rest) && !ASKS_WITHIN.test(rest) && rest.split(" ").length <= MOST_WORDS
+  return isLinked && !ASKS.test(rest) && !ASKS_WITHIN.test(rest) && rest.split(" ").length <= MAX_WORDS
     ? rest
     : undefined;
 }
@@ -37,20 +44,24 @@ export const withMembers = (question: string): string =>
   );
 
 /** The last question with the fragment in the place of its like, or else added to it. The likeliest is first. */
-export function completions(fragment: string, clues: readonly Clue[], last: Turn): string[] {
-  const question = last.question.replace(/[.?!\s]+$/, "");
-  if (ONE_WORD.test(fragment)) return [`${askedOtherwise(fragment, question, last)}?`];
+export function completions(
+  fragment: string,
+  clues: readonly Clue[],
+  last: string,
+  lastClues: readonly Clue[],
+): string[] {
+  const question = last.replace(/[.?!\s]+$/, "");
+  if (ONE_WORD.test(fragment)) return [askedOfMembers(fragment, question) ?? []].flat().map((each) => `${each}?`);
 
   const own = clues.filter((clue) => slotOf(clue.senses[0]));
-  const swaps = [...groupBy(own, (clue) => likeOf(clue, last.routing.clues)?.text)].map(
+  const swaps = [...groupBy(own, (clue) => likeOf(clue, lastClues)?.text)].map(
     ([old, same]) => [old, same.map(({ text }) => text).join(old ? " and " : " ")] as const,
   );
   const swapped = swaps.reduce((text, [old, put]) => (old ? replaced(text, old, put) : `${text} ${put}`), question);
   const isSwapped = swaps.some(([old]) => old);
 
   // "And the overdue invoices?" brings a subject of its own, for which "Who signed CT-7?" has no place.
-  if (own.some((clue) => clue.senses[0]!.is === "type" && clue.isPlural && !likeOf(clue, last.routing.clues)))
-    return [];
+  if (own.some((clue) => clue.senses[0]!.is === "type" && clue.isPlural && !likeOf(clue, lastClues))) return [];
 
   const bare = fragment.replace(/^(?:for|with|of) /i, "");
   const [phrase] = phrasesIn(question).filter(({ kind }) => (kind === "name") === /^\p{Lu}/u.test(bare));
@@ -66,20 +77,13 @@ export function completions(fragment: string, clues: readonly Clue[], last: Turn
   ].map((each) => `${each}?`);
 }
 
-function askedOtherwise(word: string, question: string, { answer }: Turn): string {
+/** "How many?" after "Which invoices are overdue?", and "which ones?" after the count. */
+export function askedOfMembers(word: string, question: string): string | undefined {
   const asked = word[0]!.toUpperCase() + word.slice(1).replace(/ ones?$/, "");
-
-  // "Who paid INV-7?", and then "When?", asks when that company paid it.
-  const [, doing] = /^who (?!(?:is|are|was|were)\b)(.*)/i.exec(question) ?? [];
-  const [, being, rest] = /^who (is|are|was|were) (.*)/i.exec(question) ?? [];
-  if (answer.answer && doing) return `${asked} has ${answer.answer} ${doing}`;
-  if (answer.answer && being) return `${asked} ${being} ${answer.answer} ${rest}`;
   const opening = OPENING.exec(question)?.[0] ?? "";
-  const isOfMembers = (words: string) => /^(?:how m|which|list|show)/i.test(words);
-  const isLike = isOfMembers(asked)
-    ? /^what/i.test(opening) || isOfMembers(opening)
-    : /^(?:when|where|why|how)$/i.test(opening) && asked !== "Who";
-  return isLike ? question.replace(OPENING, asked) : `${question}, and ${word.toLowerCase()}`;
+  return OF_MEMBERS.test(asked) && (/^what/i.test(opening) || OF_MEMBERS.test(opening))
+    ? question.replace(OPENING, asked)
+    : undefined;
 }
 
 /** Two clues of one slot can stand in each other's place. */

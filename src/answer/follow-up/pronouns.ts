@@ -1,13 +1,15 @@
 import { wordSet } from "../../text/tokens.ts";
+import { isPast } from "../../text/verb-forms.ts";
+import { joined, opensNounPhrase, PREPOSITIONS } from "./clause.ts";
 import { phrasesIn, type Topic } from "./topics.ts";
 
 type Kinds = Topic["kind"][];
 
 /** What each most likely stands for, and what else it may. */
 const MEANINGS: [words: string, likely: Kinds, possible: Kinds][] = [
-  ["he|him|his|she|her|hers", ["person"], ["name"]],
-  ["it|its|that one|this one|that|this", ["thing", "name"], ["party"]],
-  ["they|them|their|those|these|those ones", ["many", "party"], ["name", "person"]],
+  ["he|him|his|she|her|hers", ["person", "someone"], ["name"]],
+  ["it|its|that one|this one|that|this", ["thing", "organisation", "name"], ["party", "someone", "place"]],
+  ["they|them|their|those|these|those ones", ["many", "party"], ["someone", "name", "person", "organisation"]],
   ["there", ["place"], ["name"]],
 ];
 
@@ -16,6 +18,7 @@ const PRONOUN = new RegExp(
   String.raw`\b(?:he|him|his|she|hers?|its?|they|them|their|(?:that|this) one|those ones` +
     String.raw`|(?:those|these)(?=\W*$| (?:is|are|were|was|have|do|did|by|per|in|for)\b)` +
     String.raw`|(?<=\b(?:is|was|did|does|about|of|to|for|with|\w+ed|paid|sent|wrote|owns) )(?:that|this)(?=\W*$| \w+ed\W*$)` +
+    String.raw`|(?<=^(?:wh\w+|how(?: \w+)?) (?:did|does|will) )(?:that|this)(?= \w+\W*$)` +
     String.raw`|(?<!\b(?:is|are|was|were) )there(?=\W*$))\b`,
   "gi",
 );
@@ -26,20 +29,45 @@ const NAMES_NOTHING = wordSet(`
   can could will would should be been list show tell give find count summarise summarize explain describe me us i we you please
   about of for in on at to from with by under all the a an not`);
 
-interface Pronoun {
-  /** Those of some topics that it may stand for, the likeliest first. */
-  among(topics: readonly Topic[]): Topic[];
+const UP_TO_LAST_CLAUSE =
+  /^.*(?:[,;:.?]| (?:[-–—]|and|but|if|when|because|before|after|that|who|which|so|as|while|though|until|unless|without|said|says) )/s;
+
+/** After this many words that name something, a pronoun more likely means one of them. */
+const MAX_WORDS_BEFORE = 4;
+
+/** With this many words of its own, a question that has nothing for its "it" or "they" is still worth asking. */
+const MIN_WORDS_TO_STAND_ALONE = 4;
+
+export interface Pronoun {
+  word: string;
+  /** Whether the question can be asked as it is, if nothing fits. */
+  mayStandAlone: boolean;
+  /** Those of some topics that it likely stands for, and then those that it may. */
+  among(topics: readonly Topic[]): Topic[][];
   /** The question with a topic in its place. */
   filledWith(topic: Topic): string;
 }
+
+export const isPersonal = (word: string): boolean => /^(?:he|him|his|she|hers?)$/i.test(word);
 
 /** The first pronoun that nothing in the question itself can be meant by. In doubt there is none: a wrong guess gives a wrong answer. */
 export function loosePronounIn(question: string): Pronoun | undefined {
   for (const { 0: word, index } of question.matchAll(PRONOUN)) {
     const [before, after] = [question.slice(0, index), question.slice(index + word.length)];
-    const [, ...tiers] = MEANINGS.find(([words]) => words.split("|").includes(word.toLowerCase()))!;
+    const [, likely, possible] = MEANINGS.find(([words]) => words.split("|").includes(word.toLowerCase()))!;
+
+    // In "when do they shut?", they do something, and so are more likely people than things.
+    const isDoer =
+      /^they$/i.test(word) && /\b(?:do|did|will|can) $/i.test(before) && !/^ (?:cost|expire|last|weigh)\b/.test(after);
+    const tiers: Kinds[] = [isDoer ? [...likely, "someone"] : likely, possible];
+    const isOfThing = possible.includes("party");
     const among = (topics: readonly Topic[]) =>
-      tiers.flatMap((kinds) => topics.filter(({ kind }) => kinds.includes(kind)));
+      tiers.map((kinds) =>
+        topics.filter(
+          ({ kind, isDescribed, isUnknown }) =>
+            kinds.includes(kind) && !(isOfThing && kind === "someone" && (isDescribed || isUnknown)),
+        ),
+      );
 
     const isPossessive =
       /^(?:his|its|their)$/i.test(word) ||
@@ -48,7 +76,7 @@ export function loosePronounIn(question: string): Pronoun | undefined {
     if (isQuoted || word === "IT" || (isPossessive ? hasOwner(before, after) : isEmpty(word, before, after))) continue;
 
     // "Who is Ingrid, and where does she work?" has a clause of its own to look back to.
-    const earlier = /^.*(?:[,;.?]| (?:and|but|if|when|because|before|after|that|who|which) )/s.exec(before)?.[0] ?? "";
+    const earlier = UP_TO_LAST_CLAUSE.exec(before)?.[0] ?? "";
     if (
       earlier
         .split(" ")
@@ -57,12 +85,18 @@ export function loosePronounIn(question: string): Pronoun | undefined {
         )
     )
       continue;
+    if (mayBeOfOwnWords(before)) continue;
 
+    const own = question.split(" ").filter((each) => !NAMES_NOTHING.has(each.toLowerCase())).length - 1;
     return {
+      word,
+      mayStandAlone: !isPersonal(word) && own >= MIN_WORDS_TO_STAND_ALONE,
       among,
-      filledWith({ text, kind }) {
+      filledWith({ text, kind, isDescribed }) {
         if (/^there$/i.test(word)) return `${before}at ${text}${after}`;
+        if (!isPossessive && isDescribed && kind !== "many") return inSingular(before) + text + after;
         if (!isPossessive) return before + text + after;
+        if (isDescribed) return withOwner(before, after, text);
         return kind === "many"
           ? `${before}the${after.replace(/[.?!\s]*$/, (end) => ` of ${text}${end}`)}`
           : `${before}${text}'s${after}`;
@@ -80,11 +114,39 @@ export function demonstrativeIn(question: string, types: readonly string[]): Pro
     const type = types.find((each) => each.toLowerCase() === noun);
     if (type)
       return {
-        among: (topics) => topics.filter((topic) => topic.type === type),
+        word: words,
+        // "This note" and "that task" are everyday words too.
+        mayStandAlone: !/^that /i.test(words),
+        among: (topics) => [topics.filter((topic) => topic.type === type)],
         filledWith: ({ text }) => question.slice(0, index) + text + question.slice(index + words.length),
       };
   }
   return undefined;
+}
+
+const inSingular = (words: string): string =>
+  words.replace(
+    /\b(do|are|were|have) $/i,
+    (_, verb: string) => `${{ do: "does", are: "is", were: "was" }[verb.toLowerCase()] ?? "has"} `,
+  );
+
+/** "When does her workshop open?" becomes "When does the workshop of OWNER open?". */
+function withOwner(before: string, after: string, owner: string): string {
+  const [, phrase = "", end = ""] = /^ ([^.?!]*)(.*)$/.exec(after) ?? [];
+  const words = phrase.split(" ");
+  const stop = words.findIndex(
+    (word, at) => at > 0 && (PREPOSITIONS.has(word) || isPast(word) || opensNounPhrase(word)),
+  );
+  const reach = stop < 0 ? words.length : stop;
+  const length = /\b(?:do|does|did|will|can) $/i.test(before) ? Math.max(1, reach - 1) : reach;
+  return before + joined("the", ...words.slice(0, length), "of", owner, ...words.slice(length)) + end;
+}
+
+/** "How do I paste something and keep it plain?" and "a tag with spaces in it" bring their own antecedents. */
+function mayBeOfOwnWords(before: string): boolean {
+  const named = before.replace(/\p{Lu}\S* (?=\p{Lu})/gu, "").split(" ");
+  const count = named.filter((word) => word && !NAMES_NOTHING.has(word.toLowerCase())).length;
+  return count >= MAX_WORDS_BEFORE || /\b(?:some|any)thing\b|\w with (?:\S+ ){1,3}(?:in|on) $/i.test(before);
 }
 
 /** "Which companies have paid their invoices?" names whose they are. "Who manages their contracts?" does not, unless it goes on to name more. */
@@ -110,6 +172,6 @@ function isEmpty(word: string, before: string, after: string): boolean {
     !/^ (?:\w+ed|sent|paid|belong|next|close|due|refer|lead|go) to\b/.test(after);
   const isWeather =
     /^ (?:rain|snow|freeze|hail|thunder|flood|matter|get dark)\w*\b/.test(after) ||
-    /\b(?:time|day|year|date|season) (?:is|was) $/i.test(before);
+    (/\b(?:time|day|year|date|season) (?:is|was) $/i.test(before) && /^(?: now| today| in \S+)?\W*$/.test(after));
   return leadsToAClause || (isSubject && (leadsToAVerb || isWeather || /^ worth \w+ing\b/.test(after)));
 }

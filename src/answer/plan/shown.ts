@@ -47,7 +47,9 @@ export function findShown(draft: Draft): void {
       (field) => PLACES.test(field) && draft.stock.has(thing.types[0]!, field),
     );
   const placed = draft.things.find(placeOf);
-  if (where && placed)
+  // "Where did Acme sign CT-7?" asks where that happened, and not where Acme is.
+  const isOfEvent = verb && (placed?.named || placed?.isImplied);
+  if (where && placed && !isOfEvent)
     show(placed, placeOf(placed), where, ...draft.all("field").filter(({ clue }) => clue.text === "published"));
 
   const isAskedFor = (item: Item<"field">) =>
