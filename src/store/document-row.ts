@@ -1,8 +1,8 @@
-import type { DocumentRef } from "../domain/document.ts";
+import type { DocumentRef, Span } from "../domain/document.ts";
 import type { SourceDocument } from "../domain/source.ts";
 
 /** What only some documents have. It is kept as JSON in one column. */
-export type Traits = Pick<SourceDocument, "link" | "derived" | "media" | "identifiers" | "templates">;
+export type Traits = Pick<SourceDocument, "link" | "derived" | "media" | "identifiers"> & { templates?: Span[] };
 
 export interface DocumentRow extends Record<"key" | "title" | "uri", string> {
   traits: string | null;
