@@ -9,7 +9,7 @@ const FLOORS = [
   ["answer", "memory", "discover", "write-back", "mirrors", "workers", "kafka", "federation"],
   ["ingest", "retrieve", "graph"],
   ["sources", "models", "store"],
-  ["domain", "text", "algorithms"],
+  ["domain", "text", "algorithms", "display"],
 ];
 
 const within = (names) => `^src/(${names.join("|")})(/|$)`;
@@ -40,7 +40,7 @@ module.exports = {
       name: "the-web-app-talks-only-to-http",
       severity: "error",
       from: { path: "^src/web/" },
-      to: { path: "^src/", pathNot: "^src/(web/|http/api\\.ts$)" },
+      to: { path: "^src/", pathNot: "^src/(web/|display/|http/api\\.ts$)" },
     },
     {
       name: "no-cycles",

@@ -75,8 +75,8 @@ export interface Unit extends Span {
 }
 
 /** A citation without whatever else its object holds. */
-export function bareCitation({ document, start, end, quote, line, page }: Citation): Citation {
-  return { document, start, end, quote, ...lineOrPage(line, page) };
+export function bareCitation({ document, start, end, quote, line, page, date }: Citation): Citation {
+  return { document, start, end, quote, ...lineOrPage(line, page), ...(date && { date }) };
 }
 
 /** A citation has a page or a line, or neither where the text is not the file's own. */
