@@ -173,7 +173,7 @@ export class Clew {
     return questions.search(this.#caller, query, options);
   }
 
-  /** Answers with quotes, a path, a set, a count or a summary, or refuses. A refusal is a result, not an error. */
+  /** Answers with quotes, a path, a set, a count or a summary, or refuses. A refusal is a result, not an error, and may have `leads`. */
   ask(question: string, options: AskOptions = {}): Promise<Answer> {
     return questions.ask(this.#caller, question, options);
   }
@@ -314,6 +314,11 @@ export class Clew {
   /** @internal */
   serverSettings(flags: Partial<ServerSettings>): ServerSettings {
     return this.#caller.connection.settings.server(flags);
+  }
+
+  /** @internal Waits, with progress, for a model's download that a question has left running. */
+  finishDownloads(call: CallOptions = {}): Promise<void> {
+    return this.#caller.connection.run(call, (context) => context.models.finishDownloads(context));
   }
 
   /** @internal Fails if the store cannot be read. */

@@ -167,6 +167,8 @@ export interface AskRequest {
   onClaim?: (claim: Claim) => void;
   /** Told of the best passages before they are judged. */
   onLeads?: (leads: Lead[]) => void;
+  /** Whether to wait for the judge's download, once the leads are out. */
+  waitsForJudge?: boolean;
 }
 
 /** A finding with every field that it left out. */

@@ -1,33 +1,10 @@
-import { basename } from "node:path";
-import { type Citation, distinctCitations, isOfRow } from "../domain/document.ts";
-import { LOCAL } from "../domain/federation.ts";
-import { pathOf } from "../sources/source-uri.ts";
+import { stepsOf } from "../display/steps.ts";
+import { EARLIER_HEADING, LEADS_HEADING, NO_ANSWER } from "../display/wording.ts";
+import { distinctCitations } from "../domain/document.ts";
 import type { Answer, Claim, Row } from "./answer.ts";
+import { inLine, placeOf, quoted, quotedLead, quotedStep, table } from "./markdown-quotes.ts";
 
-const NEAREST_MISSES = 3;
-const LONGEST_MISS = 300;
 const MOST_QUOTES = 8;
-
-/** So that a chat front end shows a document's words as they are, and never as a link, an image or HTML. */
-export const escaped = (text: string): string =>
-  text
-    .replace(/[\\`*[\]<>|~$]|&(?=#?\w+;)|:(?=\/\/)|(?<=\bwww)\.|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&")
-    .replace(/^([ \t]*)([#=+-])/gm, "$1\\$2");
-
-const inLine = (value: unknown): string => escaped(String(value ?? "").replace(/\s+/g, " "));
-
-function placeOf(citation: Citation): string {
-  const { document, line, page, server = LOCAL } = citation;
-  const file = isOfRow(citation) ? basename(pathOf(document.uri.split("#")[0]!)) : document.key;
-  const within = page ? `${file}, page ${page}` : line ? `${file}:${line}` : file;
-  const place = inLine(server === LOCAL ? within : `${server}: ${within}`);
-  return document.title && document.title !== file ? `${inLine(document.title)} (${place})` : place;
-}
-
-function quoted(citation: Citation): string {
-  const lines = citation.quote.trim().split(/\r\n?|[\n\f]/);
-  return [lines.map((line) => `> ${escaped(line.trim())}`).join("  \n"), ">", `> — ${placeOf(citation)}`].join("\n");
-}
 
 /** What an LLM wrote, above the quotes that bear it out. */
 export const writtenClaim = ({ text, citations }: Claim): string =>
@@ -47,11 +24,12 @@ export function paragraphsOf(answer: Answer, isStreamed = false): string[] {
     `**Disputed:** ${inLine(summary)}.`,
     ...citations.map(quoted),
   ]);
-  return [...direct, ...body, ...disputes, ...remarks.map((remark) => `*${inLine(remark).trim()}*`)];
+  const earlier = answer.earlier?.length ? [`${EARLIER_HEADING}:\n\n${answer.earlier.map(quoted).join("\n\n")}`] : [];
+  return [...direct, ...body, ...earlier, ...disputes, ...remarks.map((remark) => `*${inLine(remark).trim()}*`)];
 }
 
 function bodyOf(answer: Answer): string[] {
-  const { status, shape, claims, passages, candidates = [] } = answer;
+  const { status, shape, claims, leads, candidates = [] } = answer;
   if (status === "ambiguous") {
     const lines = candidates.map(({ name, type, identifiers, citation }) => {
       const details = [type, ...Object.values(identifiers)].map(inLine).join(", ");
@@ -60,18 +38,12 @@ function bodyOf(answer: Answer): string[] {
     return ["Which one do you mean?", lines.join("\n")];
   }
 
-  if (status === "refused") {
-    const misses = passages.slice(0, NEAREST_MISSES).map((passage) => {
-      const cut = passage.quote.slice(0, LONGEST_MISS).replace(/\s\S*$/, " …");
-      return quoted(passage.quote.length > LONGEST_MISS ? { ...passage, quote: cut } : passage);
-    });
-    return [`No answer found in these documents.${misses.length > 0 ? " These came nearest:" : ""}`, ...misses];
-  }
+  if (status === "refused") return leads.length > 0 ? [`**${LEADS_HEADING}**`, ...leads.map(quotedLead)] : [NO_ANSWER];
 
   if (answer.telemetry.llm?.kept) return claims.map(writtenClaim);
   if (shape === "set" || shape === "count") return membersOf(answer);
   if (shape === "path") return [...pathsOf(answer), ...quotesOf(claims)];
-  return claims.flatMap((claim) => [...(claim.via ? [`By way of ${inLine(claim.via)}:`] : []), ...quotesOf([claim])]);
+  return stepsOf(claims).flatMap((step) => [...(step.via ? [`By way of ${inLine(step.via)}:`] : []), quotedStep(step)]);
 }
 
 const quotesOf = (claims: readonly Claim[]): string[] =>
@@ -116,6 +88,3 @@ function membersOf({ rows = [], groups, count = 0, plan, claims, partial }: Answ
     `${total}${rows.length < count ? `, of which these are the first ${rows.length}` : ""}.`,
   ];
 }
-
-const table = (head: string[], rows: string[][]): string =>
-  [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");

@@ -1,18 +1,38 @@
+import { keySentenceOf } from "../display/lead-layout.ts";
+import { EARLIER_HEADING, LEADS_HEADING } from "../display/wording.ts";
 import { TAKEN_AS } from "../domain/conversation.ts";
-import type { Answer } from "./answer.ts";
+import type { Citation } from "../domain/document.ts";
+import { plainText } from "../text/markup.ts";
+import { type Answer, citationsOf } from "./answer.ts";
 
 const MOST_NAMES = 20;
 
 /** An answer as a message of a conversation, in plain text. */
-export function transcriptOf({ status, shape, takenAs, answer, claims, rows = [], notes }: Answer): string {
-  const names = shape === "set" ? rows.slice(0, MOST_NAMES).map(({ entity }) => entity.name) : [];
-  const lines =
-    status === "answered"
-      ? [
-          answer,
-          ...claims.map(({ text }) => text),
-          names.join(", ") + (names.length > 0 && rows.length > MOST_NAMES ? ", …" : ""),
-        ]
-      : [status === "refused" && "No answer was found.", ...notes];
+export function transcriptOf(answer: Answer): string {
+  const { status, takenAs } = answer;
+  const lines = status === "answered" ? answerLines(answer) : [...unansweredLines(answer), ...answer.notes];
   return [takenAs && TAKEN_AS + takenAs, ...lines].filter(Boolean).join("\n");
+}
+
+/** The quotes that its transcript rests on. Of leads, those are the key sentences. */
+export function transcriptQuotesOf(answer: Answer): Citation[] {
+  return answer.status === "answered" ? citationsOf({ ...answer, passages: [] }) : answer.leads.map(keySentenceOf);
+}
+
+const dated = (text: string, citation?: Citation): string => (citation?.date ? `${citation.date}: ${text}` : text);
+
+function answerLines({ shape, answer, claims, rows = [], earlier = [] }: Answer): (string | null)[] {
+  const names = shape === "set" ? rows.slice(0, MOST_NAMES).map(({ entity }) => entity.name) : [];
+  return [
+    answer,
+    ...claims.map(({ text, citations }) => dated(text, citations[0])),
+    names.join(", ") + (names.length > 0 && rows.length > MOST_NAMES ? ", …" : ""),
+    ...earlier.map((citation) => `${EARLIER_HEADING}: ${dated(plainText(citation.quote), citation)}`),
+  ];
+}
+
+function unansweredLines({ status, leads }: Answer): string[] {
+  if (leads.length > 0)
+    return [LEADS_HEADING, ...leads.map((lead) => dated(plainText(keySentenceOf(lead).quote), lead))];
+  return status === "refused" ? ["No answer was found."] : [];
 }

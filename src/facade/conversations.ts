@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { basename, extname } from "node:path";
-import { type Answer, citationsOf } from "../answer/answer.ts";
+import type { Answer } from "../answer/answer.ts";
+import { transcriptQuotesOf } from "../answer/transcript.ts";
 import {
   type BufferRange,
   CONVERSATIONS,
@@ -157,7 +158,7 @@ export class Conversations {
 
   /** @internal Adds Clew's reply to the message of a number, or else to the last. */
   replied(chat: string, text: string, answer?: Answer, replyTo?: number): Promise<number> {
-    const quotes = answer?.status === "answered" ? citationsOf({ ...answer, passages: [] }) : [];
+    const quotes = answer ? transcriptQuotesOf(answer) : [];
     const citations = distinctCitations(quotes.map(bareCitation)).filter(
       ({ document }, place) => place < MOST_QUOTES_KEPT || isOfConversation(document.uri),
     );

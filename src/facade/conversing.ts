@@ -80,9 +80,12 @@ async function answerFrom(
     const passages = material.slice(0, MOST_PASSAGES);
     if (!llm || passages.length === 0 || !(await areQuotesTrue(passages, request.view, context.store))) return answer;
 
+    const leads = uses
+      .flatMap(({ tool, result }) => (tool === "ask" ? [(result as Answer).leads] : []))
+      .findLast((each) => each.length > 0);
     try {
       const written = completed(
-        await compose(llm, { status: "refused", shape: "unit", passages }, material, request, context),
+        await compose(llm, { status: "refused", shape: "unit", passages, leads }, material, request, context),
       );
       return written.status === "answered" || answer?.status !== "answered" ? written : answer;
     } catch (error) {

@@ -1,6 +1,7 @@
-import { type Answer, type AskRequest, completed } from "../answer/answer.ts";
+import { type Answer, type AskRequest, completed, type Lead } from "../answer/answer.ts";
 import { answerLive } from "../answer/live/answer-live.ts";
 import { searchLive } from "../answer/live/search-live.ts";
+import type { Citation } from "../domain/document.ts";
 import { ClewError } from "../domain/errors.ts";
 import type { ViewRequest } from "../domain/scope.ts";
 import type { Member } from "../federation/members.ts";
@@ -14,6 +15,9 @@ import { endpointAt } from "../sources/sparql/sparql-type.ts";
 import { readOntology } from "../store/graph/ontologies.ts";
 import { type Analyzer, analyzerFor } from "../text/analyzer.ts";
 import type { Connection, Context } from "./connection.ts";
+import { mergeLeads } from "./federation/merge-leads.ts";
+
+const MAX_LEAD_LENGTH = 900;
 
 /** The live sources of a view. They are asked after the store, and what they say is never cached. */
 export class LiveSources {
@@ -50,9 +54,11 @@ export class LiveSources {
     const found =
       findings.find(({ status }) => status === "answered") ?? findings.find(({ status }) => status === "ambiguous");
     if (found) return completed({ ...found, notes: [...(found.notes ?? []), ...this.#outages] });
+    const passages = findings.flatMap(({ passages = [] }) => passages);
     return {
       ...refusal,
-      passages: [...refusal.passages, ...findings.flatMap(({ passages = [] }) => passages)],
+      leads: mergeLeads(refusal.leads, [passages.flatMap(leadOf)]),
+      passages: [...refusal.passages, ...passages],
       notes: [...refusal.notes, ...this.#outages],
       telemetry: { ...refusal.telemetry, unitsInScope: refusal.telemetry.unitsInScope || undefined },
     };
@@ -130,6 +136,13 @@ export class LiveSources {
     });
     return (await Promise.all(asked)).flat() as Result[];
   }
+}
+
+/** A live passage says its statements in words, a line each, and then as N-Triples. The last in words is where it leads. */
+function leadOf(passage: Citation): Lead[] {
+  const quote = passage.quote.split("\n\n")[0]!;
+  const keySentence = { start: quote.lastIndexOf("\n") + 1, end: quote.length };
+  return quote.length <= MAX_LEAD_LENGTH ? [{ ...passage, quote, end: quote.length, keySentence }] : [];
 }
 
 function joined(stored: GraphResult, live: GraphResult, resolved: readonly string[]): GraphResult {

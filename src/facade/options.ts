@@ -96,6 +96,8 @@ export interface AskOptions extends QuestionOptions, ServerChoice {
    * With this, a first question waits for the judge's download after the leads. Without it, it is settled without the judge.
    */
   onLeads?: (leads: Lead[]) => void;
+  /** @internal `false` never waits for that download, even with `onLeads`. */
+  waitsForJudge?: boolean;
 }
 
 export interface ContextOptions extends QuestionOptions {

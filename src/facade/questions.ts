@@ -69,7 +69,7 @@ export async function ask(
   { isAfresh = false } = {},
 ): Promise<Answer> {
   const { connection } = caller;
-  const { from, onClaim, onLeads, llm = true } = options;
+  const { from, onClaim, onLeads, waitsForJudge = Boolean(onLeads), llm = true } = options;
   const route = from === undefined ? await routeOf(caller, options) : undefined;
   if (route) return (await import("./federation/ask.ts")).askAcross(caller, route, hereFor(caller), question, options);
 
@@ -99,7 +99,7 @@ export async function ask(
     };
     const work = (watched: typeof context) =>
       answer(
-        { ...request, onClaim, onLeads },
+        { ...request, onClaim, onLeads, waitsForJudge },
         llm ? { ...watched, panel } : { ...watched, llmFor: undefined },
         followUp ? {} : featureResolvers(connection, options, askLive),
       );
@@ -113,10 +113,9 @@ export async function ask(
     if (isHit && result.telemetry.llm?.kept) for (const claim of result.claims) onClaim?.(claim);
 
     // A file can change with no change to the store, so this is never taken from the cache.
+    const quoted = [...result.claims.flatMap((claim) => claim.citations), ...result.leads, ...(result.earlier ?? [])];
     const changed = await findChanges(
-      result.claims.flatMap((claim) =>
-        claim.citations.flatMap(({ document, external }) => (external ? [] : document.id)),
-      ),
+      quoted.flatMap(({ document, external }) => (external ? [] : document.id)),
       request.view,
       context,
     );

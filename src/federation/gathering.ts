@@ -1,7 +1,7 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Citation } from "../domain/document.ts";
+import type { Citation, Span } from "../domain/document.ts";
 import { addSources } from "../ingest/add-sources.ts";
 import type { IngestContext } from "../ingest/context.ts";
 import { type SearchResult, search } from "../retrieve/search.ts";
@@ -86,20 +86,25 @@ export class Gathering<Context extends IngestContext> {
     if (!("document" in value && "start" in value))
       return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, this.traced(each)])) as Value;
 
-    const { document, start, end, quote } = value as unknown as Citation;
+    // The date is that of the temporary file, and not of the note.
+    const { date: _date, ...own } = value as unknown as Citation & { keySentence?: Span };
+    const { document, start, end, quote, keySentence } = own;
     const { quote: whole, score: _, ...origin } = this.#passages[Number(document.key)] as Citation & { score?: number };
     // Each line of a row stands on the one line of its file.
     const line =
       origin.line &&
       origin.line + (origin.document.uri.includes("#") ? 0 : whole.slice(0, start).split("\n").length - 1);
     return {
-      ...value,
+      ...own,
       ...origin,
       line,
       start: origin.start + start,
       end: origin.start + end,
       quote: quote && whole.slice(start, end),
-    };
+      ...(keySentence && {
+        keySentence: { start: origin.start + keySentence.start, end: origin.start + keySentence.end },
+      }),
+    } as Value;
   }
 
   /** The same words from two servers are one passage. */

@@ -27,8 +27,11 @@ const REPLIES = {
     status: z.string(),
     plan: z.object({}),
     claims: z.array(z.object({ citations })),
+    leads: z.array(citation.extend({ keySentence: z.object({ start: z.number(), end: z.number() }) })),
     passages: citations,
     notes: z.array(z.string()),
+    earlier: citations.optional(),
+    telemetry: z.object({}),
     rows: z.array(z.object({ entity: node, citations })).optional(),
   }),
   "graph/hop": z.object({
@@ -70,6 +73,7 @@ export async function callServer<Output>(
     throw failed(
       `answered ${response.status}${response.status === 400 ? ` (${String(Object(reply).error?.message).slice(0, 200)})` : ""}`,
     );
-  if (!REPLIES[route].safeParse(reply).success) throw failed("did not answer as Clew does");
+  if (!REPLIES[route].safeParse(reply).success)
+    throw failed("did not answer as Clew does", "Check its address, and that it runs the same version of Clew.");
   return reply as Output;
 }

@@ -17,7 +17,7 @@ interface Described {
 
 const ABOUT =
   "Every command of `clew` is a POST under /api, with its arguments and flags as a JSON object. With `Accept: text/event-stream` " +
-  "the reply is server-sent events: `progress` and `claim`, then one `result` or `error`.";
+  "the reply is server-sent events: `progress`, `leads` and `claim`, then one `result` or `error`.";
 
 const TEXT = { type: "string" };
 const BYTES = { type: "string", format: "binary" };

@@ -16,7 +16,7 @@ export function explainTo({ var: { visitor, options } }: Exchange, thrown: unkno
   return explain(thrown, visitor?.name === null, options.log);
 }
 
-/** Replies with the result as JSON, or to a client that asks for events, with progress and claims before it. */
+/** Replies with the result as JSON, or to a client that asks for events, with progress, leads and claims before it. */
 export async function reply(
   exchange: Exchange,
   limits: { isTimed: boolean },
@@ -30,6 +30,8 @@ export async function reply(
   return events(exchange, async (send) => {
     const call: Call = {
       onClaim: (claim) => send(claim, "claim"),
+      onLeads: (leads) => send(leads, "leads"),
+      waitsForJudge: false,
       onProgress: atMostEvery(PROGRESS_EVERY_MS, (progress) => send(progress, "progress")),
     };
     send(await withinLimits(exchange, limits, async (signal) => work({ ...call, signal })), "result");

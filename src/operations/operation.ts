@@ -3,7 +3,8 @@ import type { Clew } from "../clew.ts";
 import type { CallOptions } from "../domain/progress.ts";
 import type { AskOptions } from "../facade/options.ts";
 
-export type Call = CallOptions & Pick<AskOptions, "onClaim"> & { onUpdate?(output: unknown): void };
+export type Call = CallOptions &
+  Pick<AskOptions, "onClaim" | "onLeads" | "waitsForJudge"> & { onUpdate?(output: unknown): void };
 
 /**
  * One thing that Clew does, described once for every front end. In a field's metadata, `value` is what help calls its

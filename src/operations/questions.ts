@@ -37,7 +37,7 @@ export const search = operation({
 
 export const ask = operation({
   name: "ask",
-  summary: "Answer with quotes, a path, a set, a count or a summary, or refuse",
+  summary: "Answer with quotes, a path, a set, a count or a summary, or else give the best passages",
   access: "read",
   input: z.object({
     question: text("QUESTION", "what you want to know"),

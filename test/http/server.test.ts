@@ -89,7 +89,7 @@ describe("operations", () => {
     expect(logged).toEqual([]);
   });
 
-  it("stream progress, each checked claim, and then the result or the error", async () => {
+  it("stream progress, the leads, each checked claim, and then the result or the error", async () => {
     const claim = claimOf("Ingrid Solberg is repairing the mainsail.", "Ingrid Solberg is repairing the mainsail.");
     const { llm } = await streamingLlm(() => ({
       claims: [claim, claimOf("Bob sank it.", "Bob sank it.")],
@@ -103,6 +103,7 @@ describe("operations", () => {
       ([event]) => event !== "progress",
     );
     expect(asked).toMatchObject([
+      ["leads", expect.arrayContaining([expect.objectContaining({ quote: claim.text })])],
       ["claim", { text: claim.text }],
       ["result", { status: "answered" }],
     ]);

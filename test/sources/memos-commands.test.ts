@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { commentText } from "../../src/facade/memos/comment-text.ts";
 import { folderOf, keysIn, newStore, reasonsOf } from "../support/fixtures.ts";
 import { connectedTo, memosServer, openFor } from "../support/memos-server.ts";
+import { HEADING, UNCONFIRMED } from "../support/outcomes.ts";
 import { ROOT } from "../support/places.ts";
 import { serve } from "../support/servers.ts";
 
@@ -147,6 +148,18 @@ describe("the audience", () => {
     await clew.sync();
     await clew.sync();
     expect(server.repliesTo(memo)).toEqual([expect.stringMatching(/^No answer found/)]);
+  });
+
+  test("is given only the leads that it may read", async () => {
+    const server = await memosServer();
+    server.add("Ingrid is repairing the mainsail.", { visibility: "PUBLIC" });
+    server.add("Repairing the mainsail is a secret.", { visibility: "PRIVATE" });
+    const reply = await replyTo(`#clew:ask ${UNCONFIRMED}`, server, await connectedTo(server), {
+      visibility: "PUBLIC",
+    });
+
+    expect(reply.split("\n").slice(0, 3)).toEqual([`**${HEADING}**`, "", "> **Ingrid is repairing the mainsail.**"]);
+    expect(reply).not.toContain("secret");
   });
 
   test("is not quoted a memo that was made private during the sync", async () => {

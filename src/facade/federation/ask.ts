@@ -1,4 +1,4 @@
-import { type Answer, type AnswerContext, completed, type Page } from "../../answer/answer.ts";
+import { type Answer, type AnswerContext, completed, type Lead, type Page } from "../../answer/answer.ts";
 import { ask as answerFrom } from "../../answer/pipeline.ts";
 import { ClewError } from "../../domain/errors.ts";
 import { LOCAL, outagesOf } from "../../domain/federation.ts";
@@ -13,9 +13,11 @@ import type { Caller } from "../caller.ts";
 import { panelFor } from "../experts.ts";
 import type { AskOptions } from "../options.ts";
 import { type Here, membersOf, sentScope } from "./members.ts";
+import { mergeLeads } from "./merge-leads.ts";
 import { type Answered, distinctRows, JOINED_APART, mergeMembers } from "./merge-members.ts";
 import type { Route } from "./route.ts";
 import { searchersOf } from "./search.ts";
+import { settledApart } from "./settled-apart.ts";
 
 export function askAcross(
   caller: Caller,
@@ -29,6 +31,7 @@ export function askAcross(
     if (options.sparql)
       throw new ClewError("bad-usage", "SPARQL is written for one store, and not a federation.", "Add --server local.");
     const panel = panelFor(caller.connection, question, options, context);
+    const { onLeads, waitsForJudge = Boolean(onLeads) } = options;
     const whole = {
       shape: request.shape,
       today: request.today,
@@ -47,6 +50,8 @@ export function askAcross(
           expert: undefined,
           experts: undefined,
           onClaim: undefined,
+          onLeads: onLeads && ((leads) => onLeads(leads.map((lead) => ({ ...lead, server: LOCAL })))),
+          waitsForJudge: false,
           server: LOCAL,
           isUnrecorded: true,
         }),
@@ -59,16 +64,26 @@ export function askAcross(
     const ofGraph = answered.filter(({ result }) => result.shape !== "unit");
 
     const fromPassages = async (): Promise<Answer> => {
+      // A follow-up that no server could make whole has no words to search for.
+      const isUnread = ({ status, telemetry }: Answer) => status === "refused" && telemetry.evidence === undefined;
+      const ofServers = replies.map(({ result }) => result.leads);
+      if (options.after && replies.every(({ result }) => isUnread(result) && !result.takenAs))
+        return { ...replies[0]!.result, leads: mergeLeads([], ofServers) };
+
       const text = replies.find(({ result }) => result.takenAs)?.result.takenAs ?? question;
       const gathering = { members: searchersOf(route, here, options, context), roll };
       const llmFor: AnswerContext["llmFor"] = options.llm === false ? undefined : context.llmFor;
-      const read = await Gathering.of(text, gathering, { ...context, llmFor, panel }, async (gathered) =>
-        gathered.traced(await answerFrom({ ...request, text, view: {}, shape: "unit" }, gathered.context)),
-      );
+      const read = await Gathering.of(text, gathering, { ...context, llmFor, panel }, async (gathered) => {
+        const told = { onLeads: onLeads && ((leads: Lead[]) => onLeads(gathered.traced(leads))), waitsForJudge };
+        return gathered.traced(
+          await answerFrom({ ...request, ...told, text, view: {}, shape: "unit" }, gathered.context),
+        );
+      });
       const own = answered[0] ?? replies.find(({ result }) => result.status === "ambiguous");
-      return read.status === "answered" || !own
-        ? { ...read, telemetry: { ...read.telemetry, unitsInScope: undefined } }
-        : own.result;
+      if (own && read.status !== "answered") return own.result;
+
+      const leads = read.status === "refused" ? mergeLeads(read.leads, ofServers) : [];
+      return { ...read, leads, telemetry: { ...read.telemetry, unitsInScope: undefined } };
     };
 
     let answer: Answer;
@@ -84,7 +99,7 @@ export function askAcross(
     else
       answer =
         (request.shape ?? "unit") === "unit"
-          ? await fromPassages()
+          ? (settledApart(replies.map(({ result }) => result)) ?? (await fromPassages()))
           : completed({
               status: "refused",
               shape: request.shape!,

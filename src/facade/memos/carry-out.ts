@@ -1,4 +1,4 @@
-import { escaped } from "../../answer/markdown.ts";
+import { escaped } from "../../answer/markdown-quotes.ts";
 import { ClewError } from "../../domain/errors.ts";
 import { labelOf } from "../../sources/formats/fields.ts";
 import type { Command } from "../../sources/memos/commands.ts";

@@ -1,5 +1,6 @@
 import { type Answer, citationsOf, completed, WITHOUT_THE_LLM } from "../../answer/answer.ts";
-import { escaped, paragraphsOf } from "../../answer/markdown.ts";
+import { paragraphsOf } from "../../answer/markdown.ts";
+import { escaped } from "../../answer/markdown-quotes.ts";
 import type { CallOptions } from "../../domain/progress.ts";
 import type { GraphResult } from "../../graph/walk.ts";
 import { counted } from "../../text/counted.ts";
@@ -19,7 +20,7 @@ type Traced = Pick<GraphResult, "nodes" | "edges" | "candidates"> & Partial<Pick
 function written(answer: Answer): string[] {
   // Why an LLM failed names its address, which is for the owner's log.
   const notes = answer.notes.map((note) => (note.startsWith(WITHOUT_THE_LLM) ? WITHOUT_THE_LLM : note));
-  const guessed = citationsOf(answer.status === "answered" ? { ...answer, passages: [] } : answer)
+  const guessed = citationsOf({ ...answer, passages: [] })
     .filter(({ document }) => document.derived)
     .map(({ document }) => `A program read ${document.title} from a picture, so its words may be wrong.`);
   return paragraphsOf({ ...answer, notes: [...new Set([...guessed, ...notes])] });

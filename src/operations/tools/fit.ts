@@ -1,3 +1,4 @@
+import type { Claim } from "../../answer/answer.ts";
 import type { Edge, Node, Path } from "../../domain/graph/graph.ts";
 
 /** About 7,000 tokens. */
@@ -15,6 +16,7 @@ const MOST: Record<string, number> = {
 };
 
 const LONGEST_QUOTE = 2000;
+const MAX_JOINT_QUOTES = 10;
 
 type Result = Record<string, unknown>;
 
@@ -51,7 +53,9 @@ const mapEntries = (value: object, change: (each: unknown, name: string) => unkn
 
 function thinned(value: unknown, name: string): unknown {
   if (Array.isArray(value))
-    return value.slice(0, Object.hasOwn(MOST, name) ? MOST[name] : undefined).map((each) => thinned(each, ""));
+    return value
+      .slice(0, Object.hasOwn(MOST, name) ? MOST[name] : undefined)
+      .map((each) => (name === "claims" ? thinnedClaim(each) : thinned(each, "")));
   if (typeof value === "string") return shortened(value);
   if (typeof value !== "object" || value === null) return value;
 
@@ -59,6 +63,13 @@ function thinned(value: unknown, name: string): unknown {
   return typeof own.quote === "string" && typeof own.start === "number"
     ? { ...own, end: own.start + own.quote.length }
     : own;
+}
+
+/** The quotes of one document, such as a bullet and its parents, make sense only together. */
+function thinnedClaim(claim: Claim): unknown {
+  const isOfOneDocument = new Set(claim.citations.map(({ document }) => document.id)).size === 1;
+  const kept = thinned(claim, "") as Result;
+  return isOfOneDocument ? { ...kept, citations: thinned(claim.citations.slice(0, MAX_JOINT_QUOTES), "") } : kept;
 }
 
 const shortened = (text: string): string =>

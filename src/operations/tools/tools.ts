@@ -1,4 +1,7 @@
 import { z } from "zod";
+import type { Answer } from "../../answer/answer.ts";
+import { keySentenceOf } from "../../display/lead-layout.ts";
+import { LEADS_HEADING } from "../../display/wording.ts";
 import { widened } from "../../text/surroundings.ts";
 import * as documents from "../documents.ts";
 import * as graph from "../graph.ts";
@@ -35,6 +38,18 @@ function withHint(result: Record<string, unknown>): Record<string, unknown> {
     : result;
 }
 
+/** A model cannot count to an offset, so a key sentence is spelled out. What was read and passed over would only mislead it. */
+function briefAnswer({ plan: _, ...answer }: Answer): Record<string, unknown> {
+  if (answer.status !== "refused") return answer;
+
+  const leads = answer.leads.map((lead) => ({
+    ...lead,
+    keySentence: { ...lead.keySentence, quote: keySentenceOf(lead).quote },
+  }));
+  const notes = [...(leads.length > 0 ? [`${LEADS_HEADING}.`] : []), ...answer.notes];
+  return { ...answer, leads, passages: [], notes };
+}
+
 /** Nobody has checked that these are the user's own words, so they state no fact. */
 const rememberForAModel = operation({
   ...memory.remember,
@@ -47,18 +62,20 @@ export const READING_TOOLS: Tool[] = [
     title: "Ask",
     description:
       "Answers one plain question from the user's documents, with verbatim quotes. Start here. It follows a question across " +
-      "documents, and counts, sums and lists records exactly. `status` is answered, refused (the documents do not say: tell " +
-      "the user so, or try `search`) or ambiguous (ask again with one of `candidates`). Each of `claims` has its citations.",
+      "documents, and counts, sums and lists records exactly. `status` is answered (each of `claims` has its citations, and " +
+      "`earlier` is what older notes said before it changed), ambiguous (ask again with one of `candidates`) or refused. Refused " +
+      "with `leads` is the commonest result, and no failure: they are the best passages, and none is confirmed. Read them, " +
+      "starting at each `keySentence`, and use one only if it does answer. Refused with no leads means that nothing was found.",
     without: ["from", "llm", "sparql", "after", "expert", "experts"],
     fields: { limit: bounded("how many rows of a set to give; `count` is always of all", 20, 200) },
-    brief: ({ plan: _, ...answer }, longest) => fit(withHint(answer), longest),
+    brief: (answer, longest) => fit(withHint(briefAnswer(answer as unknown as Answer)), longest),
   }),
   toolOf(questions.search, {
     name: "search",
     title: "Search passages",
     description:
       "Finds the passages that best match some words or a question, best first, each quoted whole. Use it to explore a " +
-      "topic, to find code or a document, or when `ask` refuses. It always gives its nearest matches, so read them before you rely on them.",
+      "topic, to find code or a document, or for more than the leads of `ask`. It always gives its nearest matches, so read them before you rely on them.",
     without: ["explain", "fusion", "keywordWeight", "vectorWeight", "rerankBy"],
     fields: { k: bounded("how many passages", 5, 20) },
     brief: (found, longest) => fit(withHint(found), longest),

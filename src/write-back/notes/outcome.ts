@@ -1,3 +1,4 @@
+import { LEADS_HEADING } from "../../display/wording.ts";
 import type { Message } from "../../domain/conversation.ts";
 import type { Citation } from "../../domain/document.ts";
 import { onlyAsks, onlyTells } from "../../text/asking.ts";
@@ -52,7 +53,8 @@ function isQuestion(text: string, next: Message | undefined): boolean {
 
 /**
  * A count or a name in a reply may come from any document, cited or not. So where the store holds anything that the
- * audience may not read, a reply keeps only the words that stand in a quote which they may.
+ * audience may not read, a reply keeps only the words that stand in a quote which they may. Leads keep their
+ * heading, so that they are not taken for an answer.
  */
 function replyOf({ text, citations }: Message, { mayRead, mayReadAll }: Audience): Reply {
   // An imported model's reply has no list of quotes, and took nothing from the store.
@@ -68,7 +70,7 @@ function replyOf({ text, citations }: Message, { mayRead, mayReadAll }: Audience
     .map((line) => wordsIn(line.text))
     .filter((line, index) => line !== "" && (index === 0 || !isQuoted(line)));
   const isAllOpen = open.length === citations.length;
-  const kept = mayReadAll && isAllOpen ? lines : lines.filter(isQuoted);
+  const kept = mayReadAll && isAllOpen ? lines : lines.filter((line) => line === LEADS_HEADING || isQuoted(line));
   const isCut = !isAllOpen || kept.length < lines.length;
   return { reply: [...kept, ...(isCut ? [WITHHELD] : [])].join("\n"), citations: open, isCut };
 }

@@ -79,7 +79,7 @@ function asOutline(entry: Entry, syntax: "outline" | "org"): string[] {
 function paragraphsOf({ reply, citations }: Exchange, { linkTo }: Entry, syntax: Syntax): string[][] {
   const quotes = citations.map((citation) => {
     const quote = wordsIn(citation.quote);
-    const place = `${linkTo(citation)}${citation.page ? `, page ${citation.page}` : ""}`;
+    const place = `${linkTo(citation)}${citation.page ? `, page ${citation.page}` : ""}${citation.date ? `, ${citation.date}` : ""}`;
     const isOneOfMany = isOfCells(citation) && citations.length > MOST_ROWS_QUOTED;
     return isOneOfMany || reply.includes(quote) ? `From ${place}` : `"${escaped(quote, syntax)}" (${place})`;
   });
