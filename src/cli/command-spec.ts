@@ -29,6 +29,8 @@ export interface CommandSpec<Input extends z.ZodObject = z.ZodObject, Output = u
   run?(input: z.output<Input>, invocation: Invocation): Promise<number>;
   /** Shows each claim that an LLM writes, as it comes. */
   renderClaim?(claim: Claim, screen: Screen): string[];
+  /** On a terminal, its leads are shown while they are checked. */
+  hasLeads?: boolean;
   /** Whether it failed in part, though it has a result. */
   fellShort?(output: Output): boolean;
 }

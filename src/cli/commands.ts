@@ -66,6 +66,7 @@ export const COMMANDS: Record<string, CommandSpec[]> = {
         '"How many invoices over 5,000 are overdue?"',
         "--batch questions.jsonl --json",
       ],
+      hasLeads: true,
       renderClaim: renderWrittenClaim,
       render: renderAnswer,
     }),

@@ -3,10 +3,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { EXIT } from "./exit.ts";
 import type { Invocation } from "./invocation.ts";
+import { leadsFirst } from "./leads-first.ts";
 import { packageRoot } from "./package-root.ts";
 import { renderAnswer } from "./render/answer.ts";
 import { renderSync } from "./render/store.ts";
-import { print, withClew } from "./run.ts";
+import { print, withClewOnce } from "./run.ts";
 import { screenOf } from "./terminal/screen.ts";
 
 const KINDS = {
@@ -26,21 +27,16 @@ export async function runDemo(invocation: Invocation): Promise<number> {
   const show = (lines: string[]) => invocation.json || print(invocation, undefined, () => lines);
 
   try {
-    await withClew({ ...invocation, store, as: undefined }, async (clew, call) => {
+    return await withClewOnce({ ...invocation, store, as: undefined }, async (clew, call) => {
       show(renderSync(await clew.add(join(folder, "notes"), call), screen));
       const answers = [];
 
       for (const [kind, label] of Object.entries(KINDS)) {
         const question = questions[kind as keyof typeof KINDS];
-        const answer = await clew.ask(question, call);
+        show(["", screen.dim(`── ${label} `.padEnd(screen.width, "─")), screen.bold(`? ${question}`), ""]);
+        const answer = await clew.ask(question, { ...call, ...leadsFirst(invocation) });
         answers.push({ question, ...answer });
-        show([
-          "",
-          screen.dim(`── ${label} `.padEnd(screen.width, "─")),
-          screen.bold(`? ${question}`),
-          "",
-          ...renderAnswer(answer, screen),
-        ]);
+        show(renderAnswer(answer, screen));
       }
 
       const start = process.env.npm_lifecycle_event === "start" ? "npm start --" : "clew";
@@ -48,8 +44,8 @@ export async function runDemo(invocation: Invocation): Promise<number> {
         "",
         `Now ask your own notes: ${screen.bold(`${start} ask "…" --from ~/notes`)}`,
       ]);
+      return EXIT.done;
     });
-    return EXIT.done;
   } finally {
     await rm(store, { recursive: true, force: true, maxRetries: 3 });
   }

@@ -32,6 +32,7 @@ try {
   else program.outputHelp();
 } catch (error) {
   reporter.clear();
+  reporter.preview.keep();
 
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badUsage;

@@ -13,11 +13,13 @@ import type { CommandSpec } from "./command-spec.ts";
 import { isConfirmed } from "./confirm.ts";
 import { EXIT, reportError } from "./exit.ts";
 import type { Invocation } from "./invocation.ts";
+import { leadsFirst } from "./leads-first.ts";
 import { screenOf } from "./terminal/screen.ts";
 import { safeJson, safeLine } from "./terminal/text.ts";
 
 export function print(invocation: Invocation & { isOneLine?: boolean }, result: unknown, lines: () => string[]): void {
   invocation.reporter.clear();
+  invocation.reporter.preview.erase();
   process.stdout.write(
     `${invocation.json ? safeJson(result, process.stdout.isTTY && !invocation.isOneLine ? 2 : undefined) : lines().join("\n")}\n`,
   );
@@ -43,6 +45,19 @@ export async function withClew<Result>(
   }
 }
 
+/** For a command that ends by itself. Its results are printed before it waits for a download that a question began. */
+export function withClewOnce(
+  invocation: Invocation,
+  work: (clew: Clew, call: CallOptions) => Promise<number>,
+): Promise<number> {
+  return withClew(invocation, async (clew, call) => {
+    const exit = await work(clew, call);
+    if (!invocation.signal.aborted) await clew.finishDownloads(call);
+    invocation.reporter.clear();
+    return exit;
+  });
+}
+
 export function runCommand(spec: CommandSpec, input: Record<string, unknown>, invocation: Invocation): Promise<number> {
   if (spec.run) return spec.run(input, invocation);
   if (spec.isIndexing) lowerPriority();
@@ -55,7 +70,7 @@ export function runCommand(spec: CommandSpec, input: Record<string, unknown>, in
     !spec.isIndexing &&
     !input.from;
 
-  return withClew(invocation, async (clew, call) => {
+  return withClewOnce(invocation, async (clew, call) => {
     if (mayBeTypo)
       invocation.reporter.onNotice({
         code: "new-store",
@@ -77,6 +92,7 @@ export function runCommand(spec: CommandSpec, input: Record<string, unknown>, in
       ...call,
       onUpdate,
       ...(spec.renderClaim && !invocation.json && { onClaim }),
+      ...(spec.hasLeads && leadsFirst(invocation)),
     });
     if (output === undefined) return EXIT.done;
 
@@ -100,7 +116,7 @@ export function runBatch(
   const write = (result: object, lines: () => string[]) =>
     print({ ...invocation, isOneLine: true }, result, () => [...lines(), ""]);
 
-  return withClew(invocation, async (clew, call) => {
+  return withClewOnce(invocation, async (clew, call) => {
     let [base, exit] = [shared, EXIT.done];
 
     for await (const line of readBatch(file)) {
@@ -112,7 +128,7 @@ export function runBatch(
           [spec.positionals![0]!]: line.question,
           ...(line.collection && { collection: [line.collection] }),
         };
-        const output = await spec.operation.run(clew, input, call);
+        const output = await spec.operation.run(clew, input, { ...call, ...(spec.hasLeads && leadsFirst(invocation)) });
         write({ id: line.id, ...(output as object) }, () => [
           screen.bold(`? ${safeLine(line.question)}`),
           "",

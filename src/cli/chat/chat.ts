@@ -9,8 +9,10 @@ import type { Scope } from "../../domain/scope.ts";
 import { toolsForChat } from "../../operations/tools/for-chat.ts";
 import { onlyTells } from "../../text/asking.ts";
 import type { Invocation } from "../invocation.ts";
+import { leadsFirst } from "../leads-first.ts";
 import { renderAnswer, renderWrittenClaim } from "../render/answer.ts";
 import { renderSelection } from "../render/graph.ts";
+import { numberedCitations } from "../render/quotes.ts";
 import { print } from "../run.ts";
 import { type Screen, screenOf } from "../terminal/screen.ts";
 import { safeLine, shorten } from "../terminal/text.ts";
@@ -82,6 +84,7 @@ export class Chat {
     const aside = (render: (screen: Screen) => string[]) =>
       this.#invocation.json || print(this.#invocation, undefined, () => render(screenOf(process.stdout)));
 
+    const { onLeads } = leadsFirst(this.#invocation);
     let streamed = 0;
     const reply = await clew.converse(question, {
       ...scope,
@@ -92,6 +95,13 @@ export class Chat {
       tools: toolsForChat(clew, scope, call),
       onTool: (tool, given) =>
         aside((screen) => [screen.dim(shorten(safeLine(`· ${tool} ${JSON.stringify(given)}`), screen.width))]),
+      // If the question is stopped, its leads stay on the screen, and can be opened.
+      onLeads:
+        onLeads &&
+        ((leads) => {
+          [this.shown, this.more, this.answerId] = [leads, undefined, undefined];
+          onLeads(leads);
+        }),
       onClaim(claim: Claim) {
         streamed++;
         aside((screen) => renderWrittenClaim(claim, screen));
@@ -116,7 +126,8 @@ export class Chat {
     const next = offset + Math.min(answer.rows?.length ?? 0, shownRows ?? 0);
     const page = { offset: next, limit: ROWS };
 
-    this.shown = numbered(answer);
+    const isNumbered = answer.status === "refused" || answer.shape === "unit" || answer.shape === "synthesis";
+    this.shown = isNumbered ? numberedCitations(answer) : citationsOf(answer);
     this.more =
       answer.rows && !answer.groups && next < (answer.count ?? 0)
         ? async (call) => {
@@ -128,18 +139,4 @@ export class Chat {
 
     this.show(answer, (screen) => renderAnswer(answer, screen, { offset, limit: shownRows, streamed }));
   }
-}
-
-/** Quotes from one place share a number. */
-function numbered(answer: Answer): Citation[] {
-  const placeOf = ({ document, page, headings }: Citation) => JSON.stringify([document.id, page, headings]);
-  if (answer.shape !== "unit" && answer.shape !== "synthesis") return citationsOf(answer);
-  if (answer.status !== "answered") return answer.passages;
-
-  return answer.claims
-    .filter(
-      ({ via, citations }, at) =>
-        at === 0 || via || placeOf(citations[0]!) !== placeOf(answer.claims[at - 1]!.citations[0]!),
-    )
-    .map(({ citations }) => citations[0]!);
 }

@@ -8,7 +8,7 @@ import type { SlashCommand } from "./slash-commands.ts";
 
 const rate = (rating: "good" | "bad"): SlashCommand => ({
   takes: "[WHY]",
-  summary: `Mark the last answer as ${rating}`,
+  summary: `Mark the last answer, or its passages, as ${rating}`,
   async run(chat, comment, call) {
     if (!chat.answerId) throw new ClewError("bad-usage", "There is no answer to mark yet.", "Ask something first.");
     const rated = await chat.clew.feedback(rating, { ...call, answerId: chat.answerId, comment: comment || undefined });

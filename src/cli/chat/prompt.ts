@@ -4,7 +4,7 @@ import type { Scope } from "../../domain/scope.ts";
 import { counted } from "../../text/counted.ts";
 import { EXIT, reportError } from "../exit.ts";
 import type { Invocation } from "../invocation.ts";
-import { withClew } from "../run.ts";
+import { withClew, withClewOnce } from "../run.ts";
 import { screenOf } from "../terminal/screen.ts";
 import { safeLine } from "../terminal/text.ts";
 import { Chat } from "./chat.ts";
@@ -18,7 +18,8 @@ export function runChat(flags: Scope & { llm: boolean }, invocation: Invocation)
   const isTerminal = Boolean(process.stdin.isTTY && process.stdout.isTTY) && !json;
   const screen = screenOf(process.stdout);
 
-  return withClew(invocation, async (clew) => {
+  // Someone who leaves a chat is not kept for a download, which the next question resumes.
+  return (isTerminal ? withClew : withClewOnce)(invocation, async (clew) => {
     const chat = new Chat(clew, flags, invocation);
     for (const project of [flags.project ?? []].flat()) await clew.projects.show(project);
     const { count } = await clew.list("", { ...chat.scope, limit: 1 });
@@ -47,6 +48,7 @@ export function runChat(flags: Scope & { llm: boolean }, invocation: Invocation)
     lines.once("close", () => {
       isClosed = true;
     });
+    if (isTerminal) lines.on("line", () => reporter.preview.countRow());
     lines.on("SIGINT", () => {
       if (turn) turn.abort();
       else if (lines.line === "") lines.close();
@@ -75,6 +77,7 @@ export function runChat(flags: Scope & { llm: boolean }, invocation: Invocation)
         else if (line !== "") await chat.say(line, call);
       } catch (error) {
         reporter.clear();
+        reporter.preview.keep();
         signal.throwIfAborted();
         if (turn.signal.aborted) console.log(screen.dim("Stopped.\n"));
         else reportError(error);

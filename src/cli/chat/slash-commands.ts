@@ -33,7 +33,7 @@ export const SLASH_COMMANDS: Record<string, SlashCommand> = {
   },
   open: {
     takes: "[N]",
-    summary: "Read around a quote of the last reply",
+    summary: "Read around a quote or a passage of the last reply",
     async run(chat, number) {
       const citation = chat.shown[Number(number || 1) - 1];
       if (!citation)
@@ -42,6 +42,9 @@ export const SLASH_COMMANDS: Record<string, SlashCommand> = {
           `The last reply has no quote ${number || 1}.`,
           chat.shown.length > 0 ? `Choose from 1 to ${chat.shown.length}.` : "Ask or /search first.",
         );
+
+      if (citation.external)
+        throw new ClewError("bad-usage", "That quote is not from this store.", "Open it where it is kept.");
 
       const excerpt = await chat.clew.read(citation.document.id, { start: citation.start, end: citation.end });
       chat.show(excerpt, (screen) => renderExcerpt(excerpt, screen));

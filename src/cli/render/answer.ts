@@ -1,14 +1,17 @@
 import { type Answer, type Claim, WITHOUT_THE_LLM } from "../../answer/answer.ts";
+import { NO_ANSWER } from "../../display/wording.ts";
 import type { Citation } from "../../domain/document.ts";
 import type { Telemetry } from "../../retrieve/search.ts";
 import type { Screen } from "../terminal/screen.ts";
 import { placeOf, safe, safeLine, wrap } from "../terminal/text.ts";
-import { excerpt, heading, INDENT, quoted } from "./citation.ts";
+import { INDENT } from "./citation.ts";
 import { briefQuote, renderCandidates } from "./graph.ts";
+import { renderLeads } from "./leads.ts";
 import { insightLines } from "./memory.ts";
+import { renderEarlier, renderQuotes } from "./quotes.ts";
 import { directLines, renderMembers, renderPaths } from "./shapes.ts";
 
-const NEAREST_MISSES = 3;
+const ADVICE = "Try the words that a document would use.";
 
 /** `streamed` is how many of an LLM's claims are on the screen already. */
 export function renderAnswer(
@@ -17,8 +20,9 @@ export function renderAnswer(
   input: { offset?: number; limit?: number; streamed?: number } = {},
 ): string[] {
   const { plan, reading, telemetry } = answer;
+  const hasQuotes = answer.status === "answered" || answer.leads.length > 0;
   const remarks = [
-    ...answer.notes.filter((note) => answer.status === "answered" && !note.startsWith(WITHOUT_THE_LLM)),
+    ...answer.notes.filter((note) => hasQuotes && !note.startsWith(WITHOUT_THE_LLM)),
     ...answer.changed.map(
       ({ document, change }) =>
         `${placeOf(document.uri)} has been ${change} since it was read. \`clew sync\` catches up.`,
@@ -49,7 +53,14 @@ export function renderAnswer(
   ]);
   const insights = (answer.insights ?? []).slice(0, 1).flatMap((insight) => ["", ...insightLines(insight, screen)]);
   const authors = answer.experts ? ["", screen.dim(`Written by ${answer.experts.map(safeLine).join(", ")}.`)] : [];
-  return [...lines, ...disputes, ...(remarks.length > 0 ? ["", ...remarks] : []), ...authors, ...insights];
+  return [
+    ...lines,
+    ...renderEarlier(answer, screen),
+    ...disputes,
+    ...(remarks.length > 0 ? ["", ...remarks] : []),
+    ...authors,
+    ...insights,
+  ];
 }
 
 function bodyOf(answer: Answer, screen: Screen, page: { offset?: number; limit?: number }): string[] {
@@ -74,7 +85,8 @@ function bodyOf(answer: Answer, screen: Screen, page: { offset?: number; limit?:
     return [...directLines(answer.answer, screen), ...renderWrittenClaim(answer.claims[0]!, screen)];
 
   if (shape === "path") return renderPaths(answer, screen);
-  return shape === "set" || shape === "count" ? renderMembers(answer, screen, page) : claimsOf(answer, screen);
+  if (shape === "set" || shape === "count") return renderMembers(answer, screen, page);
+  return [...directLines(answer.answer, screen), ...renderQuotes(answer, screen)];
 }
 
 /** Its quote is a line of N-Triples, which needs its claim above it. */
@@ -101,56 +113,14 @@ export function nothingToSearch(): string[] {
   ];
 }
 
-function claimsOf({ answer, claims }: Answer, screen: Screen): string[] {
-  const direct = answer && safeLine(answer);
-  const lines = directLines(answer, screen);
-  let number = 0;
-
-  for (const [index, claim] of claims.entries()) {
-    const citation = claim.citations[0]!;
-    const before = claims[index - 1]?.citations[0];
-    const continues =
-      !claim.via &&
-      before?.document.id === citation.document.id &&
-      before.page === citation.page &&
-      String(before.headings) === String(citation.headings);
-
-    if (continues) {
-      lines.push(INDENT + screen.dim(citation.line === before.line ? "┆" : `┆ line ${citation.line}`));
-    } else {
-      if (before)
-        lines.push(
-          ...(claim.via
-            ? ["", `${INDENT}${screen.dim("↓ by way of")} ${screen.yellow(safeLine(claim.via))}`, ""]
-            : [""]),
-        );
-      lines.push(...heading(++number, citation, screen));
-    }
-    lines.push(...quoted(citation.quote, screen, direct));
-  }
-
-  return lines;
-}
-
-function refusalOf({ passages, notes, telemetry }: Answer, screen: Screen): string[] {
+/** The leads, or else that nothing was found, and why. */
+function refusalOf({ leads, notes, telemetry }: Answer, screen: Screen): string[] {
+  if (leads.length > 0) return renderLeads(leads, screen);
   if (telemetry.unitsInScope === 0) return nothingToSearch();
 
-  const verdict = screen.bold("No answer found in these documents.");
-  const reasons = notes
-    .filter((note) => !note.startsWith(WITHOUT_THE_LLM))
-    .flatMap((note) => wrap(safeLine(note), screen.width));
-  if (passages.length === 0)
-    return reasons.length > 0 ? [verdict, ...reasons] : [`${verdict} None of them holds the question's words.`];
-
-  const misses = passages
-    .slice(0, NEAREST_MISSES)
-    .flatMap((passage, index) => [
-      "",
-      ...heading(index + 1, passage, screen),
-      ...excerpt(passage, telemetry.terms ?? [], screen),
-    ]);
+  const reasons = notes.filter((note) => !note.startsWith(WITHOUT_THE_LLM));
   return [
-    ...(reasons.length > 0 ? [verdict, ...reasons, "", "These came nearest:"] : [`${verdict} These came nearest:`]),
-    ...misses,
+    screen.bold(NO_ANSWER),
+    ...(reasons.length > 0 ? reasons : [ADVICE]).flatMap((note) => wrap(safeLine(note), screen.width)),
   ];
 }

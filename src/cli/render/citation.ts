@@ -1,4 +1,5 @@
 import { extname } from "node:path";
+import { dateBeside, titleParts } from "../../display/title.ts";
 import type { Citation } from "../../domain/document.ts";
 import { type Federated, LOCAL, outagesOf } from "../../domain/federation.ts";
 import { languageOf } from "../../sources/code/languages.ts";
@@ -18,7 +19,7 @@ const analyzer = new Analyzer(ENGLISH);
 type Place = Omit<Citation, "quote">;
 
 export function titleOf({ document, headings = [] }: Place): string {
-  return safeLine([document.title || document.key, ...headings.slice(-2)].join(" › "));
+  return safeLine(titleParts(document.title || document.key, headings).join(" › "));
 }
 
 /** A notice is given once, and apart from the result. This goes wherever the result does. */
@@ -37,15 +38,20 @@ export function locationOf({ document: { uri, derived }, line, page, server = LO
 export const linkedLocation = (place: Place, screen: Screen): string =>
   screen.link(screen.cyan(locationOf(place)), place.document.link);
 
-/** A citation's number, title and place: on one line if they fit, else on two. */
+/** A citation's number, title, date and place: on one line if they fit, else on two. */
 export function heading(number: number, citation: Place, screen: Screen): string[] {
   const room = screen.width - INDENT.length;
-  const [title, location] = [shorten(titleOf(citation), room), locationOf(citation)];
-  const first = `${screen.dim(String(number).padStart(2))}  ${screen.bold(title)}`;
+  const day = dateBeside(citation.document.title, citation.date);
+  const date = day ? `  ${safeLine(day)}` : "";
+  const [title, location] = [shorten(titleOf(citation), room - date.length), locationOf(citation)];
+  const first = `${screen.dim(String(number).padStart(2))}  ${screen.bold(title)}${date}`;
 
-  if (widthOf(title) + widthOf(location) + 2 <= room) return [`${first}  ${linkedLocation(citation, screen)}`];
+  if (widthOf(title + date) + widthOf(location) + 2 <= room) return [`${first}  ${linkedLocation(citation, screen)}`];
   return [first, INDENT + linkedLocation(citation, screen)];
 }
+
+export const emphasised = (line: string, words: string | null | undefined, screen: Screen): string =>
+  words ? line.replace(words, (found) => screen.bold(screen.green(found))) : line;
 
 /** A quote as written, behind a rule. Only its indentation and its line breaks are fitted to the screen. */
 export function quoted(quote: string, screen: Screen, emphasis?: string | null): string[] {
@@ -55,7 +61,7 @@ export function quoted(quote: string, screen: Screen, emphasis?: string | null):
 
   return [first, ...rest.map((line) => line.slice(margin))]
     .flatMap((line) => wrap(line.trimEnd(), screen.width - INDENT.length - 2))
-    .map((line) => (emphasis ? line.replace(emphasis, (found) => screen.bold(screen.green(found))) : line))
+    .map((line) => emphasised(line, emphasis, screen))
     .map((line) => `${INDENT}${screen.dim("│")} ${line}`.trimEnd());
 }
 

@@ -33,10 +33,11 @@ export function briefQuote(citation: Citation, margin: string, screen: Screen, s
     .map((line, index) =>
       index === QUOTE_LINES - 1 && lines.length > QUOTE_LINES ? `${shorten(line, room - 2)} …` : line,
     );
+  const date = citation.date ? `, ${safeLine(citation.date)}` : "";
   const place = citation.document.uri.startsWith("clew:statements") ? "linked by hand" : locationOf(citation);
   return [
     ...shown.map((line, index) => `${index === 0 ? "“" : " "}${line}${index === shown.length - 1 ? "”" : ""}`),
-    ` ${screen.cyan(place)}${screen.dim(suffix)}`,
+    ` ${screen.cyan(place)}${screen.dim(date + suffix)}`,
   ].map((line) => screen.dim(margin) + line);
 }
 

@@ -55,7 +55,7 @@ export function renderAnswers({ answers }: { answers: RecordedAnswer[] }): strin
       minuteOf(at),
       safeLine(person ?? ""),
       rating ?? "",
-      `${shorten(safeLine(question), LONGEST_CELL)} → ${shorten(safeLine(answer ?? status), LONGEST_CELL / 2)}`,
+      `${shorten(safeLine(question), LONGEST_CELL)} → ${shorten(safeLine(answer ?? (status === "refused" ? "none confirmed" : status)), LONGEST_CELL / 2)}`,
     ]),
   );
 }

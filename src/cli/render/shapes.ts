@@ -75,7 +75,9 @@ export function renderMembers(
       ? `${screen.more ?? "--shape set"} lists them`
       : `${screen.more ?? `--offset ${next}`} shows more`;
   const more = next < count ? `. These are ${offset + 1} to ${next}; ${hint}.` : "";
-  const stated = answer.claims.slice(1).flatMap((claim) => ["", ...briefQuote(claim.citations[0]!, "", screen)]);
+  const stated = answer.claims
+    .slice(1)
+    .flatMap((claim) => ["", ...claim.citations.flatMap((citation) => briefQuote(citation, "", screen))]);
   return [
     ...directLines(direct, screen),
     ...(shown.length > 0 ? [...rowLines(shown, screen), ""] : []),

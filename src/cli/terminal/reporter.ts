@@ -1,4 +1,5 @@
 import type { Notice, Progress } from "../../domain/progress.ts";
+import { Preview } from "./preview.ts";
 import { screenOf } from "./screen.ts";
 import { placeOf, safeLine, shorten } from "./text.ts";
 
@@ -21,22 +22,24 @@ const BAR_WIDTH = 20;
 const QUIET_MS = 400;
 const EVERY_MS = { terminal: 100, log: 5000 };
 
-/** Progress and notices, on standard error. */
+/** Progress and notices, on standard error. Progress is drawn below any preview, and a notice above it. */
 export class Reporter {
+  readonly preview: Preview;
   readonly #stream: NodeJS.WriteStream;
   #task = { label: "", startedAt: 0, startedFrom: 0 };
   #nextAt = 0;
   #isDrawn = false;
 
-  constructor(stream: NodeJS.WriteStream) {
+  constructor(stream: NodeJS.WriteStream, preview = new Preview(process.stdout)) {
     this.#stream = stream;
+    this.preview = preview;
   }
 
   readonly onNotice = (notice: Notice): void => {
     this.clear();
     const screen = screenOf(this.#stream);
     const mark = { "model-download": screen.cyan("↓"), watching: screen.cyan("…") }[notice.code] ?? screen.yellow("!");
-    this.#stream.write(`${mark} ${safeLine(notice.message)}\n`);
+    this.preview.above(() => this.#stream.write(`${mark} ${safeLine(notice.message)}\n`));
   };
 
   readonly onProgress = ({ stage, subject, done, total }: Progress): void => {
