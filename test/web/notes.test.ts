@@ -1,9 +1,25 @@
 import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
+import { completed } from "../../src/answer/answer.ts";
+import { plainText } from "../../src/text/markup.ts";
 import { DEMO } from "../support/fixtures.ts";
 import { HARBOUR_PNG, pageOf, pdfOf } from "../support/made-files.ts";
-import { asking, button, CHROMIUM, eventually, link, serveApp, sourceOf, textsOf, type, visit } from "./browser.ts";
+import { citationIn, HEADING, UNCONFIRMED } from "../support/outcomes.ts";
+import { streamingLlm } from "../support/scripted-llm.ts";
+import {
+  asking,
+  button,
+  CHROMIUM,
+  eventually,
+  link,
+  serveApp,
+  sourceOf,
+  textsOf,
+  type,
+  violationsOf,
+  visit,
+} from "./browser.ts";
 
 const MAINSAIL = "Where is the workshop of the person repairing the mainsail?";
 const WORKSHOP = "Ingrid Solberg has her workshop in Porthwen, above the old lifeboat station.";
@@ -131,12 +147,19 @@ describe.skipIf(!CHROMIUM)("the web app on notes and papers", () => {
     await eventually(() => sourceOf(page).textContent()).toContain("The end.");
   });
 
-  it("shows the nearest misses of a refusal, and leads on to a search", async () => {
-    const page = await visit(app, asking("Which admiral insured the mainsail in Peru?"));
-    await page.getByRole("heading", { name: /No answer/ }).waitFor();
-    expect(await page.getByRole("list", { name: "Nearest misses" }).locator("mark").allTextContents()).toContain(
-      "mainsail",
-    );
+  it("shows leads as the result, opens one at its key sentence, and leads on to a search", async () => {
+    const page = await visit(app, asking(UNCONFIRMED));
+    await page.getByLabel("Ask a follow-up").waitFor();
+    await textsOf(page.getByRole("heading", { level: 2 })).toEqual([HEADING]);
+    expect(await violationsOf(page)).toEqual([]);
+
+    const [{ quote, start, keySentence }] = (await app.clew.ask(UNCONFIRMED)).leads;
+    const key = quote.slice(keySentence.start - start, keySentence.end - start);
+    const mark = page.getByRole("list", { name: "Best passages" }).locator("mark").first();
+    expect(await mark.textContent()).toBe(plainText(key));
+    await mark.click();
+    await eventually(() => sourceOf(page).locator("mark").textContent()).toBe(key);
+    await page.keyboard.press("Escape");
 
     await link(page, "search the passages").click();
     await page
@@ -146,11 +169,43 @@ describe.skipIf(!CHROMIUM)("the web app on notes and papers", () => {
     await textsOf(sourceOf(page).locator("mark")).toEqual([expect.stringContaining("The mainsail was torn")]);
   });
 
+  it("says that nothing was found, with no passages", async () => {
+    const page = await visit(app, asking("Which quasar emitted neutrinos?"));
+    await textsOf(page.getByRole("heading", { level: 2 })).toEqual(["No answer found in these documents."]);
+    expect(await page.locator("blockquote").count()).toBe(0);
+  });
+
+  it("shows leads while they are being checked", async () => {
+    const { llm } = await streamingLlm(() => new Promise(() => {}));
+    const slow = await serveApp({}, (clew) => clew.add(DEMO), { CLEW_LLM_URL: llm.url, CLEW_LLM_MODEL: llm.model });
+    const page = await visit(slow, asking("Who is repairing the mainsail?"));
+
+    await page.getByText("Checking whether they answer it…").waitFor();
+    expect(await page.getByRole("list", { name: "Best passages" }).textContent()).toContain("mainsail");
+  });
+
+  it("shows a header and its row as a table, and what an older note said, with its date", async () => {
+    const text = "| Part | Cost |\n| Main | 20 |";
+    const citations = text.split("\n").map((line) => citationIn(text, line));
+    const earlier = [citationIn("It costs 15.", "It costs 15.", { key: "old.md", date: "2025-02-01" })];
+    const json = completed({ status: "answered", shape: "unit", answer: "20", claims: [{ text, citations }], earlier });
+
+    const page = await visit(app, "");
+    await page.route("**/api/ask", (route) => route.fulfill({ json }));
+    await type(page, "Question", "What does the main cost?");
+    await textsOf(page.getByRole("list", { name: "Quotes" }).locator("th, td")).toEqual(["Part", "Cost", "Main", "20"]);
+    await textsOf(page.getByRole("region", { name: /Earlier/ }).locator("time, blockquote")).toEqual([
+      "2025-02-01",
+      "It costs 15.",
+    ]);
+    expect(await violationsOf(page)).toEqual([]);
+  });
+
   it("keeps to a scope from page to page, until it is lifted", async () => {
     const page = await visit(app, asking(MAINSAIL));
     await button(page, "Scope").click();
     await page.getByRole("checkbox", { name: /^sea/ }).check();
-    await page.getByRole("heading", { name: /No answer/ }).waitFor();
+    await link(page, "ask all the documents").waitFor();
 
     await link(page, "Documents").click();
     await type(page, "Find by title, path or DOI", "pi");

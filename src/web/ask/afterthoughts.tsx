@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { EARLIER_HEADING } from "../../display/wording.ts";
 import { ProblemNotice } from "../parts/problem-notice.tsx";
 import { Quote } from "../quotes/quote.tsx";
 import { call } from "../server/client.ts";
@@ -7,6 +8,7 @@ import type { Answer, Citation } from "../server/types.ts";
 import { useAction } from "../server/use-action.ts";
 
 const RATINGS = { good: "Good answer", bad: "Bad answer" } as const;
+const RATINGS_OF_NO_ANSWER = { good: "Helpful", bad: "Not helpful" } as const;
 
 function Quotes({ citations }: { citations: readonly Citation[] }): JSX.Element {
   return (
@@ -17,6 +19,18 @@ function Quotes({ citations }: { citations: readonly Citation[] }): JSX.Element 
         </li>
       ))}
     </ul>
+  );
+}
+
+/** What older notes said. */
+export function Earlier({ answer: { earlier = [] } }: { answer: Answer }): JSX.Element | null {
+  if (earlier.length === 0) return null;
+
+  return (
+    <section aria-label={EARLIER_HEADING}>
+      <h3 class="eyebrow ruled">{EARLIER_HEADING}</h3>
+      <Quotes citations={earlier} />
+    </section>
   );
 }
 
@@ -51,7 +65,7 @@ export function Insights({ answer: { insights = [] } }: { answer: Answer }): JSX
   );
 }
 
-export function Feedback({ answer: { answerId } }: { answer: Answer }): JSX.Element {
+export function Feedback({ answer: { answerId, status } }: { answer: Answer }): JSX.Element {
   const [given, setGiven] = useState<{ answerId?: string; rating?: string | null }>({});
   const action = useAction();
   const rate = (rating: keyof typeof RATINGS) =>
@@ -66,7 +80,7 @@ export function Feedback({ answer: { answerId } }: { answer: Answer }): JSX.Elem
           aria-pressed={given.answerId === answerId && given.rating === rating}
           onClick={() => rate(rating)}
         >
-          {RATINGS[rating]}
+          {(status === "answered" ? RATINGS : RATINGS_OF_NO_ANSWER)[rating]}
         </button>
       ))}
       <ProblemNotice problem={action.problem} />

@@ -1,14 +1,14 @@
 import type { JSX } from "preact";
+import { stepsOf } from "../../display/steps.ts";
 import { chainKnots } from "../picture/chain-knots.ts";
 import { Picture } from "../picture/picture.tsx";
 import type { Answer, Input } from "../server/types.ts";
-import { Disputes, Feedback, Insights } from "./afterthoughts.tsx";
+import { Disputes, Earlier, Feedback, Insights } from "./afterthoughts.tsx";
 import { Members } from "./members.tsx";
 import { Paths, Surroundings } from "./paths.tsx";
 import { QuoteThread } from "./quote-thread.tsx";
 import { Refusal } from "./refusal.tsx";
 import { Passages, Reading, Remarks } from "./remarks.tsx";
-import { stepsOf } from "./steps.ts";
 import { UnclearName } from "./unclear-name.tsx";
 import { Verdict } from "./verdict.tsx";
 import { WrittenClaims } from "./written-claims.tsx";
@@ -21,7 +21,7 @@ export interface Answered {
 export function AnswerView({ answer, input }: Answered): JSX.Element {
   const Body = { answered: Findings, refused: Refusal, ambiguous: UnclearName }[answer.status];
   return (
-    <article class="answer" aria-label="Answer">
+    <article class="answer" aria-label={answer.status === "answered" ? "Answer" : "Result"}>
       <Reading answer={answer} />
       <Body answer={answer} input={input} />
       <Insights answer={answer} />
@@ -53,6 +53,7 @@ function Findings({ answer, input }: Answered): JSX.Element {
       ) : (
         !isWritten && <QuoteThread steps={steps} answer={answer.answer} />
       )}
+      <Earlier answer={answer} />
       {shape === "synthesis" && <Surroundings answer={answer} />}
       {shape === "unit" && <Passages answer={answer} />}
     </>

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
-import { Quote } from "../quotes/quote.tsx";
-import type { Step } from "./steps.ts";
+import type { Step } from "../../display/steps.ts";
+import { Blocks } from "../quotes/blocks.tsx";
+import { Quote, QuoteCard } from "../quotes/quote.tsx";
 
 /** The quotes, numbered as in the picture. The thread runs only between those that a bridge joins. */
 export function QuoteThread({ steps, answer }: { steps: readonly Step[]; answer: string | null }): JSX.Element {
@@ -9,7 +10,7 @@ export function QuoteThread({ steps, answer }: { steps: readonly Step[]; answer:
 
   return (
     <ol class="thread" aria-label="Quotes">
-      {steps.map(({ citations, via }, place) => (
+      {steps.map(({ citations, main, table, via }, place) => (
         <li class={steps[place + 1]?.from === place ? "leads-on" : undefined}>
           {via && (
             <p class="way">
@@ -20,9 +21,15 @@ export function QuoteThread({ steps, answer }: { steps: readonly Step[]; answer:
             <span class="bead" aria-hidden="true">
               {place + 1}
             </span>
-            {citations.map((citation) => (
-              <Quote citation={citation} emphasis={{ words: answer, bridges: bridgesOf(place) }} />
-            ))}
+            {table ? (
+              <QuoteCard citation={main}>
+                <Blocks blocks={[table]} emphasis={{ words: answer, bridges: bridgesOf(place) }} />
+              </QuoteCard>
+            ) : (
+              citations.map((citation) => (
+                <Quote citation={citation} emphasis={{ words: answer, bridges: bridgesOf(place) }} />
+              ))
+            )}
           </div>
         </li>
       ))}

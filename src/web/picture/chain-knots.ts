@@ -1,4 +1,5 @@
-import { holds, type Step } from "../ask/steps.ts";
+import { holds, type Step } from "../../display/steps.ts";
+import { dateBeside } from "../../display/title.ts";
 import { linkToSpan, titleOf } from "../quotes/place.ts";
 import type { Knot } from "./knot.ts";
 
@@ -7,8 +8,7 @@ export function chainKnots(steps: readonly Step[], answer: string | null): Knot[
   const question: Knot = { kind: "question", label: "Your question", next: [] };
   const knots: Knot[] = [];
 
-  for (const [place, { citations, via, from }] of steps.entries()) {
-    const first = citations[0]!;
+  for (const [place, { main, via, from }] of steps.entries()) {
     const leading = from === undefined ? undefined : steps[from]!;
     const tie = via &&
       leading && {
@@ -19,10 +19,10 @@ export function chainKnots(steps: readonly Step[], answer: string | null): Knot[
 
     knots.push({
       kind: "document",
-      label: titleOf(first.document),
-      caption: first.page ? `page ${first.page}` : first.headings?.at(-1),
+      label: titleOf(main.document),
+      caption: dateBeside(main.document.title, main.date) ?? (main.page ? `page ${main.page}` : main.headings?.at(-1)),
       number: place + 1,
-      link: linkToSpan(first),
+      link: linkToSpan(main),
       tie: tie || undefined,
       next: [],
     });

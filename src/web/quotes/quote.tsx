@@ -1,12 +1,11 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
+import { isOfCode } from "../../display/lead-layout.ts";
+import { dateBeside, titleParts } from "../../display/title.ts";
 import type { Citation } from "../server/types.ts";
 import { type Brief, briefOf, withoutPreamble } from "./brief.ts";
 import { type Emphasis, emphasisOf } from "./emphasis.ts";
 import { isOpen, linkToSpan, locationOf, titleOf } from "./place.ts";
 import { markupOf, styledAs, typeset, wrapsOf } from "./typeset.tsx";
-
-/** A citation does not say what kind its document is. */
-const CODE_FILE = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|cs|[ch](?:pp)?|cc|php|sh|ps1|sql|css|toml|ya?ml)$/;
 
 interface Props {
   citation: Citation;
@@ -17,8 +16,8 @@ interface Props {
 
 /** A quote that opens its source. */
 export function Quote({ citation, emphasis = {}, form = "full" }: Props): JSX.Element {
-  const { quote, document, headings = [] } = citation;
-  const isCode = CODE_FILE.test(document.key);
+  const { quote } = citation;
+  const isCode = isOfCode(citation);
   const { text, isCutBefore, isCutAfter }: Brief =
     form === "full" ? { text: quote } : briefOf(isCode ? quote : withoutPreamble(quote), emphasis.terms ?? []);
 
@@ -26,13 +25,7 @@ export function Quote({ citation, emphasis = {}, form = "full" }: Props): JSX.El
   const layout = isCode ? [] : [...markupOf(text), ...wrapsOf(text), ...blankLines];
 
   return (
-    <a class={`quote ${form}`} href={linkToSpan(citation)} aria-current={isOpen(citation)} draggable={false}>
-      {form !== "bare" && (
-        <span class="quote-title">
-          <b>{titleOf(document)}</b>
-          {headings.slice(-2).map((heading) => ` › ${heading}`)}
-        </span>
-      )}
+    <QuoteCard citation={citation} form={form}>
       <blockquote
         class={isCode ? "code" : undefined}
         dir="auto"
@@ -41,7 +34,34 @@ export function Quote({ citation, emphasis = {}, form = "full" }: Props): JSX.El
       >
         {typeset(text, [...emphasisOf(text, emphasis), ...layout])}
       </blockquote>
-      <span class="location">{locationOf(citation)}</span>
+    </QuoteCard>
+  );
+}
+
+/** A link to a citation's source, with its title, date and place around the words that are given. */
+export function QuoteCard({
+  citation,
+  form = "full",
+  children,
+}: Omit<Props, "emphasis"> & { children: ComponentChildren }): JSX.Element {
+  const [title, ...headings] = titleParts(titleOf(citation.document), citation.headings);
+  const date = form === "bare" ? citation.date : dateBeside(title, citation.date);
+  const time = date && <time dateTime={date}>{date}</time>;
+
+  return (
+    <a class={`quote ${form}`} href={linkToSpan(citation)} aria-current={isOpen(citation)} draggable={false}>
+      {form !== "bare" && (
+        <span class="quote-title">
+          <b>{title}</b>
+          {headings.map((heading) => ` › ${heading}`)}
+          {time && <> · {time}</>}
+        </span>
+      )}
+      {children}
+      <span class="location">
+        {locationOf(citation)}
+        {form === "bare" && time && <> · {time}</>}
+      </span>
     </a>
   );
 }

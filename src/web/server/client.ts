@@ -1,7 +1,7 @@
 import { eventsOf } from "./events.ts";
 import { Problem } from "./problem.ts";
 import { session, signOut } from "./session.ts";
-import type { Api, ApiError, Claim, Input, Me, Output, Progress, SyncReport, Upload } from "./types.ts";
+import type { Api, ApiError, Claim, Input, Lead, Me, Output, Progress, SyncReport, Upload } from "./types.ts";
 
 export interface Call {
   /** Hanging up cancels the server's work. */
@@ -9,6 +9,7 @@ export interface Call {
   /** With this, the reply comes as events. */
   onProgress?: (progress: Progress) => void;
   onClaim?: (claim: Claim) => void;
+  onLeads?: (leads: Lead[]) => void;
 }
 
 export function call<Name extends keyof Api>(
@@ -38,13 +39,14 @@ export async function readFile(document: string, signal: AbortSignal): Promise<B
 type Request = Omit<RequestInit, "headers"> & { headers?: Record<string, string> };
 
 async function exchange<Result>(path: string, request: Request, options: Call): Promise<Result> {
-  const { signal, onProgress, onClaim } = options;
+  const { signal, onProgress, onClaim, onLeads } = options;
   const accept = onProgress ? "text/event-stream" : "application/json";
   const response = await send(path, { ...request, signal, headers: { ...request.headers, accept } });
   if (!response.headers.get("content-type")?.startsWith("text/event-stream")) return response.json();
 
   for await (const { name, data } of eventsOf(response)) {
     if (name === "progress") onProgress?.(data as Progress);
+    if (name === "leads") onLeads?.(data as Lead[]);
     if (name === "claim") onClaim?.(data as Claim);
     if (name === "error") throw new Problem((data as { error: ApiError }).error);
     if (name === "result") return data as Result;
