@@ -37,7 +37,7 @@ it("gives the leads as the chat model's reply", async () => {
 
 describe("a model's tool", () => {
   it("spells out each key sentence, says that none is confirmed, and gives nothing else that was read", async () => {
-    const [ask] = toolsForChat(await storeOf({ "Petrel.md": BOAT }), {}, {});
+    const [ask] = toolsForChat(await storeOf({ "Petrel.md": BOAT }, { embedder: false }), {}, {});
     const briefOf = async (question) => (await ask.run({ question }, 24_000)).brief;
 
     const { notes, ...brief } = await briefOf(UNCONFIRMED);
