@@ -74,8 +74,12 @@ async function favourDays(units: Ranked[], days: Days, search: DatedSearch): Pro
   const within = await openInquiry(asked.rest, reader, inquiry.analyzer, inquiry.meaning?.asked, count);
   const found = (await rank(within, "chain", count)).units;
 
-  // "What did I do?" may have no word to search for, so the notes themselves come next.
-  const openings = stated.within(days).sort(reader.catalog.compare).slice(0, count);
+  // "What did I do?" may have no word to search for, so the notes themselves come next, but for copies.
+  const openings = stated
+    .within(days)
+    .filter((unit) => within.reader.view.includes(unit))
+    .sort(reader.catalog.compare)
+    .slice(0, count);
   const timely = followedBy(
     found,
     openings.map((unit) => ({ unit, score: 1 })),

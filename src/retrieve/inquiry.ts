@@ -3,7 +3,7 @@ import type { StoredUnit, ViewReader } from "../store/view-reader.ts";
 import type { Analyzer } from "../text/analyzer.ts";
 import { findCopies } from "./copies.ts";
 import { Keywords } from "./keywords.ts";
-import { Meaning, type QueryVector } from "./meaning.ts";
+import { COSINE_WEIGHT, Meaning, type QueryVector } from "./meaning.ts";
 import { Passages } from "./passages.ts";
 import { type Question, readQuestion } from "./question.ts";
 
@@ -26,7 +26,7 @@ const COPY_DEPTH = 50;
 /** Each round makes room for more units, among which there may be more copies. */
 const MAX_COPY_ROUNDS = 4;
 
-/** Its reader lacks the copies among the best matches, so that they take no places and change no statistics. */
+/** The copies among the best matches are out of its scope, so that they take no places. */
 export async function openInquiry(
   text: string,
   reader: ViewReader,
@@ -56,4 +56,16 @@ async function compare(
   const keywords = new Keywords(question, reader);
   const meaning = vector && (await Meaning.of(vector, count, reader, keywords));
   return { reader, analyzer, question, keywords, meaning, passages: new Passages(question, reader, analyzer) };
+}
+
+/** How well a unit matches by words and by meaning together. Its vector must have been loaded. */
+export function hybridScore({ keywords, meaning }: Inquiry, unit: number): number {
+  return keywords.score(unit) + COSINE_WEIGHT * (meaning?.standard(unit) ?? 0);
+}
+
+/** A unit and those on either side of it in its document. */
+export function neighbourhood({ reader: { view, catalog } }: Inquiry, unit: number): number[] {
+  return [unit - 1, unit, unit + 1].filter(
+    (other) => view.includes(other) && catalog.documentOf(other) === catalog.documentOf(unit),
+  );
 }

@@ -12,9 +12,6 @@ import type { Question } from "./question.ts";
 /** Words that share this many first letters count as one where context is judged: "director" and "directed". */
 const SHARED_START = 5;
 
-/** A document of this many units is longer than any one paragraph. */
-const LONG_DOCUMENT = 6;
-
 export interface Sentence extends Span {
   /** The places, in the question, of the terms that it holds. */
   terms: Set<number>;
@@ -37,7 +34,6 @@ export interface Passage extends Wording {
   inHeadings: Set<number>;
   /** The places of those that it is indexed under, by its text, its title or its headings. */
   held: number[];
-  isOfLongDocument: boolean;
 }
 
 /** Reads units for one question, each once. */
@@ -77,8 +73,14 @@ export class Passages {
     return this.#read.get(unit)!;
   }
 
+  /** A passage and those on either side of it in its document that are loaded, in order. */
+  around({ unit }: Passage): Passage[] {
+    return [unit.id - 1, unit.id, unit.id + 1]
+      .flatMap((id) => this.#read.get(id) ?? [])
+      .filter((each) => each.unit.document.id === unit.document.id);
+  }
+
   #analyse(unit: StoredUnit): Passage {
-    const { catalog } = this.#reader;
     const placesIn = (text: string) =>
       new Set(this.#analyzer.terms(text).flatMap((term) => this.#question.places.get(term) ?? []));
     const held = this.#question.terms.flatMap(({ holders }, place) =>
@@ -97,7 +99,6 @@ export class Passages {
       inTitle: placesIn(unit.title),
       inHeadings: placesIn(unit.headings.join(" ")),
       held,
-      isOfLongDocument: catalog.hasUnit(catalog.documentOf(unit.id), LONG_DOCUMENT - 1),
       get readable() {
         return wording().readable;
       },

@@ -10,7 +10,10 @@ import type { Question } from "./question.ts";
 import type { Hit, Retrieval } from "./retrieve.ts";
 import { WEIGHTS } from "./weights/weights.ts";
 
-const RERANKED_UNITS = 10;
+const RERANKED_UNITS = 14;
+
+/** The units on either side of this many of the first are reranked too. */
+const WITH_NEIGHBOURS = 2;
 const RERANKED_HOPS = 8;
 
 /** Where no mode gives chains, passages are reranked alone, and more of them. */
@@ -32,7 +35,7 @@ export interface Hop {
  */
 export async function rerank(retrieval: Retrieval, reranker: Reranker, signal?: AbortSignal): Promise<Hit[]> {
   const { question, hits } = retrieval;
-  const query = question.text;
+  const query = question.corrected;
 
   if (retrieval.mode !== "chain") {
     const reranked = hits.slice(0, RERANKED_ALONE);
@@ -48,8 +51,9 @@ export async function rerank(retrieval: Retrieval, reranker: Reranker, signal?: 
   }
 
   const hops = hopsOf(retrieval).slice(0, RERANKED_HOPS);
-  const inHops = new Set(hops.flatMap((hop) => [hop.from, hop.to]));
-  const reranked = hits.filter((hit, index) => hit.features && (index < RERANKED_UNITS || inHops.has(hit.passage)));
+  const beside = hits.slice(0, WITH_NEIGHBOURS).flatMap(({ passage }) => retrieval.passages.around(passage));
+  const added = new Set([...beside, ...hops.flatMap((hop) => [hop.from, hop.to])]);
+  const reranked = hits.filter((hit, index) => hit.features && (index < RERANKED_UNITS || added.has(hit.passage)));
 
   const alone = await scoreAll(
     reranker,
@@ -96,7 +100,7 @@ export async function rerank(retrieval: Retrieval, reranker: Reranker, signal?: 
 }
 
 /** What ranking made of a unit, for the models that build on it. */
-export function rankFeatures(hit: Hit, hits: readonly Hit[]): Record<string, number> {
+function rankFeatures(hit: Hit, hits: readonly Hit[]): Record<string, number> {
   return {
     ...hit.features,
     ranked: Math.max(FLOOR, Math.log(hit.score)),
@@ -131,7 +135,7 @@ export function turnedQuestion(question: Question, { from, bridge }: Hop): strin
 }
 
 /** The sentence that holds the bridge. */
-export function bridgingSentence({ from, bridge }: Hop): Sentence | undefined {
+function bridgingSentence({ from, bridge }: Hop): Sentence | undefined {
   const span = bridge?.span;
   return span && from.sentences.find((sentence) => sentence.end > span.start);
 }

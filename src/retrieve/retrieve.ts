@@ -12,7 +12,7 @@ import { rankByDate } from "./by-date.ts";
 import type { Chain } from "./chains/chain.ts";
 import { exactTermsFirst } from "./exact-terms.ts";
 import type { Blend } from "./hybrid.ts";
-import type { Inquiry } from "./inquiry.ts";
+import { type Inquiry, neighbourhood } from "./inquiry.ts";
 import { neighboursFor, type QueryVector } from "./meaning.ts";
 import type { Passage, Passages } from "./passages.ts";
 import type { Question } from "./question.ts";
@@ -70,6 +70,8 @@ interface RetrievalRequest {
   blend?: Blend;
   /** The models that the caller will want next, so that all that are missing are told in one line. */
   roles: Role[];
+  /** Also reads the units on either side of each hit, for `passages.around`. */
+  withNeighbours?: boolean;
 }
 
 export async function retrieve(request: RetrievalRequest, context: RetrievalContext): Promise<Retrieval> {
@@ -95,6 +97,8 @@ export async function retrieve(request: RetrievalRequest, context: RetrievalCont
     const pairs = ranking.chains.filter((chain) => chain.units.length === 2).slice(0, KEPT_CHAINS);
     const chains = [...new Set([...ranking.chains.slice(0, KEPT_CHAINS), ...pairs])];
     await passages.load([...ranked.map((each) => each.unit), ...chains.flatMap((chain) => chain.units)]);
+
+    if (request.withNeighbours) await passages.load(ranked.flatMap(({ unit }) => neighbourhood(inquiry, unit)));
 
     const loaded = distinct(ranked.map((each) => ({ ...each, passage: passages.get(each.unit) })));
     const hits = exactTermsFirst(loaded, question);

@@ -87,7 +87,10 @@ export interface SearchRequest {
 export async function search(request: SearchRequest, context: RetrievalContext): Promise<SearchResult> {
   const { rerankBy = "cross-encoder" } = request;
   const role = rerankBy === "maxsim" ? "embedder" : "reranker";
-  const retrieval = await retrieve({ ...request, roles: request.rerank ? [role] : [] }, context);
+  const retrieval = await retrieve(
+    { ...request, roles: request.rerank ? [role] : [], withNeighbours: request.rerank },
+    context,
+  );
 
   const started = performance.now();
   const reranked = request.rerank ? await rerankWith(retrieval, rerankBy, context) : undefined;

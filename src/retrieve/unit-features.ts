@@ -1,12 +1,11 @@
 import { softmax } from "../algorithms/softmax.ts";
 import type { ChainSearch } from "./chains/beam-search.ts";
 import { anchoring, type Chain } from "./chains/chain.ts";
-import type { Inquiry } from "./inquiry.ts";
-import { COSINE_WEIGHT } from "./meaning.ts";
+import { hybridScore, type Inquiry, neighbourhood } from "./inquiry.ts";
 import { type Passage, shareOf } from "./passages.ts";
 
-/** The units that are ranked: those of the best chains, and the seeds that match best by themselves. */
-const CONTENDERS = { fromChains: 16, alone: 10 };
+/** The units that are ranked: those of the best chains, those that match best alone, and the neighbours of the very best. */
+const CONTENDERS = { fromChains: 16, alone: 12, byOneMeasure: 3 };
 
 /** Log odds are cut off here: further behind than this is all the same. */
 const FLOOR = -12;
@@ -28,9 +27,13 @@ interface Standing {
 export async function describeUnits(inquiry: Inquiry, search: ChainSearch): Promise<Contender[]> {
   const { keywords, meaning, passages, reader } = inquiry;
   const standings = standingsOf(search.chains);
-  const hybridOf = (unit: number) => keywords.score(unit) + COSINE_WEIGHT * (meaning?.standard(unit) ?? 0);
+  const hybridOf = (unit: number) => hybridScore(inquiry, unit);
   const alone = search.seeds.toSorted((left, right) => hybridOf(right) - hybridOf(left)).slice(0, CONTENDERS.alone);
-  const units = [...new Set([...[...standings.keys()].slice(0, CONTENDERS.fromChains), ...alone])];
+  const nearest = meaning?.nearest.slice(0, CONTENDERS.byOneMeasure).map(({ unit }) => unit) ?? [];
+  const inChains = [...standings.keys()].slice(0, CONTENDERS.fromChains);
+  const units = [
+    ...new Set([...inChains, ...alone, ...keywords.best(CONTENDERS.byOneMeasure), ...nearest, ...search.neighbours]),
+  ];
   if (units.length === 0) return [];
   await passages.load(units);
   await meaning?.load(units.flatMap((unit) => neighbourhood(inquiry, unit)));
@@ -128,13 +131,6 @@ function wording({ question }: Inquiry, passage: Passage): { sentenceHeld: numbe
   });
 
   return { sentenceHeld, inOrder: shareOf(question, followers) };
-}
-
-/** A unit and those on either side of it in its document. */
-function neighbourhood({ reader: { view, catalog } }: Inquiry, unit: number): number[] {
-  return [unit - 1, unit, unit + 1].filter(
-    (other) => view.includes(other) && catalog.documentOf(other) === catalog.documentOf(unit),
-  );
 }
 
 function nearbyCoverage(inquiry: Inquiry, unit: number): number {

@@ -73,7 +73,7 @@ export class ViewReader {
 
   /** For ranking: a reader to which these units are absent. The graph is read through shelves, and still has them. */
   without(units: readonly number[]): ViewReader {
-    return new ViewReader(this.sql, this, this.view.without(units, this.catalog), this.#indexOf);
+    return new ViewReader(this.sql, this, this.view.without(units), this.#indexOf);
   }
 
   /** The same read, with only these units in scope. */

@@ -82,18 +82,12 @@ export class View {
     return this.isOwners && !isByDocument && isInScope(emptyShelfOf(source), this.request);
   }
 
-  /** A view in which these units, which are in scope, are absent too. Its shelves do not show that. */
-  without(units: readonly number[], catalog: Catalog): View {
+  /** A view in which these units, which are in scope, no longer are. Its shelves do not show that. */
+  without(units: readonly number[]): View {
     const standing = this.standing.slice();
-    for (const unit of units) standing[unit] = 0;
-
-    const size = this.size - units.length;
-    const totalLength = units.reduce(
-      (sum, unit) => sum - catalog.length(unit),
-      Math.round(this.averageLength * this.size),
-    );
-    const sizes = { size, sizeInScope: this.sizeInScope - units.length, averageLength: totalLength / size || 1 };
-    return Object.assign(Object.create(View.prototype), this, { standing, isWhole: false, ...sizes });
+    for (const unit of units) standing[unit] = READABLE;
+    const sizeInScope = this.sizeInScope - units.length;
+    return Object.assign(Object.create(View.prototype), this, { standing, isWhole: false, sizeInScope });
   }
 
   /** A view in which only these units, which are in scope, still are. Its shelves do not show that. */

@@ -124,12 +124,12 @@ describe("copies of a passage", () => {
     }
   });
 
-  it("leave the scores and the chains as they are with no copy", async () => {
+  it("leave the results and the chains as they are with no copy", async () => {
     const [alone, copied] = await Promise.all(
       [{}, copies(LEASE)].map(async (more) => {
         const clew = await added({ ...LANDLORD, "Lease.md": LEASE, ...more });
         const { results, chains } = await clew.search("When does the studio lease end?");
-        return [results.map(({ score }) => score), chains.map(({ score }) => score)];
+        return [keysOf({ results }), chains.map(({ steps }) => keysOf({ results: steps }))];
       }),
     );
     expect(copied).toEqual(alone);

@@ -18,6 +18,14 @@ async function storeOf(files: Record<string, string>) {
 
 const datesOf = ({ claims }) => claims.flatMap(({ citations }) => citations.map(({ date }) => date));
 
+it("searches the notes of a day among which there are copies", async () => {
+  const note = "Painted the gate green.";
+  const { clew } = await storeOf({ "2026-03-10.md": note, "backup/2026-03-10.md": note, "2026-02-01.md": "Swam." });
+  expect(keysOf(await clew.search("gate on 10 March 2026", { today })).slice(0, 2)).not.toContain(
+    "backup/2026-03-10.md",
+  );
+});
+
 describe("a note's stated day", () => {
   it.each([
     ["_posts/2014-10-20-notes.md", "notes", "2014-10-20"],

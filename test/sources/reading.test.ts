@@ -41,7 +41,7 @@ it("lists each bad file with its cause, and indexes the rest", async () => {
     "huge.md": "A boat.",
     "garbled.txt": "\ue001\ue002\ue003 \ue004\ue005 ".repeat(20),
     "matter.md": "---\ntitle: [unclosed\n---\nAnother boat.",
-    "rows.jsonl": `${jsonl([{ id: "a", text: "A boat." }])}{broken\n${jsonl([{ id: "a", text: "Again." }, { id: "b" }, { id: "c", text: "A boat." }])}`,
+    "rows.jsonl": `${jsonl([{ id: "a", text: "A boat." }])}{broken\n${jsonl([{ id: "a", text: "Again." }, { id: "b" }, { id: "c", text: "A third boat." }])}`,
     "song.mp3": "not read",
   });
   truncateSync(join(folder, "huge.md"), 10_000_001);

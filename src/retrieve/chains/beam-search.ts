@@ -1,11 +1,11 @@
 import { Top } from "../../algorithms/top.ts";
-import type { Inquiry } from "../inquiry.ts";
+import { hybridScore, type Inquiry, neighbourhood } from "../inquiry.ts";
 import { type Bridge, Bridges } from "./bridges.ts";
 import { type Chain, emptyChain, extend, GAIN_CAP, strengthOf } from "./chain.ts";
 import { AT } from "./features.ts";
 import { residualOf } from "./residual.ts";
 
-const SEEDS = { byKeyword: 15, byVector: 12, forEachName: 6 };
+const SEEDS = { byKeyword: 15, byVector: 12, forEachName: 6, withNeighbours: 3 };
 
 /** How many chains of one, two and three units are grown. */
 const BEAM_WIDTHS = [7, 5, 3];
@@ -21,6 +21,8 @@ const HOPELESS = 5;
 
 export interface ChainSearch {
   seeds: number[];
+  /** The seeds that stand beside the best matches. An answer is often a passage on from the words of its question. */
+  neighbours: number[];
   /** Every chain that was scored, best first. Of those with the same units, only the best order is kept. */
   chains: Chain[];
 }
@@ -29,7 +31,17 @@ export interface ChainSearch {
 export async function searchChains(inquiry: Inquiry, weights: readonly number[]): Promise<ChainSearch> {
   const { keywords, meaning } = inquiry;
   const runnersUp = keywords.best(RUNNERS_UP);
-  const seeds = seedsOf(inquiry, runnersUp);
+  const matching = seedsOf(inquiry, runnersUp);
+  await meaning?.load(matching);
+  const beside = matching
+    .toSorted((left, right) => hybridScore(inquiry, right) - hybridScore(inquiry, left))
+    .slice(0, SEEDS.withNeighbours)
+    .flatMap((unit) => neighbourhood(inquiry, unit));
+  await meaning?.load(beside);
+  const neighbours = beside.filter(
+    (unit) => keywords.score(unit) > 0 || (meaning?.vector(unit) && meaning.cosine(unit) > 0),
+  );
+  const seeds = [...new Set([...matching, ...neighbours])];
   const unmatched = 1 - Math.min(1, runnersUp.length > 0 ? keywords.match(runnersUp[0]!).held : 0);
   const bridges = new Bridges(inquiry, weights, seeds);
   const order = chainOrder(inquiry);
@@ -67,7 +79,7 @@ export async function searchChains(inquiry: Inquiry, weights: readonly number[])
     chains.push(...level);
   }
 
-  return { seeds, chains: chains.sort(order) };
+  return { seeds, neighbours, chains: chains.sort(order) };
 }
 
 function seedsOf({ question, keywords, meaning }: Inquiry, runnersUp: readonly number[]): number[] {
