@@ -27,6 +27,7 @@ export default defineConfig({
     // Tests run real databases, models and processes, so the limit is only there to end a hang.
     testTimeout: 240_000,
     hookTimeout: 300_000,
+    globalSetup: "./test/support/fetch-judge.ts",
     reporters: ["default", "./test/support/closing-line.ts"],
     // The embedding processes are started from their TypeScript source.
     env: { NODE_OPTIONS: `--import ${import.meta.resolve("tsx")}` },

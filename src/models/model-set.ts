@@ -20,6 +20,8 @@ export interface Models {
   judge?: Judge;
   /** A model that was asked for is missing, and the user has been told. */
   isShort?: boolean;
+  /** Nothing can be downloaded now, and the user has been told of every model that needs it. */
+  isOffline?: boolean;
 }
 
 export const ROLES = ["embedder", "reranker", "reader", "judge"] as const;
@@ -37,7 +39,7 @@ const LOSSES: Record<Role, string> = {
   embedder: "matching by meaning",
   reranker: "reranking",
   reader: "direct answers",
-  judge: "the judge, so fewer answers are confirmed",
+  judge: "the judge of answers",
 };
 
 const STILL_DOWNLOADING = { message: "It is still being downloaded.", fix: "Ask again when that is done." };
@@ -77,12 +79,13 @@ export class ModelSet {
 
     const [first] = missing.values();
     if (first) {
-      // What stopped one download would stop the embedder's too, though no one has asked for it yet.
-      const { embedder } = this.chosen;
-      const lacksEmbedder =
-        first.code === "model-unavailable" && embedder instanceof LocalModel && embedder.files.needsDownload;
-      const lost = new Set<Role>([...(lacksEmbedder ? (["embedder"] as const) : []), ...missing.keys()]);
-      this.#doWithout([...lost], first);
+      // What stopped one download would stop the others too, though no one has asked for them yet.
+      const isOffline = first.code === "model-unavailable";
+      this.#doWithout(
+        ROLES.filter((role) => missing.has(role) || (isOffline && this.needsDownload(role))),
+        first,
+      );
+      ready.isOffline = isOffline;
       ready.isShort = true;
     }
     return ready;
@@ -106,6 +109,11 @@ export class ModelSet {
       }
     }
     return (await this.ready(["judge"], call)).judge;
+  }
+
+  needsDownload(role: Role): boolean {
+    const model = this.chosen[role];
+    return model instanceof LocalModel && model.files.needsDownload;
   }
 
   /** Waits, with progress, for a download that a question has left running. */

@@ -208,7 +208,7 @@ describe("serve", () => {
       execFileSync("pgrep", ["-P", String(child.pid)], { encoding: "utf8" })
         .trim()
         .split("\n");
-    expect(children()).toHaveLength(3);
+    expect(children()).toHaveLength(4);
     for (const id of children()) process.kill(Number(id), "SIGKILL");
     await expect
       .poll(async () => (await post("ask", { question: "Where is the stopcock?" })).status, { timeout: 60_000 })

@@ -103,6 +103,6 @@ it("answers with quotes when the hub cannot be reached, and says in one line wha
   expect(code).toBe(0);
   expect(stdout).toContain("│ The stopcock is behind the washing machine");
   expect(stderr.trim().split("\n")).toEqual([
-    expect.stringMatching(/Working without matching by meaning, reranking,? and direct answers/),
+    expect.stringMatching(/Working without matching by meaning, reranking, direct answers,? and the judge of answers/),
   ]);
 });

@@ -1,22 +1,15 @@
 import { cpSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { Tokenizer as WholeTokenizer } from "@huggingface/tokenizers";
 import { afterAll, expect, it } from "vitest";
 import { splitDocument } from "../../src/ingest/split/split-document.ts";
-import { DEFAULT_MODELS, userCacheDir } from "../../src/models/defaults.ts";
+import { DEFAULT_MODELS } from "../../src/models/defaults.ts";
 import { LocalEmbedder } from "../../src/models/local-embedder.ts";
 import { LocalReader } from "../../src/models/local-reader.ts";
 import { LocalReranker } from "../../src/models/local-reranker.ts";
 import { Tokenizer } from "../../src/models/tokenizer.ts";
 import { folderOf } from "../support/fixtures.ts";
-
-const options = {
-  cacheDir: process.env.CLEW_MODEL_CACHE ?? userCacheDir(process.env, process.platform, homedir()),
-  endpoint: process.env.HF_ENDPOINT ?? "https://huggingface.co",
-  offline: false,
-  threads: 2,
-};
+import { MODEL_OPTIONS as options } from "../support/model-options.ts";
 
 const embedder = new LocalEmbedder(DEFAULT_MODELS.embedder, options);
 afterAll(() => embedder.close());

@@ -64,10 +64,7 @@ export class Layers {
     const values = await this.#tensors.values(`${name}.weight`);
 
     const weights = graph.constant([columns, rows], transpose(values, new Float32Array(values.length), rows, columns));
-    const product = graph.apply("MatMul", [input, weights]);
-    return this.#tensors.has(`${name}.bias`)
-      ? graph.apply("Add", [product, await this.#tensor(`${name}.bias`)])
-      : product;
+    return graph.apply("Add", [graph.apply("MatMul", [input, weights]), await this.#tensor(`${name}.bias`)]);
   }
 
   /** Normalises `input`, or its sum with `skip`. */

@@ -18,7 +18,7 @@ const POSITION_BIAS = "encoder.block.0.layer.0.SelfAttention.relative_attention_
 
 /**
  * T5 1.1 or Flan-T5 (Raffel et al., 2020), as far as the first token of its reply: the whole encoder, and one step of the
- * decoder. `first_token_logits` has a score for each token of the vocabulary, and `first_token_state` is what they are read from.
+ * decoder. `first_token_logits` has a score for each token of the vocabulary.
  */
 export async function t5Graph(tensors: Safetensors, config: T5Config): Promise<OnnxGraph> {
   if (config.feed_forward_proj !== "gated-gelu") throw new Error("of the T5 family, only T5 1.1 and Flan-T5 are read");
@@ -70,7 +70,6 @@ export async function t5Graph(tensors: Safetensors, config: T5Config): Promise<O
   }
   state = await layers.rmsNormalise("decoder.final_layer_norm", state);
 
-  graph.output("first_token_state", state);
   graph.output("first_token_logits", await layers.dense("lm_head", state));
   return graph;
 }
