@@ -9,7 +9,7 @@ import type { AnswerContext, AskRequest, Finding } from "./answer.ts";
 import { type CitedFact, factsOf, isWithin, statementsOf, withinBudget } from "./material.ts";
 import { describePlan } from "./plan/wording.ts";
 import { notWorkedOut, planAndExecute } from "./plan-and-execute.ts";
-import { modelsFor } from "./reading/deliberate.ts";
+import { modelsFor } from "./reading/shortlist.ts";
 import { withVerifiedQuotes } from "./verify.ts";
 
 const TOKENS_A_PASSAGE = 80;

@@ -1,7 +1,7 @@
 import { groupBy } from "../algorithms/groups.ts";
 import type { EvaluationSummary } from "../answer/evaluation/summary.ts";
 import { USUAL_BUDGET } from "../answer/material.ts";
-import { MOST_QUOTED_CHARACTERS } from "../answer/reading/quotes.ts";
+import { MAX_QUOTED_CHARACTERS } from "../answer/reading/quotes.ts";
 import { LLM_ROLES } from "../domain/models.ts";
 import type { Thresholds } from "../domain/ontology/ontology.ts";
 import type { CallOptions } from "../domain/progress.ts";
@@ -149,7 +149,7 @@ async function read(
       edgesAWalk: WALK_CAPS.limit,
       edgesANode: WALK_CAPS.fanOut,
       rowsAPage: ROWS_A_PAGE,
-      quotedCharacters: MOST_QUOTED_CHARACTERS,
+      quotedCharacters: MAX_QUOTED_CHARACTERS,
       questionCharacters: LONGEST_QUESTION,
       llmTokens: context.budget ?? USUAL_BUDGET,
       documentBytes: LARGEST_DOCUMENT_BYTES,

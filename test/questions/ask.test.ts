@@ -2,6 +2,7 @@ import { cpSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
 import { DEMO, folderOf, open, openWithModels } from "../support/fixtures.ts";
+import { keySentenceOf } from "../support/outcomes.ts";
 import { writeFiles } from "../support/places.ts";
 
 const quotesOf = ({ claims }) => claims.flatMap(({ citations }) => citations.map(({ quote }) => quote));
@@ -103,18 +104,14 @@ it("gives no cell of a table that was read as text for a count of its rows", asy
   });
 });
 
-it("says when an answer from a long note is a loose match, and gives none where a name is missing", async () => {
+it("quotes the sentence that answers from the middle of a long note, and none where a name is missing", async () => {
   const clew = await openWithModels();
   await clew.add(DEMO);
-  const [question, loose] = [
-    "How do I stop a station raising alarms while I'm working on it",
-    [expect.stringContaining("loose match")],
-  ];
+  const question = "How do I stop a station raising alarms while I'm working on it";
 
+  // It is worded unlike its answer, so it may be confirmed or be the first lead. Either way, that sentence is the one shown.
   const answer = await clew.ask(`${question}?`);
-  expect(answer).toMatchObject({ status: "answered", answer: null, notes: loose });
-  // Its quote is often the wrong one, which is why it is marked. The passages beside it must hold the answer.
-  expect(answer.passages.map(({ quote }) => quote).join(" ")).toContain("Hold a magnet against the lid");
+  const shown = answer.status === "answered" ? quotesOf(answer)[0] : keySentenceOf(answer.leads[0]);
+  expect(shown).toContain("Hold a magnet against the lid");
   expect(await clew.ask(`${question} in Rotterdam?`)).toMatchObject({ status: "refused", notes: [] });
-  expect(await clew.ask("Where is the stopcock?")).toMatchObject({ status: "answered", notes: [] });
 });

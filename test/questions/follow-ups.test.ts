@@ -88,14 +88,17 @@ it("does not move on to another invoice when the one that was meant has no answe
 
 it.each([
   [["Who is repairing the mainsail?", "Where is her workshop?"], "Where is Ingrid Solberg's workshop?", "Porthwen"],
-  [
-    ["Who is repairing the mainsail?", "Where is her workshop?", "what is wrong with it?"],
-    "What is wrong with the mainsail?",
-    "torn",
-  ],
   [["What did I pay for Petrel?", "When was she built?"], "When was Petrel built?", "1962"],
 ])("follows %j in notes", async (questions, takenAs, answer) => {
   expect(await last(notes, questions)).toMatchObject({ takenAs, answer: expect.stringContaining(answer) });
+});
+
+it("takes a pronoun for a thing from two questions back", async () => {
+  const questions = ["Who is repairing the mainsail?", "Where is her workshop?", "what is wrong with it?"];
+  expect(await last(notes, questions)).toMatchObject({
+    takenAs: "What is wrong with the mainsail?",
+    claims: [{ text: expect.stringMatching(/^The mainsail was torn along the foot/) }],
+  });
 });
 
 it.each([

@@ -10,7 +10,7 @@ const LONG_NAME = `${"Llanfairpwllgwyngyll".repeat(5)}.pdf`;
 const VIEWS = [
   { name: "the opening page", route: "#/ask", ready: ".suggestions" },
   { name: "the scope", route: "#/ask?kind=markdown", click: ".scope-toggle", ready: ".scope-choices .choice" },
-  { name: "a chain", route: asking("How long were the talks?"), ready: ".picture" },
+  { name: "a chain", route: asking("How often does the beacon flash?"), ready: ".picture" },
   {
     name: "a path, and its source",
     route: asking("How is Alder Freight connected to INV-2?"),

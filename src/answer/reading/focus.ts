@@ -47,13 +47,8 @@ export function focusOf({ words, places }: Question): Focus {
   };
 }
 
-/** How well a span of a passage fits what is asked for. `definitions` is the passages that are about what it names. */
-export function describeFit(
-  { terms, noun }: Focus,
-  span: Span,
-  passage: Passage,
-  definitions: readonly Passage[],
-): Record<string, number> {
+/** How well a span of a passage fits what is asked for. */
+export function describeFit({ terms, noun }: Focus, span: Span, passage: Passage): Record<string, number> {
   const { words, places, sentences } = passage;
   const [first, last] = [
     words.findIndex((word) => word.end > span.start),
@@ -64,8 +59,7 @@ export function describeFit(
     terms.length === 0 ? 0.5 : terms.filter((place) => held?.has(place)).length / terms.length;
 
   const sentence = sentences.find((each) => each.end > span.start);
-  const isOfNoun =
-    noun !== undefined && (within(2).has(noun) || definitions.some((each) => each.sentences[0]?.terms.has(noun)));
+  const isOfNoun = noun !== undefined && within(2).has(noun);
   return {
     focusInSentence: shareIn(sentence?.terms),
     focusNear: shareIn(within(NEAR_WORDS)),

@@ -1,12 +1,20 @@
 import type { Question } from "../../retrieve/question.ts";
 import { countriesIn, countryNames } from "../../text/countries.ts";
+import { ENGLISH } from "../../text/language.ts";
 import { MONTH_NAMES } from "../../text/periods.ts";
+import { isCapitalised, type Word, wordsOf } from "../../text/words.ts";
 
 /** What an English question asks for, as far as its wording tells. */
 interface QuestionForm {
-  wants: "date" | "number" | "name" | "place" | "nationality" | "manner" | "yes-or-no" | "anything";
+  wants: "date" | "number" | "name" | "place" | "nationality" | "manner" | "yes-or-no" | "topic" | "anything";
   /** It offers alternatives: "Which is older, A or B?" */
   isChoice: boolean;
+  /** It describes something on the way to what it asks, or asks two things: "Where is the shop that I got it from?" */
+  isNested: boolean;
+  /** It asks how a matter stands, or once stood, so that one note is seldom enough: "What did we end up using?" */
+  isOfState: boolean;
+  /** Only a figure will do. */
+  wantsFigure: boolean;
 }
 
 const WANTS: [RegExp, QuestionForm["wants"]][] = [
@@ -23,6 +31,14 @@ const WANTS: [RegExp, QuestionForm["wants"]][] = [
 
 const OPENS_WITH_A_VERB = /^(?:is|are|was|were|do|does|did|can|could|has|have|had|will|would|should|am|may|must)\b/;
 
+const ASKS = /\b(?:what|whats|which|who|whom|whose|where|when|why|how)\b|\?/;
+const NESTED =
+  /\b(?:the|that|my|our) (?:[\w'’-]+ ){1,4}(?:who|whose|that|which|where|i|we)\b|,? and (?:what|which|who|where|when|why|how|is|does|do|can)\b|\bwhoever\b|\bthe (?:person|one|guy|thing) \w+ing\b/;
+const OF_STATE =
+  /\b(?:latest|current(?:ly)?|now(?:adays)?|still|these days|end(?:ed)? up|in the end|final(?:ly)?|eventually|originally|at first|(?:first|last) time|most recent)\b/;
+const OF_A_FIGURE =
+  /\bhow (?:many|much|old|tall|high)\b|\b(?:what|which) (?:year|percent(?:age)?|port)\b|\bwhat(?:['’]?s| is| was) the (?:price|cost)\b|\bwhat (?:\w+ )?(?:speed|price|salary|temperature)\b|\b(?:phone|mobile) number\b|^what\b.* (?:cost|go for)\W*$/;
+
 export function formOf(question: string): QuestionForm {
   // Of several sentences, the last one asks.
   const text = question
@@ -30,14 +46,25 @@ export function formOf(question: string): QuestionForm {
     .trim()
     .replace(/^.*[a-z]{3}[.!?]\s+(?=\S)/s, "");
   const isChoice = /\sor\s/.test(text);
-  if (OPENS_WITH_A_VERB.test(text) && !isChoice) return { wants: "yes-or-no", isChoice };
-  return { wants: WANTS.find(([pattern]) => pattern.test(text))?.[1] ?? "anything", isChoice };
+  const traits = {
+    isChoice,
+    isNested: NESTED.test(question.toLowerCase()),
+    isOfState: OF_STATE.test(text),
+    wantsFigure: OF_A_FIGURE.test(text),
+  };
+  if (OPENS_WITH_A_VERB.test(text) && !isChoice) return { wants: "yes-or-no", ...traits };
+  return {
+    wants: WANTS.find(([pattern]) => pattern.test(text))?.[1] ?? (ASKS.test(text) ? "anything" : "topic"),
+    ...traits,
+  };
 }
 
 const DATE =
   /\d|\b(?:january|february|march|april|may|june|july|august|september|october|november|december|\w+day|century)\b/i;
 const NUMBER =
   /\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty|hundred|thousand|\w+illion|half|once|twice)/i;
+
+const PLACING = /^(?:in|on|at|by|behind|under|above|below|beside|inside|outside|near|next to|between|opposite|with) /i;
 
 /** 1 if an answer is of the kind that was asked for, -1 if it is not, and 0 if any would do. */
 export function kindMatch({ wants }: QuestionForm, answer: string): number {
@@ -48,8 +75,23 @@ export function kindMatch({ wants }: QuestionForm, answer: string): number {
   // "Ethiopian" says where someone is from, and not where they were born.
   if (wants === "place" && (countryNames(answer)[0] ?? answer) !== answer && /(?:an|ish|ese|ch|i)$/.test(answer))
     return -1;
+  if (wants === "place" && PLACING.test(answer)) return 1;
   if (wants === "name" || wants === "place") return /\p{Lu}/u.test(answer) && !/^\d/.test(answer) ? 1 : -1;
   return 0;
+}
+
+const QUANTITY =
+  /^(?:\d|(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundreds?|thousands?|\w+illions?|dozens?|half|quarter|third|once|twice|single|pair|couple|both|no|none|nothing|free|unlimited|infinity|\w+ful)$)/;
+
+/** Whether a text has anything of the kind asked for that the question itself does not: a figure for "how many", a name for "who". */
+export function holdsKind({ wants, wantsFigure }: QuestionForm, text: string, question: string): boolean {
+  const asked = new Set(wordsOf(question).map(({ folded }) => folded));
+  const fresh = wordsOf(text).filter(({ folded }) => !asked.has(folded));
+  if (wantsFigure) return fresh.some(({ folded }) => QUANTITY.test(folded));
+
+  const wantsAName = wants === "name" || /\bname of\b|\bby name\b/i.test(question);
+  const isName = (word: Word) => isCapitalised(word) && (!ENGLISH.stopWords.has(word.folded) || word.text === "I");
+  return !wantsAName || fresh.some(isName) || text === text.toLowerCase();
 }
 
 const ONLY_A_DATE = new RegExp(`^(?:\\d(?:st|nd|rd|th)?|${MONTH_NAMES.join("|")}|[\\s,.–-])+$`, "i");

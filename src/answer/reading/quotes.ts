@@ -1,169 +1,110 @@
-import type { Span } from "../../domain/document.ts";
-import { overlaps } from "../../domain/document.ts";
-import { shareOf } from "../../retrieve/passages.ts";
+import { overlaps, type Span } from "../../domain/document.ts";
 import type { Question } from "../../retrieve/question.ts";
-import { bridgingSentence } from "../../retrieve/rerank.ts";
-import { trimSpan } from "../../text/sentences.ts";
-import type { Candidate } from "./direct-answers.ts";
-import type { WeighedSentence } from "./sentences.ts";
-import type { Support } from "./support.ts";
+import { topicOf } from "./asked.ts";
+import { type Candidate, termsWithSteps } from "./candidates.ts";
+import { isSpeltOut } from "./confirm.ts";
+import { codeAfter, contextOf, leansBack, sequelOf } from "./context.ts";
+import { type AnswerSpan, massOf } from "./direct-answer.ts";
+import type { KeySentence } from "./key-sentences.ts";
+import type { Statement } from "./statements.ts";
 
-export const MOST_QUOTED_CHARACTERS = 1000;
+export const MAX_QUOTED_CHARACTERS = 1000;
 
-/** Of the sentences this likely to hold the answer, this many are quoted. */
-const LEAST_CHANCE = 0.1;
-const MOST_LIKELY = 3;
+/** A further sentence is quoted if the answer is this likely to be in it. */
+const MIN_CHANCE = 0.05;
 
-/** A unit this likely to be needed is quoted even if none of its sentences stands out. */
-const SURELY_NEEDED = 0.6;
+const SURE_READING = 0.7;
 
-/** Of the question, or for a unit that is quoted anyway, of what that unit holds of it. */
-const LEAST_ADDED_SHARE = 0.2;
+/** A sentence this short between two that are quoted is quoted too, which reads better than a gap. */
+const MAX_BRIDGED_GAP = 200;
 
-const PROPERTY = /^[a-z][\w-]*: [^\n]*$/;
-const LONGEST_SEQUEL = 600;
-const SHORT_ITEMS = /(?:^[ \t]*(?:[-*+]|\d+\.) [^#\n].{0,140}$\r?\n?(?:^[ \t]+[^\s*+-].{0,140}$\r?\n?)*){2,}/gm;
-
-/** A span of a supporting unit's text. */
-export interface Quote extends Span {
-  support: Support;
-}
-
-/** The few sentences that settle the question, in the order of the hops. Neighbours are joined into one quote. */
-export function chooseQuotes(
+/**
+ * The statements to quote of a candidate's passage, in order: its key sentence with what that leans on, and then the next
+ * likeliest while there is room. `around` is the statements of its excerpt.
+ */
+export function chooseQuoted(
   question: Question,
-  support: readonly Support[],
-  sentences: readonly WeighedSentence[],
-  answer: Candidate | undefined,
-): Quote[] {
-  let quotes: Quote[] = [];
+  candidate: Candidate,
+  keys: readonly KeySentence[],
+  around: readonly Statement[],
+  spans?: readonly AnswerSpan[],
+): Statement[] {
+  const room = MAX_QUOTED_CHARACTERS - lengthOf(candidate.steps.flatMap(({ statements }) => spansOf(statements)));
+  const key = keys[0]!.statement;
+  let quoted = [key];
 
-  for (const sentence of wantedSentences(question, support, sentences, answer)) {
-    const tries = [
-      ...wholeList(sentence),
-      withWhatItIntroduces(sentence),
-      sentence,
-      ...(quotes.length === 0 ? [clipped(sentence, answer)] : []),
-    ];
-    const grown = tries.map(({ start, end }) =>
-      joined([...quotes, { start, end, support: sentence.support }], support),
-    );
-    quotes =
-      grown.find((each) => each.reduce((sum, quote) => sum + quote.end - quote.start, 0) <= MOST_QUOTED_CHARACTERS) ??
-      quotes;
-  }
-  return quotes;
-}
+  const add = (statements: readonly Statement[]) => {
+    for (const statement of statements) {
+      const grown = around.filter((each) => each === statement || quoted.includes(each));
+      if (statement.kind === "blank" || statement.kind === "row") continue;
+      if (lengthOf(spansOf(grown)) > room) return;
+      quoted = grown;
+    }
+  };
 
-/** The most needed first. */
-function wantedSentences(
-  question: Question,
-  support: readonly Support[],
-  all: readonly WeighedSentence[],
-  answer: Candidate | undefined,
-): Set<WeighedSentence> {
-  // Where the answer is the very name that leads on, what it leads to is not needed.
-  const isBeyondAnswer = ({ hop, chance }: Support) =>
-    answer?.features.isBridge === 1 && hop?.from === answer.support.passage && chance < SURELY_NEEDED;
-  const sentences = all.filter((sentence) => !isBeyondAnswer(sentence.support));
+  add(contextOf(key, around));
+  add(sequelOf(key, around));
+  add(codeAfter(key, around));
 
-  const holdsAnswer = (sentence: WeighedSentence) => answer?.support === sentence.support && overlaps(answer, sentence);
-  const wanted = new Set([
-    ...sentences.filter(holdsAnswer),
-    ...sentences.slice(0, MOST_LIKELY).filter((sentence, place) => place === 0 || sentence.chance >= LEAST_CHANCE),
-  ]);
-  const isQuoted = (unit: Support) => [...wanted].some((sentence) => sentence.support === unit);
+  // With no reader to say otherwise, a sentence that has the whole question is taken to have the answer.
+  const isWhole = isSpeltOut({ question, candidate, key, around });
+  if (isWhole && !spans) return quoted;
 
-  // From the last hop back, so that each unit that is quoted is led to by a sentence that is.
-  for (const unit of support.toReversed()) {
-    const best = sentences.find((sentence) => sentence.support === unit);
-    if (best && !isQuoted(unit) && unit.chance >= SURELY_NEEDED) wanted.add(best);
-
-    const bridge = isQuoted(unit) && unit.hop && bridgingSentence(unit.hop);
-    const leading =
-      bridge &&
-      sentences.find((sentence) => sentence.support.passage === unit.hop!.from && sentence.start === bridge.start);
-    if (leading) wanted.add(leading);
+  for (const { statement, chance } of keys) {
+    const held = termsWithSteps(candidate, quoted);
+    const addsTerms = topicOf(question).some((place) => statement.terms.has(place) && !held.has(place));
+    if (chance >= MIN_CHANCE) add([statement, ...contextOf(statement, around), ...sequelOf(statement, around)]);
+    else if (addsTerms && statement.blockStart === key.blockStart) add([statement]);
   }
 
-  for (const sentence of sentences) {
-    if (addsToQuestion(question, sentence, wanted)) wanted.add(sentence);
+  // What was asked about may be in the next sentence, and so may the answer, where the reader is unsure of the quote.
+  const isSure = massOf(spans?.filter((span) => quoted.some((each) => overlaps(each, span))) ?? []) >= SURE_READING;
+  for (const last of [key, quoted.at(-1)!]) {
+    const next = around[around.indexOf(last) + 1];
+    const goesOn =
+      next?.kind === "prose" &&
+      next.indent === last.indent &&
+      (next.indent === undefined || next.blockStart === last.blockStart);
+    if (goesOn && (!isSure || (last === key && !isWhole && leansBack(next)))) add([next]);
   }
 
-  // A note's own property, such as its date, says nothing to the point beside a sentence that does.
-  const speaks = (sentence: WeighedSentence) => sentence.terms.size > 0 || holdsAnswer(sentence);
-  const isAside = (sentence: WeighedSentence) =>
-    PROPERTY.test(sentence.support.passage.unit.text.slice(sentence.start, sentence.end)) &&
-    !speaks(sentence) &&
-    [...wanted].some((other) => other.support === sentence.support && speaks(other));
-  return new Set([...wanted].filter((sentence) => !isAside(sentence)));
+  for (const [place, statement] of around.entries()) {
+    const isGap = quoted.includes(around[place - 1]!) && quoted.includes(around[place + 1]!);
+    if (isGap && statement.written.length <= MAX_BRIDGED_GAP) add([statement]);
+  }
+  return quoted;
 }
 
-/** "I left it with Ingrid" needs the sentence that says what "it" is: one with words of the question that no other has. */
-function addsToQuestion(question: Question, sentence: WeighedSentence, chosen: ReadonlySet<WeighedSentence>): boolean {
-  const inTitles = new Set([...chosen].flatMap((other) => [...other.support.passage.inTitle]));
-  const held = new Set([...chosen].flatMap((other) => [...other.terms]));
-  const asked = [...question.terms.keys()].filter(
-    (place) => !inTitles.has(place) && sentence.support.passage.held.includes(place),
-  );
-
-  const added = shareOf(
-    question,
-    asked.filter((place) => sentence.terms.has(place) && !held.has(place)),
-  );
-  const isOfQuotedUnit = [...chosen].some((other) => other.support === sentence.support);
-  return added > 0 && added >= LEAST_ADDED_SHARE * (isOfQuotedUnit ? shareOf(question, asked) : 1);
-}
-
-/** Under a heading that the question asks for, such as "Ingredients", one short item of a list is not the answer. */
-function wholeList(sentence: WeighedSentence): Span[] {
-  const { unit, inHeadings, inTitle } = sentence.support.passage;
-  const isAskedFor = [...inHeadings].some((place) => !inTitle.has(place));
-  const saysMore = [...sentence.terms].some((place) => !inTitle.has(place) && !inHeadings.has(place));
-  if (!isAskedFor || saysMore) return [];
-
-  const lists = [...unit.text.matchAll(SHORT_ITEMS)].map((match) =>
-    trimSpan(unit.text, match.index, match.index + match[0].length),
-  );
-  return lists.filter((list) => list.start <= sentence.start && sentence.end <= list.end);
-}
-
-/** A heading, or a sentence that ends in a colon, says nothing without the paragraph, list or code that follows. */
-function withWhatItIntroduces(sentence: WeighedSentence): Span {
-  const { text } = sentence.support.passage.unit;
-  if (!sentence.features.isHeading && !/[:：]\**$/.test(text.slice(sentence.start, sentence.end))) return sentence;
-
-  const sequel = /^\s*(?:(`{3,}|~{3,})[\s\S]*?\1|[\s\S]*?(?=\r?\n\s*\n|$))/.exec(text.slice(sentence.end))![0];
-  const length =
-    sequel.length <= LONGEST_SEQUEL ? sequel.length : Math.max(0, sequel.lastIndexOf("\n", LONGEST_SEQUEL));
-  return trimSpan(text, sentence.start, sentence.end + length);
-}
-
-/** As much of an overlong sentence as may be quoted, around the answer, ending between words. */
-function clipped(sentence: WeighedSentence, answer: Candidate | undefined): Span {
-  const { words } = sentence.support.passage;
-  const from =
-    answer?.support === sentence.support
-      ? Math.max(sentence.start, answer.start - MOST_QUOTED_CHARACTERS / 2)
-      : sentence.start;
-  const within = words.filter(
-    (word) => word.start >= from && word.end <= Math.min(sentence.end, from + MOST_QUOTED_CHARACTERS),
-  );
-  return within.length > 0 ? { start: within[0]!.start, end: within.at(-1)!.end } : sentence;
-}
-
-function joined(quotes: readonly Quote[], order: readonly Support[]): Quote[] {
-  const sorted = quotes.toSorted(
-    (left, right) => order.indexOf(left.support) - order.indexOf(right.support) || left.start - right.start,
-  );
-  const result: Quote[] = [];
-
-  for (const quote of sorted) {
-    const last = result.at(-1);
+/** The spans of statements that are in order. Those with only white space between them are one span. */
+export function spansOf(statements: readonly Statement[]): Span[] {
+  const spans: Span[] = [];
+  for (const [place, { start, end, passage }] of statements.entries()) {
+    const [last, { unit }] = [statements[place - 1], passage];
     const touches =
-      last?.support === quote.support && quote.support.passage.unit.text.slice(last.end, quote.start).trim() === "";
-    if (touches) last.end = Math.max(last.end, quote.end);
-    else result.push({ ...quote });
+      last?.passage === passage && unit.text.slice(last.end - unit.start, start - unit.start).trim() === "";
+    if (touches) spans.at(-1)!.end = end;
+    else spans.push({ start, end });
   }
-  return result;
+  return spans;
 }
+
+/** As much of an overlong statement as fits, around a part of it, and ending between words. */
+export function clipped(statement: Statement, length: number, focus?: Span): Span {
+  if (statement.end - statement.start <= length) return statement;
+
+  const { words, places, unit } = statement.passage;
+  const own = words
+    .map((word, index) => ({
+      start: unit.start + word.start,
+      end: unit.start + word.end,
+      isAsked: places[index]! >= 0,
+    }))
+    .filter((word) => overlaps(word, statement));
+  const centre =
+    (focus && overlaps(focus, statement) ? focus : own.find(({ isAsked }) => isAsked))?.start ?? statement.start;
+  const from = Math.max(statement.start, Math.min(centre - Math.floor(length / 2), statement.end - length));
+  const within = own.filter(({ start, end }) => start >= from && end <= from + length);
+  return { start: within[0]?.start ?? from, end: within.at(-1)?.end ?? from + length };
+}
+
+export const lengthOf = (spans: readonly Span[]): number => spans.reduce((sum, { start, end }) => sum + end - start, 0);

@@ -4,8 +4,6 @@ import type { Passage } from "../../retrieve/passages.ts";
 import { singleSpaced } from "../../text/markup.ts";
 import { nameOf } from "../../text/names.ts";
 
-const TOGETHER_CHARACTERS = 1000;
-
 /** A reading whose span is an offset into its unit's text. */
 export interface Read extends Reading {
   passage: Passage;
@@ -14,24 +12,27 @@ export interface Read extends Reading {
   name: string;
 }
 
-/** Reads each passage under its title. The readings of each are best first. */
-export async function readIn(
-  runs: readonly { question: string; passage: Passage }[],
-  reader: Reader,
-  signal?: AbortSignal,
-): Promise<Read[][]> {
+interface Run {
+  question: string;
+  passage: Passage;
+  lead?: string;
+}
+
+/** Reads each passage under its title, or after another `lead`. The readings of each are best first. */
+export async function readIn(runs: readonly Run[], reader: Reader, signal?: AbortSignal): Promise<Read[][]> {
   signal?.throwIfAborted();
-  const lead = ({ unit }: Passage) => (unit.title ? `${unit.title}: ` : "");
+  const leadOf = ({ passage: { unit }, lead }: Run) => lead ?? (unit.title ? `${unit.title}: ` : "");
   const readings =
     runs.length > 0
       ? await reader.read(
-          runs.map(({ question, passage }) => ({ question, passage: lead(passage) + passage.readable })),
+          runs.map((run) => ({ question: run.question, passage: leadOf(run) + run.passage.readable })),
           { signal },
         )
       : [];
 
-  return runs.map(({ passage }, index) => {
-    const [offset, { text }] = [lead(passage).length, passage.unit];
+  return runs.map((run, index) => {
+    const { passage } = run;
+    const [offset, { text }] = [leadOf(run).length, passage.unit];
     return (readings[index] ?? [])
       .filter((reading) => reading.start >= offset && reading.end <= offset + text.length)
       .map((reading) => {
@@ -41,38 +42,6 @@ export async function readIn(
       })
       .filter(({ name }) => name !== "");
   });
-}
-
-/** Reads some passages as one text, so that each one's readings compete with the others'. Each is cut to its share. */
-export async function readTogether(
-  question: string,
-  passages: readonly Passage[],
-  reader: Reader,
-  signal?: AbortSignal,
-): Promise<{ name: string; probability: number }[]> {
-  const share = TOGETHER_CHARACTERS / passages.length;
-  const text = passages
-    .map(({ unit, readable, sentences }) => {
-      const telling = sentences.toSorted(
-        (left, right) =>
-          Number(right === sentences[0]) - Number(left === sentences[0]) || right.terms.size - left.terms.size,
-      );
-      let room = share;
-      const kept = new Set(
-        telling.filter(({ start, end }) => {
-          room -= end - start;
-          return room + (end - start) / 2 > 0;
-        }),
-      );
-      return `${unit.title}: ${sentences
-        .filter((sentence) => kept.has(sentence))
-        .map(({ start, end }) => singleSpaced(readable.slice(start, end)))
-        .join(" ")}`;
-    })
-    .join(" ");
-
-  const [readings = []] = await reader.read([{ question, passage: text }], { signal });
-  return readings.map(({ start, end, probability }) => ({ name: nameOf(text.slice(start, end)), probability }));
 }
 
 /** Whether one name holds the other. Both are as `nameOf` gives them. */

@@ -39,9 +39,9 @@ export async function refusal(state: QuestionState): Promise<Finding> {
 
 /** An answer from passages, or a refusal with leads. A resolver may have reworded the question, or narrowed its view. */
 export async function readPassages(state: QuestionState, request: AskRequest = state.request): Promise<Finding> {
-  const { text, view } = request;
+  const { text } = request;
   const { routing, ontology } = await state.routed();
-  const retrieval = await findPassages(text, view, state.context);
+  const retrieval = await findPassages(request, state.context);
   const nearest = retrieval.hits.map((hit) => cite(hit.passage.unit));
 
   const isNamed = (identifier: string) =>
@@ -55,9 +55,7 @@ export async function readPassages(state: QuestionState, request: AskRequest = s
       telemetry: telemetryOf(retrieval, false),
     };
 
-  const { models, signal } = state.context;
-  const found = await models.queue.take(signal, () => answerFromPassages(retrieval, request, signal));
-  return guarded(found, text, routing, ontology);
+  return guarded(await answerFromPassages(retrieval, request, state.context), text, routing, ontology);
 }
 
 /** Where a count or a list was asked for and the passages give no figure, says which words stood in the way. */

@@ -1,16 +1,17 @@
 import { sigmoid } from "../../algorithms/softmax.ts";
-import { spanLabel } from "../../domain/document.ts";
-import type { ViewRequest } from "../../domain/scope.ts";
-import { type Retrieval, type RetrievalContext, retrieve } from "../../retrieve/retrieve.ts";
+import type { Passage } from "../../retrieve/passages.ts";
+import { type Retrieval, retrieve } from "../../retrieve/retrieve.ts";
 import { rounded, telemetryOf } from "../../retrieve/search.ts";
 import { cite } from "../../store/citation.ts";
-import { plainText } from "../../text/markup.ts";
-import type { AskRequest, Claim, Finding, Lead } from "../answer.ts";
-import { type Settled, settleComparison } from "../reading/comparison.ts";
-import { type Deliberation, deliberate, modelsFor } from "../reading/deliberate.ts";
-import type { Quote } from "../reading/quotes.ts";
+import type { AnswerContext, AskRequest, Finding } from "../answer.ts";
+import { isOfAPlainTable } from "../reading/checks.ts";
+import { answerOf, claimsOfComparison } from "../reading/claims.ts";
+import { isComparison, settleComparison } from "../reading/comparison.ts";
+import { isConfirmed, selectEvidence } from "../reading/select-evidence.ts";
+import { modelsFor, Shortlist } from "../reading/shortlist.ts";
 
-const PASSAGES = 5;
+const MAX_PASSAGES = 5;
+const SEARCHED = 8;
 
 const UNCOUNTED =
   "These rows were read as plain text, and not counted. For that, add the file with --records and a type.";
@@ -18,100 +19,80 @@ const UNCOUNTED =
 const ASKS_FOR_A_TALLY = /\b(?:how many|number of|total|altogether|average)\b/i;
 
 export function findPassages(
-  text: string,
-  view: ViewRequest,
-  context: RetrievalContext,
-  count = PASSAGES,
+  { text, view }: Pick<AskRequest, "text" | "view">,
+  context: AnswerContext,
 ): Promise<Retrieval> {
-  return retrieve({ text, view, mode: "chain", count, roles: ["reranker", "reader"] }, context);
+  return retrieve({ text, view, mode: "chain", count: SEARCHED, roles: ["reranker"], withNeighbours: true }, context);
 }
 
-/** The sentences of the passages that settle a question, or a refusal. */
+/** The sentences that are confirmed to answer a question, or else a refusal with leads. */
 export async function answerFromPassages(
   retrieval: Retrieval,
-  { onLeads }: AskRequest,
-  signal?: AbortSignal,
+  request: AskRequest,
+  context: AnswerContext,
 ): Promise<Finding> {
-  const started = performance.now();
-  const verdict = retrieval.isEnglish
-    ? await settleComparison(retrieval, modelsFor(retrieval).reader, signal)
-    : undefined;
-  const found = verdict ? undefined : await deliberate(retrieval, signal);
-  retrieval.latencies.read = performance.now() - started;
-  if (verdict) return settled(verdict, retrieval);
-
-  const quotes = found && found.logit > 0 ? found.quotes : [];
-  const leads = (found?.weighed ?? [])
-    .slice(0, 3)
-    .map(({ passage }): Lead => {
-      const key = passage.sentences.reduce((best, each) => (each.terms.size > best.terms.size ? each : best));
-      const start = key.end > 900 ? key.start : 0;
-      const lead = cite(passage.unit, { start, end: Math.min(passage.unit.text.length, start + 900) });
-      return {
-        ...lead,
-        keySentence: { start: passage.unit.start + key.start, end: Math.min(lead.end, passage.unit.start + key.end) },
-      };
-    })
-    .filter((_, place) => found!.weighed[place]!.passage.held.length > 0);
-  if (leads.length > 0) onLeads?.(leads);
-  // Asked to count a table, a reader picks one of its cells.
-  const isUncounted = ASKS_FOR_A_TALLY.test(retrieval.question.text) && found?.quotes.some(isOfAPlainTable);
-  const read = new Set([
-    ...quotes.map((quote) => quote.support.passage),
-    ...(found?.hits ?? []).map((hit) => hit.passage),
-  ]);
-
-  return {
-    status: quotes.length > 0 ? "answered" : "refused",
-    shape: "unit",
-    answer: quotes.length > 0 && !isUncounted ? directAnswerOf(found!) : null,
-    claims: quotes.map(claimOf),
-    notes: isUncounted ? [UNCOUNTED] : [],
-    leads,
-    passages: [...read].slice(0, PASSAGES).map((passage) => cite(passage.unit)),
-    telemetry: {
-      ...telemetryOf(retrieval, found?.isJudged ?? false),
-      evidence: found ? rounded(sigmoid(found.logit)) : 0,
-    },
+  const { models, signal } = context;
+  const timed = async <Result>(stage: string, work: () => Promise<Result>) => {
+    const started = performance.now();
+    const result = await models.queue.take(signal, work);
+    retrieval.latencies[stage] = (retrieval.latencies[stage] ?? 0) + performance.now() - started;
+    return result;
   };
-}
 
-function isOfAPlainTable({ support: { passage } }: Quote): boolean {
-  return !passage.unit.isRow && /\.[ct]sv$/i.test(passage.unit.document.uri);
-}
-
-/** The sentence that each side's value was read from. */
-function settled({ answer, grounds }: Settled, retrieval: Retrieval): Finding {
-  const claims = grounds.map(({ passage, start, end, via }): Claim => {
-    const sentences = passage.sentences.filter((sentence) => sentence.start < end && sentence.end > start);
-    const citation = cite(passage.unit, { start: sentences[0]?.start ?? start, end: sentences.at(-1)?.end ?? end });
-    return { text: plainText(citation.quote), citations: [citation], ...(via && { via }) };
+  const shortlist = await timed("rerank", () => Shortlist.of(retrieval, request.view, context));
+  const found = (finding: Partial<Finding>, read: readonly Passage[], evidence: number): Finding => ({
+    status: finding.claims ? "answered" : "refused",
+    shape: "unit",
+    ...finding,
+    passages: [...new Set([...read, ...shortlist.hits.map((hit) => hit.passage)])]
+      .slice(0, MAX_PASSAGES)
+      .map(({ unit }) => cite(unit)),
+    telemetry: { ...telemetryOf(retrieval, modelsFor(retrieval).reranker !== undefined), evidence: rounded(evidence) },
   });
-  const read = new Set([...grounds, ...retrieval.hits].map(({ passage }) => passage));
+  if (shortlist.ranked.length === 0) return found({}, [], 0);
+  request.onLeads?.(await timed("rerank", () => shortlist.leads()));
 
-  return {
-    status: "answered",
-    shape: "unit",
-    answer,
-    claims: [...new Map(claims.map((claim) => [spanLabel(claim.citations[0]!), claim])).values()],
-    passages: [...read].slice(0, PASSAGES).map((passage) => cite(passage.unit)),
-    telemetry: { ...telemetryOf(retrieval, false), evidence: 1 },
-  };
+  const { reader, judge } = await readingModels(retrieval, request, context);
+  const settled = retrieval.isEnglish
+    ? await timed("read", () => settleComparison(retrieval, reader, signal))
+    : undefined;
+  if (settled)
+    return found(
+      { answer: settled.answer, claims: claimsOfComparison(settled) },
+      settled.grounds.map(({ passage }) => passage),
+      1,
+    );
+
+  const evidence = await timed("read", () => selectEvidence(shortlist, { reader, judge }, signal));
+  const { candidate, ranked, reading, failed, key } = evidence;
+  const read = [...candidate.steps.map(({ from }) => from), ...ranked.map(({ passage }) => passage)];
+
+  // An answer has leads too, which are shown in its place if a later check overturns it.
+  const leads = await timed("rerank", () => shortlist.leads(ranked, reading?.spans));
+
+  // One quote cannot settle a comparison.
+  if (isConfirmed(evidence) && !isComparison(retrieval))
+    return found({ ...answerOf(evidence, shortlist.excerptOf(candidate)), leads }, read, sigmoid(evidence.logit));
+
+  const notes = ASKS_FOR_A_TALLY.test(request.text) && isOfAPlainTable(key) ? [UNCOUNTED] : [];
+  return found({ leads, notes }, read, failed.length > 0 ? 0 : Math.min(0.5, sigmoid(evidence.logit)));
 }
 
-function directAnswerOf({ answer, quotes }: Deliberation): string | null {
-  const isQuoted = quotes.some(
-    (quote) => quote.support === answer?.support && quote.start <= answer.start && answer.end <= quote.end,
-  );
-  return isQuoted ? answer!.text : null;
-}
+/** These are loaded only now, so that the leads wait for neither. One that would be of no use in this language is not fetched. */
+async function readingModels(
+  retrieval: Retrieval,
+  request: AskRequest,
+  context: AnswerContext,
+): Promise<Retrieval["models"]> {
+  const { models, signal, onProgress } = context;
+  const usable = modelsFor({ ...retrieval, models: models.chosen });
+  const isWanted = (role: "reader" | "judge", { isOffline }: Retrieval["models"]) =>
+    usable[role] && !(isOffline && models.needsDownload(role));
 
-function claimOf(quote: Quote, index: number, quotes: readonly Quote[]): Claim {
-  const { passage, hop } = quote.support;
-  const citation = cite(passage.unit, quote);
-  const isReached =
-    hop?.bridge &&
-    !quotes.slice(0, index).some((other) => other.support.hop?.bridge?.name === hop.bridge!.name) &&
-    quotes.some((other) => other.support.passage === hop.from);
-  return { text: plainText(citation.quote), citations: [citation], ...(isReached && { via: hop.bridge!.name }) };
+  const reading = isWanted("reader", retrieval.models) ? await models.ready(["reader"], context) : retrieval.models;
+  const waits = request.waitsForJudge === true;
+  const judge = isWanted("judge", { ...retrieval.models, ...reading })
+    ? await models.judge({ signal, onProgress, waits })
+    : undefined;
+  return { reader: reading.reader, judge };
 }

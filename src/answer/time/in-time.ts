@@ -4,14 +4,11 @@ import { StatedDays } from "../../store/stated-days.ts";
 import type { ViewReader } from "../../store/view-reader.ts";
 import { type Days, isWithin, lengthOf, shiftDay } from "../../text/periods.ts";
 import { asksOfThePast, speaksOf, type TimeAsked, timeAsked, withoutOrder } from "../../text/time-asked.ts";
-import type { Finding, Lead } from "../answer.ts";
+import type { Finding } from "../answer.ts";
 import type { QuestionState } from "../question-state.ts";
 import { withDates } from "./dated-citations.ts";
 import { fromChangedLead, withLaterNotes } from "./overtaken.ts";
 import { describeDays } from "./wording.ts";
-
-const MAX_LEADS = 3;
-const MAX_LEAD = 900;
 
 /** A time that is recalled loosely may be out by this many days. */
 const MARGIN_DAYS = 3;
@@ -53,14 +50,7 @@ async function ofThoseDays(finding: Finding, asked: TimeAsked, today: string, re
   const cited = (finding.claims ?? []).flatMap(({ citations }) => citations);
   if (cited.length === 0 || cited.some(isOfThen)) return finding;
 
-  const { passages, telemetry } = finding;
-  const leads = cited.slice(0, MAX_LEADS).map(asLead);
+  const { leads, passages, telemetry } = finding;
   const notes = [`These are from other days than those asked about (${describeDays(days)}).`];
   return { status: "refused", shape: "unit", leads, notes, passages, telemetry };
-}
-
-function asLead(citation: Citation): Lead {
-  const quote = citation.quote.slice(0, MAX_LEAD);
-  const span = { start: citation.start, end: citation.start + quote.length };
-  return { ...citation, ...span, quote, keySentence: span };
 }

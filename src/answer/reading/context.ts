@@ -1,0 +1,63 @@
+import { type Statement, statesSomething } from "./statements.ts";
+
+/** A sentence that opens so, or has one of these early on, leans on the one before it. */
+const LEANS_BACK =
+  /^(?:\S+ ){0,4}(?:he|she|it|they|him|her|them|his|its|their)\b|^(?:\S+ )?(?:this|that|these|those|so|then|instead|now|both|but|there(?! (?:is|are|was|were)\b))\b/i;
+
+export const leansBack = ({ text }: Statement): boolean => LEANS_BACK.test(text);
+
+const MAX_ANTECEDENTS = 2;
+
+/** What a statement cannot be understood without: what its pronouns stand for, who says it, and the items that it stands under. */
+export function contextOf(statement: Statement, around: readonly Statement[]): Statement[] {
+  const before = around.slice(0, around.indexOf(statement));
+  const opening = statement.speaker ? before.filter(({ start }) => start === statement.blockStart) : [];
+  return [...new Set([...antecedentsOf(statement, before), ...opening, ...parentsOf(statement, before)])];
+}
+
+/** What follows a statement that ends in a colon: the paragraph, the list or the code that it introduces. */
+export function sequelOf(statement: Statement, around: readonly Statement[]): Statement[] {
+  if (!/[:：]\**$/.test(statement.written)) return [];
+
+  const after = around.slice(around.indexOf(statement) + 1);
+  const [first] = after;
+  const belongs = (each: Statement) =>
+    each.kind !== "heading" &&
+    (first!.indent === undefined ? each.blockStart === first!.blockStart : (each.indent ?? -1) >= first!.indent);
+  const end = after.findIndex((each) => !belongs(each));
+  return after.slice(0, end < 0 ? undefined : end);
+}
+
+/** The rest of a statement's paragraph and the block of code after it, if there is one. Prose seldom spells out a command. */
+export function codeAfter(statement: Statement, around: readonly Statement[]): Statement[] {
+  const after = around.slice(around.indexOf(statement) + 1).filter(({ kind }) => kind !== "blank");
+  const next = after.findIndex(({ blockStart }) => blockStart !== statement.blockStart);
+  return statement.kind === "prose" && after[next]?.kind === "code" ? after.slice(0, next + 1) : [];
+}
+
+function antecedentsOf(statement: Statement, before: readonly Statement[]): Statement[] {
+  const antecedents: Statement[] = [];
+  let leaning = statement;
+
+  for (const earlier of before.toReversed()) {
+    const leans = leaning.kind === "code" ? /[:：]$/.test(earlier.text) : leansBack(leaning);
+    if (earlier.kind === "blank") continue;
+    if (!leans || earlier.kind !== "prose" || antecedents.length === MAX_ANTECEDENTS) break;
+    antecedents.push(earlier);
+    leaning = earlier;
+  }
+  return antecedents;
+}
+
+function parentsOf(statement: Statement, before: readonly Statement[]): Statement[] {
+  const parents: Statement[] = [];
+  let indent = statement.indent ?? 0;
+
+  for (const earlier of before.toReversed()) {
+    if (indent === 0 || earlier.kind === "heading") break;
+    if (earlier.start !== earlier.blockStart || earlier.indent === undefined || earlier.indent >= indent) continue;
+    if (statesSomething(earlier) || earlier.kind === "link") parents.push(earlier);
+    indent = earlier.indent;
+  }
+  return parents;
+}

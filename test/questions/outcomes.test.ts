@@ -1,0 +1,224 @@
+import { beforeAll, describe, expect, it } from "vitest";
+import { DEMO, folderOf, open, openWithModels } from "../support/fixtures.ts";
+import { keySentenceOf } from "../support/outcomes.ts";
+
+const quoted = ({ claims }) => claims.flatMap(({ citations }) => citations.map(({ quote }) => quote)).join("\n");
+
+/** It says yes to everything, so that what is refused with it is refused by a check in code. */
+const CREDULOUS = { model: "credulous", judge: async (pairs) => pairs.map(() => 20) };
+
+describe("on the sample notes", () => {
+  let clew;
+  beforeAll(async () => {
+    clew = await openWithModels();
+    await clew.add(DEMO);
+  });
+
+  it("answers with no leads", async () => {
+    const found = await clew.ask("Who is repairing the mainsail?");
+    expect(found).toMatchObject({ status: "answered", answer: "Ingrid Solberg", leads: [] });
+  });
+
+  it.each(["Who is repairing the rudder?", "Who is repairing the bowsprit?", "What is Ingrid Solberg's shoe size?"])(
+    "gives leads and no answer to %j",
+    async (question) => {
+      const found = await clew.ask(question);
+      expect(found).toMatchObject({ status: "refused", answer: null, claims: [] });
+      expect(found.leads.length).toBeGreaterThan(0);
+      expect(found.leads.length).toBeLessThanOrEqual(3);
+
+      for (const { quote, start, end, keySentence } of found.leads) {
+        expect(quote.length).toBeLessThanOrEqual(900);
+        expect([start <= keySentence.start, keySentence.start < keySentence.end, keySentence.end <= end]).not.toContain(
+          false,
+        );
+      }
+    },
+  );
+
+  it.each(["What is the capital of Mongolia?", "Who composed the Goldberg Variations?", "zxqv blorp"])(
+    "finds nothing for %j",
+    async (question) => {
+      expect(await clew.ask(question)).toMatchObject({ status: "refused", claims: [], leads: [] });
+    },
+  );
+
+  it("adds no second hop that the question does not need", async () => {
+    const { claims } = await clew.ask("Who is repairing the mainsail?");
+    expect(new Set(claims.map(({ citations }) => citations[0].document.key)).size).toBe(1);
+  });
+
+  it("gives no first hop for the answer, where the second is not in the notes", async () => {
+    const found = await clew.ask("How old is the person who is repairing the mainsail?");
+    expect(found).toMatchObject({ status: "refused", answer: null });
+  });
+});
+
+describe("in a few short notes", () => {
+  let clew;
+  const ask = (question, files) => clew.ask(question, { from: folderOf(files) });
+  beforeAll(async () => {
+    clew = await openWithModels();
+  });
+
+  const SHED = {
+    "Shed.md":
+      "# Shed\n\nThe spare key is with Corin next door. The roof felt is replaced every five years.\n\nThe floor is made of larch. The mower is kept behind the door.",
+  };
+  it.each([
+    ["Who has the spare key?", "Corin"],
+    ["When is the roof felt replaced?", "every five years"],
+    ["What is the floor made of?", "larch"],
+    ["Where is the mower kept?", "behind the door"],
+  ])("answers %j from one file", async (question, words) => {
+    expect(quoted(await ask(question, SHED))).toContain(words);
+  });
+
+  it("answers from a note whose title repeats its one line", async () => {
+    const line = "The gate code is 4471";
+    const found = await ask("What is the gate code?", { [`${line}.md`]: line, "Soup.md": "Soak the lentils." });
+    expect(quoted(found)).toBe(line);
+  });
+
+  it("takes no struck-out words and no comment for the answer", async () => {
+    const files = {
+      "Cake.md":
+        "# Party\n\nThe cake is ordered from ~~Bramwell Bakery~~ (they closed). Now ordered from Tolley and Sons.",
+      "Band.md":
+        "# Party\n\n<!-- The band is The Herons. -->\n\n%% The band is The Egrets. %%\n\nThe band is not booked yet.",
+    };
+    const [cake, band] = [await ask("Where is the cake ordered from?", files), await ask("Who is the band?", files)];
+    expect(cake.answer ?? "Tolley").toContain("Tolley");
+    expect(quoted(cake) || cake.leads[0].quote).toContain("Tolley and Sons");
+    expect(`${band.answer} ${quoted(band)} ${band.leads.map(keySentenceOf)}`).not.toMatch(/Herons|Egrets/);
+    expect(quoted(band) || keySentenceOf(band.leads[0])).toBe("The band is not booked yet.");
+  });
+
+  it("quotes a pronoun with the one that it stands for", async () => {
+    const found = await ask("What is Marek Lind's phone number?", {
+      "Plumber.md": "The leak was bad. Marek Lind fixed it on the day. His phone number is 07700 900123.",
+    });
+    expect(quoted(found)).toMatch(/Marek Lind.*07700 900123/s);
+  });
+
+  it("quotes a bullet under its parents", async () => {
+    const found = await ask("How deep are the Charlotte potatoes planted?", {
+      "Beds.md": "- Potatoes\n  - Charlotte\n    - planted 12 cm deep\n  - Desiree\n    - planted 20 cm deep\n",
+    });
+    expect(quoted(found)).toMatch(/Charlotte.*12 cm/s);
+    expect(found.answer ?? "12").toContain("12");
+  });
+});
+
+describe("whatever the judge says", () => {
+  let clew;
+  const ask = (question, files) => clew.ask(question, { from: folderOf(files) });
+  beforeAll(async () => {
+    clew = await open({ judge: CREDULOUS });
+  });
+
+  it.each([
+    [
+      "another version",
+      "What did version 2.10.4 fix?",
+      "Version 2.4.10 fixed the printer crash.",
+      "What did version 2.4.10 fix?",
+    ],
+    ["another language", "Who wrote the C parser?", "Odile Marsh wrote the C++ parser.", "Who wrote the C++ parser?"],
+    [
+      "another year",
+      "Who won the regatta in 2019?",
+      "Odile Marsh won the regatta in 2021.",
+      "Who won the regatta in 2021?",
+    ],
+    [
+      "another person",
+      "Where does Priya keep her canoe?",
+      "Marek keeps the canoe at Kelby.",
+      "Where does Marek keep his canoe?",
+    ],
+    [
+      "no figure",
+      "How many moorings has the harbour?",
+      "The harbour has new moorings by the slip.",
+      "Where are the harbour's moorings?",
+    ],
+    [
+      "an agenda line",
+      "What is the roof budget?",
+      "## Agenda\n\n- Roof budget\n\n## Gutter\n\nIt has a budget of 300.",
+      "What is the gutter budget?",
+    ],
+    [
+      "a question",
+      "When is the roof due?",
+      "## Roof\n\nWhen is the roof due, Odile?\n\n## Gutter\n\nIt was cleared in May.",
+      "When was the gutter cleared?",
+    ],
+  ])("confirms nothing from %s", async (_, lacking, text, held) => {
+    const files = { "Note.md": text };
+    expect(await ask(lacking, files)).toMatchObject({ status: "refused", answer: null });
+    expect(await ask(held, files)).toMatchObject({ status: "answered" });
+  });
+
+  it("takes no number from another person's note", async () => {
+    const files = { "Marek Lind.md": "Met him through Tomas at the club. His phone number is 07700 900123." };
+    expect(await ask("What is Tomas's phone number?", files)).toMatchObject({ status: "refused" });
+    expect(quoted(await ask("What is Marek's phone number?", files))).toContain("900123");
+  });
+
+  it("gives a speaker's line to that speaker alone", async () => {
+    const files = { "Minutes.md": "Odile: I would paint the hall green.\n\nMarek: The gutters can wait." };
+    expect(quoted(await ask("What colour would Marek paint the hall?", files))).not.toContain("green");
+    expect(quoted(await ask("What colour would Odile paint the hall?", files))).toContain("green");
+  });
+
+  it.each([
+    ["a heading", "# Notes\n\n## The boiler warranty from Haldane\n\nSoak the lentils."],
+    ["a bare link", "[The boiler warranty from Haldane](https://example.org/warranty)\n\nSoak the lentils."],
+    ["an embed", "![[The boiler warranty from Haldane]]\n\nSoak the lentils."],
+    ["tags", "---\ntags: [boiler, warranty, Haldane]\n---\nSoak the lentils."],
+  ])("never quotes %s as the answer", async (_, text) => {
+    expect(quoted(await ask("Who is the boiler warranty from?", { "Note.md": text }))).not.toContain("Haldane");
+  });
+
+  it("says what is wrong with a judge that gives no scores", async () => {
+    const mute = await open({ judge: { model: "mute", judge: async () => [] } });
+    const from = folderOf({ "Note.md": "The stopcock is under the stairs." });
+    await expect(mute.ask("Where is the stopcock?", { from })).rejects.toMatchObject({ code: "model-invalid" });
+  });
+});
+
+describe("of the kind that is asked for", () => {
+  let clew;
+  beforeAll(async () => {
+    clew = await openWithModels();
+  });
+
+  it.each([
+    ["Who did the club hire as its coach?", "The club is hiring someone as its coach. The Committee will meet them."],
+    [
+      "What percentage of the bakery do I own?",
+      "I left on 16 June 2023. I am still a minority shareholder in the bakery.",
+    ],
+    ["Who is our HSO?", "The roles are Treasurer, Health Safety Officer (HSO) and Secretary."],
+    [
+      "Which cabin has most beds?",
+      "| Cabin | Beds | Stove |\n| --- | --- | --- |\n| Hazel | 4 | yes |\n| Laurel | two rooms | no |",
+    ],
+  ])("confirms nothing for %j", async (question, text) => {
+    expect(await clew.ask(question, { from: folderOf({ "Note.md": text }) })).toMatchObject({ status: "refused" });
+  });
+
+  it("quotes a row that is asked for in other words with its header, however far above", async () => {
+    const rows = Array.from({ length: 60 }, (_, place) => `| Locker ${place} | Tea towels and string |`);
+    const table = ["# Store", "", "| Place | Holds |", "| --- | --- |", ...rows, "| Loft | The spare anchor |"];
+    const found = await clew.ask("Where is the spare anchor stored?", {
+      from: folderOf({ "Store.md": table.join("\n") }),
+    });
+    expect(found.claims.flatMap(({ citations }) => citations)).toMatchObject([
+      { quote: "| Place | Holds |", line: 3 },
+      { quote: "| Loft | The spare anchor |", line: 65 },
+    ]);
+  });
+});
