@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { resolve } from "node:path";
 import { fitAnswering } from "./fit/answering.ts";
-import { fitRanking } from "./fit/ranking.ts";
+import { fitChains, fitUnits } from "./fit/ranking.ts";
+import { fitReranking } from "./fit/reranking.ts";
 import { ROOT } from "./lib/paths.ts";
 
-const STAGES = { ranking: fitRanking, answering: fitAnswering };
+const STAGES = { chains: fitChains, units: fitUnits, reranking: fitReranking, answering: fitAnswering };
 
 const [data, ...asked] = process.argv.slice(2);
 if (!data || asked.some((name) => !(name in STAGES))) {
@@ -13,7 +14,7 @@ if (!data || asked.some((name) => !(name in STAGES))) {
 }
 
 for (const [name, fit] of Object.entries(STAGES)) {
-  if (asked.length === 0 || asked.includes(name)) await fit(resolve(data));
+  if (asked.length === 0 || asked.includes(name)) (await fit(resolve(data))).save();
 }
 execFileSync("npx", ["biome", "format", "--write", "src/retrieve/weights", "src/answer/reading/weights"], {
   cwd: ROOT,

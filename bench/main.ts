@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { join, resolve } from "node:path";
+import { answerSpeedSuite } from "./suites/answer-speed.ts";
 import { answersSuite } from "./suites/answers.ts";
 import { outagesSuite, workersSuite } from "./suites/cluster.ts";
 import { communitiesSuite, missingLinksSuite } from "./suites/discovery.ts";
@@ -9,7 +10,7 @@ import { faultsSuite } from "./suites/faults.ts";
 import { federationSuite } from "./suites/federation.ts";
 import { identitySuite } from "./suites/identity.ts";
 import { millionSuite } from "./suites/million.ts";
-import { notesSuite } from "./suites/notes.ts";
+import { manualsSuite, realNotesSuite } from "./suites/notes.ts";
 import { questionsSuite } from "./suites/questions.ts";
 import { halfEmbeddedSuite, recallSuite, rerankSuite, toolkitSuite } from "./suites/recall.ts";
 import { conversationsSuite, expertsSuite, recordingSuite } from "./suites/remembering.ts";
@@ -24,10 +25,11 @@ const SUITES: Record<string, (data: string) => Promise<void>> = {
   recall: recallSuite,
   rerank: rerankSuite,
   toolkit: toolkitSuite,
-  "notes-studied": notesSuite("studied"),
-  notes: notesSuite("kept"),
+  "manuals-studied": manualsSuite("studied"),
+  manuals: manualsSuite("kept"),
   "half-embedded": halfEmbeddedSuite,
   answers: answersSuite,
+  "answer-speed": answerSpeedSuite,
   questions: questionsSuite,
   "unit-size": unitSizeSuite,
   "query-speed": querySpeedSuite,
@@ -53,13 +55,14 @@ const SUITES: Record<string, (data: string) => Promise<void>> = {
   "graph-stage": graphStageSuite,
   communities: communitiesSuite,
   "missing-links": missingLinksSuite,
+  notes: realNotesSuite,
 };
 
 const [data, ...asked] = process.argv.slice(2);
 if (!data || !existsSync(join(data, "retrieval")) || asked.some((name) => !(name in SUITES))) {
   console.error(`Usage: npm run bench -- DATA_FOLDER [SUITE...]\nSuites: ${Object.keys(SUITES).join(", ")}`);
   console.error(
-    "DATA_FOLDER holds retrieval/, files/, extraction/ and identity/, laid out as docs/benchmarks.md describes.",
+    "DATA_FOLDER holds retrieval/, notes/, files/, extraction/ and identity/, laid out as docs/benchmarks.md describes.",
   );
   process.exit(2);
 }

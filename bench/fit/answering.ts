@@ -1,200 +1,119 @@
-import type { Network } from "../../src/algorithms/network.ts";
-import { evaluate } from "../../src/algorithms/network.ts";
-import { quantile } from "../../src/algorithms/statistics.ts";
-import { type Deliberation, deliberate, wantsAFewWords } from "../../src/answer/reading/deliberate.ts";
+import { evaluate, type Network } from "../../src/algorithms/network.ts";
 import { ANSWER_WEIGHTS } from "../../src/answer/reading/weights/weights.ts";
-import type { Role } from "../../src/models/model-set.ts";
-import { rerank } from "../../src/retrieve/rerank.ts";
-import { type Retrieval, retrieve } from "../../src/retrieve/retrieve.ts";
-import { WEIGHTS } from "../../src/retrieve/weights/weights.ts";
-import { holdsAnswer } from "../../src/text/answers.ts";
+import { realNoteSets } from "../lib/data-sets.ts";
+import { answeringLessons, type Case, casesOf } from "./answering-cases.ts";
 import {
-  fittedNoteSets,
-  inSmallCollections,
-  type Labelled,
-  noteSets,
-  publicSet,
-  withHalfTheGold,
-  withoutTheAnswer,
-} from "../lib/data-sets.ts";
-import { isRight } from "../lib/metrics.ts";
-import { MODELS, modelSet, storeOf } from "../lib/stores.ts";
-import { answerable, isGoldUnit, type Lesson, lesson, placesOfGold, saveWeights } from "./lessons.ts";
+  candidateExamples,
+  type Describe,
+  directAnswerExamples,
+  evidenceExamples,
+  judgedExamples,
+  sentenceExamples,
+} from "./answering-examples.ts";
+import { type Fit, saveWeights } from "./lessons.ts";
 import { type Example, type Plan, train } from "./train.ts";
 
-/** The thresholds are set so that this share of answerable questions is answered. */
-const ANSWERED = { evidenceJudged: 0.83, evidenceByWords: 0.85 };
+/**
+ * The threshold is the lowest at which this share of the answers on real notes is right, each collection being left out
+ * in turn. It is set high, since the checks in code were written with those collections in sight.
+ */
+const PRECISION = 0.93;
 
-/** On-topic questions that notes do not answer are few among the examples, and the hardest to refuse. */
-const ABSENT_FROM_NOTES = 3;
+type Name = keyof typeof ANSWER_WEIGHTS;
 
-/** What the reader makes of a span may not count against it. */
-const READERS_OWN = [
-  "mass",
-  "probability",
-  "plainProbability",
-  "turnedProbability",
-  "readerLogit",
-  "lead",
-  "focusNear",
+/** The examples of each network, with the set that each is from. */
+export type Examples = Record<Name, (Example & { set: string })[]>;
+
+const RANKING: Plan = { goal: "ranking", hidden: 0, decay: 0.01 };
+
+/** Left free, these turn negative to suit first hops, and a plain question then loses the passage that matches it best. */
+const MATCHING = ["standing", "searched", "aloneGap", "cosine", "bm25Ratio", "held", "sentenceHeld", "bodyHeld"];
+
+/** In the order of fitting, since each stage is fitted on what those before it give. All are linear: there are few examples. */
+export const STAGES: [name: Name, describe: Describe, plan: Plan][] = [
+  ["candidateByWords", candidateExamples, { ...RANKING, positive: MATCHING }],
+  ["candidateReranked", candidateExamples, { ...RANKING, positive: MATCHING }],
+  ["sentence", sentenceExamples, RANKING],
+  [
+    "candidateJudged",
+    judgedExamples,
+    { ...RANKING, inputs: ["before", "judged", "judgedWithSteps", "hasSteps", "leadsOn", "lacksKind"] },
+  ],
+  ["evidence", evidenceExamples, { goal: "chance", hidden: 0, decay: 0.02, epochs: 80 }],
+  ["directAnswer", directAnswerExamples, { goal: "chance", hidden: 0, decay: 0.02, epochs: 80 }],
 ];
 
-const EVERY_MODEL: Role[] = ["embedder", "reranker", "reader"];
+export async function fitAnswering(data: string): Promise<Fit> {
+  const lessons = answeringLessons(data);
+  const [full, bare] = [await casesOf(lessons, ["embedder", "reranker"]), await casesOf(lessons, [])];
+  const collections = realNoteSets(data).map(({ name }) => name);
+  const examples = {} as Examples;
 
-interface Case {
-  labelled: Labelled;
-  weight: number;
-  retrieval: Retrieval;
-}
-
-/** Each stage is fitted on what the stages before it give, so they must run in this order. */
-export async function fitAnswering(data: string): Promise<void> {
-  const [squad, hotpot, wiki, musique] = ["squad2", "hotpotqa", "2wikimultihopqa", "musique-train"].map((name) =>
-    publicSet(data, name),
-  );
-  const halved = [
-    lesson(withHalfTheGold(squad!), 1, 400),
-    lesson(withHalfTheGold(hotpot!), 1.5),
-    lesson(withHalfTheGold(wiki!), 0.7, 60),
-  ];
-  const whole = [lesson(answerable(hotpot!), 1), lesson(answerable(wiki!), 0.7, 70), lesson(answerable(musique!), 1)];
-  const collections = [squad!, hotpot!, noteSets()[0]!].map(inSmallCollections);
-  const cut = [collections[0]!, collections[2]!].map((set) => lesson(withoutTheAnswer(set), 2));
-  const tiny = [...collections.map((set) => lesson(set, 1)), ...cut];
-  const lessons = [...halved, ...whole, ...tiny, ...fittedNoteSets().map((set) => lesson(set, 2))];
-
-  const full = await casesOf(lessons, EVERY_MODEL);
-  const bare = [...(await casesOf(lessons, [])), ...(await casesOf(lessons, ["embedder"]))];
-  const hasGold = (each: Case) => each.labelled.gold.length > 0;
-
-  await fitReranking(full.filter(hasGold));
-
-  const small: Plan = { goal: "chance", hidden: 3, decay: 0.01, members: 3 };
-  save("supportJudged", train(await examplesOf(full.filter(hasGold), supportExample), small));
-  save("supportByWords", train(await examplesOf(bare.filter(hasGold), supportExample), small));
-
-  // Reading across passages is the hardest to judge, so it has more questions and more weight.
-  const hopping = await casesOf(
-    [lesson(answerable(hotpot!), 2), lesson(answerable(wiki!), 0.5), lesson(answerable(musique!), 1)],
-    EVERY_MODEL,
-  );
-  const others = full.filter(({ labelled }) => !hopping.some((each) => each.labelled.id === labelled.id));
-  const withAnswers = [...hopping, ...others].filter(
-    (each) => hasGold(each) && each.labelled.answers.length > 0 && wantsAFewWords(each.retrieval),
-  );
-  save(
-    "directAnswer",
-    train(await examplesOf(withAnswers, answerExample), { ...small, hidden: 1, decay: 0.02, positive: READERS_OWN }),
-  );
-  save("sentence", train(await examplesOf([...full, ...bare].filter(hasGold), sentenceExample), small));
-
-  const unread = full.map((each) => ({
-    ...each,
-    weight: each.weight / 4,
-    retrieval: { ...each.retrieval, models: { reranker: MODELS.reranker } },
-  }));
-  for (const [name, cases] of [
-    ["evidenceJudged", [...full, ...unread]],
-    ["evidenceByWords", bare],
-  ] as const) {
-    const weighed = cases.map((each) => ({
-      ...each,
-      weight: each.weight * (each.labelled.type === "absent" ? ABSENT_FROM_NOTES : 1),
-    }));
-    const examples = await examplesOf(weighed, evidenceExample);
-    save(name, atRecall(train(examples, { ...small, decay: 0.008, epochs: 80 }), examples, ANSWERED[name]));
+  for (const [name, describe, plan] of STAGES) {
+    examples[name] = await examplesOf(name === "candidateByWords" ? bare : full, describe);
+    ANSWER_WEIGHTS[name] = fit(name, examples[name], plan, collections);
+    console.error(`Fitted ${name} on ${examples[name].length} examples.`);
   }
+
+  return {
+    save() {
+      for (const [name] of STAGES) saveWeights(`answer/reading/weights/${fileOf(name)}`, ANSWER_WEIGHTS[name]);
+    },
+    leaveOut(collection) {
+      const others = collections.filter((name) => name !== collection);
+      for (const [name, , plan] of STAGES)
+        ANSWER_WEIGHTS[name] = fit(
+          name,
+          examples[name].filter(({ set }) => set !== collection),
+          plan,
+          others,
+        );
+    },
+  };
 }
 
-async function casesOf(lessons: readonly Lesson[], roles: Role[]): Promise<Case[]> {
-  const cases: Case[] = [];
-  const models = modelSet(roles);
+const fileOf = (name: Name): string => `${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}.json`;
 
-  for (const { set, questions, weight } of lessons) {
-    const store = await storeOf(set);
-    for (const labelled of questions) {
-      const request = {
-        text: labelled.question,
-        view: { caller: labelled.caller },
-        mode: "chain" as const,
-        count: 5,
-        roles: roles.filter((role) => role !== "embedder"),
-      };
-      cases.push({ labelled, weight, retrieval: await retrieve(request, { store, models }) });
+/** The bias of `evidence` takes in the threshold, which is chosen on `collections`. */
+export function fit(name: Name, examples: Examples[Name], plan: Plan, collections: readonly string[]): Network {
+  const network = train(examples, plan);
+  if (name !== "evidence") return network;
+
+  const scored = collections.flatMap((collection) => {
+    const blind = train(
+      examples.filter(({ set }) => set !== collection),
+      plan,
+    );
+    const own = examples.filter(({ set }) => set === collection);
+    return own.map(({ rows, right }) => ({ logit: evaluate(blind, rows[0]!), isRight: right.length > 0 }));
+  });
+  return { ...network, bias: Number((network.bias - thresholdFor(scored)).toFixed(4)) };
+}
+
+function thresholdFor(scored: readonly { logit: number; isRight: boolean }[]): number {
+  const sorted = scored.toSorted((left, right) => right.logit - left.logit);
+  let [right, threshold] = [0, sorted[0]!.logit];
+  for (const [place, { logit, isRight }] of sorted.entries()) {
+    right += Number(isRight);
+    if (isRight && right >= PRECISION * (place + 1)) threshold = logit;
+  }
+  return threshold;
+}
+
+export async function examplesOf(cases: readonly Case[], describe: Describe): Promise<Examples[Name]> {
+  const examples: Examples[Name] = [];
+
+  for (const { set, labelled, weight, shortlist } of cases) {
+    const found = await shortlist();
+    for (const options of found.ranked.length > 0 ? await describe(found, labelled) : []) {
+      const right = options.flatMap(([, isRight], place) => (isRight ? [place] : []));
+      examples.push({
+        set,
+        weight,
+        rows: options.map(([features]) => features),
+        right: right.length > 0 ? [right] : [],
+      });
     }
   }
-  return cases;
-}
-
-async function fitReranking(cases: readonly Case[]): Promise<void> {
-  const examples: Example[] = [];
-
-  for (const { labelled, weight, retrieval } of cases) {
-    const hits = (await rerank(retrieval, MODELS.reranker)).filter((hit) => hit.features);
-    const right = placesOfGold(
-      hits.map((hit) => hit.passage.unit),
-      labelled.gold,
-    );
-    if (right.length > 0) examples.push({ rows: hits.map((hit) => hit.features!), right, weight });
-  }
-
-  WEIGHTS.rerank = train(examples, { goal: "ranking", hidden: 3, decay: 0.01, members: 3 });
-  saveWeights("retrieve/weights/rerank.json", WEIGHTS.rerank);
-}
-
-type Describe = (found: Deliberation, labelled: Labelled) => [features: Record<string, number>, isRight: boolean][];
-
-async function examplesOf(cases: readonly Case[], describe: Describe): Promise<Example[]> {
-  const examples: Example[] = [];
-
-  for (const { labelled, weight, retrieval } of cases) {
-    const found = await deliberate(retrieval);
-    const rows = found ? describe(found, labelled) : [];
-    const right = [rows.flatMap(([, isRightRow], place) => (isRightRow ? [place] : []))];
-    if (rows.length > 0) examples.push({ rows: rows.map(([features]) => features), right, weight });
-  }
   return examples;
-}
-
-const supportExample: Describe = ({ weighed }, { gold }) =>
-  weighed.map(({ features, passage }) => [features, gold.some((each) => isGoldUnit(passage.unit, each))]);
-
-const answerExample: Describe = ({ candidates }, { answers }) =>
-  candidates.map(({ features, text }) => [features, isRight(text, answers)]);
-
-const sentenceExample: Describe = ({ sentences }, { gold, answers }) => {
-  const rows = sentences.map(({ features, start, end, support }): ReturnType<Describe>[number] => {
-    const { unit } = support.passage;
-    const isOfGold = gold.some((each) => isGoldUnit(unit, each));
-    const holdsNeedle = gold.some(
-      ({ needle }) =>
-        needle &&
-        unit.text.includes(needle) &&
-        unit.text.indexOf(needle) < end &&
-        unit.text.indexOf(needle) + needle.length > start,
-    );
-    return [features, holdsNeedle || (isOfGold && holdsAnswer(unit.text.slice(start, end), answers))];
-  });
-  return rows.some(([, holds]) => holds) ? rows : [];
-};
-
-/** A question whose gold is there, and was not found, is as well refused as one whose gold is not. */
-const evidenceExample: Describe = ({ evidence, support }, { gold }) => [
-  [evidence, gold.some((each) => support.some(({ passage }) => isGoldUnit(passage.unit, each)))],
-];
-
-function atRecall(network: Network, examples: readonly Example[], share: number): Network {
-  const logits = examples
-    .filter((example) => example.right[0]!.length > 0)
-    .map((example) => evaluate(network, example.rows[0]!));
-  return shifted(network, quantile(logits, 1 - share));
-}
-
-function shifted(network: Network, threshold: number): Network {
-  return { ...network, bias: Number((network.bias - threshold).toFixed(4)) };
-}
-
-function save(name: keyof typeof ANSWER_WEIGHTS, network: Network): void {
-  ANSWER_WEIGHTS[name] = network;
-  saveWeights(`answer/reading/weights/${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}.json`, network);
 }

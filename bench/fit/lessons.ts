@@ -12,6 +12,13 @@ export interface Lesson {
   weight: number;
 }
 
+/** Weights that have been fitted, and set in this process. */
+export interface Fit {
+  save(): void;
+  /** Sets them again as if one collection of real notes had never been seen. */
+  leaveOut(collection: string): void;
+}
+
 /** At most `count` of a set's questions that may be fitted on, always the same ones. */
 export function lesson(set: DataSet, weight: number, count = Number.POSITIVE_INFINITY): Lesson {
   const questions = set.questions.filter((each) => each.fits).sort((left, right) => draw(left.id) - draw(right.id));

@@ -5,10 +5,17 @@ import { type Inquiry, openInquiry } from "../../src/retrieve/inquiry.ts";
 import { describeUnits } from "../../src/retrieve/unit-features.ts";
 import { type RankingWeights, WEIGHTS } from "../../src/retrieve/weights/weights.ts";
 import { analyzerFor } from "../../src/text/analyzer.ts";
-import { fittedNoteSets, inLowerCase, type Labelled, publicSet, withoutTitles } from "../lib/data-sets.ts";
+import {
+  fittedNoteSets,
+  inLowerCase,
+  type Labelled,
+  publicSet,
+  realNoteSets,
+  withoutTitles,
+} from "../lib/data-sets.ts";
 import { MODELS, storeOf } from "../lib/stores.ts";
 import { type Asked, reportCrossValidated } from "./cross-validate.ts";
-import { answerable, isGoldUnit, type Lesson, lesson, placesOfGold, saveWeights } from "./lessons.ts";
+import { answerable, type Fit, isGoldUnit, type Lesson, lesson, placesOfGold, saveWeights } from "./lessons.ts";
 import { type Example, type Plan, train } from "./train.ts";
 
 /** The search depends on the weights, so they are fitted again on the chains that they find. */
@@ -34,6 +41,15 @@ const UNIT_PLAN: Plan = { goal: "ranking", hidden: 3, decay: 0.008, members: 3, 
 
 const POSITIVE = [...Object.keys(BRIDGE_FEATURES), "coverage", "held", "gain", "bridgedGain", "backGain", "phrase"];
 
+const CHAIN_PLAN: Plan = {
+  goal: "ranking",
+  hidden: 0,
+  decay: 0.002,
+  epochs: 25,
+  inputs: CHAIN_FEATURE_NAMES,
+  positive: POSITIVE,
+};
+
 /** Notes count for more: they are what users have. */
 function rankingLessons(data: string): Lesson[] {
   const [wiki, hotpot, musique, squad] = ["2wikimultihopqa", "hotpotqa", "musique-train", "squad2"].map((name) =>
@@ -53,34 +69,53 @@ function rankingLessons(data: string): Lesson[] {
   ];
 }
 
-export async function fitRanking(data: string): Promise<void> {
+const KINDS = { withVectors: "with-vectors", withoutVectors: "without-vectors" } as const;
+type Kind = keyof typeof KINDS;
+
+function save(): void {
+  for (const [kind, file] of Object.entries(KINDS)) saveWeights(`retrieve/weights/${file}.json`, WEIGHTS[kind as Kind]);
+}
+
+/** What each feature adds to a chain's score. The real notes have too few true hops to teach it. */
+export async function fitChains(data: string): Promise<Pick<Fit, "save">> {
   const lessons = rankingLessons(data);
 
-  for (const [kind, file] of [
-    ["withVectors", "with-vectors"],
-    ["withoutVectors", "without-vectors"],
-  ] as const) {
-    const usesVectors = kind === "withVectors";
+  for (const kind of Object.keys(KINDS) as Kind[]) {
     let chain: RankingWeights["chain"] = START;
 
     for (let round = 0; round < ROUNDS; round++) {
-      const examples = await collect(lessons, chain, usesVectors, chainExample);
-      const { direct } = train(examples, {
-        goal: "ranking",
-        hidden: 0,
-        decay: 0.002,
-        epochs: 25,
-        inputs: CHAIN_FEATURE_NAMES,
-        positive: POSITIVE,
-      });
+      const examples = await collect(lessons, chain, kind === "withVectors", chainExample);
+      const { direct } = train(examples, CHAIN_PLAN);
       chain = Object.fromEntries(CHAIN_FEATURE_NAMES.map((name, place) => [name, direct[place]]));
     }
-
-    const examples = await collect(lessons, chain, usesVectors, unitExample);
-    reportCrossValidated(file, examples, UNIT_PLAN);
-    WEIGHTS[kind] = { chain, unit: train(examples, UNIT_PLAN) };
-    saveWeights(`retrieve/weights/${file}.json`, WEIGHTS[kind]);
+    WEIGHTS[kind].chain = chain;
   }
+  return { save };
+}
+
+/** A unit's score, from its chains and its own match. */
+export async function fitUnits(data: string): Promise<Fit> {
+  const lessons = [...rankingLessons(data), ...realNoteSets(data).map((set) => lesson(answerable(set), 3))];
+  const examples = new Map<Kind, Asked[]>();
+
+  for (const kind of Object.keys(KINDS) as Kind[]) {
+    examples.set(kind, await collect(lessons, WEIGHTS[kind].chain, kind === "withVectors", unitExample));
+    WEIGHTS[kind].unit = train(examples.get(kind)!, UNIT_PLAN);
+  }
+
+  return {
+    save() {
+      for (const [kind, all] of examples) reportCrossValidated(KINDS[kind], all, UNIT_PLAN);
+      save();
+    },
+    leaveOut(collection) {
+      for (const [kind, all] of examples)
+        WEIGHTS[kind].unit = train(
+          all.filter(({ set }) => set !== collection),
+          UNIT_PLAN,
+        );
+    },
+  };
 }
 
 type Describe = (inquiry: Inquiry, search: ChainSearch, labelled: Labelled) => Promise<Omit<Example, "weight">>;

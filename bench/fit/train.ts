@@ -37,7 +37,7 @@ export function seeded(seed: number): () => number {
 }
 
 export function train(given: readonly Example[], plan: Plan): Network {
-  const examples = given.filter(({ right }) => right.length > 0);
+  const examples = given.filter(({ right }) => plan.goal === "chance" || right.length > 0);
   const inputs = plan.inputs ?? [...new Set(examples.flatMap((example) => Object.keys(example.rows[0] ?? {})))];
   const all = examples.flatMap((example) => example.rows);
   const means = inputs.map((name) => all.reduce((sum, row) => sum + (row[name] ?? 0), 0) / all.length);

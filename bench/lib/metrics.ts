@@ -1,6 +1,6 @@
 import { mean } from "../../src/algorithms/statistics.ts";
-import { answerF1 } from "../../src/text/answers.ts";
-import type { Gold } from "./data-sets.ts";
+import { answerF1, holdsAnswer } from "../../src/text/answers.ts";
+import type { Gold, Labelled } from "./data-sets.ts";
 
 export interface Found {
   key: string;
@@ -30,6 +30,22 @@ export function recall(results: readonly Found[], gold: readonly Gold[], k = 5):
     return { ...found, text };
   });
   return gold.filter((each) => counted.some((found) => isGold(found, each))).length / gold.length;
+}
+
+/** Quotes longer than this in all are no answer, whatever they hold. */
+const MAX_ANSWER_CHARACTERS = 1500;
+
+/** Whether some text has the last hop's gold words or, where there are none, the answer from a gold document. */
+export function holdsTheAnswer(found: Found, { gold, also = [], answers }: Labelled): boolean {
+  const last = gold.at(-1);
+  if (last?.needle) return [last, ...also].some((each) => isGold(found, each));
+  return gold.some((each) => isGold(found, each)) && holdsAnswer(found.text, answers);
+}
+
+/** Any other answer is wrong, as is every answer to a question that has no gold. */
+export function isRightlyQuoted(quotes: readonly Found[], labelled: Labelled): boolean {
+  const length = quotes.reduce((sum, { text }) => sum + text.length, 0);
+  return length <= MAX_ANSWER_CHARACTERS && quotes.some((quote) => holdsTheAnswer(quote, labelled));
 }
 
 /** A direct answer is right if it shares more than half its words with a gold one, by F1. */

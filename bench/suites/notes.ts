@@ -1,62 +1,61 @@
-import { ask } from "../../src/answer/pipeline.ts";
-import type { Citation } from "../../src/domain/document.ts";
-import { splitNoteSets } from "../lib/data-sets.ts";
-import { isGold, percentWithInterval, recall } from "../lib/metrics.ts";
+import { ROLES } from "../../src/models/model-set.ts";
+import { fitAnswering } from "../fit/answering.ts";
+import { fitUnits } from "../fit/ranking.ts";
+import { fitReranking } from "../fit/reranking.ts";
+import { type DataSet, realNoteSets, splitNoteSets } from "../lib/data-sets.ts";
+import { Figures } from "../lib/figures.ts";
+import { recall } from "../lib/metrics.ts";
+import { MEASURES, outcomeOf } from "../lib/outcomes.ts";
 import { peerSearcher } from "../lib/peers.ts";
 import { clewSearcher } from "../lib/recall.ts";
-import { startTable } from "../lib/report.ts";
 import { modelSet, storeOf } from "../lib/stores.ts";
 
-const HOPS = ["", "one hop", "two hops"];
+const KINDS = ["one-hop", "two-hop", "time"];
+
+/** Each collection is scored with weights, and a threshold, that were fitted without it. It leaves other weights set, so run it last. */
+export async function realNotesSuite(data: string): Promise<void> {
+  const fits = [await fitUnits(data), await fitReranking(data), await fitAnswering(data)];
+  const [sets, figures] = [realNoteSets(data), new Figures()];
+
+  for (const set of sets) {
+    for (const fit of fits) fit.leaveOut(set.name);
+    await measure(set, figures);
+  }
+  figures.print(
+    "Real notes, each left out of fitting",
+    sets.map(({ name }) => name),
+  );
+}
 
 /** On the half of the questions that may be studied, or on the half that is kept for scoring. */
-export const notesSuite =
+export const manualsSuite =
   (half: "studied" | "kept") =>
   async (data: string): Promise<void> => {
-    const figures = new Map<string, Map<string, (number | boolean)[]>>();
-    const note = (measure: string, set: string, value: number | boolean) => {
-      const bySet = figures.get(measure) ?? figures.set(measure, new Map()).get(measure)!;
-      for (const name of [set, "all"]) bySet.set(name, [...(bySet.get(name) ?? []), value]);
-    };
-    const [sets, models] = [splitNoteSets(data), modelSet(["embedder", "reranker", "reader"])];
-
-    for (const set of sets) {
-      const store = await storeOf(set);
-      const searchers = {
-        default: clewSearcher(store, "chain", ["embedder"]),
-        "`--rerank`": clewSearcher(store, "chain", ["embedder", "reranker"]),
-        "LanceDB hybrid": await peerSearcher("lancedb", set, store),
-      };
-
-      for (const labelled of set.questions.filter(({ fits }) => fits === (half === "studied"))) {
-        const { question, gold } = labelled;
-        for (const [name, searcher] of gold.length > 0 ? Object.entries(searchers) : [])
-          note(`Recall@5, ${HOPS[gold.length]}: ${name}`, set.name, recall(await searcher(labelled), gold));
-
-        const request = { text: question, view: {}, today: "2025-01-01", page: { offset: 0, limit: 1 } };
-        const { status, claims, passages, telemetry } = await ask(request, { store, models });
-        const shown = [...claims.flatMap(({ citations }) => citations), ...passages].map(({ document, quote }) => ({
-          key: document.key,
-          text: quote,
-        }));
-        const hasGold = gold.some((each) => shown.some((found) => isGold(found, each)));
-        if (gold.length > 0) note("`ask` answers, with a gold passage", set.name, status === "answered" && hasGold);
-        else note("`ask` refuses what is absent", set.name, status !== "answered");
-
-        if (status !== "answered") continue;
-        const isQuoted = ({ document, quote }: Citation) =>
-          gold.some((each) => isGold({ key: document.key, text: quote }, each));
-        const kind = (telemetry.evidence ?? 1) > 0.5 ? "firm" : "loose";
-        note(
-          `Of the ${kind} answers, those that quote gold words`,
-          set.name,
-          claims.some(({ citations }) => citations.some(isQuoted)),
-        );
-      }
-    }
-
-    const names = [...sets.map(({ name }) => name), "all"];
-    const row = startTable(`Notes: the ${half} half`, ["", "Questions", ...names]);
-    for (const [measure, bySet] of [...figures].sort(([left], [right]) => left.localeCompare(right)))
-      row(measure, bySet.get("all")!.length, ...names.map((name) => percentWithInterval(bySet.get(name) ?? [])));
+    const [sets, figures] = [splitNoteSets(data), new Figures()];
+    for (const set of sets)
+      await measure({ ...set, questions: set.questions.filter(({ fits }) => fits === (half === "studied")) }, figures);
+    figures.print(
+      `Manuals: the ${half} half`,
+      sets.map(({ name }) => name),
+    );
   };
+
+async function measure(set: DataSet, figures: Figures): Promise<void> {
+  const context = { store: await storeOf(set), models: modelSet(ROLES) };
+  for (const labelled of set.questions) {
+    const outcome = await outcomeOf(labelled, context);
+    for (const [name, of] of Object.entries(MEASURES)) figures.add(name, set.name, of(outcome));
+  }
+
+  const searchers = {
+    default: clewSearcher(context.store, "chain", ["embedder"]),
+    "`--rerank`": clewSearcher(context.store, "chain", ["embedder", "reranker"]),
+    "LanceDB hybrid": await peerSearcher("lancedb", set, context.store),
+  };
+  for (const kind of KINDS) {
+    for (const [name, searcher] of Object.entries(searchers)) {
+      for (const labelled of set.questions.filter(({ type }) => type === kind))
+        figures.add(`Recall@5, ${kind}: ${name}`, set.name, recall(await searcher(labelled), labelled.gold));
+    }
+  }
+}
