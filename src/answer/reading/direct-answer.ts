@@ -15,6 +15,8 @@ import { ANSWER_WEIGHTS } from "./weights/weights.ts";
 const MAX_SPANS = 6;
 const MIN_CHANCE = 0.75;
 
+const SURE_READING = { logit: 8, mass: 0.8 };
+
 /** After a step as sure as this, the name that it leads to takes the place of its description in the question. */
 const SURE_STEP = 0.3;
 
@@ -66,6 +68,9 @@ export const massOf = (reads: readonly Read[]): number =>
     1,
     reads.reduce((sum, read) => sum + read.probability, 0),
   );
+
+export const isSurelyRead = (spans: readonly AnswerSpan[]): boolean =>
+  spans.length > 0 && spans[0]!.logit > SURE_READING.logit && massOf(spans) > SURE_READING.mass;
 
 /** The few words to put above a confirmed quote, if they are likely right. `evidence` is the log odds of the quote. */
 export function directAnswerOf(

@@ -37,7 +37,7 @@ const NESTED =
 const OF_STATE =
   /\b(?:latest|current(?:ly)?|now(?:adays)?|still|these days|end(?:ed)? up|in the end|final(?:ly)?|eventually|originally|at first|(?:first|last) time|most recent)\b/;
 const OF_A_FIGURE =
-  /\bhow (?:many|much|old|tall|high)\b|\b(?:what|which) (?:year|percent(?:age)?|port)\b|\bwhat(?:['’]?s| is| was) the (?:price|cost)\b|\bwhat (?:\w+ )?(?:speed|price|salary|temperature)\b|\b(?:phone|mobile) number\b|^what\b.* (?:cost|go for)\W*$/;
+  /\bhow (?:many|much|old|tall|high)\b|\b(?:what|which) (?:year|percent(?:age)?|port)\b|\bwhat(?:['’]?s| is| was) the (?:price|cost)\b|\bwhat (?:\w+ )?(?:speed|price|salary|temperature)\b|\b(?:phone|mobile) number\b|^what\b.* (?:cost|go for|sell for)\W*$/;
 
 export function formOf(question: string): QuestionForm {
   // Of several sentences, the last one asks.
@@ -83,11 +83,15 @@ export function kindMatch({ wants }: QuestionForm, answer: string): number {
 const QUANTITY =
   /^(?:\d|(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundreds?|thousands?|\w+illions?|dozens?|half|quarter|third|once|twice|single|pair|couple|both|no|none|nothing|free|unlimited|infinity|\w+ful)$)/;
 
+const OF_A_DATE = new RegExp(`\\b(?:in|since|${MONTH_NAMES.join("|")}),? (?:19|20)\\d\\d$`, "i");
+
 /** Whether a text has anything of the kind asked for that the question itself does not: a figure for "how many", a name for "who". */
 export function holdsKind({ wants, wantsFigure }: QuestionForm, text: string, question: string): boolean {
   const asked = new Set(wordsOf(question).map(({ folded }) => folded));
   const fresh = wordsOf(text).filter(({ folded }) => !asked.has(folded));
-  if (wantsFigure) return fresh.some(({ folded }) => QUANTITY.test(folded));
+  // "In June 2026" is no answer to "how many".
+  const isOfADate = (word: Word) => !/\byear\b/i.test(question) && OF_A_DATE.test(text.slice(0, word.end));
+  if (wantsFigure) return fresh.some((word) => QUANTITY.test(word.folded) && !isOfADate(word));
 
   const wantsAName = wants === "name" || /\bname of\b|\bby name\b/i.test(question);
   const isName = (word: Word) => isCapitalised(word) && (!ENGLISH.stopWords.has(word.folded) || word.text === "I");

@@ -2,10 +2,10 @@ import { overlaps, type Span } from "../../domain/document.ts";
 import type { Question } from "../../retrieve/question.ts";
 import { topicOf } from "./asked.ts";
 import { type Candidate, termsWithSteps } from "./candidates.ts";
-import { isSpeltOut } from "./confirm.ts";
 import { codeAfter, contextOf, leansBack, sequelOf } from "./context.ts";
 import { type AnswerSpan, massOf } from "./direct-answer.ts";
 import type { KeySentence } from "./key-sentences.ts";
+import { isSpeltOut } from "./spelt-out.ts";
 import type { Statement } from "./statements.ts";
 
 export const MAX_QUOTED_CHARACTERS = 1000;

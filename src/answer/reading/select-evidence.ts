@@ -5,12 +5,13 @@ import type { Models } from "../../models/model-set.ts";
 import { asSentence } from "./asked.ts";
 import { type Candidate, textOf } from "./candidates.ts";
 import { type CheckName, failedChecks } from "./checks.ts";
-import { describeEvidence, isSpeltOut } from "./confirm.ts";
+import { describeEvidence } from "./confirm.ts";
 import { type Reading, readCandidate } from "./direct-answer.ts";
 import type { Quotation } from "./quotation.ts";
 import { chooseQuoted } from "./quotes.ts";
 import { type RankedCandidate, rankJudged } from "./rank-candidates.ts";
 import type { Shortlist } from "./shortlist.ts";
+import { isConfirmedByWords } from "./spelt-out.ts";
 import type { Statement } from "./statements.ts";
 import { ANSWER_WEIGHTS } from "./weights/weights.ts";
 
@@ -65,7 +66,7 @@ export async function selectEvidence(
   const quotation = { question, candidate, key, quoted, around, document: excerpt.text, spans: reading?.spans ?? [] };
 
   const found = { ...quotation, ranked, reading, failed: failedChecks(quotation) };
-  if (!judge) return { ...found, logit: isSpeltOut(found) ? BY_WORDS : -BY_WORDS };
+  if (!judge) return { ...found, logit: isConfirmedByWords(found, reader !== undefined) ? BY_WORDS : -BY_WORDS };
 
   const isWhole = textOf(candidate, found.quoted) === textOf(candidate, candidate.statements);
   const [alone] = isWhole ? [candidate.judged] : await judgeAll([candidate, found.quoted]);

@@ -1,0 +1,48 @@
+/** What confirms a quotation where there is no judge: it must say the question back, as a plain statement. */
+import { wordsOf } from "../../text/words.ts";
+import { topicOf } from "./asked.ts";
+import { termsWithSteps, textOf } from "./candidates.ts";
+import { contextOf } from "./context.ts";
+import { isSurelyRead } from "./direct-answer.ts";
+import type { Quotation } from "./quotation.ts";
+
+/** Where the question has the first, the sentence must have the second. */
+const ECHOES: [asked: RegExp, said: RegExp][] = [
+  [/^why\b/i, /\b(?:because|since|so|due|owing|reason)\b/i],
+  [/\b(?:called|named)\W*$/i, /\b(?:called|named|names?|known as)\b/i],
+  [/\babout\W*$/i, /\b(?:about|on|covers?|concerns?)\b/i],
+];
+
+/** A sentence with one of these leaves the matter open: "I learned how to set my rate", "We are hiring someone". */
+const LEAVES_OPEN = /^(?:what|whatever|how|whether|why|someone|somebody)$/;
+
+/** A sentence may have this many words for each term of the question. In a longer one they meet by chance. */
+const MAX_WORDS_A_TERM = 12;
+
+/** Whether the key sentence, with what it leans on, has every word of the topic. */
+export function isSpeltOut({
+  question,
+  candidate,
+  key,
+  around,
+}: Pick<Quotation, "question" | "candidate" | "key" | "around">): boolean {
+  const said = [key, ...contextOf(key, around)];
+  const [held, text] = [termsWithSteps(candidate, said), textOf(candidate, said)];
+
+  // Where words have no spaces between them, terms are characters and pairs of them, which overlap.
+  const isHeld = (place: number) =>
+    held.has(place) || (question.words.some(({ unspaced }) => unspaced) && text.includes(question.terms[place]!.term));
+  return question.terms.length > 0 && topicOf(question).every(isHeld);
+}
+
+export function isConfirmedByWords(quotation: Quotation, hasReader: boolean): boolean {
+  const { question, key, spans } = quotation;
+  if (!isSpeltOut(quotation)) return false;
+  if (hasReader) return isSurelyRead(spans);
+
+  const words = wordsOf(key.text).filter(({ unspaced }) => !unspaced);
+  const isAmongOthers =
+    key.passage.unit.quality !== "code" && words.length > MAX_WORDS_A_TERM * (topicOf(question).length + 1);
+  const lacksEcho = ECHOES.some(([asked, said]) => asked.test(question.text) && !said.test(key.text));
+  return !isAmongOthers && !lacksEcho && !words.some(({ folded }) => LEAVES_OPEN.test(folded));
+}
