@@ -26,7 +26,7 @@ export const search = operation({
     fusion: choice("FUSION", FUSIONS, "join words and meaning by score (the default), rrf, combmnz or borda"),
     keywordWeight: weight("what the words count for in a fusion (default 1)"),
     vectorWeight: weight("what the meaning counts for in a fusion (default 1)"),
-    rerank: flag("judge the best results again with the reranker"),
+    rerank: flag("score the best results again with the reranker"),
     rerankBy: choice("METHOD", RERANKINGS, "rerank by cross-encoder (the default) or maxsim"),
     explain: flag("show each chain, its linking names and its feature scores"),
     server: SERVER,
