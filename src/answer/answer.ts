@@ -25,6 +25,9 @@ export interface Claim {
   experts?: string[];
 }
 
+export const MAX_LEADS = 3;
+export const MAX_LEAD_CHARACTERS = 900;
+
 /** A passage that may hold the answer, and is not confirmed to. It has at most 900 characters. */
 export interface Lead extends Citation {
   /** The sentence that bears most on the question. Like `start` and `end`, these are offsets into the document's text. */

@@ -50,12 +50,12 @@ export function cellsIn(row: string, offset = 0): Span[] {
 }
 
 /** Reads prose a line at a time, joining the lines that only wrap. A block of which nothing is visible is left out. */
-export function blocksOf(text: string, visible: VisibleText, { isAtStart }: { isAtStart: boolean }): Block[] {
+export function blocksOf(text: string, visible: VisibleText): Block[] {
   const lines = linesIn(text);
   const blocks: Block[] = [];
   const indents = new Map<TextBlock, number>();
   let open: { block: TextBlock; start: number; lastLength: number } | undefined;
-  let [isFenced, isFirstLost] = [false, false];
+  let isFenced = false;
 
   for (const [place, { line, start, end }] of lines.entries()) {
     const previous = open;
@@ -89,28 +89,20 @@ export function blocksOf(text: string, visible: VisibleText, { isAtStart }: { is
       if (block.kind === "item") {
         block.marker = /\d/.test(marker!) ? marker : "•";
         indents.set(block, indent.replaceAll("\t", "    ").length);
-        isFirstLost ||= place === 0 && indent === "" && !isAtStart;
       }
       blocks.push(block);
       if (!hashes) open = { block, start: start + opening.length, lastLength: line.length };
     }
   }
-  setDepths(indents, isFirstLost);
+  setDepths(indents);
   return blocks.flatMap(unlessEmpty);
 }
 
 const isWrapped = (lengthBefore: number, line: string): boolean =>
   !FIELD.test(line) && (lengthBefore >= MIN_WRAPPED_LENGTH || /^\p{Ll}/u.test(line));
 
-/**
- * Gives each item the rank of its indent among all the items'. A passage begins at a word, so the indent of its first line
- * is lost: where later items show that it began within a list, that line is taken to be level with the next.
- */
-function setDepths(indents: Map<TextBlock, number>, isFirstLost: boolean): void {
-  const [first] = indents.keys();
-  const [, next = 0, ...later] = indents.values();
-  if (first && isFirstLost && later.some((indent) => indent < next)) indents.set(first, next);
-
+/** Gives each item the rank of its indent among all the items'. */
+function setDepths(indents: Map<TextBlock, number>): void {
   const ranked = [...new Set(indents.values())].sort((left, right) => left - right);
   for (const [item, indent] of indents) item.depth = ranked.indexOf(indent);
 }

@@ -58,7 +58,7 @@ export function layOutLead(lead: Citation & { keySentence: Span }, maxContext = 
     ? lines
         .map((line): Block & { kind: "code" } => ({ kind: "code", words: visible.verbatim(line) }))
         .filter(({ words }) => textOf(words).trim() !== "")
-    : blocksOf(quote, visible, { isAtStart: start === 0 });
+    : blocksOf(quote, visible);
   return { blocks, ...cuts };
 }
 

@@ -1,4 +1,4 @@
-import { type Answer, type AskRequest, completed, type Lead } from "../answer/answer.ts";
+import { type Answer, type AskRequest, completed, type Lead, MAX_LEAD_CHARACTERS } from "../answer/answer.ts";
 import { answerLive } from "../answer/live/answer-live.ts";
 import { searchLive } from "../answer/live/search-live.ts";
 import type { Citation } from "../domain/document.ts";
@@ -16,8 +16,6 @@ import { readOntology } from "../store/graph/ontologies.ts";
 import { type Analyzer, analyzerFor } from "../text/analyzer.ts";
 import type { Connection, Context } from "./connection.ts";
 import { mergeLeads } from "./federation/merge-leads.ts";
-
-const MAX_LEAD_LENGTH = 900;
 
 /** The live sources of a view. They are asked after the store, and what they say is never cached. */
 export class LiveSources {
@@ -142,7 +140,7 @@ export class LiveSources {
 function leadOf(passage: Citation): Lead[] {
   const quote = passage.quote.split("\n\n")[0]!;
   const keySentence = { start: quote.lastIndexOf("\n") + 1, end: quote.length };
-  return quote.length <= MAX_LEAD_LENGTH ? [{ ...passage, quote, end: quote.length, keySentence }] : [];
+  return quote.length <= MAX_LEAD_CHARACTERS ? [{ ...passage, quote, end: quote.length, keySentence }] : [];
 }
 
 function joined(stored: GraphResult, live: GraphResult, resolved: readonly string[]): GraphResult {

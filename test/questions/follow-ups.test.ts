@@ -291,3 +291,14 @@ it.each([
   expect(answer).toMatchObject({ status: "refused", claims: [], leads: [], notes: [expect.stringContaining(note)] });
   expect(answer.takenAs).toBeUndefined();
 });
+
+it("finds what else someone did in the passage that has been quoted already", async () => {
+  const clew = await openWithModels();
+  await clew.add(
+    folderOf({
+      "Books.md": "Low Water was written by Edda Morven. It came out in 2020. She also wrote The Salt Road.",
+    }),
+  );
+  const found = await clew.ask("What else did she write?", { after: ["Who wrote Low Water?"] });
+  expect(found.claims.map(({ text }) => text).join(" ")).toContain("She also wrote The Salt Road.");
+});

@@ -222,3 +222,75 @@ describe("of the kind that is asked for", () => {
     ]);
   });
 });
+
+describe("about someone or something else", () => {
+  const MEDS =
+    "| Drug | Dose | Who |\n| --- | --- | --- |\n| Ramipril | 5 mg | Dad |\n| Statin | 20 mg | Mum |\n| Iron | | Mum |";
+  const MARTA =
+    "Marta is my sister. She lives in Leeds with her husband Dev and works as a radiographer. Her daughter Zosia plays the clarinet.";
+  let clew;
+  beforeAll(async () => {
+    clew = await openWithModels({ judge: CREDULOUS });
+  });
+
+  it.each([
+    ["What dose of iron does Mum take?", "What dose of statin does Mum take?", MEDS],
+    ["What dose of ramipril does Mum take?", "What dose of ramipril does Dad take?", MEDS],
+    ["What is Tom's phone number?", "What is Tom's house number?", "Tom is our neighbour at number 14."],
+    ["How old is Callum?", "Where does Callum live?", "Callum lives next door, at number 9."],
+    ["What instrument does Marta play?", "What instrument does Zosia play?", MARTA],
+    ["Where does Dev work?", "Where does Marta live?", MARTA],
+    [
+      "What is Marta's husband's phone number?",
+      "What is Marta's phone number?",
+      "Marta has the phone number 07700 900123.",
+    ],
+    [
+      "What is Owen's phone number?",
+      "What is Kyle's phone number?",
+      "Owen is a plumber. His apprentice is Kyle, whose number is 07700 900777.",
+    ],
+    [
+      "When did I borrow the ladder?",
+      "When did Tom borrow the ladder?",
+      "Tom lives next door. He borrowed the ladder in August.",
+    ],
+    ["Where is Farah Khan's office?", "Where is Farah Aziz's office?", "Farah Aziz has her office in Hebden Bridge."],
+    [
+      "What is his phone number?",
+      "What is Farah's phone number?",
+      "Farah is our architect. Her phone number is 07700 900456.",
+    ],
+    ["What is the safe code?", "What is the gate code?", "The gate code is 1111."],
+    ["What was the old locker code?", "What is the locker code?", "The locker code is 4417."],
+    ["When do we fly back from Lisbon?", "When do we fly to Lisbon?", "We fly to Lisbon on 14 April."],
+    [
+      "Who will repair the butts?",
+      "Who will repair the gate?",
+      "Sam: I think the butts are leaking. I can repair the gate in June.",
+    ],
+  ])("confirms nothing for %j, and answers %j", async (lacking, held, text) => {
+    const from = folderOf({ "Note.md": text });
+    expect(await clew.ask(lacking, { from })).toMatchObject({ status: "refused", answer: null });
+    expect(await clew.ask(held, { from })).toMatchObject({ status: "answered" });
+  });
+
+  it("takes the code of a thing for no request to summarise it", async () => {
+    const real = await openWithModels();
+    await real.add(
+      folderOf({ "Boiler.md": "The boiler is in the loft.", "Locker.md": "It is green. The locker code is 4417." }),
+    );
+    expect(await real.ask("What is the boiler code?")).toMatchObject({ status: "refused" });
+    expect(await real.ask("What is the locker code?")).toMatchObject({ shape: "unit", answer: "4417" });
+  });
+
+  it("quotes the name that a run of pronouns stands for, and not the sentences between", async () => {
+    const text =
+      "Tom Baines is our neighbour. He has our spare key. He grows leeks. He likes jazz. He works for Haldane Rail.";
+    const found = await clew.ask("Who does Tom work for?", { from: folderOf({ "Note.md": text }) });
+    expect(found.claims.map((claim) => claim.text)).toEqual([
+      "Tom Baines is our neighbour.",
+      "He works for Haldane Rail.",
+    ]);
+  });
+});

@@ -56,8 +56,14 @@ describe("a lead", () => {
 
   it("does not make a parent of the item with which it begins, deep in a list", () => {
     const text = "- Boat\n  - Sails\n    - Jib\n    - Main\n  - Oars";
-    const lead = { ...leadOf(text, "Main"), ...citationIn(text, text.slice(text.indexOf("- Jib"))) };
+    const lead = { ...leadOf(text, "Main"), ...citationIn(text, text.slice(text.indexOf("    - Jib"))) };
     expect(shown(lead)).toEqual(["  • Jib", "  • «Main»", "• Oars"]);
+  });
+
+  it("keeps a parent with which it begins above its items", () => {
+    const text = "# Kit\n- Boat\n  - Jib\n- Car";
+    const lead = { ...leadOf(text, "Jib"), ...citationIn(text, text.slice(text.indexOf("- Boat"))) };
+    expect(shown(lead)).toEqual(["• Boat", "  • «Jib»", "• Car"]);
   });
 
   it("loses whole sentences to fit, and whole rows but never their header", () => {

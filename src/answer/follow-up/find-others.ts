@@ -2,11 +2,13 @@ import { type Citation, overlaps } from "../../domain/document.ts";
 import { nameKey } from "../../domain/graph/referent.ts";
 import type { Plan } from "../../domain/plan.ts";
 import { unitsWithAll } from "../../graph/population/mentioning.ts";
-import { citer } from "../../store/citation.ts";
+import { citer, partOfCitation } from "../../store/citation.ts";
 import { readStructured } from "../../store/repositories/finding.ts";
 import type { ViewReader } from "../../store/view-reader.ts";
 import { analyzerFor } from "../../text/analyzer.ts";
+import { everydayRootOf } from "../../text/inflections.ts";
 import { plainText } from "../../text/markup.ts";
+import { sentenceSpans } from "../../text/sentences.ts";
 import { wordsOf } from "../../text/words.ts";
 import type { Finding } from "../answer.ts";
 import { planAndExecute } from "../plan-and-execute.ts";
@@ -51,8 +53,38 @@ export async function findOthers(others: Others, state: QuestionState): Promise<
   const last = found.claims?.at(-1);
   if (found.status === "answered" && last && !last.citations.some(isRepeat)) return found;
 
+  const further = found.status === "answered" && sentenceWithAlso(others, found);
+  if (further) return { ...found, answer: null, claims: claimsFrom(further) };
+
   const leads = (found.leads ?? []).filter((lead) => !isAmong({ ...lead, ...lead.keySentence }, others.shown));
   return { ...nothingElse, plan: found.plan, leads, passages: found.passages, telemetry: found.telemetry };
+}
+
+/** "She also wrote Middlemarch", with what stands before it, from the passage that gave an answer already known. */
+function sentenceWithAlso(
+  { question, known }: Others,
+  { claims = [], leads: [lead] = [] }: Finding,
+): Citation[] | undefined {
+  const quote = claims[0]?.citations[0];
+  if (!lead || !quote || !isAmong(quote, [lead])) return undefined;
+
+  const asked = wordsOf(question).map(({ folded }) => everydayRootOf(folded));
+  const further = sentenceSpans(lead.quote)
+    .map((span) => partOfCitation(lead, span))
+    .find(({ quote: text, start }) => {
+      const [, subject, verb] = /^(\p{L}+) (?:has |had )?also (\p{L}+)/u.exec(text) ?? [];
+      const isOfThem = subject !== undefined && (/^(?:he|she|they)$/i.test(subject) || holds(question, subject));
+      return (
+        isOfThem &&
+        start > quote.start &&
+        asked.includes(everydayRootOf(verb!)) &&
+        !known.some(({ name }) => holds(text, name))
+      );
+    });
+  if (!further) return undefined;
+
+  const { keySentence: _, ...passage } = lead;
+  return [partOfCitation(passage, { start: Math.max(0, quote.start - lead.start), end: further.end - lead.start })];
 }
 
 /** Where `author: Ada` gave the earlier answer, the other notes that have that property with that value. */

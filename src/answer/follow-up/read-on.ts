@@ -2,12 +2,11 @@ import { type Citation, overlaps } from "../../domain/document.ts";
 import { cite, partOfCitation } from "../../store/citation.ts";
 import type { ViewReader } from "../../store/view-reader.ts";
 import { sentenceSpans } from "../../text/sentences.ts";
-import type { Lead } from "../answer.ts";
+import { type Lead, MAX_LEAD_CHARACTERS } from "../answer.ts";
 import { type SummaryStatement, statementsOf } from "../summary/statements.ts";
 
 /** How much one "go on" gives. A first sentence is given whatever its length. */
 const MAX_LENGTH = 700;
-const MAX_LEAD_LENGTH = 900;
 
 export const isAmong = (citation: Citation, others: readonly Citation[]): boolean =>
   others.some((other) => other.document.id === citation.document.id && overlaps(other, citation));
@@ -53,14 +52,14 @@ export async function readOn(
 /** A stretch as one lead, as far as its first unit goes. */
 export function leadOfStretch(stretch: readonly SummaryStatement[]): Lead {
   const [{ unit, citation: first }] = stretch as [SummaryStatement];
-  const last = stretch.findLast((each) => each.unit === unit && each.citation.end - first.start <= MAX_LEAD_LENGTH);
+  const last = stretch.findLast((each) => each.unit === unit && each.citation.end - first.start <= MAX_LEAD_CHARACTERS);
   const end = Math.min(unit.end, last?.citation.end ?? first.end);
   return leadOf(cite(unit, { start: first.start - unit.start, end: end - unit.start }));
 }
 
 /** A quote as a lead, with its first sentence marked. */
 export function leadOf(citation: Citation): Lead {
-  const lead = partOfCitation(citation, { start: 0, end: Math.min(citation.quote.length, MAX_LEAD_LENGTH) });
+  const lead = partOfCitation(citation, { start: 0, end: Math.min(citation.quote.length, MAX_LEAD_CHARACTERS) });
   const [key = { start: 0, end: lead.quote.length }] = sentenceSpans(lead.quote);
   return { ...lead, keySentence: { start: lead.start + key.start, end: lead.start + key.end } };
 }

@@ -14,11 +14,10 @@ import { findThings } from "./things.ts";
 /** The plan of one reading. It stands only if the draft has no unused word. */
 export function assemble(draft: Draft): Plan | "unclear" | undefined {
   findThings(draft);
-  draft.use(
-    ...draft
-      .cues("naming")
-      .filter(({ at }) => draft.thingAt(draft.items[at - 1]) || draft.thingAt(draft.beside(at, 1))),
-  );
+  const naming = draft
+    .cues("naming")
+    .filter(({ at }) => draft.thingAt(draft.items[at - 1]) || draft.thingAt(draft.beside(at, 1)));
+  draft.use(...naming);
 
   // "…, Scotland only" adds a condition as any other word does.
   draft.use(
@@ -61,6 +60,10 @@ export function assemble(draft: Draft): Plan | "unclear" | undefined {
     draft.cues("connected").length === 0
   )
     return undefined;
+
+  // "The boiler code" is something that the boiler has, and no other name for it.
+  const isOwned = ({ at }: { at: number }) => !draft.thingAt(draft.beside(at, 1));
+  if (isAskedOfName && !summary && naming.some(isOwned)) return undefined;
   if (isAskedOfName && !summary) draft.use(...draft.cues("connected"));
 
   excludeOthers(draft, head);

@@ -3,21 +3,22 @@ import { isTechnicalTerm } from "../../text/technical-terms.ts";
 import { type Word, wordsOf } from "../../text/words.ts";
 import { lacksTheKind } from "./answer-kind.ts";
 import { textOf } from "./candidates.ts";
-import { isAnotherPersons, isAnotherSpeakers, isMonth, isNameWord, lacksAName } from "./names.ts";
+import { isMonth, isNameWord, lacksAName } from "./names.ts";
+import { hasAnotherObject, isAnotherRow, isOfAnotherThing } from "./other-things.ts";
+import { isAnotherPersons, isAnotherSpeakers, isARelatives, isNotMine, isOfNoOne } from "./people.ts";
 import { formOf } from "./question-form.ts";
 import type { Quotation } from "./quotation.ts";
 import { proseOf, type Statement } from "./statements.ts";
-
-const OF_MANY_ROWS = /\b(?:how many|number of|total|altogether|average|most|least|all|\w{3,}est)\b/i;
 
 /** A number after one of these, or after a name, tells one thing from others of its series. */
 const NUMBERED = /^(?:version|release|edition|issue|ticket|number|no|chapter|section|room|step|phase|level|week|part)$/;
 
 /** What no score can make up for. Each says whether the quotation fails. */
 const CHECKS = {
-  /** A cell means nothing without its column, and one row settles no count or comparison of rows. */
-  "table-row": ({ key, question }) =>
-    isOfAPlainTable(key) || (key.kind === "row" && (!key.header || OF_MANY_ROWS.test(question.text))),
+  "plain-table": ({ key }) => isOfAPlainTable(key),
+  "other-row": isAnotherRow,
+  "other-thing": isOfAnotherThing,
+  "other-object": hasAnotherObject,
   "only-asks": onlyAsks,
   "says-no-more": saysNoMore,
   "other-code": lacksACode,
@@ -25,6 +26,9 @@ const CHECKS = {
   "other-name": lacksAName,
   "other-speaker": isAnotherSpeakers,
   "other-person": isAnotherPersons,
+  "a-relative": isARelatives,
+  "not-mine": isNotMine,
+  "no-one": isOfNoOne,
   "other-kind": lacksTheKind,
 } satisfies Record<string, (quotation: Quotation) => boolean>;
 

@@ -13,7 +13,7 @@ export function answerOf(evidence: Evidence, excerpt: Excerpt): Pick<Finding, "a
   const { question, candidate, key, quoted, reading, logit } = evidence;
 
   // The reader cannot tell which column a cell is in.
-  const direct = key.header ? undefined : reading && directAnswerOf(question, candidate, reading, logit);
+  const direct = key.table ? undefined : reading && directAnswerOf(question, candidate, reading, logit);
 
   const steps = candidate.steps.map(({ from: { unit }, statements }) =>
     spansOf(statements).map(({ start, end }) => cite(unit, { start: start - unit.start, end: end - unit.start })),
@@ -22,8 +22,8 @@ export function answerOf(evidence: Evidence, excerpt: Excerpt): Pick<Finding, "a
   const spans = quoted.length === 1 ? [clipped(key, room, direct)] : spansOf(quoted);
   const last = spans.map((span) => excerpt.cite(span));
 
-  const lastClaims = key.header
-    ? [{ text: key.text, citations: [excerpt.citeHeader(key.header, last[0]!), ...last] }]
+  const lastClaims = key.table
+    ? [{ text: key.text, citations: [excerpt.citeHeader(key.table.header, last[0]!), ...last] }]
     : last.map(claimOf);
   const claims = [...steps.map((citations) => citations.map(claimOf)), lastClaims].flatMap(([first, ...rest], hop) => [
     byWayOf(candidate.steps[hop - 1]?.bridge?.name, first!),

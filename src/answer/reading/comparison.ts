@@ -11,7 +11,7 @@ import { type Comparison, comparisonOf, frameOf } from "./comparison-form.ts";
 import { findOperands, type Operand, passagesAbout } from "./operands.ts";
 import { amountIn, compare, type Quantity, timeIn } from "./quantities.ts";
 import { formOf } from "./question-form.ts";
-import { overlaps, type Read, readIn } from "./read-in.ts";
+import { isSameName, type Read, readIn } from "./read-in.ts";
 
 /** In log odds against no answer. A date is checked by its form too, so a weaker reading of one will do; a text has many numbers. */
 const LEAST_LOGIT = { date: -3, amount: 4, other: 0 };
@@ -80,10 +80,10 @@ class Comparer {
 
     if (comparison.is === "common") {
       const [one, other] = (values as string[][]).map(([text]) => text!.split(/,? and |, |\//));
-      const shared = one!.filter((each) => other!.some((name) => overlaps(nameOf(each), nameOf(name))));
+      const shared = one!.filter((each) => other!.some((name) => isSameName(nameOf(each), nameOf(name))));
       const plainest = [
         ...shared,
-        ...other!.filter((name) => shared.some((each) => overlaps(nameOf(each), nameOf(name)))),
+        ...other!.filter((name) => shared.some((each) => isSameName(nameOf(each), nameOf(name)))),
       ].sort((left, right) => left.length - right.length)[0];
       return plainest === undefined ? undefined : { answer: plainest, grounds };
     }
@@ -92,7 +92,7 @@ class Comparer {
       const [one, other] = values as string[][];
       return {
         answer:
-          one!.some((name) => other!.some((each) => overlaps(name, each))) === comparison.wantsSame ? "yes" : "no",
+          one!.some((name) => other!.some((each) => isSameName(name, each))) === comparison.wantsSame ? "yes" : "no",
         grounds,
       };
     }

@@ -3,7 +3,7 @@ import { isSurelyRead } from "./direct-answer.ts";
 import { formOf } from "./question-form.ts";
 import type { Quotation } from "./quotation.ts";
 import type { RankedCandidate } from "./rank-candidates.ts";
-import { overlaps } from "./read-in.ts";
+import { isSameName } from "./read-in.ts";
 
 /**
  * What the chance that a quotation answers is fitted on. `ranked` is the candidates that were judged, the quoted one
@@ -22,7 +22,7 @@ export function describeEvidence(
     judgedPassage: ranked[0]!.judged!,
     chance: ranked.reduce((sum, { passage, chance }) => sum + (passage === candidate.passage ? chance : 0), 0),
     isSurelyRead: isSurelyRead(spans) ? 1 : 0,
-    readsTheBridge: span && onward.some(({ bridge }) => overlaps(nameOf(bridge!.name), span.name)) ? 1 : 0,
+    readsTheBridge: span && onward.some(({ bridge }) => isSameName(nameOf(bridge!.name), span.name)) ? 1 : 0,
     isOfState: formOf(question.text).isOfState ? 1 : 0,
   };
 }

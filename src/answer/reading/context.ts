@@ -6,7 +6,10 @@ const LEANS_BACK =
 
 export const leansBack = ({ text }: Statement): boolean => LEANS_BACK.test(text);
 
-const MAX_ANTECEDENTS = 2;
+const PERSONAL = /^(?:he|she|his|her)\b/i;
+
+/** How many sentences back a pronoun is followed. */
+const MAX_RUN = 5;
 
 /** What a statement cannot be understood without: what its pronouns stand for, who says it, and the items that it stands under. */
 export function contextOf(statement: Statement, around: readonly Statement[]): Statement[] {
@@ -35,18 +38,22 @@ export function codeAfter(statement: Statement, around: readonly Statement[]): S
   return statement.kind === "prose" && after[next]?.kind === "code" ? after.slice(0, next + 1) : [];
 }
 
+/** The sentence before and, if that leans back too, the first of their run, which names what they are all about. */
 function antecedentsOf(statement: Statement, before: readonly Statement[]): Statement[] {
-  const antecedents: Statement[] = [];
+  const run: Statement[] = [];
   let leaning = statement;
 
   for (const earlier of before.toReversed()) {
     const leans = leaning.kind === "code" ? /[:：]$/.test(earlier.text) : leansBack(leaning);
     if (earlier.kind === "blank") continue;
-    if (!leans || earlier.kind !== "prose" || antecedents.length === MAX_ANTECEDENTS) break;
-    antecedents.push(earlier);
+    if (!leans || earlier.kind !== "prose" || run.length === MAX_RUN) break;
+    run.push(earlier);
     leaning = earlier;
   }
-  return antecedents;
+
+  // One "he" says nothing of the next.
+  const opensAlike = (other: Statement) => PERSONAL.test(statement.text) && PERSONAL.test(other.text);
+  return run.filter((each, place) => place === run.length - 1 || (place === 0 && !opensAlike(each)));
 }
 
 function parentsOf(statement: Statement, before: readonly Statement[]): Statement[] {

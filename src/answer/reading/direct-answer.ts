@@ -1,6 +1,6 @@
 import { evaluate } from "../../algorithms/network.ts";
 import { sigmoid } from "../../algorithms/softmax.ts";
-import { overlaps as spansOverlap } from "../../domain/document.ts";
+import { overlaps } from "../../domain/document.ts";
 import type { Reader } from "../../domain/models.ts";
 import type { Question } from "../../retrieve/question.ts";
 import { answerF1 } from "../../text/answers.ts";
@@ -9,7 +9,7 @@ import { asSentence } from "./asked.ts";
 import { type Candidate, describedFrom, textOf } from "./candidates.ts";
 import { describeFit, focusOf } from "./focus.ts";
 import { formOf, isOfAnotherKind, kindMatch } from "./question-form.ts";
-import { overlaps, type Read, readIn } from "./read-in.ts";
+import { isSameName, type Read, readIn } from "./read-in.ts";
 import { ANSWER_WEIGHTS } from "./weights/weights.ts";
 
 const MAX_SPANS = 6;
@@ -48,7 +48,7 @@ export async function readCandidate(
   const [leading] = described
     ? await readIn([{ question: described.question, passage: last.from }], reader, signal)
     : [];
-  const step = leading && massOf(leading.filter((read) => names.some((name) => overlaps(name, read.name))));
+  const step = leading && massOf(leading.filter((read) => names.some((name) => isSameName(name, read.name))));
 
   const run =
     step && step > SURE_STEP
@@ -84,6 +84,7 @@ export function directAnswerOf(
   if (!best || ["manner", "yes-or-no"].includes(form.wants) || kindMatch(form, best.text) < 0) return undefined;
 
   const features = describeSpan(question, candidate, reading, evidence);
+  if (features.inQuestion === 1 && !form.isChoice) return undefined;
   return sigmoid(evaluate(ANSWER_WEIGHTS.directAnswer, features)) >= MIN_CHANCE ? best : undefined;
 }
 
@@ -95,7 +96,7 @@ export function describeSpan(
   evidence: number,
 ): Record<string, number> {
   const best = spans[0]!;
-  const near = spans.filter((span) => spansOverlap(span, best));
+  const near = spans.filter((span) => overlaps(span, best));
   const asked = new Set(question.words.map((word) => word.folded));
   const words = best.name.split(" ");
   const inUnit = { start: best.start - passage.unit.start, end: best.end - passage.unit.start };

@@ -25,19 +25,25 @@ export class Excerpt {
     const [first, last] = [parts[0]!.unit, parts.at(-1)!.unit];
     this.#parts = parts;
     this.text = isIntact(passage) ? text : "";
-    this.#whole = {
-      ...cite(first),
-      end: last.end,
-      quote: parts.length > 1 ? text.slice(first.start, last.end) : unit.text,
-    };
+    const start = this.indented(first.start);
+    this.#whole = { ...cite(first), start, end: last.end, quote: this.text ? text.slice(start, last.end) : unit.text };
     this.statements = parts.flatMap(statementsOf);
+  }
+
+  /** Where a line starts, if there is only its indent before an offset. A list item is shown at the depth of its indent. */
+  indented(offset: number): number {
+    const [indent = ""] = /(?<=\n)[ \t]{1,40}$/.exec(this.text.slice(Math.max(0, offset - 41), offset)) ?? [];
+    return offset - indent.length;
   }
 
   /** A table's row with its header, however far above that is. Any other statement is given as it is. */
   withHeader(statement: Statement): Statement {
     const table = statement.kind === "row" ? tableAt(this.text, statement.start, this.#whole.document.key) : undefined;
     const row = table?.rows.find(({ start, end }) => start <= statement.start && statement.end <= end);
-    return row ? { ...statement, text: row.text, header: table!.header } : statement;
+    if (!row) return statement;
+
+    const otherRows = table!.rows.filter((each) => each !== row).map(({ start, end }) => this.text.slice(start, end));
+    return { ...statement, text: row.text, table: { header: table!.header, otherRows } };
   }
 
   /** Cites a table's header, which may lie above the excerpt, from the citation of one of its rows. */

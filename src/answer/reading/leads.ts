@@ -1,12 +1,9 @@
 import { overlaps, type Span } from "../../domain/document.ts";
-import type { Lead } from "../answer.ts";
+import { type Lead, MAX_LEAD_CHARACTERS } from "../answer.ts";
 import type { Excerpt } from "./excerpt.ts";
 import type { KeySentence } from "./key-sentences.ts";
 import { clipped } from "./quotes.ts";
 import type { Statement } from "./statements.ts";
-
-export const MAX_LEADS = 3;
-export const MAX_LEAD_CHARACTERS = 900;
 
 /** Past its passage, a lead grows only while it is shorter than this, and forwards before backwards. */
 const FULL_LENGTH = 700;
@@ -37,7 +34,10 @@ export function leadOf(keys: readonly KeySentence[], excerpt: Excerpt, earlier: 
     }
   }
 
+  reach({ start: excerpt.indented(span.start), end: span.end });
   return { ...excerpt.cite(span), keySentence: { start: keySentence.start, end: keySentence.end } };
 }
 
-const endsALead = ({ kind }: Statement): boolean => kind === "heading" || kind === "property";
+/** A table's header is kept with its rows. */
+const endsALead = ({ kind, written }: Statement): boolean =>
+  (kind === "heading" && !written.startsWith("|")) || kind === "property";

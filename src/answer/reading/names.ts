@@ -1,15 +1,13 @@
-/** The checks of who, or what, a quotation is about. */
+/** Whether a quotation has the names of its question. */
 import type { Question } from "../../retrieve/question.ts";
 import { ENGLISH } from "../../text/language.ts";
-import { nameOf } from "../../text/names.ts";
 import { MONTH_PATTERN } from "../../text/periods.ts";
 import { isCapitalised, type Word, wordsOf } from "../../text/words.ts";
 import { topicOf } from "./asked.ts";
 import { termsWithSteps, textOf } from "./candidates.ts";
 import type { Quotation } from "./quotation.ts";
-import { proseOf } from "./statements.ts";
 
-/** A name in this many documents, and one passage in twenty, is taken as read in the rest, as a product's is in its manual. */
+/** A name that is in this many documents, and in one passage in twenty, need not be near a quote: a product in its own manual. */
 const SETTING = { minDocuments: 8, maxIdf: Math.log(20) };
 
 const MONTH = new RegExp(`^${MONTH_PATTERN}$`);
@@ -40,7 +38,8 @@ export function lacksAName({ question, candidate, around, document }: Quotation)
     ...candidate.passage.held,
     ...candidate.steps.flatMap(({ from }) => from.held),
   ]);
-  const initials = initialsOf(textOf(candidate, around));
+  const text = textOf(candidate, around);
+  const initials = initialsOf(text);
 
   const isMissing = (place: number) => {
     const { term, holders, idf } = question.terms[place]!;
@@ -51,10 +50,19 @@ export function lacksAName({ question, candidate, around, document }: Quotation)
     return !held.has(place) && !isSpelt && (holders.documents < SETTING.minDocuments || idf > SETTING.maxIdf);
   };
 
-  // Of "Ingrid Solberg", either word will do.
+  // "Ingrid" will do for "Ingrid Solberg", and "Ingrid Lund" will not.
   const names = namesIn(question);
+  const said = wordsOf(text);
+  const standsAlone = (other: number, side: number) =>
+    !said.some((word, index) => {
+      const beside = said[index + side];
+      const gap = beside && text.slice(Math.min(word.end, beside.end), Math.max(word.start, beside.start));
+      return ENGLISH.stem(word.folded) === question.terms[other]!.term && gap === " " && isNameWord(beside!);
+    });
   const hasOtherPart = (place: number) =>
-    [place - 1, place + 1].some((other) => names.includes(other) && held.has(other));
+    [place - 1, place + 1].some(
+      (other) => names.includes(other) && held.has(other) && standsAlone(other, place - other),
+    );
   return names.some((place) => isMissing(place) && !hasOtherPart(place));
 }
 
@@ -63,47 +71,6 @@ export function initialsOf(text: string): string {
   const runs = text.match(/\p{Lu}\p{L}{1,30}(?: (?:\p{Ll}{1,3} ){0,2}\p{Lu}\p{L}{1,30}){1,6}/gu) ?? [];
   const lettersOf = (run: string) => run.replace(/(\S)\S* ?/gu, "$1");
   return runs.flatMap((run) => [lettersOf(run).toUpperCase(), lettersOf(run).replace(/\p{Ll}/gu, "")]).join(" ");
-}
-
-/** The question names someone who speaks here, and the sentence is another's that does not mention them. */
-export function isAnotherSpeakers({ question, key, around }: Quotation): boolean {
-  const asked = new Set(question.words.map(({ folded }) => folded));
-  const isAsked = (name: string) =>
-    nameOf(name)
-      .split(" ")
-      .some((word) => asked.has(word));
-  const named = around.flatMap(({ speaker }) => (speaker && isAsked(speaker) ? nameOf(speaker).split(" ") : []));
-  const block = around.filter(({ blockStart }) => blockStart === key.blockStart);
-  return (
-    key.speaker !== undefined &&
-    named.length > 0 &&
-    !wordsOf(proseOf(block)).some(({ folded }) => named.includes(folded))
-  );
-}
-
-/** In Marek's note, "his phone number" is Marek's, though the note mentions the person who is asked about. */
-export function isAnotherPersons({ question, candidate, key, around }: Quotation): boolean {
-  const names = namesIn(question);
-  const { inTitle, inHeadings, unit } = candidate.passage;
-  const isOfPronoun = /\b(?:he|she|his|her)\b/i.test(key.text) && !names.some((place) => key.terms.has(place));
-  if (names.length === 0 || !isOfPronoun || candidate.steps.length > 0) return false;
-
-  // The nearest earlier sentence that opens with a name says who is meant. Failing that, a title that is a name does.
-  const isAsked = (word: Word) => names.includes(question.places.get(ENGLISH.stem(word.folded)) ?? -1);
-  const subject = around
-    .slice(0, around.indexOf(key))
-    .filter(({ kind }) => kind === "prose")
-    .map(({ text }) => wordsOf(text).slice(0, 2))
-    .findLast(([first, second]) => first && (isAsked(first) || (second && [first, second].every(isNameWord))));
-  if (subject) return !subject.some(isAsked);
-
-  const title = wordsOf(unit.title);
-  return (
-    title.length > 0 &&
-    title.length <= 3 &&
-    title.every(isNameWord) &&
-    !names.some((place) => inTitle.has(place) || inHeadings.has(place))
-  );
 }
 
 export const isNameWord = (word: Word): boolean => isCapitalised(word) && !ENGLISH.stopWords.has(word.folded);

@@ -1,4 +1,3 @@
-import type { Question } from "../../retrieve/question.ts";
 import { countriesIn, countryNames } from "../../text/countries.ts";
 import { ENGLISH } from "../../text/language.ts";
 import { MONTH_NAMES } from "../../text/periods.ts";
@@ -37,7 +36,7 @@ const NESTED =
 const OF_STATE =
   /\b(?:latest|current(?:ly)?|now(?:adays)?|still|these days|end(?:ed)? up|in the end|final(?:ly)?|eventually|originally|at first|(?:first|last) time|most recent)\b/;
 const OF_A_FIGURE =
-  /\bhow (?:many|much|old|tall|high)\b|\b(?:what|which) (?:year|percent(?:age)?|port)\b|\bwhat(?:['’]?s| is| was) the (?:price|cost)\b|\bwhat (?:\w+ )?(?:speed|price|salary|temperature)\b|\b(?:phone|mobile) number\b|^what\b.* (?:cost|go for|sell for)\W*$/;
+  /\bhow (?:many|much|old|tall|high)\b|\b(?:what|which) (?:year|percent(?:age)?|port)\b|\bwhat(?:['’]?s| is| was) the (?:price|cost)\b|['’]s age\b|\bwhat (?:\w+ )?(?:speed|price|salary|temperature)\b|\b(?:phone|mobile) number\b|^what\b.* (?:cost|go for|sell for)\W*$/;
 
 export function formOf(question: string): QuestionForm {
   // Of several sentences, the last one asks.
@@ -89,9 +88,14 @@ const OF_A_DATE = new RegExp(`\\b(?:in|since|${MONTH_NAMES.join("|")}),? (?:19|2
 export function holdsKind({ wants, wantsFigure }: QuestionForm, text: string, question: string): boolean {
   const asked = new Set(wordsOf(question).map(({ folded }) => folded));
   const fresh = wordsOf(text).filter(({ folded }) => !asked.has(folded));
-  // "In June 2026" is no answer to "how many".
+
+  // Neither "in June 2026" nor "at number 9" says how many.
   const isOfADate = (word: Word) => !/\byear\b/i.test(question) && OF_A_DATE.test(text.slice(0, word.end));
-  if (wantsFigure) return fresh.some((word) => QUANTITY.test(word.folded) && !isOfADate(word));
+  const isALabel = (word: Word) =>
+    !/\bnumber\b/i.test(question) && /\b(?:number|no\.) $/i.test(text.slice(0, word.start));
+  if (/\b(?:phone|mobile|telephone) number\b/i.test(question))
+    return /\d(?:[ ().-]{0,2}\d){4}|\b(?:999|911|112|111|101)\b/.test(text);
+  if (wantsFigure) return fresh.some((word) => QUANTITY.test(word.folded) && !isOfADate(word) && !isALabel(word));
 
   const wantsAName = wants === "name" || /\bname of\b|\bby name\b/i.test(question);
   const isName = (word: Word) => isCapitalised(word) && (!ENGLISH.stopWords.has(word.folded) || word.text === "I");
@@ -107,10 +111,4 @@ export function isOfAnotherKind({ wants }: QuestionForm, answer: string): boolea
     ONLY_A_DATE.test(answer) &&
     /\d{4}|\d.*\p{L}{3}|\p{L}{3}.*\d/u.test(answer)
   );
-}
-
-/** Whether a sentence has every term of a question, but those that only ask. */
-export function spellsOut({ terms }: Question, held: ReadonlySet<number>, least = 1): boolean {
-  const asked = terms.flatMap(({ term }, place) => (/^(?:mani|much|list|show|happen)$/.test(term) ? [] : [place]));
-  return asked.length >= least && asked.every((place) => held.has(place));
 }

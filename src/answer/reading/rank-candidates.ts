@@ -20,7 +20,7 @@ export interface RankedCandidate extends Candidate {
 
 const FLOOR = -11;
 
-/** Likeliest first. Search ranks all the passages that a question needs; this looks for the last of them. */
+/** Likeliest first. Search ranks every hop of a question highly, but only the last hop holds the answer. */
 export function rankCandidates(
   question: Question,
   candidates: readonly Candidate[],

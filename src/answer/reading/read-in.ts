@@ -45,7 +45,7 @@ export async function readIn(runs: readonly Run[], reader: Reader, signal?: Abor
 }
 
 /** Whether one name holds the other. Both are as `nameOf` gives them. */
-export function overlaps(one: string, other: string): boolean {
+export function isSameName(one: string, other: string): boolean {
   return ` ${one} `.includes(` ${other} `) || ` ${other} `.includes(` ${one} `);
 }
 

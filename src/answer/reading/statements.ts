@@ -9,7 +9,7 @@ export interface Statement extends Sentence {
   /** As written, and as a model should read it. */
   written: string;
   text: string;
-  /** A `blank` is a comment, struck-out text, an embed or a rule. */
+  /** A table's header is a `heading`. A `blank` is a comment, struck-out text, an embed or a rule. */
   kind: "prose" | "code" | "row" | "property" | "heading" | "link" | "blank";
   /** Where its paragraph or list item starts. */
   blockStart: number;
@@ -17,8 +17,8 @@ export interface Statement extends Sentence {
   indent?: number;
   /** Who says it, where its paragraph opens as `Name:` does. */
   speaker?: string;
-  /** For a row whose table has been read: the header. Its `text` then names each cell's column. */
-  header?: Span;
+  /** For a row whose table has been read. Its `text` then names each cell's column. */
+  table?: { header: Span; otherRows: string[] };
 }
 
 const FRONT_MATTER = /^---[ \t]*\r?\n[\s\S]*?(?:\n---|$)/;
@@ -27,6 +27,7 @@ const MAX_WHOLE_CODE = 600;
 
 const HEADING = /^(?:[-*+] )?#{1,6} /;
 const UNDERLINE = /^[ \t]*\r?\n[ \t]*(?:-{3,}|={3,})[ \t]*(?:\r?\n|$)/;
+const TABLE_RULE = /^[ \t]*\r?\n[ \t]*\|[ \t:]*-[-|: \t]*(?:\r?\n|$)/;
 const ITEM = /^(?:[-*+•]|\d{1,3}[.)])\s/;
 const INLINE_PROPERTY = /^(?:[-*+] )?[\w-]{1,40}::(?:\s|$)/;
 const SPEAKER = /^(?:[-*+] )?\**(\p{Lu}[\p{L}.'’-]{0,20}(?: \p{Lu}[\p{L}.'’-]{0,20}){0,2})\**:\**\s/u;
@@ -109,7 +110,7 @@ function readStatements(passage: Passage): Statement[] {
 function kindOf(written: string, after: string): Statement["kind"] {
   if (HEADING.test(written) || (UNDERLINE.test(after) && !written.includes("\n") && !ITEM.test(written)))
     return "heading";
-  if (written.startsWith("|")) return "row";
+  if (written.startsWith("|")) return TABLE_RULE.test(after) ? "heading" : "row";
   if (INLINE_PROPERTY.test(written)) return "property";
 
   const unlinked = written.replace(LINK, "");

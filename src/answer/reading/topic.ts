@@ -6,7 +6,7 @@ const MIN_COSINE = 0.25;
 const MIN_RERANKED = -8;
 const MIN_HELD = { withModels: 0.5, byWords: 0.3 };
 
-/** A passage with no word of the question must be above the least that the reranker gives, or be the nearest by this cosine. */
+/** A passage with no word of the question is kept if the reranker scores it above this, or if it is the nearest and has this cosine. */
 const WITHOUT_WORDS = { reranked: -10.5, cosine: 0.35 };
 
 /** The candidates that are worth a look: none, if nothing is on the question's topic. */

@@ -1,12 +1,10 @@
-import type { Finding } from "../answer.ts";
+import { type Finding, MAX_LEADS } from "../answer.ts";
 import { findOthers } from "../follow-up/find-others.ts";
 import type { More } from "../follow-up/follow-up.ts";
 import { isAmong, leadOf, leadOfStretch, readOn } from "../follow-up/read-on.ts";
 import { planAndExecute } from "../plan-and-execute.ts";
 import type { QuestionState } from "../question-state.ts";
 import { claimsFrom } from "../shapes/facts.ts";
-
-const MAX_LEADS = 3;
 
 /** The follow-ups that no whole question can stand for. The others arrive already reworded. */
 export async function fromConversation(state: QuestionState): Promise<Finding | undefined> {

@@ -46,7 +46,7 @@ async function latestOn(words: string[], today: string, reader: ViewReader): Pro
   const units = await datedUnitsWith(reader, words, { order: "latest", today, count: MAX_UNITS });
   const statements = await readStatements(reader, units);
 
-  // If a later note has all the words apart, it may be on the topic too, and search must weigh it.
+  // The latest note may have the words in different sentences. Then it is unclear whether it is on the topic, and search decides.
   const day = statements.at(-1)?.day;
   const ofDay = statements.filter((statement) => statement.day === day);
   if (statementsNaming(words, ofDay).length === 0) return undefined;

@@ -8,7 +8,8 @@ import { accountOf } from "../time/account.ts";
 import { accountQuestion, withExactTimes } from "../time/account-question.ts";
 import { describeDays } from "../time/wording.ts";
 
-const UNDATED = "None of these documents states its date. To go by when the files were modified, use --since.";
+const UNDATED =
+  "None of these documents states its date, or they await `clew sync`. To go by when the files were modified, use --since.";
 
 /** What was done, learnt or decided within some days is an account of the notes that are dated within them. */
 export async function fromRecentNotes(state: QuestionState): Promise<Finding | undefined> {

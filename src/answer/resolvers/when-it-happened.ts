@@ -73,7 +73,7 @@ async function dayOfEvent(
   const [best] = events;
   if (!best) return undefined;
 
-  // A sentence that does not say when may tell of an earlier time, or of a later one if its note is later.
+  // A sentence that gives no time leaves "first" in doubt. It leaves "last" in doubt if its note is the later one.
   const isInDoubt = told.some(
     ({ statement, days }) => !days && (order === "earliest" || statement.day > best.statement.day),
   );
@@ -101,7 +101,7 @@ async function dayOfMention(
   const statements = await readStatements(reader, units);
   const day = statements.at(order === "latest" ? -1 : 0)?.day;
 
-  // If the first note with all the words does not put them together, it may still be about the topic.
+  // Only the first such note is read. If no sentence of it has the words together, nothing is answered, since it may be on the topic all the same.
   const naming = statementsNaming(
     words,
     statements.filter((statement) => statement.day === day),

@@ -5,7 +5,7 @@ import { cite } from "../../store/citation.ts";
 import { isAsserted } from "../../text/stance.ts";
 import { type AnswerContext, type AskRequest, citationsOf, type Finding } from "../answer.ts";
 import { isWithin } from "../material.ts";
-import { spellsOut } from "../reading/question-form.ts";
+import { topicOf } from "../reading/asked.ts";
 import { claimsFrom } from "./facts.ts";
 import { identifiersIn } from "./guards.ts";
 
@@ -26,11 +26,13 @@ export async function searchBeside(
   context: AnswerContext,
 ): Promise<Beside> {
   const { hits, question } = await retrieve({ text, view, mode: "keyword", count: PASSAGES, roles: [] }, context);
-  const cited = citationsOf(finding);
+  const [cited, topic] = [citationsOf(finding), topicOf(question)];
 
   const statement = hits
     .flatMap(({ passage: { unit, sentences } }) =>
-      sentences.filter(({ terms }) => spellsOut(question, terms, 2)).map((sentence) => cite(unit, sentence)),
+      sentences
+        .filter(({ terms }) => topic.length >= 2 && topic.every((place) => terms.has(place)))
+        .map((sentence) => cite(unit, sentence)),
     )
     .find(
       (each) =>

@@ -5,7 +5,7 @@ import { StatedDays, unitsOfCitations } from "../../store/stated-days.ts";
 import type { ViewReader } from "../../store/view-reader.ts";
 import { isAsserted } from "../../text/stance.ts";
 import type { Order } from "../../text/time-asked.ts";
-import type { Finding } from "../answer.ts";
+import { type Finding, MAX_LEADS } from "../answer.ts";
 import { changeOf } from "./changes.ts";
 import { claimOf, contentWordsOf, countHeld, leadOf, readStatements, rootsOf, type Statement } from "./statements.ts";
 
@@ -178,7 +178,7 @@ function unconfirmed(finding: Finding, statements: readonly Statement[], note: s
   return {
     status: "refused",
     shape: "unit",
-    leads: distinct.slice(0, 3).map(leadOf),
+    leads: distinct.slice(0, MAX_LEADS).map(leadOf),
     notes: [note],
     passages,
     telemetry,

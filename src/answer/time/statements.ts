@@ -12,7 +12,7 @@ import { plainText } from "../../text/markup.ts";
 import { sentenceSpans } from "../../text/sentences.ts";
 import type { Order } from "../../text/time-asked.ts";
 import { type Token, tokensOf } from "../../text/tokens.ts";
-import type { Claim, Lead } from "../answer.ts";
+import { type Claim, type Lead, MAX_LEAD_CHARACTERS } from "../answer.ts";
 
 /** A sentence of a note's own text, with the day that the note states. */
 export interface Statement {
@@ -25,8 +25,6 @@ export interface Statement {
   tokens: Token[];
   roots: Set<string>;
 }
-
-const MAX_LEAD = 900;
 
 /** Front matter, code and underlined headings. */
 const NOT_SAID = [
@@ -124,8 +122,8 @@ export const claimOf = ({ text, citation }: Pick<Statement, "text" | "citation">
 
 /** Its passage, or as much as fits from the sentence on. */
 export function leadOf({ unit, day, citation }: Statement): Lead {
-  const start = citation.end - unit.start > MAX_LEAD ? citation.start - unit.start : 0;
-  const lead = cite(unit, { start, end: Math.min(unit.text.length, start + MAX_LEAD) });
+  const start = citation.end - unit.start > MAX_LEAD_CHARACTERS ? citation.start - unit.start : 0;
+  const lead = cite(unit, { start, end: Math.min(unit.text.length, start + MAX_LEAD_CHARACTERS) });
   return { ...lead, date: day, keySentence: { start: citation.start, end: Math.min(citation.end, lead.end) } };
 }
 

@@ -1,9 +1,7 @@
-import type { Lead } from "../../answer/answer.ts";
+import { type Lead, MAX_LEADS } from "../../answer/answer.ts";
 import { keySentenceOf } from "../../display/lead-layout.ts";
 import { overlaps } from "../../domain/document.ts";
 import { singleSpaced } from "../../text/markup.ts";
-
-const MAX_LEADS = 3;
 
 /**
  * The leads that were ranked here among all the servers' passages, and in any room that is left the servers' own: every
