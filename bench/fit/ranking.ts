@@ -6,6 +6,7 @@ import { describeUnits } from "../../src/retrieve/unit-features.ts";
 import { type RankingWeights, WEIGHTS } from "../../src/retrieve/weights/weights.ts";
 import { analyzerFor } from "../../src/text/analyzer.ts";
 import {
+  type DataSet,
   fittedNoteSets,
   inLowerCase,
   type Labelled,
@@ -50,8 +51,8 @@ const CHAIN_PLAN: Plan = {
   positive: POSITIVE,
 };
 
-/** Notes count for more: they are what users have. */
-function rankingLessons(data: string): Lesson[] {
+/** Notes count for more, since they are what users have. `weight` keeps their share the same however many there are. */
+function rankingLessons(data: string, notes: readonly DataSet[], weight: number): Lesson[] {
   const [wiki, hotpot, musique, squad] = ["2wikimultihopqa", "hotpotqa", "musique-train", "squad2"].map((name) =>
     answerable(publicSet(data, name)),
   );
@@ -65,7 +66,7 @@ function rankingLessons(data: string): Lesson[] {
     lesson(withoutTitles(musique!), 0.7),
     lesson(squad!, 0.5, 400),
     lesson(answerable(publicSet(data, "scifact")), 2),
-    ...fittedNoteSets().map((set) => lesson(answerable(set), 3)),
+    ...notes.map((set) => lesson(answerable(set), weight)),
   ];
 }
 
@@ -78,7 +79,7 @@ function save(): void {
 
 /** What each feature adds to a chain's score. The real notes have too few true hops to teach it. */
 export async function fitChains(data: string): Promise<Pick<Fit, "save">> {
-  const lessons = rankingLessons(data);
+  const lessons = rankingLessons(data, fittedNoteSets(), 3);
 
   for (const kind of Object.keys(KINDS) as Kind[]) {
     let chain: RankingWeights["chain"] = START;
@@ -95,7 +96,7 @@ export async function fitChains(data: string): Promise<Pick<Fit, "save">> {
 
 /** A unit's score, from its chains and its own match. */
 export async function fitUnits(data: string): Promise<Fit> {
-  const lessons = [...rankingLessons(data), ...realNoteSets(data).map((set) => lesson(answerable(set), 3))];
+  const lessons = rankingLessons(data, [...fittedNoteSets(), ...realNoteSets(data)], 1.5);
   const examples = new Map<Kind, Asked[]>();
 
   for (const kind of Object.keys(KINDS) as Kind[]) {
