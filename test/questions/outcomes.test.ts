@@ -294,3 +294,15 @@ describe("about someone or something else", () => {
     ]);
   });
 });
+
+it("gives a lead from deep in a long list with its indent", async () => {
+  const items = Array.from(
+    { length: 90 },
+    (_, place) => `    - Crate ${place} holds ${place === 60 ? "the brass sextant" : "rope, tar and canvas"}`,
+  );
+  const clew = await open();
+  const from = folderOf({ "Loft.md": `- Loft\n  - North side\n${items.join("\n")}` });
+  const [lead] = (await clew.ask("Who made the brass sextant?", { from })).leads;
+  expect(lead.quote).toMatch(/^ {4}- Crate/);
+  expect(keySentenceOf(lead)).toBe("- Crate 60 holds the brass sextant");
+});

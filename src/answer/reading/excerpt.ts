@@ -60,7 +60,7 @@ export class Excerpt {
       start: start - this.#whole.start,
       end: end - this.#whole.start,
     });
-    const { headings } = this.#parts.findLast(({ unit }) => unit.start <= start)!.unit;
+    const { headings } = (this.#parts.findLast(({ unit }) => unit.start <= start) ?? this.#parts[0]!).unit;
     return { ...citation, ...(headings.length > 0 && { headings }) };
   }
 }

@@ -1,5 +1,6 @@
 /** Whether a quotation is about another thing of the same sort as the one asked about. */
 import { ENGLISH } from "../../text/language.ts";
+import { wordSet } from "../../text/tokens.ts";
 import { type Word, wordsOf } from "../../text/words.ts";
 import { textOf } from "./candidates.ts";
 import type { Quotation } from "./quotation.ts";
@@ -14,10 +15,13 @@ const QUALIFIERS: [asked: RegExp, said: RegExp][] = [
     /\b(?:old|previous(?:ly)?|former(?:ly)?|was|were|used|before|changed|from|had)\b/i,
   ],
   [
-    /\b(?:fly|flight|train|drive|come|get|go) (?:back|home)\b|\breturn (?:flight|train|ticket)\b/i,
+    /\b(?:fly|flight|train|drive|sail) (?:back|home)\b|\breturn (?:flight|train|ticket)\b/i,
     /\b(?:back|home|return\w*|until|again)\b/i,
   ],
 ];
+
+/** These stress or count a thing, and do not say which it is. */
+const IDLE = new Set([...wordSet("whole entire real actual main last first two three")].map(ENGLISH.stem));
 
 const stemOf = ({ folded }: Word): string => ENGLISH.stem(folded);
 const isContent = (word: Word | undefined): word is Word => word !== undefined && !ENGLISH.stopWords.has(word.folded);
@@ -31,7 +35,7 @@ export function isOfAnotherThing({ question, candidate, quoted, around }: Quotat
   const asked = new Set(question.words.map(stemOf));
   const theirs = phrasesIn(said).filter(({ modifier }) => !asked.has(modifier));
   return phrasesIn(question.words).some(
-    ({ modifier, noun }) => !near.has(modifier) && theirs.some((each) => each.noun === noun),
+    ({ modifier, noun }) => !near.has(modifier) && !IDLE.has(modifier) && theirs.some((each) => each.noun === noun),
   );
 }
 
