@@ -2,7 +2,7 @@ import type { Span } from "../domain/document.ts";
 import { isPastTense } from "./inflections.ts";
 import { type PastWhen, readPastWhen } from "./past-when.ts";
 import { type Days, lengthOf, MONTH_PATTERN } from "./periods.ts";
-import { tokensOf } from "./tokens.ts";
+import { anyOf, tokensOf } from "./tokens.ts";
 
 export type Order = "earliest" | "latest";
 
@@ -41,11 +41,23 @@ const MEETING_AFTER = new RegExp(String.raw`^(?:['’]s)? (?:[\p{L}-]+ ){0,2}?(?
 const ORDERS: [Order, RegExp][] = [
   [
     "earliest",
-    /\b(?:(?:i|we|it|was|were) first|first (?:time|c[ao]me|mention\w*|appear\w*|\w+ed)|at first|earliest|original(?:ly)?|initial(?:ly)?|(?<!\b(?:is|are|was|were|be|get|got) )used to|use to be|to (?:begin|start) with)\b|^when\b.{0,200}\bfirst\b/i,
+    new RegExp(
+      String.raw`\b${anyOf(String.raw`(?:i|we|it|was|were) first,
+    first (?:time|c[ao]me|mention\w*|appear\w*|\w+ed), at first, earliest, original(?:ly)?,
+    initial(?:ly)?, (?<!\b(?:is|are|was|were|be|get|got) )used to, use to be,
+    to (?:begin|start) with`)}\b|^when\b.{0,200}\bfirst\b`,
+      "i",
+    ),
   ],
   [
     "latest",
-    /\b(?:latest|newest|most recent(?:ly)?|last time|(?:i|we) last|current(?:ly)?|now(?:adays)?|these days|at (?:the moment|present)|end(?:ed)? up|in the end|eventually|final(?:ly)?|settled? on|still|any ?more|so far|things stand|where are we (?:with|on)|(?:status|state|update|news) (?:of|on))\b|^when\b.{0,200}\blast\b(?! (?:week|month|year|night))/i,
+    new RegExp(
+      String.raw`\b${anyOf(`latest, newest, most recent(?:ly)?, last time, (?:i|we) last,
+    current(?:ly)?, now(?:adays)?, these days, at (?:the moment|present), end(?:ed)? up, in the end,
+    eventually, final(?:ly)?, settled? on, still, any ?more, so far, things stand,
+    where are we (?:with|on), (?:status|state|update|news) (?:of|on)`)}\b|^when\b.{0,200}\blast\b(?! (?:week|month|year|night))`,
+      "i",
+    ),
   ],
 ];
 
@@ -80,8 +92,14 @@ export function timeAsked(text: string, today: string): TimeAsked | undefined {
 }
 
 /** Words that say which of several notes is wanted, and that the note itself would not use. */
-const ORDER_WORDS =
-  /\b(?:(?:the )?(?:very )?(?:first|last|most recent) time|(?:first |last )?c[ao]me up|(?<=\b(?:i|we|it|was|were) )(?:first|last)|latest|newest|earliest|most recent(?:ly)?|original(?:ly)?|initially|current(?:ly)?|(?:right )?now(?:adays)?|these days|at (?:first|the moment|present)|end(?:ed)? up|in the end|eventually|finally|so far|things stand)\b ?/gi;
+const ORDER_WORDS = new RegExp(
+  String.raw`\b${anyOf(String.raw`(?:the )?(?:very )?(?:first|last|most recent) time,
+    (?:first |last )?c[ao]me up, (?<=\b(?:i|we|it|was|were) )(?:first|last), latest, newest,
+    earliest, most recent(?:ly)?, original(?:ly)?, initially, current(?:ly)?,
+    (?:right )?now(?:adays)?, these days, at (?:first|the moment|present), end(?:ed)? up,
+    in the end, eventually, finally, so far, things stand`)}\b ?`,
+  "gi",
+);
 
 /** "What is the latest on the roof?" becomes "What is the on the roof?", which is for searching and not for reading. */
 export const withoutOrder = (text: string): string => text.replace(ORDER_WORDS, "");

@@ -39,3 +39,11 @@ function markOf(written: string): string {
 export function wordSet(list: string): ReadonlySet<string> {
   return new Set(list.trim().split(/\s+/));
 }
+
+/** A pattern that matches any of some patterns, from a list with a comma and white space between them. */
+export function anyOf(list: string): string {
+  return `(?:${list.trim().split(/,\s+/).join("|")})`;
+}
+
+/** Finds any of such a list as whole words, in any letter case. */
+export const wordPattern = (list: string): RegExp => new RegExp(`\\b${anyOf(list)}\\b`, "i");

@@ -481,3 +481,11 @@ it("reads any jumble of marks, and quotes only spans of it", () => {
     { numRuns: 1000 * TIMES },
   );
 });
+
+it("reads a spreadsheet's header from below its title", async () => {
+  const clew = await open();
+  const from = folderOf({
+    "bins.csv": "Waste rota,,\n,,\nBin,Collected,Emptied by\nBlue,Friday,Redway\nGreen,Monday,Orrin\n",
+  });
+  expect(await clew.ask("Who empties the blue bin?", { from: `${from}/bins.csv` })).toMatchObject({ answer: "Redway" });
+});

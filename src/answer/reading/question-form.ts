@@ -1,6 +1,7 @@
 import { countriesIn, countryNames } from "../../text/countries.ts";
 import { ENGLISH } from "../../text/language.ts";
 import { MONTH_NAMES } from "../../text/periods.ts";
+import { anyOf, wordPattern } from "../../text/tokens.ts";
 import { isCapitalised, type Word, wordsOf } from "../../text/words.ts";
 
 /** What an English question asks for, as far as its wording tells. */
@@ -31,12 +32,21 @@ const WANTS: [RegExp, QuestionForm["wants"]][] = [
 const OPENS_WITH_A_VERB = /^(?:is|are|was|were|do|does|did|can|could|has|have|had|will|would|should|am|may|must)\b/;
 
 const ASKS = /\b(?:what|whats|which|who|whom|whose|where|when|why|how)\b|\?/;
-const NESTED =
-  /\b(?:the|that|my|our) (?:[\w'’-]+ ){1,4}(?:who|whose|that|which|where|i|we)\b|,? and (?:what|which|who|where|when|why|how|is|does|do|can)\b|\bwhoever\b|\bthe (?:person|one|guy|thing) \w+ing\b/;
-const OF_STATE =
-  /\b(?:latest|current(?:ly)?|now(?:adays)?|still|these days|end(?:ed)? up|in the end|final(?:ly)?|eventually|originally|at first|(?:first|last) time|most recent)\b/;
-const OF_A_FIGURE =
-  /\bhow (?:many|much|old|tall|high)\b|\b(?:what|which) (?:year|percent(?:age)?|port)\b|\bwhat(?:['’]?s| is| was) the (?:price|cost)\b|['’]s age\b|\bwhat (?:\w+ )?(?:speed|price|salary|temperature)\b|\b(?:phone|mobile) number\b|^what\b.* (?:cost|go for|sell for)\W*$/;
+const NESTED = new RegExp(
+  anyOf(String.raw`\b(?:the|that|my|our) (?:[\w'’-]+ ){1,4}(?:who|whose|that|which|where|i|we)\b,
+    ,? and (?:what|which|who|where|when|why|how|is|does|do|can)\b, \bwhoever\b,
+    \bthe (?:person|one|guy|thing) \w+ing\b`),
+);
+const OF_STATE = wordPattern(`latest, current(?:ly)?, now(?:adays)?, still, these days,
+    end(?:ed)? up, in the end, final(?:ly)?, eventually, originally, at first, (?:first|last) time,
+    most recent`);
+const OF_A_FIGURE = new RegExp(
+  anyOf(String.raw`\bhow (?:many|much|old|tall|high)\b,
+    \b(?:what|which) (?:year|percent(?:age)?|port)\b,
+    \bwhat(?:['’]?s| is| was) the (?:price|cost)\b, ['’]s age\b,
+    \bwhat (?:\w+ )?(?:speed|price|salary|temperature)\b, \b(?:phone|mobile) number\b,
+    ^what\b.* (?:cost|go for|sell for)\W*$`),
+);
 
 export function formOf(question: string): QuestionForm {
   // Of several sentences, the last one asks.
@@ -79,8 +89,11 @@ export function kindMatch({ wants }: QuestionForm, answer: string): number {
   return 0;
 }
 
-const QUANTITY =
-  /^(?:\d|(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundreds?|thousands?|\w+illions?|dozens?|half|quarter|third|once|twice|single|pair|couple|both|no|none|nothing|free|unlimited|infinity|\w+ful)$)/;
+const NUMBER_WORD =
+  anyOf(String.raw`zero, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, \w+teen,
+  (?:twen|thir|for|fif|six|seven|eigh|nine)ty, hundreds?, thousands?, \w+illions?, dozens?, half, quarter, third, once,
+  twice, single, pair, couple, both, no, none, nothing, free, unlimited, infinity, \w+ful`);
+const QUANTITY = new RegExp(`^(?:\\d|${NUMBER_WORD}$)`);
 
 const OF_A_DATE = new RegExp(`\\b(?:in|since|${MONTH_NAMES.join("|")}),? (?:19|20)\\d\\d$`, "i");
 

@@ -43,7 +43,7 @@ export function pipeTablesOf(lines: readonly OutlineLine[]): Table[] {
   return runs.flatMap((run) => tableOf(run) ?? []);
 }
 
-/** A CSV or TSV file as one table. A row with too few or too many cells is left out. */
+/** A CSV or TSV file as one table. Title rows, empty rows and rows with too few or too many cells are left out. */
 export function delimitedTableOf(text: string): Table | undefined {
   const lines = linesOf(text);
   const skipped = /^"?sep=/i.test(text) ? 0 : 1;
@@ -54,7 +54,7 @@ export function delimitedTableOf(text: string): Table | undefined {
       const last = (read[index + 1]?.line ?? lines.length + skipped) - 1;
       return { cells: cells.map(String), start: lines[line - skipped]!.start, end: lines[last - skipped]!.end };
     })
-    .filter(({ cells }) => cells.length > 1);
+    .filter(({ cells }) => cells.filter((cell) => cell.trim() !== "").length > 1);
   return header && { header, rows: rows.filter(({ cells }) => cells.length === header.cells.length), isRuled: true };
 }
 

@@ -7,6 +7,7 @@ import type { StoredUnit, ViewReader } from "../../store/view-reader.ts";
 import { blankSpans, unassertedSpans } from "../../text/hidden.ts";
 import { plainText } from "../../text/markup.ts";
 import { sentenceSpans } from "../../text/sentences.ts";
+import { anyOf } from "../../text/tokens.ts";
 import { hasSubstance, isBackMatter } from "./boilerplate.ts";
 
 /** How much of a long document is read. */
@@ -16,8 +17,12 @@ const MAX_TABLE_LENGTH = 600;
 const DESCRIPTION = /^(?:abstract|description|summary|subtitle|excerpt|tl;?dr)$/i;
 
 /** Properties that file or show a note, and say nothing of its subject. */
-const BOOKKEEPING =
-  /^(?:tags?|alias(?:es)?|title|layout|css.*|cover|image|icon|banner|slug|permalink|url|link|source|created|updated|modified|last|publish|draft|public|readers|coordinates|color|collapsed|.*id|isbn.*|template.*)$/i;
+const BOOKKEEPING = new RegExp(
+  `^${anyOf(`tags?, alias(?:es)?, title, layout, css.*, cover, image, icon, banner,
+    slug, permalink, url, link, source, created, updated, modified, last, publish, draft, public,
+    readers, coordinates, color, collapsed, .*id, isbn.*, template.*`)}$`,
+  "i",
+);
 
 /** Some words of a document that tell something, and can be quoted by themselves. */
 export interface SummaryStatement {

@@ -1,4 +1,5 @@
 import { groupBy } from "../../algorithms/groups.ts";
+import { anyOf, wordPattern } from "../../text/tokens.ts";
 import type { Remark } from "../shapes/compress.ts";
 import { countWords, endsAsSentence } from "./boilerplate.ts";
 import type { SummaryStatement } from "./statements.ts";
@@ -41,12 +42,17 @@ const MAX_BEFORE_OPENING = 5;
 const ABSTRACT = /^(?:[\d.]{1,8} )?(?:abstract|executive summary|tl;? ?dr):?$/i;
 const OPENS_ABSTRACT = /^[*_]*abstract[*_]*\s?[.:—–-]/i;
 const CONCLUDING_SECTION = /^(?:[\d.]{1,8} )?(?:summary|overview|conclusions?|decided|decisions?|outcomes?|purpose)\b/i;
-const CONCLUDES =
-  /\b(?:this (?:paper|study|article|work)|we (?:present|propose|show|found|find)|results?|decided|decision:|agreed|resolved|approved|consensus|in short|in summary)\b/i;
+const CONCLUDES = wordPattern(`this (?:paper|study|article|work),
+    we (?:present|propose|show|found|find), results?, decided, decision:, agreed, resolved,
+    approved, consensus, in short, in summary`);
 const SPEAKER = /^(?!Purpose|Goal|Summary|Note)\p{Lu}\p{L}{1,20}(?: \p{Lu}\p{L}{0,20})?: /u;
 const FOLLOWS_ABSTRACT = /^\W*(?:key ?words|index terms)\b/im;
-const LEANS_ON_ANOTHER =
-  /^(?:it|this|that|these|those|they|he|she|but|however|so|and|or|also|then|therefore|thus|instead|otherwise|furthermore|for (?:example|instance)|the (?:latter|former))\b(?! (?:paper|study|article|note|page|post|guide|document|policy))/i;
+const LEANS_ON_ANOTHER = new RegExp(
+  String.raw`^${anyOf(`it, this, that, these, those, they, he, she, but, however, so, and, or,
+    also, then, therefore, thus, instead, otherwise, furthermore, for (?:example|instance),
+    the (?:latter|former)`)}\b(?! (?:paper|study|article|note|page|post|guide|document|policy))`,
+  "i",
+);
 
 /** A document's own summary, if it has an abstract. Else all its prose, and failing that its properties. */
 export function remarksOfDocument(statements: readonly SummaryStatement[]): Remark[] {

@@ -3,6 +3,7 @@ import type { ViewReader } from "../../store/view-reader.ts";
 import { analyzerFor } from "../../text/analyzer.ts";
 import type { Days } from "../../text/periods.ts";
 import { isAsserted } from "../../text/stance.ts";
+import { anyOf } from "../../text/tokens.ts";
 import type { Finding } from "../answer.ts";
 import { compress } from "../shapes/compress.ts";
 import { hasSubstance, isBackMatter, isBoilerplate } from "../summary/boilerplate.ts";
@@ -24,8 +25,12 @@ const MAX_PASSAGES = 12;
 /** An account of up to this many characters is given whole. */
 const MAX_WHOLE = 3000;
 
-const DECIDES =
-  /\b(?:decided|agreed (?:to|that|on)|resolved (?:to|that)|settled on|voted to|chose|(?:is|have|has|reached) (?:a |rough )?consensus|motion (?:was )?(?:passed|carried)|we (?:adopt|approved?))\b|^(?:decision|resolution|agreed|resolved|approved)s?\s?:/i;
+const DECIDES = new RegExp(
+  String.raw`\b${anyOf(`decided, agreed (?:to|that|on), resolved (?:to|that), settled on,
+    voted to, chose, (?:is|have|has|reached) (?:a |rough )?consensus,
+    motion (?:was )?(?:passed|carried), we (?:adopt|approved?)`)}\b|^(?:decision|resolution|agreed|resolved|approved)s?\s?:`,
+  "i",
+);
 const DECIDES_ALONE = /\bI(?:['’]ve| have)? (?:decided|chose|agreed)\b/;
 const UNDER_FORMALITIES = /\b(?:attend\w+|present|apologies|roles|agenda|check-(?:in|out))\b/i;
 const UNDER_DECISIONS = /^(?:key )?(?:decisions?|resolutions?|agreed|outcomes?)\b/i;

@@ -9,7 +9,7 @@ import { everydayRootOf, isPastTense } from "../../text/inflections.ts";
 import { type Days, lengthOf } from "../../text/periods.ts";
 import { stanceOf } from "../../text/stance.ts";
 import { timesIn } from "../../text/time-asked.ts";
-import { type Token, wordSet } from "../../text/tokens.ts";
+import { type Token, wordPattern, wordSet } from "../../text/tokens.ts";
 import type { EventQuestion } from "./event-question.ts";
 import { contentWordsOf, rootsOf, type Statement } from "./statements.ts";
 
@@ -24,8 +24,10 @@ const PREPOSITIONS = wordSet(
 );
 
 /** Words with which a sentence tells of some earlier time, and does not say which. */
-const LONG_AGO =
-  /\b(?:ago|back (?:in|when|then)|when (?:i|we) w(?:as|ere)|as a (?:child|kid|student)|recently|previously|earlier|originally|already|once|always|often|usually|every|the other day|a while|last (?:time|spring|summer|autumn|fall|winter)|in (?:the )?(?:past|spring|summer|autumn|fall|winter|college|school))\b/i;
+const LONG_AGO = wordPattern(`ago, back (?:in|when|then), when (?:i|we) w(?:as|ere),
+    as a (?:child|kid|student), recently, previously, earlier, originally, already, once, always,
+    often, usually, every, the other day, a while, last (?:time|spring|summer|autumn|fall|winter),
+    in (?:the )?(?:past|spring|summer|autumn|fall|winter|college|school)`);
 const NOT_YET =
   /\b(?:to ?do|tomorrow|next (?:week|month|year)|need(?:s|ed)?|want(?:s|ed)?|tr(?:y|ied) to|dream[te]d?)\b/i;
 const UNDER_PLANS = /\b(?:to ?do|plans?|goals?|agenda|ideas|next steps|tomorrow|wish ?list|template)\b/i;
