@@ -1,4 +1,5 @@
 /** What confirms a quotation where there is no judge: it must say the question back, as a plain statement. */
+import { ENGLISH } from "../../text/language.ts";
 import { wordsOf } from "../../text/words.ts";
 import { topicOf } from "./asked.ts";
 import { termsWithSteps, textOf } from "./candidates.ts";
@@ -16,8 +17,8 @@ const ECHOES: [asked: RegExp, said: RegExp][] = [
 /** A sentence with one of these leaves the matter open: "I learned how to set my rate", "We are hiring someone". */
 const LEAVES_OPEN = /^(?:what|whatever|how|whether|why|someone|somebody)$/;
 
-/** A sentence may have this many words for each term of the question. In a longer one they meet by chance. */
-const MAX_WORDS_A_TERM = 12;
+/** The question's terms may be spread over this many words each. Further apart, they meet in a sentence by chance. */
+const MAX_WORDS_A_TERM = 6;
 
 /** Whether the key sentence, with what it leans on, has every word of the topic. */
 export function isSpeltOut({
@@ -41,8 +42,8 @@ export function isConfirmedByWords(quotation: Quotation, hasReader: boolean): bo
   if (hasReader) return isSurelyRead(spans);
 
   const words = wordsOf(key.text).filter(({ unspaced }) => !unspaced);
-  const isAmongOthers =
-    key.passage.unit.quality !== "code" && words.length > MAX_WORDS_A_TERM * (topicOf(question).length + 1);
+  const asked = [...words.keys()].filter((place) => question.places.has(ENGLISH.stem(words[place]!.folded)));
+  const areScattered = (asked.at(-1) ?? 0) - (asked[0] ?? 0) > MAX_WORDS_A_TERM * topicOf(question).length;
   const lacksEcho = ECHOES.some(([asked, said]) => asked.test(question.text) && !said.test(key.text));
-  return !isAmongOthers && !lacksEcho && !words.some(({ folded }) => LEAVES_OPEN.test(folded));
+  return !areScattered && !lacksEcho && !words.some(({ folded }) => LEAVES_OPEN.test(folded));
 }
