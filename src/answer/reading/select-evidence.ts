@@ -20,6 +20,9 @@ const MAX_JUDGED = 5;
 /** A candidate this far behind the first, in log odds, is not worth the judge's time. */
 const HOPELESS = 3.5;
 
+/** No quote is confirmed from a passage that the judge scores this low, so no more models are run on it. */
+const REJECTED = -0.8;
+
 /** What a quotation counts for, in log odds, where the words alone decide. */
 const BY_WORDS = 1.5;
 
@@ -57,7 +60,8 @@ export async function selectEvidence(
   const ranked = [...judged, ...shortlist.ranked.slice(hopeful.length)];
 
   const candidate = judged[0]!;
-  const reading = reader && (await readCandidate(question, candidate, reader, signal));
+  const isRejected = (candidate.judged ?? 0) < REJECTED;
+  const reading = reader && !isRejected ? await readCandidate(question, candidate, reader, signal) : undefined;
   const keys = await shortlist.keysOf(candidate, reading?.spans);
   const excerpt = shortlist.excerptOf(candidate);
   const key = excerpt.withHeader(keys[0]!.statement);
@@ -69,7 +73,8 @@ export async function selectEvidence(
   if (!judge) return { ...found, logit: isConfirmedByWords(found, reader !== undefined) ? BY_WORDS : -BY_WORDS };
 
   const isWhole = textOf(candidate, found.quoted) === textOf(candidate, candidate.statements);
-  const [alone] = isWhole ? [candidate.judged] : await judgeAll([candidate, found.quoted]);
+  const isSettled = isWhole || isRejected || found.failed.length > 0;
+  const [alone] = isSettled ? [candidate.judged] : await judgeAll([candidate, found.quoted]);
   const features = describeEvidence(found, judged, alone!);
   return { ...found, features, logit: evaluate(ANSWER_WEIGHTS.evidence, features) };
 }
