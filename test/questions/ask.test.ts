@@ -111,7 +111,9 @@ it("quotes the sentence that answers from the middle of a long note, and none wh
 
   // It is worded unlike its answer, so it may be confirmed or be the first lead. Either way, that sentence is the one shown.
   const answer = await clew.ask(`${question}?`);
+  expect(answer.notes).toEqual([]);
   const shown = answer.status === "answered" ? quotesOf(answer)[0] : keySentenceOf(answer.leads[0]);
   expect(shown).toContain("Hold a magnet against the lid");
   expect(await clew.ask(`${question} in Rotterdam?`)).toMatchObject({ status: "refused", notes: [] });
+  expect(await clew.ask("Where is the stopcock?")).toMatchObject({ status: "answered", notes: [] });
 });
