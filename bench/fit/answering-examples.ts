@@ -15,7 +15,7 @@ import { MODELS } from "../lib/stores.ts";
 import { isGoldUnit } from "./lessons.ts";
 
 /** The options of one choice, each with whether it is right. */
-export type Options = [features: Record<string, number>, isRight: boolean][];
+type Options = [features: Record<string, number>, isRight: boolean][];
 
 /** Gives the choices that one question teaches. */
 export type Describe = (shortlist: Shortlist, labelled: Labelled) => Promise<Options[]>;
@@ -68,7 +68,7 @@ export const directAnswerExamples: Describe = async (shortlist, { answers, gold 
   ];
 };
 
-export function isRightEvidence({ candidate, quoted }: Evidence, shortlist: Shortlist, labelled: Labelled): boolean {
+function isRightEvidence({ candidate, quoted }: Evidence, shortlist: Shortlist, labelled: Labelled): boolean {
   const quotes = spansOf(quoted).map((span) => shortlist.excerptOf(candidate).cite(span));
   return isRightlyQuoted(
     quotes.map(({ document, quote }) => ({ key: document.key, text: quote })),

@@ -22,7 +22,7 @@ const PRECISION = 0.93;
 type Name = keyof typeof ANSWER_WEIGHTS;
 
 /** The examples of each network, with the set that each is from. */
-export type Examples = Record<Name, (Example & { set: string })[]>;
+type Examples = Record<Name, (Example & { set: string })[]>;
 
 const RANKING: Plan = { goal: "ranking", hidden: 0, decay: 0.01 };
 
@@ -30,7 +30,7 @@ const RANKING: Plan = { goal: "ranking", hidden: 0, decay: 0.01 };
 const MATCHING = ["standing", "searched", "aloneGap", "cosine", "bm25Ratio", "held", "sentenceHeld", "bodyHeld"];
 
 /** In the order of fitting, since each stage is fitted on what those before it give. All are linear: there are few examples. */
-export const STAGES: [name: Name, describe: Describe, plan: Plan][] = [
+const STAGES: [name: Name, describe: Describe, plan: Plan][] = [
   ["candidateByWords", candidateExamples, { ...RANKING, positive: MATCHING }],
   ["candidateReranked", candidateExamples, { ...RANKING, positive: MATCHING }],
   ["sentence", sentenceExamples, RANKING],
@@ -75,7 +75,7 @@ export async function fitAnswering(data: string): Promise<Fit> {
 const fileOf = (name: Name): string => `${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}.json`;
 
 /** The bias of `evidence` takes in the threshold, which is chosen on `collections`. */
-export function fit(name: Name, examples: Examples[Name], plan: Plan, collections: readonly string[]): Network {
+function fit(name: Name, examples: Examples[Name], plan: Plan, collections: readonly string[]): Network {
   const network = train(examples, plan);
   if (name !== "evidence") return network;
 
@@ -100,7 +100,7 @@ function thresholdFor(scored: readonly { logit: number; isRight: boolean }[]): n
   return threshold;
 }
 
-export async function examplesOf(cases: readonly Case[], describe: Describe): Promise<Examples[Name]> {
+async function examplesOf(cases: readonly Case[], describe: Describe): Promise<Examples[Name]> {
   const examples: Examples[Name] = [];
 
   for (const { set, labelled, weight, shortlist } of cases) {
