@@ -8,6 +8,9 @@ export function overlaps(left: Span, right: Span): boolean {
   return left.start < right.end && right.start < left.end;
 }
 
+/** What a document is cited by, where it has no lines of its own. */
+export type Division = "page" | "slide" | "chapter" | "cell" | "sheet";
+
 /** Names a document. `key` is its path within its source, or a row's id. */
 export interface DocumentRef {
   id: string;

@@ -1,4 +1,4 @@
-import type { Link, Span } from "./document.ts";
+import type { Division, Link, Span } from "./document.ts";
 import type { Statement } from "./graph/decision.ts";
 import type { Value } from "./ontology/ontology.ts";
 
@@ -107,6 +107,12 @@ export interface Definition extends Span {
   doc?: Span;
 }
 
+/** A part of a file that could not be read. Its span is the line that stands for it in the text. */
+export interface UnreadPart extends Span {
+  /** A noun phrase, such as `a chart`. */
+  what: string;
+}
+
 /** What a document states by its form. It is stored with the text, so that the graph can be derived again from both. */
 export interface Structure {
   /** Other names for what the document is about. */
@@ -130,6 +136,10 @@ export interface Structure {
   templates?: Span[];
   /** A form feed ends each page of the text, and citations give a page in place of a line. */
   isPaged?: boolean;
+  /** What the pages of a paged document are. The default is `page`. */
+  dividedInto?: Division;
+  /** The parts of the file that are missing from the text. `add` and `status` name them. */
+  unread?: UnreadPart[];
   /** @internal For a note: the name of its file, less the extension. */
   noteName?: string;
   /** @internal For a page of an outliner, where a tag is a link and a block has an address of its own. */

@@ -1,0 +1,33 @@
+// Stored text is read as Markdown, in which `~~` and `<!--` hide words. In a converted document those are ordinary
+// characters, so they get a backslash. Nothing else does, and nearly all text is stored exactly as it was written.
+
+/** Each match is one character of a mark that would hide words, or would turn struck text into code. */
+const MARK = new RegExp(
+  [
+    "~(?=~)|(?<=~)~",
+    "%(?=%)|(?<=%)%",
+    String.raw`\$(?=\$)|(?<=\$)\$`,
+    "`(?=``)|(?<=`)`(?=`)|(?<=``)`",
+    String.raw`<(?=!--|%|/?[a-z][a-z\d]{0,10}(?:\s[^<>]{0,700})?/?>)`,
+    String.raw`!(?=\[\[)`,
+    String.raw`(?<=\{)\{(?= ?(?:embed|query|date|time|title|yesterday|tomorrow))`,
+    String.raw`(?<=#)\+(?=begin_|end_)`,
+    String.raw`(?<=\])\((?=[^\s()])`,
+  ].join("|"),
+  "gi",
+);
+const MAY_HOLD_MARK = /[~%$`<!{+(]/;
+
+/** Escapes the marks in a document's own text. */
+export function escapeMarks(text: string): string {
+  if (!MAY_HOLD_MARK.test(text)) return text;
+
+  // A backslash that is already there would cancel the new one, so it is doubled.
+  return text.replace(MARK, (mark: string, at: number) => `${"\\".repeat(backslashesBefore(text, at) + 1)}${mark}`);
+}
+
+function backslashesBefore(text: string, at: number): number {
+  let count = 0;
+  while (text[at - count - 1] === "\\") count++;
+  return count;
+}
