@@ -29,9 +29,14 @@ interface DraftRequest extends Pick<ClaimsRequest, "instructions" | "maxClaims" 
   onClaims(claims: readonly Claim[]): void;
 }
 
-/**
- * Has an LLM write claims, and looks for what it says is missing, for a few rounds.
- */
+/** One request's outcome. It is filled as the reply streams in, so it shows how far a failed request got. */
+interface Round {
+  draft: Draft;
+  wants: Want[];
+  sent: Citation[];
+}
+
+/** Has an LLM write claims, and looks for what it says is missing, for a few rounds. */
 export async function writeDraft(
   llm: Llm,
   asked: DraftRequest,
@@ -47,57 +52,67 @@ export async function writeDraft(
 
   while (true) {
     const draft: Draft = { claims: [], dropped: 0, answer: "", steps: research?.steps ?? [] };
+    const round: Round = { draft, wants: [], sent: [] };
     const tried = --roundsLeft > 0 ? draft.steps : undefined;
-    const wants: Want[] = [];
-    let sent: Citation[] = [];
 
     try {
-      for await (const { written, sources } of requestClaims(
-        llm,
-        { ...asked, material, fresh, tried },
-        request,
-        context,
-      )) {
-        sent = sources;
-        if ("claims" in written) draft.answer = textIn(written.answer);
-        // A model that has begun to answer has enough, and its claims may be on the screen already.
-        else if (!("text" in written) && tried && draft.claims.length === 0) wants.push(...wantsIn(written, sources));
-        if (!("text" in written)) continue;
-
-        const { claims, isKept } = await checkClaim(written, sources, request, context);
-        if (!isKept) draft.dropped++;
-        for (const claim of claims) {
-          if (draft.claims.length === asked.maxClaims || draft.claims.some(({ text }) => text === claim.text)) continue;
-          if (claim.isQuote && draft.claims.some(({ citations }) => citations.some(holds(claim)))) continue;
-          draft.claims.push(claim);
-          if (isKept && wants.length === 0) asked.onClaims(draft.claims);
-        }
-      }
+      await runRound(round, llm, { ...asked, material, fresh, tried }, request, context);
     } catch (error) {
       if (!fallback || draft.claims.length > 0 || !isLlmOutage(error)) throw error;
-      context.onNotice?.({
-        code: error.code,
-        message: `The LLM could not look further. ${error.message} ${error.fix}`,
-      });
+      const message = `The LLM could not look further. ${error.message} ${error.fix}`;
+      context.onNotice?.({ code: error.code, message });
       return fallback;
     }
     if (draft.claims.length > 0) fallback = draft;
-    if (!research || wants.length === 0) return fallback ?? draft;
+    if (!research || round.wants.length === 0) return fallback ?? draft;
 
-    const found = await research.lookFor(wants, sent);
+    const found = await research.lookFor(round.wants, round.sent);
     if (found.length === 0 && draft.claims.length > 0) return draft;
     if (found.length === 0) roundsLeft = 1;
 
-    // The sources that the LLM has quoted, or wants more of, keep their place.
-    const used = [
-      ...draft.claims.flatMap(({ citations }) => citations),
-      ...wants.flatMap((want) => ("read" in want ? want.read : [])),
-    ];
-    const earlier = [...fresh, ...material];
-    const isUsed = (passage: Citation) => used.some((each) => isWithin(each, passage) || isWithin(passage, each));
-    material = [...earlier.filter(isUsed), ...earlier.filter((passage) => !isUsed(passage))];
+    material = usedFirst([...fresh, ...material], round);
     fresh = found;
   }
+}
+
+async function runRound(
+  round: Round,
+  llm: Llm,
+  asked: DraftRequest & ClaimsRequest,
+  request: AskRequest,
+  context: AnswerContext,
+): Promise<void> {
+  const { draft, wants } = round;
+
+  for await (const { written, sources } of requestClaims(llm, asked, request, context)) {
+    round.sent = sources;
+    if ("claims" in written) draft.answer = textIn(written.answer);
+    // A model that has begun to answer has enough, and its claims may be on the screen already.
+    else if (!("text" in written) && asked.tried && draft.claims.length === 0) wants.push(...wantsIn(written, sources));
+    if (!("text" in written)) continue;
+
+    const { claims, isKept } = await checkClaim(written, sources, request, context);
+    if (!isKept) draft.dropped++;
+    for (const claim of claims) {
+      if (draft.claims.length === asked.maxClaims || !isNew(claim, draft.claims)) continue;
+      draft.claims.push(claim);
+      if (isKept && wants.length === 0) asked.onClaims(draft.claims);
+    }
+  }
+}
+
+function isNew(claim: Claim, earlier: readonly Claim[]): boolean {
+  return !earlier.some(({ text, citations }) => text === claim.text || (claim.isQuote && citations.some(holds(claim))));
+}
+
+/** Puts first the passages that the LLM has quoted or wants more of, so that they are sent again. */
+function usedFirst(passages: readonly Citation[], { draft, wants }: Round): Citation[] {
+  const used = [
+    ...draft.claims.flatMap(({ citations }) => citations),
+    ...wants.flatMap((want) => ("read" in want ? want.read : [])),
+  ];
+  const isUsed = (passage: Citation) => used.some((each) => isWithin(each, passage) || isWithin(passage, each));
+  return [...passages.filter(isUsed), ...passages.filter((passage) => !isUsed(passage))];
 }
 
 /** Whether a citation already shows the quote that stands in for a claim. */
