@@ -30,9 +30,15 @@ describe("grep", () => {
     ["^$", { regex: true }, ["a.md:2"]],
     ["\\.$", { regex: true }, ["a.md:3", "a.md:4", "sub/b.txt:1"]],
     ["INV", { folder: "sub" }, ["sub/b.txt:2"]],
-    ["INV", { folder: "su" }, []],
   ])("finds %j with %j", async (pattern, options, places) => {
     expect(placesOf(await (await storeOf(FILES)).grep(pattern, options))).toEqual(places);
+  });
+
+  it("says that a folder has no document, which is not the same as no match", async () => {
+    await expect((await storeOf(FILES)).grep("INV", { folder: "su" })).rejects.toMatchObject({
+      code: "not-found",
+      message: "No document is in the folder su.",
+    });
   });
 
   it("quotes each line exactly, and a long one around its match", async () => {

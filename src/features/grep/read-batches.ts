@@ -1,3 +1,4 @@
+import { ClewError } from "../../core/model/errors.ts";
 import type { ViewRequest } from "../../core/model/scope.ts";
 import type { Context } from "../../core/runtime/connection.ts";
 import { allOf } from "../../core/store/graph/in-view.ts";
@@ -33,6 +34,12 @@ export async function* readBatches(
       ...viewParameters(transaction),
     ),
   }));
+  if (rows.length === 0 && folder !== undefined && !from)
+    throw new ClewError(
+      "not-found",
+      `No document is in the folder ${folder.slice(0, 200)}.`,
+      "Give a path within a source, or a full path. `clew list` shows the paths.",
+    );
   const kindOfShelf = new Map(shelves.map(({ id, kind }) => [id, kind]));
 
   for (let next = 0; next < rows.length; ) {
