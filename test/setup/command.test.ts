@@ -67,6 +67,7 @@ describe("setting up an LLM", () => {
 
     const { code, stdout } = await setup("--model", "small", "--yes");
     expect([code, stdout.includes("sk-secret")]).toEqual([0, false]);
+    expect(stdout).toMatch(/^Sending the key in CLEW_LLM_KEY to 127\.0\.0\.1:\d+\./);
     expect(stdout).toMatch(/~\/\.zshrc.*export CLEW_LLM_KEY=/s);
     expect(read(join(cwd, "clew.yaml"))).toBe(before.replace("\nllm:\n", `\nllm:\n  url: ${url}\n  model: small\n`));
     expect(requests.map((request) => request.url)).toEqual([

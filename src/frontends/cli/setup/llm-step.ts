@@ -105,13 +105,17 @@ async function setUpServer(provider: ProviderName, url: string, session: Session
 async function chooseKey(
   provider: ProviderName,
   url: string,
-  { prompts, flags }: Session,
+  { prompts, flags, screen, show }: Session,
 ): Promise<string | undefined> {
   const { title, keysAt } = PROVIDERS[provider];
   const key = process.env.CLEW_LLM_KEY || undefined;
-  const question = `Send the key in CLEW_LLM_KEY to ${safeLine(URL.canParse(url) ? new URL(url).host : "it")}?`;
+  const what = `the key in CLEW_LLM_KEY to ${safeLine(URL.canParse(url) ? new URL(url).host : "it")}`;
 
-  if (key && (!prompts || flags.yes || (await prompts.confirm(question, keysAt !== undefined)))) return key;
+  if (key && (!prompts || flags.yes)) {
+    show([screen.dim(`Sending ${what}.`)]);
+    return key;
+  }
+  if (key && (await prompts?.confirm(`Send ${what}?`, keysAt !== undefined))) return key;
   if (!keysAt) return undefined;
   if (prompts) return prompts.secret(`Paste a key from ${keysAt}. It is used for this test, and is not saved.`);
   throw new ClewError("bad-usage", `${title} needs a key.`, `Set CLEW_LLM_KEY to a key from ${keysAt}.`);
