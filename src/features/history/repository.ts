@@ -17,7 +17,11 @@ export function requireRepository({ view, directory }: ViewTransaction): SourceR
   const uris = [...new Set(sources.map(({ uri }) => uri))].sort();
   if (uris.length === 1) return sources[0]!;
   if (uris.length === 0)
-    throw new ClewError("not-found", "No repository with commits is in this scope.", "Add one with `clew add`.");
+    throw new ClewError(
+      "not-found",
+      "No repository with commits is in this scope.",
+      "Add a repository's top folder with `clew add`. A folder inside one is read without its history.",
+    );
   throw new ClewError(
     "ambiguous",
     `Several repositories are in this scope: ${uris.map(pathOf).join(", ")}.`,
