@@ -9,9 +9,6 @@ import { tokenCount } from "../text/token-count.ts";
 import type { AnswerContext, Finding } from "./answer.ts";
 import { walkAround } from "./shapes/synthesis.ts";
 
-/** How many tokens of sources an LLM is sent by default, which is room for about 24 passages. */
-export const DEFAULT_BUDGET = 8000;
-
 export interface CitedFact {
   /** The fact in words: its source, relation and target. */
   statement: string;

@@ -1,7 +1,7 @@
 /** Fits a request to a model's context, whose size is learnt from the server's complaints. */
 import type { Llm } from "../../model/models.ts";
 import { isContextOverflow } from "../../models/llm/context-overflow.ts";
-import { DEFAULT_BUDGET } from "../prompt-sources.ts";
+import { DEFAULT_BUDGET } from "../budget.ts";
 
 /** Ollama may cut a long prompt and say nothing, and its context is this small by default on most machines. */
 const OLLAMA = { address: /:11434(?:\/|$)/, contextTokens: 4096 };

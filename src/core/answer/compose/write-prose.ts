@@ -1,8 +1,9 @@
 import type { Citation } from "../../model/document.ts";
 import type { Llm } from "../../model/models.ts";
 import type { AskRequest, Finding } from "../answer.ts";
+import { DEFAULT_BUDGET } from "../budget.ts";
 import { gatherPassages, passageCountFor } from "../material/gather-passages.ts";
-import { DEFAULT_BUDGET, factsOf, withinBudget } from "../prompt-sources.ts";
+import { factsOf, withinBudget } from "../prompt-sources.ts";
 import type { QuestionState } from "../question-state.ts";
 import type { ComposeOptions } from "./compose.ts";
 

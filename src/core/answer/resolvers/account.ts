@@ -1,9 +1,9 @@
 import type { Citation } from "../../model/document.ts";
 import { parseAccountRequest } from "../account/account-request.ts";
 import type { Finding } from "../answer.ts";
+import { DEFAULT_BUDGET } from "../budget.ts";
 import { writeWith } from "../compose/write-prose.ts";
 import { gatherPassages, interleave, passageCountFor } from "../material/gather-passages.ts";
-import { DEFAULT_BUDGET } from "../prompt-sources.ts";
 import type { QuestionState } from "../question-state.ts";
 
 const MAX_PASSAGES_LISTED = 12;

@@ -1,4 +1,5 @@
 import type { Briefing } from "../../answer/brief.ts";
+import { DEFAULT_BUDGET } from "../../answer/budget.ts";
 import { count, scopeFields, text } from "../../runtime/fields.ts";
 import { defineOperation } from "../../runtime/operation.ts";
 import { safe } from "../../terminal/text.ts";
@@ -11,7 +12,7 @@ export const context = defineOperation({
   access: "read",
   input: () => ({
     question: text("QUESTION", "what your model is to answer"),
-    budget: count("the most tokens to give", { default: 8000, max: 1_000_000 }),
+    budget: count("the most tokens to give", { default: DEFAULT_BUDGET, max: 1_000_000 }),
     today: todayField(),
     ...scopeFields(),
   }),

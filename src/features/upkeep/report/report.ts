@@ -1,5 +1,5 @@
 import { groupBy } from "../../../core/algorithms/groups.ts";
-import { DEFAULT_BUDGET } from "../../../core/answer/prompt-sources.ts";
+import { DEFAULT_BUDGET } from "../../../core/answer/budget.ts";
 import { MAX_QUOTED_CHARACTERS } from "../../../core/answer/quote-limit.ts";
 import type { EntityResolver } from "../../../core/graph/identity/entity-resolver.ts";
 import { MAX_HOPS } from "../../../core/graph/walk.ts";

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { DEFAULT_BUDGET } from "../../../core/answer/budget.ts";
 import { ClewError } from "../../../core/model/errors.ts";
 import { search } from "../../../core/search/search.ts";
 import type { SourceRecord } from "../../../core/store/source-record.ts";
@@ -8,7 +9,6 @@ import type { WriteContext } from "../context.ts";
 import type { DraftCommits, GitTree } from "./drafts.ts";
 import { whyOffLimits } from "./edits.ts";
 
-const DEFAULT_BUDGET_TOKENS = 8000;
 const MAX_FILES = 8;
 const MAX_PASSAGES = 40;
 const MAX_QUERY_LENGTH = 1000;
@@ -47,7 +47,7 @@ export async function findRelevantFiles(
   ];
 
   const files: RelevantFile[] = [];
-  let room = context.budget ?? DEFAULT_BUDGET_TOKENS;
+  let room = context.budget ?? DEFAULT_BUDGET;
 
   for (const path of new Set([...chosen, ...named, ...results.map(({ document }) => document.key)])) {
     const isChosen = chosen.includes(path);
