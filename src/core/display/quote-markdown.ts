@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { Lead } from "../model/answer.ts";
-import { type Citation, isOfRow } from "../model/document.ts";
+import { type Citation, isOfRow, pageLabel } from "../model/document.ts";
 import { LOCAL } from "../model/federation.ts";
 import { pathOf } from "../model/source-uri.ts";
 import type { Block, TableBlock } from "./blocks.ts";
@@ -24,7 +24,7 @@ export const table = (head: string[], rows: string[][]): string =>
 export function placeOf(citation: Citation, headings: readonly string[] = []): string {
   const { document, line, page, server = LOCAL } = citation;
   const file = isOfRow(citation) ? basename(pathOf(document.uri.split("#")[0]!)) : document.key;
-  const within = page ? `${file}, page ${page}` : line ? `${file}:${line}` : file;
+  const within = page ? `${file}, ${pageLabel(document, page)}` : line ? `${file}:${line}` : file;
   const place = inLine(server === LOCAL ? within : `${server}: ${within}`);
   const title = titleParts(document.title === file ? "" : document.title, headings)
     .filter(Boolean)

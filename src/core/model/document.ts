@@ -22,6 +22,10 @@ export interface DocumentRef {
   link?: string;
   /** How the text was made from a picture. The words may be wrong, or not in the picture at all. */
   derived?: ("ocr" | "caption")[];
+  /** What a citation's `page` counts, if that is not pages. */
+  dividedInto?: Division;
+  /** A part of the file could not be read. A line such as `[Not read: a chart]` stands in its place. */
+  isPartlyRead?: true;
   /**
    * The person whose memory or upload this is, unless that is the caller. The owner's conversations have `the owner`.
    */
@@ -52,7 +56,7 @@ export interface Citation extends Span {
   quote: string;
   /** The line of the file on which the quote starts, from 1. */
   line?: number;
-  /** The page of a PDF, from 1, as a viewer counts pages. */
+  /** The page of a PDF, from 1, as a viewer counts pages. Or the slide, chapter or cell: see `document.dividedInto`. */
   page?: number;
   /** The headings above the quote, outermost first. */
   headings?: string[];
@@ -102,6 +106,10 @@ export function bareCitation({ document, start, end, quote, line, page, date }: 
 export function lineOrPage(line?: number | null, page?: number | null): Pick<Citation, "line" | "page"> {
   return page ? { page } : line ? { line } : {};
 }
+
+/** A page in words, such as `page 3` or `slide 3`. */
+export const pageLabel = ({ dividedInto = "page" }: Pick<DocumentRef, "dividedInto">, page: number): string =>
+  `${dividedInto} ${page}`;
 
 export const spanLabel = ({ document, start, end }: Citation): string => `${document.id} ${start} ${end}`;
 

@@ -44,7 +44,7 @@ export interface SourceOptions {
 }
 
 /** One file, page or row, as its source read it. */
-export interface SourceDocument extends Structure, Omit<DocumentRef, "id" | "sharedBy"> {
+export interface SourceDocument extends Structure, Omit<DocumentRef, "id" | "sharedBy" | "isPartlyRead"> {
   /** What `--kind` filters on. */
   kind: string;
   text: string;

@@ -1,4 +1,4 @@
-import type { Division, Link, Span } from "./document.ts";
+import type { Link, Span } from "./document.ts";
 import type { Statement } from "./graph/decision.ts";
 import type { Value } from "./ontology/ontology.ts";
 
@@ -136,8 +136,6 @@ export interface Structure {
   templates?: Span[];
   /** A form feed ends each page of the text, and citations give a page in place of a line. */
   isPaged?: boolean;
-  /** What the pages of a paged document are. The default is `page`. */
-  dividedInto?: Division;
   /** The parts of the file that are missing from the text. `add` and `status` name them. */
   unread?: UnreadPart[];
   /** @internal For a note: the name of its file, less the extension. */

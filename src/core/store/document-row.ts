@@ -3,7 +3,8 @@ import type { SourceDocument } from "../model/source.ts";
 import type { View } from "./view.ts";
 
 /** The optional properties of a document, which are stored as JSON in one column. */
-export type Traits = Pick<SourceDocument, "link" | "derived" | "media" | "identifiers"> & { templates?: Span[] };
+export type Traits = Pick<SourceDocument, "link" | "derived" | "dividedInto" | "media" | "identifiers"> &
+  Pick<DocumentRef, "isPartlyRead"> & { templates?: Span[] };
 
 export interface DocumentRow extends Record<"key" | "title" | "uri" | "source_id", string> {
   traits: string | null;
@@ -12,7 +13,7 @@ export interface DocumentRow extends Record<"key" | "title" | "uri" | "source_id
 export const traitsOf = ({ traits }: Pick<DocumentRow, "traits">): Traits => (traits ? JSON.parse(traits) : {});
 
 export function documentRefOf(id: string, row: DocumentRow, view: View): DocumentRef {
-  const { link, derived } = traitsOf(row);
+  const { link, derived, dividedInto, isPartlyRead } = traitsOf(row);
   const sharedBy = view.sharers.get(row.source_id);
   return {
     id,
@@ -21,6 +22,8 @@ export function documentRefOf(id: string, row: DocumentRow, view: View): Documen
     uri: row.uri,
     ...(link && { link }),
     ...(derived && { derived }),
+    ...(dividedInto && { dividedInto }),
+    ...(isPartlyRead && { isPartlyRead }),
     ...(sharedBy && { sharedBy }),
   };
 }

@@ -2,6 +2,7 @@ import { extname } from "node:path";
 import { languageOf } from "../../formats/code/languages.ts";
 import { dateBeside, titleParts, withSharer } from "../display/title.ts";
 import type { Citation } from "../model/document.ts";
+import { pageLabel } from "../model/document.ts";
 import { type Federated, LOCAL, outagesOf } from "../model/federation.ts";
 import { Analyzer } from "../text/analyzer.ts";
 import { ENGLISH } from "../text/language.ts";
@@ -32,10 +33,11 @@ export function outageLines(result: Federated, screen: Screen): string[] {
  * Formats a location as `path:line`, which most terminals and editors open, or as a path and a page. Text from OCR or a
  * caption is marked as such.
  */
-export function locationOf({ document: { uri, derived, sharedBy }, line, page, server = LOCAL }: Place): string {
+export function locationOf({ document, line, page, server = LOCAL }: Place): string {
+  const { uri, derived, sharedBy } = document;
   const place = line ? `${placeOf(uri.split("#")[0]!)}:${line}` : placeOf(uri);
   const methods = derived?.map((method) => (method === "ocr" ? "by OCR" : "a model's caption")).join(", ");
-  return `${server === LOCAL || server === uri ? "" : `${safeLine(server)}: `}${place}${page ? `, page ${page}` : ""}${methods ? ` (${methods})` : ""}${sharedBy ? ` (from ${safeLine(sharedBy)})` : ""}`;
+  return `${server === LOCAL || server === uri ? "" : `${safeLine(server)}: `}${place}${page ? `, ${pageLabel(document, page)}` : ""}${methods ? ` (${methods})` : ""}${sharedBy ? ` (from ${safeLine(sharedBy)})` : ""}`;
 }
 
 export const linkedLocation = (place: Place, screen: Screen): string =>

@@ -8,7 +8,9 @@
  * Every line of a quote or a patch starts with `>`, and other text has its line breaks escaped, so that no document can
  * pass its words off as a field or as another document's citation.
  */
+
 import type { Citation, DocumentRef } from "../../core/model/document.ts";
+import { pageLabel } from "../../core/model/document.ts";
 import { essentialsOf } from "./essentials.ts";
 
 type Fields = Record<string, unknown>;
@@ -77,7 +79,7 @@ class CompactWriter {
       `[${document.id} ${start}-${end}]`,
       // A commit's title is its subject, and is not repeated where that is the quote.
       this.#describe(document.title === quote ? { ...document, title: "" } : document, headings, rest.server),
-      page ? `page ${page}` : line && `line ${line}`,
+      page ? pageLabel(document, page) : line && `line ${line}`,
     ];
     const { keySentence, ...others } = rest;
     const head = [parts.filter(Boolean).join(" "), this.#pairs(others)].filter(Boolean).join(", ");
@@ -121,14 +123,14 @@ class CompactWriter {
 
   /** Who shared a document, and whether a model read it from a picture, bear on each quote, and so are always given. */
   #describe(document: DocumentRef, headings: readonly string[] = [], server: unknown = ""): string {
-    const { id, key, title, uri, sharedBy, derived } = document;
+    const { id, key, title, uri, sharedBy, derived, isPartlyRead } = document;
     const isNew = !this.#described.has(`${server} ${id}`);
     this.#described.add(`${server} ${id}`);
 
     const place = /^https?:/.test(uri) ? uri : key;
     const isTitleInPlace = place === title || `/${place}`.replace(/\.\w+$/, "").endsWith(`/${title}`);
     const name = isTitleInPlace || title === "" ? place : `${title} (${place})`;
-    const marks = this.#pairs({ sharedBy, derived });
+    const marks = this.#pairs({ sharedBy, derived, isPartlyRead });
     return [isNew && name, ...headings.map((heading) => `› ${heading}`), marks && `(${marks})`]
       .filter(Boolean)
       .join(" ");

@@ -88,7 +88,7 @@ export const QUESTION_TOOLS: Tool[] = [
     title: "Read around a quote",
     description:
       "Reads more of a document. Give a citation's `document.id`, `start` and `end` to see what surrounds its quote, or a " +
-      "`page` of a PDF. To read on, give the last result's `end` as `start`. `length` is that of the whole document.",
+      "`page`, which may be a slide, chapter or cell. To read on, give the last result's `end` as `start`. `length` is that of the whole document.",
     fields: {
       around: z.int().min(0).max(8000).default(1000).meta({ description: "how many more characters on each side" }),
     },

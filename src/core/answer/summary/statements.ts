@@ -97,7 +97,7 @@ function propertiesIn(unit: StoredUnit, document: StructuredDocument): SummarySt
 }
 
 function proseIn(unit: StoredUnit, { text, structure }: StructuredDocument, visible: string): SummaryStatement[] {
-  const isPaper = structure.isPaged === true;
+  const isPaper = structure.isPaged === true && !unit.document.dividedInto;
   if (unit.headings.some((heading) => heading !== unit.title && isBackMatter(heading, isPaper))) return [];
 
   // A commit or a picture's text is marked verbatim as a whole, but is still prose. In code, only doc comments are

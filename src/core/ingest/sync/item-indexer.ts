@@ -6,8 +6,9 @@ import { LIKE_REMOVED } from "../../model/skips.ts";
 import type { Failure, Item, Read, ReadOptions, Source, SourceDocument } from "../../model/source.ts";
 import { pathOf } from "../../model/source-uri.ts";
 import type { Structure } from "../../model/structure.ts";
+import type { Traits } from "../../store/document-row.ts";
 import type { HeldPicture } from "../../store/repositories/pictures.ts";
-import { type KnownDocument, SKIPPED } from "../../store/repositories/sources.ts";
+import { type KnownDocument, PARTLY_READ, SKIPPED } from "../../store/repositories/sources.ts";
 import { isOnDisk, type SourceRecord } from "../../store/source-record.ts";
 import type { Analyzer } from "../../text/analyzer.ts";
 import { storable } from "../../text/decode.ts";
@@ -20,10 +21,11 @@ import { unitIndexer } from "../index/index-unit.ts";
 import type { RemovedDocuments } from "../removal/removed-documents.ts";
 import { splitDocument } from "../split/split-document.ts";
 import type { Batch, BatchContext } from "./batch.ts";
+import { describeUnread } from "./describe-unread.ts";
 import { Transcriber, type TranscriberContext } from "./transcriber.ts";
 
 /** Raise this whenever the same document would be split or indexed differently, so that a sync derives it again. */
-const INDEX_VERSION = 4;
+const INDEX_VERSION = 5;
 
 /** The kinds of document whose name or title may say when they were written. */
 const NAMED_BY_PEOPLE = new Set(["markdown", "org", "text", "word", "pdf", "html", "web", "image"]);
@@ -111,7 +113,7 @@ export class ItemIndexer {
 
     if (!mayPass) await this.drop(item.key, [...unseen.values()]);
     this.#batch.record({ key: item.key, stamp: mayPass ? "" : this.stampOf(item), failures });
-    this.tally.failures.push(...failures.filter(({ code }) => code !== SKIPPED));
+    this.tally.failures.push(...failures.filter(({ code }) => code !== SKIPPED && code !== PARTLY_READ));
   }
 
   /** Reads an item's documents. An error fails only this item, and what was stored of it is kept. */
@@ -152,11 +154,10 @@ export class ItemIndexer {
     known: KnownDocument | undefined,
     failures: Failure[],
   ): Promise<boolean> {
-    const { key, title, uri, kind, collection, readers, line, text, pictures, link, derived, media, identifiers } =
-      document;
+    const { key, title, uri, kind, collection, readers, line, text, pictures } = document;
     const origin = item.origin ?? item.uri;
     const embeds = !document.skipsEmbedding;
-    const traits = { link, derived, media, identifiers, templates: document.templates };
+    const traits = traitsOf(document);
     const structure = structureOf(document, item.modifiedAt);
     const day = document.day ?? (NAMED_BY_PEOPLE.has(kind) ? dayOfFile(key, title) : undefined);
     const hash = contentHash(
@@ -180,6 +181,7 @@ export class ItemIndexer {
     if ((garbled.length > 0 && kind !== "code") || units.length === 0)
       failures.push(unreadableText(document, garbled, units.length));
     if (units.length === 0) return false;
+    if (traits.isPartlyRead) failures.push({ uri, code: PARTLY_READ, message: describeUnread(document) });
 
     if (known?.hash === hash) {
       if (known.date !== date || known.line !== (line ?? null)) this.#batch.restamp({ id, date, line });
@@ -218,6 +220,18 @@ export class ItemIndexer {
   }
 }
 
+function traitsOf({ link, derived, dividedInto, unread, media, identifiers, templates }: SourceDocument): Traits {
+  return {
+    link,
+    derived,
+    dividedInto: dividedInto === "page" ? undefined : dividedInto,
+    isPartlyRead: unread?.length ? true : undefined,
+    media,
+    identifiers,
+    templates,
+  };
+}
+
 function structureOf(document: SourceDocument, modifiedAt: number): Structure {
   const { aliases, addresses, links, entities, facts, verbatim, hearsay, templates, isPaged } = document;
   const { noteName, outline, properties, tasks, symbols, recordOf, resource, statement } = document;
@@ -231,6 +245,7 @@ function structureOf(document: SourceDocument, modifiedAt: number): Structure {
     hearsay,
     templates,
     isPaged,
+    unread: document.unread,
     noteName,
     outline,
     properties: properties?.map((each) =>

@@ -22,7 +22,7 @@ import { LIVE } from "../../model/sparql.ts";
 import { DEFAULT_MODELS } from "../../models/defaults.ts";
 import { dropStrayReplies } from "../../store/graph/replies.ts";
 import { readOverview, sampleText } from "../../store/repositories/overview.ts";
-import { readFailures, readSkips, saveKind } from "../../store/repositories/sources.ts";
+import { readFailures, readPartlyRead, readSkips, saveKind } from "../../store/repositories/sources.ts";
 import { readSources, type SourceRecord } from "../../store/source-record.ts";
 import { readState, saveLanguage } from "../../store/state.ts";
 import { analyzerFor } from "../../text/analyzer.ts";
@@ -64,6 +64,8 @@ export interface SyncReport {
   failures: Failure[];
   /** How many other items failed in earlier runs and have not changed since. `status` lists them. */
   earlierFailures: number;
+  /** The files of the synced sources that are indexed without some part, such as a chart. Absent if there are none. */
+  partlyRead?: Failure[];
 }
 
 interface SyncPlan extends StageOptions {
@@ -148,6 +150,7 @@ export async function buildSyncReport(
   const stored = await store.read(async (sql) => ({
     failures: await readFailures(sql, ids),
     skipped: await readSkips(sql, ids),
+    partlyRead: await readPartlyRead(sql, ids),
   }));
 
   // An item that was read again for its pictures reports its failures twice.
@@ -168,6 +171,7 @@ export async function buildSyncReport(
     skipped: stored.skipped,
     failures,
     earlierFailures,
+    ...(stored.partlyRead.length > 0 && { partlyRead: stored.partlyRead }),
   };
 }
 

@@ -1,5 +1,5 @@
 import { outsideMarks } from "../../../formats/markdown/clew-marks.ts";
-import type { Citation, Span } from "../../model/document.ts";
+import { type Citation, type DocumentRef, pageLabel, type Span } from "../../model/document.ts";
 import { ClewError } from "../../model/errors.ts";
 import { citer } from "../../store/citation.ts";
 import { type DocumentSummary, readStructured } from "../../store/repositories/find-documents.ts";
@@ -30,7 +30,7 @@ export async function readExcerpt(
   const span =
     part.page === undefined
       ? outsideMarks(stored.text, document.kind, findSpan(stored.text, part), part.start)
-      : findPage(pages, part.page);
+      : findPage(pages, part.page, document);
   return { ...citer(stored)(span), document, length: stored.text.length, ...(pages && { pages: pages.length }) };
 }
 
@@ -43,9 +43,13 @@ function findSpan(text: string, { start = 0, end = start, around }: Part): Span 
   );
 }
 
-function findPage(pages: Span[] | undefined, page: number): Span {
+function findPage(pages: Span[] | undefined, page: number, document: DocumentRef): Span {
   if (!pages) throw new ClewError("bad-usage", "That document has no pages.", "Give a start and an end.");
   const span = pages[page - 1];
   if (span) return span;
-  throw new ClewError("bad-usage", `There is no page ${page}.`, `Give a whole number from 1 to ${pages.length}.`);
+  throw new ClewError(
+    "bad-usage",
+    `There is no ${pageLabel(document, page)}.`,
+    `Give a whole number from 1 to ${pages.length}.`,
+  );
 }

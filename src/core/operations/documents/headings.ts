@@ -49,9 +49,12 @@ export async function findHeadings(stored: StructuredDocument, kind: string): Pr
   });
 }
 
-async function blocksOf({ document: { key, uri }, text }: StructuredDocument, kind: string): Promise<Block[]> {
+async function blocksOf(
+  { document: { key, uri }, text, structure }: StructuredDocument,
+  kind: string,
+): Promise<Block[]> {
   // A page's first line follows a form feed, which would hide its heading.
-  if (CONVERTED.has(kind)) return markdownBlocks(linesOf(text.replaceAll("\f", "\n")));
+  if (CONVERTED.has(kind) || structure.isPaged) return markdownBlocks(linesOf(text.replaceAll("\f", "\n")));
   if (kind !== "markdown" && kind !== "org") return [];
 
   for await (const read of readContent(kind, { key, uri, bytes: Buffer.from(text) }, {}))

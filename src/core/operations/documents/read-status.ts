@@ -11,7 +11,7 @@ import {
   sourcesWithFailuresShown,
 } from "../../store/repositories/overview.ts";
 import { countPendingMedia } from "../../store/repositories/pictures.ts";
-import { readFailures, readSkips } from "../../store/repositories/sources.ts";
+import { readFailures, readPartlyRead, readSkips } from "../../store/repositories/sources.ts";
 import type { ViewTransaction } from "../../store/view-transaction.ts";
 import type { LanguageName } from "../../text/language.ts";
 
@@ -33,6 +33,8 @@ export interface Status extends Overview {
   settings?: string;
   /** Told to the owner alone: a file that could not be read has no known readers. */
   failures: Failure[];
+  /** The files that are indexed without some part, such as a chart. Told to the owner alone, and absent if none. */
+  partlyRead?: Failure[];
 }
 
 export async function readStatus(transaction: ViewTransaction, { models, signal }: Context): Promise<Status> {
@@ -41,7 +43,12 @@ export async function readStatus(transaction: ViewTransaction, { models, signal 
   const { entities, edges } = await countGraph(await EntityResolver.of(transaction, signal));
 
   const failures: Failure[] = [];
-  for (const { id, uri } of sourcesWithFailuresShown(transaction)) {
+  const shown = sourcesWithFailuresShown(transaction);
+  const partlyRead = await readPartlyRead(
+    transaction.sql,
+    shown.map(({ id }) => id),
+  );
+  for (const { id, uri } of shown) {
     const [own, skipped] = [await readFailures(transaction.sql, [id]), await readSkips(transaction.sql, [id])];
     Object.assign(overview.sources.find((source) => source.uri === uri) ?? {}, { skipped, failed: own.length });
     for (const failure of own) failures.push(failure);
@@ -60,5 +67,6 @@ export async function readStatus(transaction: ViewTransaction, { models, signal 
     format: FORMAT,
     ...overview,
     failures,
+    ...(partlyRead.length > 0 && { partlyRead }),
   };
 }

@@ -13,7 +13,7 @@ export const read = defineOperation({
     start: count("where the span starts, as a citation gives it (default 0)", { min: 0 }),
     end: count("where it ends (default: where it starts)", { min: 0 }),
     around: count("how many more characters to give on each side", { default: 1000, min: 0, max: 50_000 }),
-    page: count("in place of a span, this whole page of a PDF"),
+    page: count("in place of a span, this whole page of a PDF, or this slide, chapter or cell"),
     ...scopeFields(),
   }),
   positionals: ["document"],

@@ -1,4 +1,5 @@
 import type { Sql } from "../database.ts";
+import { PARTLY_READ } from "./sources.ts";
 
 /**
  * The latest message received for a document. A removal has no body, and is kept so that a late duplicate is
@@ -51,8 +52,8 @@ export function dropReceived(sql: Sql, source: string, key: string): Promise<voi
 
 /** Reads the failure message of each of these keys that could not be read. */
 export async function readFaults(sql: Sql, source: string, keys: readonly string[]): Promise<Map<string, string>> {
-  const statement = "select item_key as key, message from failures where source_id = ? and item_key in ?";
-  const rows = await sql.all<{ key: string; message: string }>(statement, source, keys);
+  const statement = "select item_key as key, message from failures where source_id = ? and item_key in ? and code <> ?";
+  const rows = await sql.all<{ key: string; message: string }>(statement, source, keys, PARTLY_READ);
   return new Map(rows.map(({ key, message }) => [key, message]));
 }
 

@@ -144,8 +144,17 @@ export async function saveListingFailures(sql: Sql, source: string, failures: re
 }
 
 export async function readFailures(sql: Sql, sources: readonly string[]): Promise<Failure[]> {
-  const statement = "select uri, code, message from failures where source_id in ? and code <> ?";
-  const failures = await sql.all<Failure>(statement, sources, SKIPPED);
+  const statement = "select uri, code, message from failures where source_id in ? and code <> ? and code <> ?";
+  return inOrder(await sql.all<Failure>(statement, sources, SKIPPED, PARTLY_READ));
+}
+
+/** The documents that are indexed without some part, each with a message that names the parts. */
+export async function readPartlyRead(sql: Sql, sources: readonly string[]): Promise<Failure[]> {
+  const statement = "select uri, code, message from failures where source_id in ? and code = ?";
+  return inOrder(await sql.all<Failure>(statement, sources, PARTLY_READ));
+}
+
+function inOrder(failures: Failure[]): Failure[] {
   if (failures.length < 2) return failures;
 
   const order = new Intl.Collator("en", { numeric: true });
@@ -156,6 +165,9 @@ export async function readFailures(sql: Sql, sources: readonly string[]): Promis
 
 /** The failure code for an item that turned out, once read, to be one to skip. */
 export const SKIPPED = "skipped";
+
+/** The code for a document that is indexed without some part. It is a warning, and fails no command. */
+export const PARTLY_READ = "partly-read";
 
 /** What a source's last listing left out. */
 export async function readListingSkips(sql: Sql, source: string): Promise<Skips> {

@@ -5,7 +5,7 @@ import type { Screen } from "../screen.ts";
 import { safe, wrap } from "../text.ts";
 
 export function renderExcerpt({ quote, length, pages, ...place }: Excerpt, screen: Screen): string[] {
-  const extent = `${pages ? `${counted(pages, "page")}; ` : ""}characters ${place.start} to ${place.end} of ${length}`;
+  const extent = `${pages ? `${counted(pages, place.document.dividedInto ?? "page")}; ` : ""}characters ${place.start} to ${place.end} of ${length}`;
   return [
     `${linkedLocation(place, screen)}  ${screen.dim(extent)}`,
     "",

@@ -9,12 +9,14 @@ export function renderOutline({ document, headings, count, nextOffset }: Documen
   if (count === 0) return ["That document has no headings. `clew show` prints it."];
 
   const top = headings.reduce((least, { level }) => Math.min(least, level), Number.POSITIVE_INFINITY);
+  const pageWord = document.dividedInto ?? "p.";
+  const width = `${pageWord} 1000`.length;
   return [
     linkedLocation({ document, start: 0, end: 0 }, screen),
     ...headings.map(({ heading, level, line, page }) => {
-      const place = screen.dim(String(page ? `p. ${page}` : (line ?? "")).padStart(7));
+      const place = screen.dim(String(page ? `${pageWord} ${page}` : (line ?? "")).padStart(width));
       const indent = "  ".repeat(Math.min(MAX_INDENTS, level - top));
-      return `${place}  ${shorten(indent + safeLine(heading), screen.width - 9)}`;
+      return `${place}  ${shorten(indent + safeLine(heading), screen.width - width - 2)}`;
     }),
     ...(nextOffset ? [screen.dim(`--offset ${nextOffset} gives the next.`)] : []),
   ];

@@ -2,7 +2,7 @@ import type { Status } from "../../operations/documents/read-status.ts";
 import { counted } from "../../text/counted.ts";
 import { describeGraphSize } from "../graph/graph-status.ts";
 import type { Screen } from "../screen.ts";
-import { failureLines } from "../sources/failures.ts";
+import { failureLines, warningLines } from "../sources/failures.ts";
 import { sourceLines } from "../sources/source-list.ts";
 import { safeLine } from "../text.ts";
 
@@ -21,6 +21,13 @@ export function renderStatus(status: Status, screen: Screen): string[] {
     status.failures.length > 0
       ? ["", screen.bold(counted(status.failures.length, "problem")), ...failureLines(status.failures, screen)]
       : [];
+  const warnings = status.partlyRead
+    ? [
+        "",
+        screen.bold(`${counted(status.partlyRead.length, "file")} read in part`),
+        ...warningLines(status.partlyRead, screen),
+      ]
+    : [];
   return [
     `${screen.bold(counted(status.documents, "document"))}, ${counted(status.units, "passage")}, ${embedded}`,
     ...(others.length > 0 ? [others.join(", ")] : []),
@@ -29,5 +36,6 @@ export function renderStatus(status: Status, screen: Screen): string[] {
     "",
     ...sourceLines(status.sources, screen),
     ...problems,
+    ...warnings,
   ];
 }

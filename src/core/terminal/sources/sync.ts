@@ -3,7 +3,7 @@ import { LIKE_REMOVED } from "../../model/skips.ts";
 import { counted } from "../../text/counted.ts";
 import type { Screen } from "../screen.ts";
 import { placeOf, safeLine } from "../text.ts";
-import { failureLines } from "./failures.ts";
+import { failureLines, warningLines } from "./failures.ts";
 
 const SPREADSHEET = /\(\.(?:csv|tsv|xlsx)\)$/;
 const MAX_FAILURES_SHOWN = 10;
@@ -53,7 +53,19 @@ export function renderSync(report: SyncReport, screen: Screen): string[] {
 
   return [
     ...failureLines(report.failures.slice(0, MAX_FAILURES_SHOWN), screen),
+    ...partlyReadLines(report, screen),
     `${mark} ${where}: ${counted(report.documents, "document")} (${changes.join(", ") || "no changes"})`,
     ...notes.flatMap((note) => (note ? [`  ${screen.dim(note)}`] : [])),
+  ];
+}
+
+/** A sync that changed nothing does not repeat these. */
+function partlyReadLines({ added, updated, partlyRead = [] }: SyncReport, screen: Screen): string[] {
+  if (added + updated === 0) return [];
+
+  const unlisted = partlyRead.length - MAX_FAILURES_SHOWN;
+  return [
+    ...warningLines(partlyRead.slice(0, MAX_FAILURES_SHOWN), screen),
+    ...(unlisted > 0 ? [`\`clew status\` lists ${unlisted.toLocaleString("en")} more that were read in part.`] : []),
   ];
 }

@@ -1,4 +1,4 @@
-import { type Citation, type DocumentRef, isOfCells } from "../../../core/model/document.ts";
+import { type Citation, type DocumentRef, isOfCells, pageLabel } from "../../../core/model/document.ts";
 import { escapeLine, escapeLines, plainWordsOf } from "./escaping.ts";
 import type { NotePart, QuestionAndReply } from "./note-parts.ts";
 import type { Syntax } from "./notebook.ts";
@@ -79,7 +79,7 @@ function asOutline(entry: Entry, syntax: "outline" | "org"): string[] {
 function paragraphsOf({ reply, citations }: QuestionAndReply, { linkTo }: Entry, syntax: Syntax): string[][] {
   const quotes = citations.map((citation) => {
     const quote = plainWordsOf(citation.quote);
-    const place = `${linkTo(citation)}${citation.page ? `, page ${citation.page}` : ""}${citation.date ? `, ${citation.date}` : ""}`;
+    const place = `${linkTo(citation)}${citation.page ? `, ${pageLabel(citation.document, citation.page)}` : ""}${citation.date ? `, ${citation.date}` : ""}`;
     const isOneOfMany = isOfCells(citation) && citations.length > MAX_ROWS_QUOTED;
     return isOneOfMany || reply.includes(quote) ? `From ${place}` : `"${escapeLine(quote, syntax)}" (${place})`;
   });

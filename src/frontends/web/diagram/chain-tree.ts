@@ -1,5 +1,6 @@
 import { containsPhrase, type Step } from "../../../core/display/steps.ts";
 import { dateBeside } from "../../../core/display/title.ts";
+import { pageLabel } from "../../../core/model/document.ts";
 import { linkToSpan, titleOf } from "../quotes/place.ts";
 import type { DiagramNode } from "./diagram-node.ts";
 
@@ -22,7 +23,9 @@ export function chainTree(steps: readonly Step[], answer: string | null): Diagra
     nodes.push({
       kind: "document",
       label: titleOf(main.document),
-      caption: dateBeside(main.document.title, main.date) ?? (main.page ? `page ${main.page}` : main.headings?.at(-1)),
+      caption:
+        dateBeside(main.document.title, main.date) ??
+        (main.page ? pageLabel(main.document, main.page) : main.headings?.at(-1)),
       number: place + 1,
       link: linkToSpan(main),
       edge: edge || undefined,

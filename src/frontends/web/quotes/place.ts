@@ -1,4 +1,5 @@
 import { withSharer } from "../../../core/display/title.ts";
+import { pageLabel } from "../../../core/model/document.ts";
 import { pathOf } from "../parts/wording.ts";
 import type { Citation, DocumentRef } from "../server/types.ts";
 import { linkWith, parameter } from "../state/route.ts";
@@ -26,7 +27,7 @@ export function locationOf({
   if (document.uri.startsWith("clew:statements")) return "linked by hand";
 
   const made = document.derived?.map((method) => (method === "ocr" ? "by OCR" : "a model’s caption")) ?? [];
-  const position = page ? [`page ${page}`] : line ? [`line ${line}`] : [];
+  const position = page ? [pageLabel(document, page)] : line ? [`line ${line}`] : [];
   const whose = document.sharedBy ? [`from ${document.sharedBy}`] : [];
   return [...whose, fileOf(document), ...position, ...made].join(" · ");
 }

@@ -9,20 +9,22 @@ import { parameter, replaceParameters } from "../state/route.ts";
 import { MarkedText } from "./marked-text.tsx";
 import { PdfPage } from "./pdf-page.tsx";
 
-/** Shows one page of a PDF, either drawn or as its stored text, starting at the span's page. */
+/** Shows one page at a time, starting at the span's. A PDF's page can be drawn. A slide, chapter or cell is text. */
 export function PagedView({ span, pages }: { span: Excerpt; pages: number }): JSX.Element {
-  const { id } = span.document;
+  const { id, dividedInto } = span.document;
+  const noun = dividedInto ?? "page";
   const page = Math.min(pages, Math.max(1, Number.parseInt(parameter("sheet"), 10) || (span.page ?? 1)));
   const [form, setForm] = useState<"page" | "large" | "text">("page");
   const [hasFailed, setFailed] = useState(false);
 
   const text = useLoad([id, page], (signal) => call("read", { document: id, page }, { signal }));
   const pdf = useLoad(id, async (signal) => {
+    if (dividedInto) return undefined;
     const [{ openPdf }, file] = await Promise.all([import("./pdf.ts"), readFile(id, signal)]);
     return openPdf(await file.arrayBuffer(), signal);
   });
 
-  const isDrawable = !pdf.problem && !hasFailed;
+  const isDrawable = !dividedInto && !pdf.problem && !hasFailed;
   const choice = (chosen: typeof form, label: string) => (
     <button type="button" aria-pressed={form === chosen} onClick={() => setForm(chosen)}>
       {label}
@@ -58,11 +60,11 @@ export function PagedView({ span, pages }: { span: Excerpt; pages: number }): JS
   return (
     <>
       <div class="page-tools">
-        {turner(page - 1, "Previous page", "left")}
+        {turner(page - 1, `Previous ${noun}`, "left")}
         <span role="status">
-          Page {page} of {pages}
+          {noun[0]!.toUpperCase() + noun.slice(1)} {page} of {pages}
         </span>
-        {turner(page + 1, "Next page", "right")}
+        {turner(page + 1, `Next ${noun}`, "right")}
         {isDrawable && (
           <span class="switch">
             {choice("page", "Page")}
@@ -71,7 +73,9 @@ export function PagedView({ span, pages }: { span: Excerpt; pages: number }): JS
           </span>
         )}
       </div>
-      {!isDrawable && <p class="aside">The file cannot be shown, so this is the page’s text as it was read.</p>}
+      {!isDrawable && !dividedInto && (
+        <p class="aside">The file cannot be shown, so this is the page’s text as it was read.</p>
+      )}
       {text.result ? body(text.result) : <Pending load={text} />}
     </>
   );

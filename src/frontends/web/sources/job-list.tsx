@@ -26,7 +26,7 @@ export function JobList(): JSX.Element {
             ))}
             <ProblemNotice problem={job.problem} />
             <Consent job={job} />
-            {job.report && <Failures failures={job.report.failures} />}
+            {job.report && <Failures failures={[...job.report.failures, ...(job.report.partlyRead ?? [])]} />}
           </div>
           <button type="button" class="button" onClick={() => (isUnfinished(job) ? job.cancel() : dismissJob(job))}>
             {isUnfinished(job) ? "Cancel" : "Dismiss"}

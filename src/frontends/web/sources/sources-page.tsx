@@ -59,6 +59,12 @@ export function SourcesPage(): JSX.Element {
           <Failures failures={status.failures} />
         </section>
       )}
+      {status?.partlyRead && (
+        <section aria-label="Read in part">
+          <h2 class="eyebrow ruled">Read in part · {formatNumber(status.partlyRead.length)}</h2>
+          <Failures failures={status.partlyRead} />
+        </section>
+      )}
       {hasSources && <SourceList sources={status.sources} />}
       <UploadList load={uploads} />
     </div>
