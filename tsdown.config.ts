@@ -53,5 +53,7 @@ export default defineConfig({
   outputOptions: {
     codeSplitting: { includeDependenciesRecursively: false, groups: [chunkOf("library", "src/clew.ts", LIGHT)] },
   },
+  // PDF.js reads these by name, for Chinese, Japanese and Korean fonts. Their licence is among them.
+  copy: ["node_modules/pdfjs-dist/cmaps"],
   plugins: [licences(), minifyLibraries()],
 });

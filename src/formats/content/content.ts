@@ -9,6 +9,8 @@ export interface Run {
   isCode?: boolean;
   /** Where the text links to, as the file has it. */
   href?: string;
+  /** How many pages end just before the text, in a paragraph that runs on over them. */
+  pageBreaks?: number;
 }
 
 /** A check box or a radio button. */

@@ -30,7 +30,8 @@ export function writeInlines(inlines: readonly Inline[], setting: Setting): Writ
     const run = "text" in inline ? inline : undefined;
     const spaced = run ? collapseSpaces(run.text, setting === "paragraph") : "";
     const words = spaced.trim();
-    if (/^\s/.test(spaced) && gap !== "\n") gap = spaced[0]!;
+    if (run?.pageBreaks) gap = "\f".repeat(run.pageBreaks);
+    else if (/^\s/.test(spaced) && !/[\n\f]/.test(gap)) gap = spaced[0]!;
     if (run && words === "") continue;
 
     const last = pieces.at(-1) ?? "";
@@ -49,7 +50,7 @@ export function writeInlines(inlines: readonly Inline[], setting: Setting): Writ
     if (run?.href !== undefined && !run.isStruck) addLink(links, run.href, length - text.length, length);
     [gap, needsGap] = [/\s$/.test(spaced) ? spaced.at(-1)! : "", standsApart];
   }
-  return { text: pieces.join(""), links };
+  return { text: pieces.join("") + (gap.startsWith("\f") ? gap : ""), links };
 }
 
 /** Joins neighbours in the same style, since a program may cut a run anywhere, even inside a mark. */
@@ -57,7 +58,7 @@ function mergeRuns(inlines: readonly Inline[]): Inline[] {
   const merged: Inline[] = [];
   for (const inline of inlines) {
     const last = merged.at(-1);
-    if ("text" in inline && inline.text === "") continue;
+    if ("text" in inline && inline.text === "" && !inline.pageBreaks) continue;
     if (last && "text" in last && "text" in inline && isSameStyle(last, inline)) last.text += inline.text;
     else merged.push({ ...inline });
   }
@@ -68,6 +69,7 @@ const isSameStyle = (left: Run, right: Run): boolean =>
   !left.isStruck === !right.isStruck &&
   !left.isCode === !right.isCode &&
   left.script === right.script &&
+  !right.pageBreaks &&
   left.href === right.href;
 
 function collapseSpaces(text: string, keepsBreaks: boolean): string {

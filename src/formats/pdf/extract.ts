@@ -1,24 +1,37 @@
-import { getDocumentProxy, getResolvedPDFJS } from "unpdf";
+import { getResolvedPDFJS } from "unpdf";
+import type { Note, Unread } from "../content/content.ts";
 import { MAX_DOCUMENT_BYTES, MAX_DOCUMENT_SIZE } from "../limits.ts";
 import { BadFile } from "../problems.ts";
-
-type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
-type PdfPage = Awaited<ReturnType<Pdf["getPage"]>>;
+import { openPdf, type Pdf, type PdfPage } from "./open-pdf.ts";
+import type { Box } from "./page/geometry.ts";
+import { readPage } from "./page/read-page.ts";
 
 /** A run of glyphs on one baseline. `y` grows down the page. */
 export interface TextRun {
+  /** Its characters from left to right, whatever their script. `textOfRow` puts them in reading order. */
   text: string;
   x: number;
   y: number;
   width: number;
   size: number;
   font: string;
+  isStruck?: boolean;
+  /** Whether it is the value of a form's field. */
+  isField?: boolean;
+  /** Whether `x` is measured from the right. A right-to-left page is mirrored, so that its layout reads as any other. */
+  isMirrored?: boolean;
 }
+
+/** A level or upright line, with its thickness, or a filled rectangle. `x` and `y` are its top left corner. */
+export type Rule = Box;
 
 export interface ExtractedPage {
   height: number;
   /** The runs in the page's main text direction. */
   runs: TextRun[];
+  rules: Rule[];
+  /** The page's watermarks and annotations, and what could not be read on it. */
+  notes: (Note | Unread)[];
   /** The text in other directions, such as the stamp in the margin of a preprint. */
   sideways: string;
   /** Whether the page is a picture with almost no text. */
@@ -36,32 +49,26 @@ const MAX_PAGES = 5000;
 const MAX_LETTERS_ON_A_SCAN = 40;
 const MIN_PIXELS_OF_A_SCAN = 100_000;
 
+/** Larger pictures are not decoded to read text. The glyphs of a bitmap font are smaller. */
+const MAX_PIXELS_DECODED = 128 * 128;
+
+/** What an XFA form prints for the viewers that cannot show it. */
+const XFA_PLACEHOLDER = /^Please wait|requires? (?:Adobe|a later version)/i;
+
 export function extractText(bytes: Uint8Array): Promise<PdfText> {
-  return withPdf(bytes, async (pdf) => {
+  return withPdf(bytes, MAX_PIXELS_DECODED, async (pdf) => {
     if (pdf.numPages > MAX_PAGES)
       throw new BadFile(
         "too-large",
         `It has ${pdf.numPages} pages, over the limit of ${MAX_PAGES}. Split it into smaller files.`,
       );
 
-    const pages: ExtractedPage[] = [];
-    let letters = 0;
-    for (let number = 1; number <= pdf.numPages; number++) {
-      const page = await pdf.getPage(number);
-      const read = await readPage(page);
-      const length = read.runs.reduce((sum, run) => sum + run.text.length, read.sideways.length);
-
-      letters += length;
-      if (letters > MAX_DOCUMENT_BYTES)
-        throw new BadFile(
-          "too-large",
-          `Its text is over the limit of ${MAX_DOCUMENT_SIZE}. Split it into smaller files.`,
-        );
-      pages.push({ ...read, isScan: length <= MAX_LETTERS_ON_A_SCAN && (await mayBeScan(pdf, number, length)) });
-      page.cleanup();
-    }
+    const pages = await readPages(pdf);
+    await markScans(pages, bytes);
 
     const info = (await pdf.getMetadata()).info as Record<string, unknown> & { Custom?: Record<string, unknown> };
+    if (info.IsXFAPresent && !info.IsAcroFormPresent && pages[0]) markXfaForm(pages[0]);
+
     const [title, author, subject, created, doi] = [
       info.Title,
       info.Author,
@@ -73,9 +80,48 @@ export function extractText(bytes: Uint8Array): Promise<PdfText> {
   });
 }
 
+async function readPages(pdf: Pdf): Promise<ExtractedPage[]> {
+  const layers = await pdf.getOptionalContentConfig();
+  const pages: ExtractedPage[] = [];
+  let letters = 0;
+
+  for (let number = 1; number <= pdf.numPages; number++) {
+    const page = await pdf.getPage(number);
+    pages.push({ ...(await readPage(page, (layer) => layers.isVisible(layer))), isScan: false });
+    page.cleanup();
+
+    letters += lettersOn(pages.at(-1)!);
+    if (letters > MAX_DOCUMENT_BYTES)
+      throw new BadFile(
+        "too-large",
+        `Its text is over the limit of ${MAX_DOCUMENT_SIZE}. Split it into smaller files.`,
+      );
+  }
+  return pages;
+}
+
+const lettersOn = ({ runs, sideways }: ExtractedPage): number =>
+  runs.reduce((sum, run) => sum + (run.isField ? 0 : run.text.length), sideways.length);
+
+/** Opens the file again, with its pictures, if some page has too little text to be anything but a scan. */
+async function markScans(pages: readonly ExtractedPage[], bytes: Uint8Array): Promise<void> {
+  const bare = [...pages.entries()].filter(([, page]) => lettersOn(page) <= MAX_LETTERS_ON_A_SCAN);
+  if (bare.length === 0) return;
+
+  await withPdf(bytes, undefined, async (pdf) => {
+    for (const [index, page] of bare) page.isScan = await mayBeScan(await pdf.getPage(index + 1), lettersOn(page));
+  });
+}
+
+function markXfaForm(first: ExtractedPage): void {
+  if (first.runs.some(({ text }) => XFA_PLACEHOLDER.test(text)))
+    throw new BadFile("no-text", "It is an XFA form, which cannot be read. Print it to a new PDF from Adobe Reader.");
+  first.notes.push({ kind: "unread", what: "the fields of an XFA form" });
+}
+
 /** The largest picture on a page, as a Netpbm file, which needs no encoder. */
 export function extractScan(bytes: Uint8Array, number: number): Promise<Uint8Array | undefined> {
-  return withPdf(bytes, async (pdf) => {
+  return withPdf(bytes, undefined, async (pdf) => {
     const page = await pdf.getPage(number);
     const [largest] = (await picturesOn(page)).sort((left, right) => right.pixels - left.pixels);
     const objects = largest?.id.startsWith("g_") ? page.commonObjs : page.objs;
@@ -93,12 +139,12 @@ export function extractScan(bytes: Uint8Array, number: number): Promise<Uint8Arr
   });
 }
 
-async function withPdf<Result>(bytes: Uint8Array, work: (pdf: Pdf) => Promise<Result>): Promise<Result> {
-  const options = { isEvalSupported: false, verbosity: 0, isOffscreenCanvasSupported: false };
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), options).catch((error: unknown) => {
-    if ((error as Error).name !== "PasswordException") throw error;
-    throw new BadFile("encrypted", "It is encrypted, and needs a password. Save a copy without one.");
-  });
+async function withPdf<Result>(
+  bytes: Uint8Array,
+  maxPixels: number | undefined,
+  work: (pdf: Pdf) => Promise<Result>,
+): Promise<Result> {
+  const pdf = await openPdf(bytes, maxPixels);
   try {
     return await work(pdf);
   } finally {
@@ -106,36 +152,12 @@ async function withPdf<Result>(bytes: Uint8Array, work: (pdf: Pdf) => Promise<Re
   }
 }
 
-async function readPage(page: PdfPage): Promise<Omit<ExtractedPage, "isScan">> {
-  const items = (await page.getTextContent()).items.flatMap((item) =>
-    "str" in item && item.str.trim() !== "" ? [item] : [],
-  );
-  const turnsOf = ({ transform: [a, b] }: (typeof items)[number]) =>
-    (Math.round(Math.atan2(b, a) / (Math.PI / 2)) + 4) % 4;
-
-  const letters = [0, 0, 0, 0];
-  for (const item of items) letters[turnsOf(item)]! += item.str.length;
-  const turns = letters.indexOf(Math.max(...letters));
-  const viewport = page.getViewport({ scale: 1, rotation: turns * 90 });
-
-  const runs = items
-    .filter((item) => turnsOf(item) === turns)
-    .map(({ str, width, fontName, transform: [, , c, d, left, bottom] }) => {
-      const [x, y] = viewport.convertToViewportPoint(left, bottom);
-      return { text: str, x, y, width, size: Math.hypot(c, d) || 1, font: fontName };
-    });
-  const sideways = items
-    .filter((item) => turnsOf(item) !== turns)
-    .map((item) => item.str)
-    .join(" ");
-  return { height: viewport.height, runs, sideways };
-}
-
 /**
  * Whether a page paints a large picture. On a page with no text any picture counts, even one that cannot be decoded.
  */
-async function mayBeScan(pdf: Pdf, number: number, letters: number): Promise<boolean> {
-  const pictures = await picturesOn(await pdf.getPage(number));
+async function mayBeScan(page: PdfPage, letters: number): Promise<boolean> {
+  const pictures = await picturesOn(page);
+  page.cleanup();
   return pictures.some(({ pixels }) => letters === 0 || pixels >= MIN_PIXELS_OF_A_SCAN);
 }
 

@@ -29,7 +29,7 @@ export class LineJoiner {
         : end.endsWith(".") && /^[a-z\d].*[/\d.]/.test(start))
     )
       return { dropped: 0, gap: "" };
-    if (/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]$/u.test(end)) return { dropped: 0, gap: "" };
+    if (/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー、。，]$/u.test(end)) return { dropped: 0, gap: "" };
     if (!/\S[-‐–]$/.test(end) || /^(?:and|or)$/.test(start)) return { dropped: 0, gap: " " };
 
     const [left, right] = [/(\p{L}+)[-‐]$/u.exec(end)?.[1], /^\p{L}+/u.exec(start)?.[0]];

@@ -1,70 +1,120 @@
 import type { Span } from "../../core/model/document.ts";
+import type { UnreadPart } from "../../core/model/structure.ts";
+import type { Inline, Part, Run } from "../content/content.ts";
+import { writeContent } from "../content/write-content.ts";
 import { TextBuilder } from "../text-builder.ts";
 import type { LineJoiner } from "./hyphens.ts";
 import type { Paragraph } from "./paragraphs.ts";
-import { cellsOf, textOfRow } from "./rows.ts";
+import type { PdfLine } from "./reading-order.ts";
+import { cellsOf, inlinesOfRow } from "./rows.ts";
 
-/** Writes a PDF's paragraphs, OCR text and sideways text in page order, with a form feed at each page break. */
+/** Writes a PDF's paragraphs, and what stands beside them, in page order, with a form feed at each page break. */
 export class PageWriter {
   readonly builder = new TextBuilder();
   readonly references: Span[] = [];
+  readonly unread: UnreadPart[] = [];
   readonly #joiner: LineJoiner;
-  readonly #others: [page: number, text: string][];
+  readonly #others: readonly Part[][];
   #page = 1;
+  /** How many pages have had their other parts written. */
+  #pagesFinished = 0;
 
-  /** `others` holds each page's text that is not in its lines, such as OCR text. */
-  constructor(joiner: LineJoiner, others: readonly string[]) {
+  /** `others` holds each page's parts that are not in its lines, such as OCR text and annotations. */
+  constructor(joiner: LineJoiner, others: readonly Part[][]) {
     this.#joiner = joiner;
-    this.#others = others.flatMap((text, index) => (text ? [[index + 1, text]] : []));
+    this.#others = others;
   }
 
   write({ role, lines }: Paragraph): void {
-    // A page's other text is written before a paragraph that runs on to the next page, so that it stays on its own
-    // page.
-    this.#writeOthersBefore(lines.at(-1)!.page);
-    this.builder.text += this.#turnTo(lines[0]!.page);
+    // A page's other parts are written before a paragraph that runs on to the next page, so that they stay on their
+    // own page.
+    this.#finishPagesTo(Math.min(lines[0]!.page, lines.at(-1)!.page - 1));
+    this.builder.text += "\f".repeat(this.#turnTo(lines[0]!.page));
 
     if (role === "table") {
-      this.builder.add(lines.map(({ row }) => cellsOf(row).map(textOfRow).join(" | ")).join("\n"), { kind: "table" });
+      const rows = lines.map(({ row }) => cellsOf(row).map((cell) => ({ inlines: inlinesOfRow(cell) })));
+      this.#add({ kind: "table", rows });
     } else if (role === "heading") {
-      const text = this.#joined(lines);
-      const numbers = /^\d+(?:\.\d+)*/.exec(text)?.[0].split(".").length ?? 1;
-      this.builder.heading(Math.min(6, numbers + 1), text);
+      const numbers = /^\d+(?:\.\d+)*/.exec(lines[0]!.text)?.[0].split(".").length ?? 1;
+      this.#add({ kind: "heading", level: numbers + 1, inlines: this.#joined(lines) });
     } else {
-      const span = this.builder.add(this.#joined(lines));
-      if (role === "reference") this.references.push(span);
+      for (const entry of splitAtFields(lines)) {
+        this.builder.text += "\f".repeat(this.#turnTo(entry[0]!.page));
+        const span = this.#add({ kind: "paragraph", inlines: this.#joined(entry) });
+        if (span && role === "reference") this.references.push(span);
+      }
     }
   }
 
   finish(): void {
-    this.#writeOthersBefore(Number.POSITIVE_INFINITY);
+    this.#finishPagesTo(this.#others.length);
   }
 
-  #writeOthersBefore(next: number): void {
-    while (this.#others.length > 0 && this.#others[0]![0] < next) {
-      const [page, text] = this.#others.shift()!;
-      this.builder.text += this.#turnTo(page);
-      this.builder.paragraphs(text);
+  #add(part: Part): Span | undefined {
+    const count = this.builder.blocks.length;
+    this.unread.push(...writeContent([part], this.builder).unread);
+    const block = this.builder.blocks[count];
+    return block && { start: block.start, end: block.end };
+  }
+
+  #finishPagesTo(last: number): void {
+    while (this.#pagesFinished < last) {
+      const parts = this.#others[this.#pagesFinished++] ?? [];
+      if (parts.length > 0) this.builder.text += "\f".repeat(this.#turnTo(this.#pagesFinished));
+      for (const part of parts) this.#add(part);
     }
   }
 
-  #joined([first, ...rest]: Paragraph["lines"]): string {
-    const parts = [first!.text];
-    for (const { text, page } of rest) {
-      const last = parts.pop()!;
-      const { dropped, gap } = this.#joiner.between(last, text);
+  #joined(lines: readonly PdfLine[]): Inline[] {
+    const inlines: Inline[] = [];
+    for (const [index, { row, text, page }] of lines.entries()) {
+      const next = inlinesOfRow(row);
+      if (index > 0) {
+        const { dropped, gap } = this.#joiner.between(lines[index - 1]!.text, text);
+        const last = inlines.at(-1);
+        const run = last && "text" in last ? last : undefined;
+        if (run) run.text = run.text.slice(0, run.text.length - dropped);
 
-      // A word that is broken across two pages is put on the first.
-      const turn = this.#turnTo(page);
-      const next = !turn ? gap + text : gap ? turn + text : text.replace(/ |$/, turn);
-      parts.push(last.slice(0, last.length - dropped), next);
+        const turns = this.#turnTo(page);
+        if (turns > 0) breakPage(next, turns, gap === "");
+        else inlines.push({ text: gap, isStruck: run?.isStruck && (next[0] as Run | undefined)?.isStruck });
+      }
+      for (const inline of next) inlines.push(inline);
     }
-    return parts.join("");
+    return inlines;
   }
 
-  #turnTo(page: number): string {
+  /** Moves on to a page, and returns how many pages were turned. */
+  #turnTo(page: number): number {
     const turns = Math.max(0, page - this.#page);
     this.#page += turns;
-    return "\f".repeat(turns);
+    return turns;
   }
+}
+
+/** Marks where a line starts a new page. A word that is broken across two pages is put on the first. */
+function breakPage(line: Inline[], pageBreaks: number, isInWord: boolean): void {
+  const [first] = line;
+  const ending =
+    isInWord && first && "text" in first ? /^[^ \p{sc=Han}\p{sc=Hira}\p{sc=Kana}]*/u.exec(first.text)![0] : "";
+  if (ending === "") line.unshift({ text: "", pageBreaks });
+  else
+    line.splice(
+      0,
+      1,
+      { ...first, text: ending },
+      { ...first, text: (first as Run).text.slice(ending.length), pageBreaks },
+    );
+}
+
+/** A form's lines are not one sentence, however close they stand: a box starts an entry, and a value ends one. */
+function splitAtFields(lines: readonly PdfLine[]): PdfLine[][] {
+  const entries: PdfLine[][] = [];
+  for (const [index, line] of lines.entries()) {
+    const last = lines[index - 1];
+    const isEnded = !last || (last.row.at(-1)!.isField && !/^\p{Ll}/u.test(line.text)) || /[☐☑☒]$/.test(last.text);
+    if (isEnded || /^[☐☑☒]/.test(line.text)) entries.push([]);
+    entries.at(-1)!.push(line);
+  }
+  return entries;
 }

@@ -49,8 +49,9 @@ export function paperMetadataOf(
   );
   const shown =
     titleLines
-      .map(({ text }) => text)
+      .map(({ row }) => textOfRow(row.filter(({ isStruck }) => !isStruck)))
       .join(" ")
+      .trim()
       .replace(/ ?[*∗†‡]+$/, "") || undefined;
 
   // The title in a PDF's properties is often stale or has lost its spaces. It is preferred only if the page prints it

@@ -12,13 +12,14 @@ import { labelOf } from "../fields.ts";
 import { type FileContent, fileEntity, openingOf } from "../format.ts";
 import { convertInProcess } from "../isolation/isolate.ts";
 import { BadFile, empty, problem } from "../problems.ts";
-import type { ExtractedPage, PdfText } from "./extract.ts";
+import { partsBesideLines } from "./beside-lines.ts";
+import type { PdfText } from "./extract.ts";
 import { LineJoiner } from "./hyphens.ts";
 import { PageWriter } from "./page-writer.ts";
 import { ARXIV, DOI, type PaperMetadata, paperMetadataOf, referenceKeysOf } from "./paper-metadata.ts";
 import { ParagraphGrouper } from "./paragraphs.ts";
 import { linesInOrder } from "./reading-order.ts";
-import { withoutRunningHeads } from "./running-heads.ts";
+import { splitRunningHeads } from "./running-heads.ts";
 
 /** Reads a PDF in reading order, with a form feed at each page break. A paper also gives its authors and citations. */
 export async function* readPdf(content: FileContent, options: ReadOptions): AsyncIterable<Read> {
@@ -30,25 +31,28 @@ export async function* readPdf(content: FileContent, options: ReadOptions): Asyn
 
   const pdf = await convertInProcess("pdfText", bytes, options);
   const scans = await readScans(pdf, bytes, options);
-  const pages = withoutRunningHeads(pdf.pages).map((runs, index) =>
-    scans.get(index + 1) ? [] : linesInOrder(runs, index + 1),
+  const bodies = splitRunningHeads(pdf.pages);
+  const pages = bodies.map(({ runs }, index) =>
+    linesInOrder(scans.get(index + 1) ? runs.filter(({ isField }) => isField) : runs, index + 1),
   );
   const lines = pages.flat().filter(({ text }) => text !== "");
 
   const grouper = new ParagraphGrouper(lines);
   const writer = new PageWriter(
     new LineJoiner(lines.map(({ text }) => text)),
-    pdf.pages.map((page, index) => scans.get(index + 1) || asideOn(page, pdf)),
+    partsBesideLines(pdf.pages, bodies, scans),
   );
   for (const paragraph of grouper.paragraphs()) writer.write(paragraph);
   writer.finish();
 
-  const { builder, references } = writer;
+  const { builder, references, unread } = writer;
   const isUnread = [...scans.values()].includes(undefined);
   const isEmpty = builder.blocks.length === 0;
   if (isCutOff) yield problem(uri, "damaged", "It is cut off, so some of its text may be missing. Get it again.");
   if (isEmpty && !isUnread)
     return yield problem(uri, "no-text", "No text can be found in it. If it is a scan, run it through OCRmyPDF.");
+  if (unread.length > 0 && builder.blocks.length === unread.length && !isUnread)
+    return yield problem(uri, "no-text", `It has only ${unread[0]!.what}. Run it through OCRmyPDF with --force-ocr.`);
   if (isEmpty) builder.fields({ scan: posix.basename(key) });
 
   const firstPage = builder.text.slice(0, references[0]?.start).split("\f")[0]!;
@@ -63,21 +67,13 @@ export async function* readPdf(content: FileContent, options: ReadOptions): Asyn
     title,
     ...builder,
     isPaged: true,
+    ...(unread.length > 0 && { unread }),
     date: entry?.date ?? dateOf(pdf),
     addresses: addressesOf(key, []),
     ...(scans.size > 0 && { media: { modality: "scan", uri, pending: isUnread } }),
     derived: [...scans.values()].some(Boolean) ? ["ocr"] : undefined,
     ...graphOf(content, { ...metadata, title }, writer),
   };
-}
-
-/** What is printed sideways on a page, unless it is a preprint's stamp or a watermark. */
-function asideOn(page: ExtractedPage, { pages }: PdfText): string {
-  const isOwn =
-    /\p{L}{3}/u.test(page.sideways) &&
-    !page.sideways.match(ARXIV) &&
-    !pages.some((other) => other !== page && other.sideways === page.sideways);
-  return isOwn ? page.sideways : "";
 }
 
 /** The OCR text of each scanned page, by page number. The text is undefined if OCR has not run yet. */

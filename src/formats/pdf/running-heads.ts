@@ -1,11 +1,23 @@
 import { groupBy } from "../../core/algorithms/groups.ts";
+import type { Inline, Note } from "../content/content.ts";
 import type { ExtractedPage, TextRun } from "./extract.ts";
-import { mainRun, rowsOf, type TextRow, textOfRow } from "./rows.ts";
+import { cellsOf, inlinesOfRow, mainRun, rowsOf, type TextRow, textOf, textOfRow } from "./rows.ts";
 
 /** The share of a page's height, at the top and at the bottom, in which headers and footers are looked for. */
 const MARGIN_SHARE = 0.14;
 const MAX_ROWS = 3;
 const PAGE_NUMBER = /^(?:page |p\. ?|[-–] )?(?:\d{1,4}|[ivx]{1,6})(?: (?:of|\/) \d{1,4}| [-–])?$/i;
+/** A page number among a head's other words: "Page 3 of 9", or a number that a bar or a dash sets apart. */
+const PAGE_NUMBER_IN_A_HEAD =
+  /(?:[|·•–—-] )?(?:\b(?:page|seite|página|pagina|p\.) ?\d{1,4}(?: ?(?:of|von|de|sur|di|van|\/) ?\d{1,4})?\b(?: [|·•–—-])?)| [|·•–—-] \d{1,3}$|^\d{1,3} [|·•–—-] /gi;
+/** A word after which a number names a thing, even if it grows by one on each page. */
+const NAMES_A_NUMBER = /(?:#|\b(?:no|nr|number|invoice|order|receipt|ref|ticket)\b[.:]*) ?$/i;
+
+/** A page without its running heads, and those of them that no earlier page has. */
+export interface PageBody {
+  runs: TextRun[];
+  heads: Note[];
+}
 
 interface Candidate {
   page: number;
@@ -15,8 +27,8 @@ interface Candidate {
   slot: string;
 }
 
-/** Each page's runs, less its page number and whatever is repeated in the margins of other pages. */
-export function withoutRunningHeads(pages: readonly ExtractedPage[]): TextRun[][] {
+/** Takes out of each page its number and whatever the margins of other pages repeat. What a head says is kept once. */
+export function splitRunningHeads(pages: readonly ExtractedPage[]): PageBody[] {
   // Text that is larger than the body is a title, however often it repeats.
   const sizes = pages.flatMap(({ runs }) => runs.map(({ size }) => size)).sort((left, right) => left - right);
   const largest = 1.15 * (sizes[sizes.length >> 1] ?? 0);
@@ -24,7 +36,7 @@ export function withoutRunningHeads(pages: readonly ExtractedPage[]): TextRun[][
 
   const candidates = pages.flatMap((page, index) =>
     marginRows(page)
-      .filter((row) => mainRun(row).size <= largest)
+      .filter((row) => mainRun(row).size <= largest && !row.some(({ isField }) => isField))
       .map((row): Candidate => {
         const { y, size } = mainRun(row);
         return { page: index, row, text: textOfRow(row), slot: `${Math.round(y / 3)} ${Math.round(size)}` };
@@ -53,7 +65,39 @@ export function withoutRunningHeads(pages: readonly ExtractedPage[]): TextRun[][
       for (const each of slot) dropped.add(each);
 
   const runs = new Set([...dropped].flatMap(({ row }) => row));
-  return pages.map((page) => page.runs.filter((run) => !runs.has(run)));
+  const bodies = pages.map((page): PageBody => ({ runs: page.runs.filter((run) => !runs.has(run)), heads: [] }));
+
+  const kept = new Set<string>();
+  for (const { page, row } of candidates.filter((candidate) => dropped.has(candidate))) {
+    const inlines = withoutPageNumber(row, page + 1);
+    const text = textOf(inlines);
+    if (kept.has(text) || !/\p{L}{2}|\d{5}/u.test(text)) continue;
+
+    kept.add(text);
+    bodies[page]!.heads.push({
+      kind: "note",
+      label: row[0]!.y < pages[page]!.height / 2 ? "Header" : "Footer",
+      inlines,
+    });
+  }
+  return bodies;
+}
+
+function withoutPageNumber(row: TextRow, page: number): Inline[] {
+  const ownNumber = new RegExp(`^${page} | ${page}(?: ?(?:/|of) ?\\d+)?$`);
+  const clean = (text: string) =>
+    text
+      .replace(PAGE_NUMBER_IN_A_HEAD, "")
+      .replace(ownNumber, (number, at: number) => (NAMES_A_NUMBER.test(text.slice(0, at)) ? number : ""));
+
+  // A number that stands apart is the page's, unless its label stands before it.
+  const cells = cellsOf(row);
+  return cells
+    .filter(
+      (cell, index) => !PAGE_NUMBER.test(textOfRow(cell)) || NAMES_A_NUMBER.test(textOfRow(cells[index - 1] ?? [])),
+    )
+    .flatMap((cell) => [...inlinesOfRow(cell), { text: " " }])
+    .map((inline) => ("text" in inline ? { ...inline, text: clean(inline.text) } : inline));
 }
 
 /** The first and the last few rows, where a gap sets them off from a body. */

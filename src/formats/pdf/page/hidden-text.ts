@@ -1,0 +1,60 @@
+import { type Box, BoxIndex } from "./geometry.ts";
+import { contrastOf, type Glyph, type Shape, WHITE } from "./painting.ts";
+
+/** What stands for words under a black box, so that the words around them do not close up into another sentence. */
+export const REDACTED = "[redacted]";
+
+const MIN_CONTRAST = 0.03;
+const MIN_OPACITY = 0.02;
+/** A thinner shape is a line through a glyph, and neither hides it nor is its background. */
+const MIN_COVER_EMS = 0.5;
+
+/**
+ * The glyphs that a reader can see: those that leave a mark, differ from their background, and are not painted over.
+ * Where the colour behind a glyph is unknown, as on a photograph, the glyph is kept.
+ */
+export function visibleGlyphs(glyphs: readonly Glyph[], shapes: readonly Shape[], view: Box): Glyph[] {
+  const index = new BoxIndex(
+    view,
+    shapes.filter(({ width, height }) => Math.min(width, height) > 2),
+  );
+  const shapesAt = ({ middleX, middleY, size }: Glyph) =>
+    index.at(middleX, middleY).filter(({ width, height }) => Math.min(width, height) >= MIN_COVER_EMS * size);
+  const scans = scansAmong(glyphs, shapesAt);
+
+  return glyphs.flatMap((glyph) => {
+    const stack = shapesAt(glyph);
+    const isInvisible = glyph.opacity < MIN_OPACITY;
+    if (isInvisible && !stack.some((shape) => scans.has(shape))) return [];
+
+    const cover = coverOf(glyph, stack, isInvisible);
+    if (cover === undefined) return glyph;
+    return contrastOf(cover, "#000000") < 0.2 ? { ...glyph, text: REDACTED } : [];
+  });
+}
+
+/** The colour that is seen in place of a glyph, if it is hidden. `stack` is the shapes at the glyph, topmost first. */
+function coverOf(glyph: Glyph, stack: readonly Shape[], isOcr: boolean): string | undefined {
+  // Some scanners paint the text, then a white page, then the picture.
+  const isUnderPicture = stack[0]?.kind === "picture" && stack[0].order >= glyph.order;
+  if (isUnderPicture) return undefined;
+
+  const above = stack.find(({ order, colour }) => order >= glyph.order && colour !== undefined);
+  if (above || isOcr || glyph.colour === undefined) return above?.colour;
+
+  const below = stack.find(({ order }) => order < glyph.order);
+  const background = below ? below.colour : WHITE;
+  return background && contrastOf(background, glyph.colour) < MIN_CONTRAST ? background : undefined;
+}
+
+/** The pictures, and the letters drawn as figures, whose text is mostly invisible. That text says what they show. */
+function scansAmong(glyphs: readonly Glyph[], shapesAt: (glyph: Glyph) => Shape[]): Set<Shape> {
+  if (glyphs.every(({ opacity }) => opacity >= MIN_OPACITY)) return new Set();
+
+  const leads = new Map<Shape, number>();
+  for (const glyph of glyphs)
+    for (const shape of shapesAt(glyph))
+      if (shape.kind === "picture" || shape.kind === "figure")
+        leads.set(shape, (leads.get(shape) ?? 0) + (glyph.opacity < MIN_OPACITY ? 1 : -0.25));
+  return new Set([...leads].flatMap(([shape, lead]) => (lead > 0 ? [shape] : [])));
+}

@@ -1,0 +1,60 @@
+import type { TextRun } from "../extract.ts";
+import { UNKNOWN } from "./characters.ts";
+import type { Matrix } from "./geometry.ts";
+import { REDACTED } from "./hidden-text.ts";
+import type { Glyph } from "./painting.ts";
+
+/** In ems. A wider gap than `MAX_SPACE` ends a run, as it may part two cells or columns. */
+const MIN_SPACE = 0.102;
+const MIN_WRITTEN_SPACE = 0.03;
+const MAX_SPACE = 0.6;
+const MAX_OVERLAP = 0.2;
+const MAX_SHIFT = 0.2;
+
+/** Moves glyphs into other coordinates. */
+export function moveGlyphs(glyphs: readonly Glyph[], [a, b, c, d, e, f]: Matrix): void {
+  for (const glyph of glyphs) {
+    const { x, y, middleX, middleY } = glyph;
+    glyph.x = a * x + c * y + e;
+    glyph.y = b * x + d * y + f;
+    glyph.middleX = a * middleX + c * middleY + e;
+    glyph.middleY = b * middleX + d * middleY + f;
+  }
+}
+
+/** Joins level glyphs that follow one another in one style. */
+export function runsOf(glyphs: readonly Glyph[]): TextRun[] {
+  const runs: TextRun[] = [];
+  let last: Glyph | undefined;
+  let marks = "";
+
+  for (const glyph of glyphs) {
+    const { text, x, y, width, size, font, isStruck } = glyph;
+    const run = runs.at(-1);
+
+    // A mark is placed freely around its letter. A right-to-left mark is painted before its letter, and others after.
+    if (text >= "\u0300" && /^\p{Mn}+$/u.test(text)) {
+      if (/^[\u0591-\u06ed]/.test(text)) marks += text;
+      else if (run) run.text += text;
+      continue;
+    }
+
+    const gap = run ? (x - run.x - run.width) / size : 0;
+    const isNext = run && last && isSameStyle(last, glyph) && gap >= -MAX_OVERLAP && gap <= MAX_SPACE;
+    if (isNext) {
+      const isSpaced = gap > (glyph.followsSpace ? MIN_WRITTEN_SPACE : MIN_SPACE);
+      const isRepeat = text === last!.text && (text === REDACTED || text === UNKNOWN);
+      if (!isRepeat) run.text += (isSpaced ? " " : "") + marks + text;
+      run.width = x + width - run.x;
+    } else runs.push({ text: marks + text, x, y, width, size, font: font.loadedName, ...(isStruck && { isStruck }) });
+    last = glyph;
+    marks = "";
+  }
+  return runs;
+}
+
+const isSameStyle = (one: Glyph, other: Glyph): boolean =>
+  (one.font === other.font || (one.font.name === other.font.name && !one.font.isType3Font)) &&
+  one.isStruck === other.isStruck &&
+  Math.abs(one.size - other.size) < 0.02 * one.size &&
+  Math.abs(one.y - other.y) < MAX_SHIFT * one.size;
