@@ -153,7 +153,7 @@ describe("tables of other forms", () => {
       "<h1>Stoves</h1><table><tr><th>Stove</th><th>Output</th><th>Flue</th></tr><tr><td>Ember</td><td>5 kW</td><td></td></tr>" +
       "<tr><td>Cinder</td><td>8 kW</td><td>150 mm</td></tr></table>",
     "hall.html":
-      "<table><tr><th>Room</th><th>Day</th><th>Hire</th></tr><tr><td>Annexe</td><td>Weekday</td><td>25</td></tr>" +
+      "<table><tr><th>Room</th><th>Day</th><th>Hire</th></tr><tr><td rowspan=2>Annexe</td><td>Weekday</td><td>25</td></tr>" +
       "<tr><td>Weekend</td><td>40</td></tr></table>",
     "seeds.csv": 'crop,sown,supplier\nleek,March,"Hart, Dunn & Co"\nkale,"May\nor June",Tozer\nbeet,April,Kings\n',
     "parts.csv": `part,shelf\n${Array.from({ length: 900 }, (_, row) => `Bolt ${row + 1},S${row % 7}\n`).join("")}Épée,S9\n`,
@@ -214,6 +214,8 @@ describe("tables of other forms", () => {
     ["What is Petrel's sail number?", "1187"],
     ["What is the weekend price of the studio?", "95"],
     ["What is the price of the studio?", null],
+    ["What is the hire of the annexe?", null],
+    ["What is the weekend hire of the annexe?", "40"],
     ["What is the default body timeout?", "300"],
     ["What does bodyTimeout do?", "How long to wait for a body"],
     ["What is the default value of mode?", "a|b"],
@@ -233,7 +235,6 @@ describe("tables of other forms", () => {
   leaves(ask, [
     "What is the flue of the Ember stove?",
     "How do I fix F75?",
-    "What is the hire of the annexe?",
     "What is the weekday price of the loft?",
     "What is the default colour?",
     "What is the default width?",

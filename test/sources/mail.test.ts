@@ -121,7 +121,7 @@ describe("a Word or an HTML file", () => {
     );
     expect(await clew.show("lease.docx")).toMatchObject({
       document: { title: "Lease" },
-      text: "# Lease\n\nNinety\n\nRent | 90",
+      text: "# Lease\n\nNinety\n\n| Rent | 90 |",
     });
     expect((await clew.show("Café")).text).toBe("See this.");
     expect(await pairsOf(clew, "linksTo")).toEqual(["Café → Quay"]);
@@ -129,7 +129,7 @@ describe("a Word or an HTML file", () => {
 
   it.each([
     ["<p>A long account of the tides.</p><article>Nice.</article>", "A long account of the tides.\n\nNice."],
-    ['<table><tr class="header"><th>Port<tr><td>10<sup>6</sup><td hidden>No</table>', "Port\n10^6"],
+    ['<table><tr class="header"><th>Port<tr><td>10<sup>6</sup><td hidden>No</table>', "Port\n\n10^6"],
     [
       "<main><h2><button>Why?</button></h2><aside>The moon.</aside><div class=pager>Next</div></main>",
       "## Why?\n\nThe moon.",

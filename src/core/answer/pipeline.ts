@@ -4,13 +4,16 @@
  * Most resolvers recognise one kind of question by rule. The last one searches for passages (../search/retrieve.ts) and
  * reads them (read/select-evidence.ts). Whichever answers, every quote is verified against the store (verify.ts).
  */
+
 import { type Answer, citationsOf } from "../model/answer.ts";
 import { checkQuestion } from "../model/question.ts";
 import { type AnswerContext, type AskRequest, completed, type Finding } from "./answer.ts";
 import { withDisputes } from "./disputes.ts";
+import { flagGaps } from "./gaps.ts";
 import { flagModelText } from "./model-text.ts";
 import { QuestionState, type Resolver } from "./question-state.ts";
 import { fromAccount } from "./resolvers/account.ts";
+import { fromClause } from "./resolvers/clause.ts";
 import { fromConversation } from "./resolvers/follow-up.ts";
 import { fromGraph } from "./resolvers/graph.ts";
 import { fromLatestNote } from "./resolvers/latest.ts";
@@ -33,6 +36,7 @@ function listResolvers(ofFeatures: readonly Resolver[]): Resolver[] {
     ...ofFeatures, // "What are the main themes?", or an LLM's SPARQL where the caller asked for it
     fromRecentNotes, // "What did we learn last week?"
     fromCommits, // "When was parse.ts last changed?"
+    fromClause, // "What does clause 2.2 say?"
     fromNumberedSection, // "The tutorial, section 3"
     fromSymbol, // "Where is openStore defined?"
     fromAccount, // "Write up the history of the roof", where there is an LLM
@@ -66,7 +70,8 @@ export async function ask(
 
   const find = async () => {
     const finding = await ownDocumentsFirst(asked, context, (each) => resolve(each, featureResolvers));
-    return flagModelText(await withDisputes(finding, view, store), view, store);
+    const flagged = await flagModelText(await withDisputes(finding, view, store), view, store);
+    return flagGaps(flagged, view, store);
   };
   return completed(await withVerifiedQuotes(view, store, find, citationsOf));
 }

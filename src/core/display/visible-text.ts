@@ -18,14 +18,14 @@ const DECORATION = new RegExp(
     String.raw`(!)(?=\[\[)`,
     String.raw`(\]\([^\s()]{1,2000} "[^"]{200,900}"\))`, // a link's target, with a long title
     "(</?(?:abbr|cite|mark|small|blockquote|figure|figcaption|aside|q|u)(?: [^<>]{1,300})?>)",
-    "(<!--[^]{0,900}?-->|%%[^]{0,900}?%%)",
+    String.raw`(?<!\\)(<!--[^]{0,900}?-->|%%[^]{0,900}?%%)`,
     String.raw`(\[\^[^[\]\s]{1,40}\](?!:)|\[![\w-]{1,20}\][+-]?)`, // a footnote's mark, or a callout's
     String.raw`^( {0,3}\[[^[\]\n]{1,100}\]: +\S{1,2000}) *$`, // the address of a reference link
     String.raw`(?<![\w\]])(!?\[)[^[\]]{1,300}(\]\[[^[\]\n]{0,100}\])`,
     String.raw`(?<![\w*\\])(\*)[^\s*](?:[^*\n]{0,300}[^\s*])?(\*)(?![\w*])`,
     String.raw`(?<![\w\\/])(_)[^\s_](?:[^_\n]{0,300}[^\s_])?(_)(?!\w)`,
     String.raw`(?<![\w=])(==)[^\s=](?:[^=\n]{0,300}[^\s=])?(==)(?![\w=])`,
-    String.raw`(\\)[*_#|$[\]<>]`,
+    String.raw`(\\)(?:[*_#|$[\]<>~%]|(?<=\]\\)\(|(?<=\{\\)\{)`,
   ].join("|"),
   "dgm",
 );

@@ -111,6 +111,10 @@ export function lineOrPage(line?: number | null, page?: number | null): Pick<Cit
 export const pageLabel = ({ dividedInto = "page" }: Pick<DocumentRef, "dividedInto">, page: number): string =>
   `${dividedInto} ${page}`;
 
+/** Whether a passage's text was made from a formatted file, and so is not the file's own. */
+export const isConverted = ({ line, page }: { line?: number | null; page?: number | null }): boolean =>
+  !line || Boolean(page);
+
 export const spanLabel = ({ document, start, end }: Citation): string => `${document.id} ${start} ${end}`;
 
 /** Keeps one citation for each span, in order of first appearance. */

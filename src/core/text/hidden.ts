@@ -95,6 +95,16 @@ export function blankSpans(text: string, spans: readonly Span[]): string {
   return blanked + text.slice(blanked.length);
 }
 
+/** The text without its comments and struck-out text, for an LLM, which might take either for what the text says. */
+export function withoutHidden(text: string): string {
+  let [shown, from] = ["", 0];
+  for (const { start, end } of hiddenSpans(text)) {
+    shown += text.slice(from, start);
+    from = text[start - 1] === " " && text[end] === " " ? end + 1 : end;
+  }
+  return shown + text.slice(from);
+}
+
 const spacesFor = ({ length }: string): string => " ".repeat(length);
 
 /** Returns a function that finds a pattern's next match. It caches each match, so no text is searched twice. */

@@ -13,7 +13,7 @@ const NOISE = [
   String.raw`\?(?<=https?://[^\s?]{1,200}\?)[^\s"')\]]{24,}`, // a long query string
   String.raw`\b(?:id|collapsed|heading|(?:created|updated)[-_]at|background-color|logseq\.[\w.-]{1,40}):: [^\n]{0,80}`,
   String.raw`\(\([0-9a-f-]{36}\)\)`, // a Logseq block reference
-  String.raw`</?(?:${HTML_TAGS})(?:${HTML_ATTRIBUTE}){0,12}\s{0,20}/?>`,
+  String.raw`(?<!\\)</?(?:${HTML_TAGS})(?:${HTML_ATTRIBUTE}){0,12}\s{0,20}/?>`,
   String.raw`\x1b\[[\d;]{0,20}m`, // a colour code in pasted output
   String.raw`#\+(?:BEGIN|END)_\w{1,20}`,
   String.raw` \^[\w-]{4,20}$`, // an Obsidian block id
@@ -32,6 +32,8 @@ const CODE = [
 const MARKUP = new RegExp([...CODE, ...NOISE].join("|"), "gm");
 const MAY_HOLD_MARKUP = /[[\]<`*#^?]|::|\(\(|--|==/;
 const WIKILINK = /`[^`\n]{1,300}`|!?\[\[(?:[^[\]|\n]{1,300}\|)?([^[\]\n]{1,300})\]\]/g;
+
+const ESCAPED_MARK = /(?:\\[~%$]){2,40}|\\<(?=[!%/a-z])|\\!(?=\[)|(?<=\])\\\(|(?<=\{)\\\{|(?<= )\\\|/gi;
 
 const WORTH_FINDING = new RegExp(
   [
@@ -69,12 +71,18 @@ export function blankSyntax(text: string): string {
 
 /** The text as a model should read it: no markup, no bullets, and single spaces. */
 export function plainText(text: string): string {
-  return singleSpaced(
+  const plain = singleSpaced(
     blankSyntax(blankUnasserted(text).replace(WIKILINK, (whole, label) => label ?? whole)).replace(
       /^[ \t]{0,40}(?:[-*+>] +){0,3}(?:#{1,6} +)?/gm,
       "",
     ),
   );
+  return withoutEscapes(plain);
+}
+
+/** Drops the backslash that makes a mark plain text. A lone one before `~`, `%` or `$` may be a path's or a pattern's. */
+export function withoutEscapes(text: string): string {
+  return text.includes("\\") ? text.replace(ESCAPED_MARK, (mark) => mark.replaceAll("\\", "")) : text;
 }
 
 /** Closes the gaps that line ends and blanked markup leave. */

@@ -18,12 +18,17 @@ const MARK = new RegExp(
 );
 const MAY_HOLD_MARK = /[~%$`<!{+(]/;
 
-/** Escapes the marks in a document's own text. */
-export function escapeMarks(text: string): string {
+const MARK_OR_BACKTICK = new RegExp(`${MARK.source}|\``, MARK.flags);
+
+/** Escapes the marks in a document's own text. Between two backticks, struck text would be read as code. */
+export function escapeMarks(text: string, { isNearStruck = false } = {}): string {
   if (!MAY_HOLD_MARK.test(text)) return text;
 
   // A backslash that is already there would cancel the new one, so it is doubled.
-  return text.replace(MARK, (mark: string, at: number) => `${"\\".repeat(backslashesBefore(text, at) + 1)}${mark}`);
+  return text.replace(
+    isNearStruck ? MARK_OR_BACKTICK : MARK,
+    (mark: string, at: number) => `${"\\".repeat(backslashesBefore(text, at) + 1)}${mark}`,
+  );
 }
 
 function backslashesBefore(text: string, at: number): number {

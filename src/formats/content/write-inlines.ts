@@ -79,12 +79,10 @@ function collapseSpaces(text: string, keepsBreaks: boolean): string {
 function escaped(words: string, { isCode }: Run, hasStruck: boolean, setting: Setting): string {
   // Passwords in code are masked now, since the stored text will not show that these words were code.
   const shown = isCode ? maskCode(words) : words;
-  let text = escapeMarks(shown);
+  let text = escapeMarks(shown, { isNearStruck: hasStruck });
 
   const fitsCodeSpan = isCode && !hasStruck && shown.length <= MAX_CODE_SPAN_LENGTH && !/[`\n]/.test(shown);
   if (text !== shown && fitsCodeSpan) text = `\`${shown}\``;
-  // Between two backticks, struck text would be read as code.
-  if (hasStruck) text = text.replace(/(?<!\\)`/g, "\\`");
   return setting === "cell" ? text.replaceAll("|", "\\|") : text;
 }
 

@@ -3,7 +3,7 @@ import { type AnyNode, type Document, type Element, isTag, isText } from "domhan
 import { elementsIn } from "./parse.ts";
 
 const NEVER_TEXT = new Set(
-  "head title script style noscript template svg canvas iframe object select button textarea dialog".split(" "),
+  "head title script style noscript template svg canvas iframe object datalist button dialog".split(" "),
 );
 const CHROME_TAGS = new Set(["nav", "aside", "footer", "header"]);
 const CHROME_ROLES = /^(?:navigation|banner|contentinfo|complementary|search|dialog|alertdialog)$/;

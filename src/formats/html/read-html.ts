@@ -4,14 +4,15 @@ import { parseDate } from "../../core/text/dates.ts";
 import { decodeHtml } from "../../core/text/decode.ts";
 import { addressesOf, noteNameOf } from "../../core/text/names/addresses.ts";
 import { writtenDay } from "../../core/text/stated-day.ts";
+import { type WriteOptions, writeContent } from "../content/write-content.ts";
 import { labelOf } from "../fields.ts";
 import { type FileContent, openingOf, verbatimOf } from "../format.ts";
 import { EXTERNAL_URL, relativeLink } from "../markdown/markdown-links.ts";
 import { binary } from "../problems.ts";
 import { TextBuilder } from "../text-builder.ts";
+import { partsOfHtml } from "./html-parts.ts";
 import { mainContent, textIn } from "./main-content.ts";
 import { elementsIn, parseHtml } from "./parse.ts";
-import { type HtmlOptions, writeHtml } from "./write-html.ts";
 
 export async function* readHtml({ key, uri, bytes }: FileContent): AsyncIterable<Read> {
   const html = await decodeHtml(bytes);
@@ -29,11 +30,11 @@ export async function* readHtml({ key, uri, bytes }: FileContent): AsyncIterable
 export function pageOf(
   parsed: Document,
   defaultTitle: string,
-  targetOf: NonNullable<HtmlOptions["targetOf"]>,
+  targetOf: NonNullable<WriteOptions["targetOf"]>,
 ): Omit<SourceDocument, "key" | "uri" | "kind"> | undefined {
   const { root, isSkipped } = mainContent(parsed);
   const builder = new TextBuilder();
-  const links = writeHtml(root, builder, { isSkipped, targetOf });
+  const { links } = writeContent(partsOfHtml(root, { isSkipped }), builder, { targetOf });
   if (builder.blocks.length === 0) return undefined;
 
   const all = elementsIn(parsed);

@@ -6,11 +6,12 @@ import type { StatedFact } from "../../core/model/structure.ts";
 import { asciiCompatible } from "../../core/text/decode.ts";
 import { contentHash } from "../../core/text/hash.ts";
 import { dayOf } from "../../core/text/time/calendar.ts";
+import { writeContent } from "../content/write-content.ts";
 import { labelOf } from "../fields.ts";
 import type { FileContent, FormatOptions } from "../format.ts";
+import { partsOfHtml } from "../html/html-parts.ts";
 import { isInvisible } from "../html/main-content.ts";
 import { parseHtml } from "../html/parse.ts";
-import { writeHtml } from "../html/write-html.ts";
 import { IMAGE_TYPES } from "../images/image-types.ts";
 import { MAX_DOCUMENT_BYTES } from "../limits.ts";
 import { BadFile, empty, problem, tooLarge } from "../problems.ts";
@@ -183,7 +184,7 @@ const attachmentAddress = (message: string, name: string): string =>
 function bodyOf({ text, html }: Email, isSkipped: typeof isInvisible): string {
   if (text?.trim() || !html) return text ?? "";
   const builder = new TextBuilder();
-  writeHtml(parseHtml(html), builder, { isSkipped });
+  writeContent(partsOfHtml(parseHtml(html), { isSkipped }), builder);
   return builder.text;
 }
 

@@ -2,11 +2,12 @@ import { posix } from "node:path";
 import type { Read, ReadOptions } from "../../core/model/source.ts";
 import { parseDate } from "../../core/text/dates.ts";
 import { addressesOf } from "../../core/text/names/addresses.ts";
+import { writeContent } from "../content/write-content.ts";
 import { labelOf } from "../fields.ts";
 import { type FileContent, fileEntity } from "../format.ts";
+import { partsOfHtml } from "../html/html-parts.ts";
 import { isInvisible, textIn } from "../html/main-content.ts";
 import { elementsIn, parseHtml } from "../html/parse.ts";
-import { writeHtml } from "../html/write-html.ts";
 import { convertInProcess } from "../isolation/isolate.ts";
 import { MAX_DOCUMENT_BYTES } from "../limits.ts";
 import { empty, tooLarge } from "../problems.ts";
@@ -18,9 +19,10 @@ export async function* readWord({ key, uri, bytes }: FileContent, options: ReadO
   if (html.length > MAX_DOCUMENT_BYTES) return yield tooLarge(uri, html.length, MAX_DOCUMENT_BYTES);
 
   const builder = new TextBuilder();
-  writeHtml(parseHtml(html), builder, {
+  const parts = partsOfHtml(parseHtml(html), {
     isSkipped: (element) => isInvisible(element) || /^#(?:foot|end)note-ref/.test(element.attribs.href ?? ""),
   });
+  writeContent(parts, builder);
   if (builder.blocks.length === 0) return yield empty(uri);
 
   const elements = elementsIn(parseHtml(properties));

@@ -1,7 +1,9 @@
 import type { Claim } from "../../model/answer.ts";
-import { type Citation, distinctCitations, overlaps } from "../../model/document.ts";
+import { type Citation, distinctCitations, isConverted, overlaps } from "../../model/document.ts";
 import { DEFAULT_MODELS } from "../../models/defaults.ts";
+import { untickedSpans } from "../../text/boxes.ts";
 import { storable } from "../../text/decode.ts";
+import { blankSpans, hiddenSpans } from "../../text/hidden.ts";
 import { ENGLISH } from "../../text/language.ts";
 import { plainText } from "../../text/markup.ts";
 import { sentenceSpans } from "../../text/sentences.ts";
@@ -50,7 +52,10 @@ export async function checkClaim(
     );
 
   const isWhole = text !== "" && text.length <= MAX_CLAIM_LENGTH && located.length === quotes.length;
-  const support = isWhole && located.length > 0 ? await supportOf(text, located, request, context) : undefined;
+  const support =
+    isWhole && located.length > 0 && !located.some(isUnticked)
+      ? await supportOf(text, located, request, context)
+      : undefined;
 
   const citations = distinctCitations((support ?? located).map(citationOf));
   if (!(await areQuotesTrue(citations, request.view, context.store))) return { claims: [], isKept: false };
@@ -58,6 +63,12 @@ export async function checkClaim(
 
   const quoted = citations.map((each): Claim => ({ text: plainText(each.quote), citations: [each], isQuote: true }));
   return { claims: quoted.filter((claim) => claim.text !== ""), isKept: false };
+}
+
+/** An option that is not ticked bears out no claim, though its words may be the claim's own. */
+function isUnticked({ source, start, end }: Quote): boolean {
+  const unticked = untickedSpans(source.quote, { hasTasks: !isConverted(source) });
+  return unticked.length > 0 && !/\p{L}/u.test(blankSpans(source.quote, unticked).slice(start, end));
 }
 
 /** The quotes to show with a claim, if they bear it out. */
@@ -93,7 +104,8 @@ function looksEnglish(text: string): boolean {
  */
 function locateQuote(words: string, sources: readonly Citation[]): Quote | undefined {
   for (const source of words.length <= MAX_QUOTE_LENGTH ? sources : []) {
-    const found = findVerbatim(source.quote, { start: 0, end: source.quote.length }, words);
+    const shown = blankSpans(source.quote, hiddenSpans(source.quote));
+    const found = findVerbatim(shown, { start: 0, end: source.quote.length }, words);
     if (!found) continue;
 
     const sentences = sentenceSpans(source.quote).filter((sentence) => overlaps(sentence, found));

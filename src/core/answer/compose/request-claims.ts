@@ -4,6 +4,7 @@ import type { Citation } from "../../model/document.ts";
 import type { Llm } from "../../model/models.ts";
 import { JsonSchema } from "../../models/llm/json-schema.ts";
 import { UnusableReply } from "../../models/llm/outage.ts";
+import { withoutHidden } from "../../text/hidden.ts";
 import { tokenCount } from "../../text/token-count.ts";
 import type { AnswerContext, AskRequest } from "../answer.ts";
 import { fitSources } from "../material/fit-sources.ts";
@@ -97,7 +98,12 @@ function schemaOf(maxClaims: number, mayAskForMore: boolean): object {
 }
 
 function asSource({ document, headings = [], date, quote }: Citation, source: number): object {
-  return { source, title: [withSharer(document.title, document), ...headings].join(" › "), date, text: quote };
+  return {
+    source,
+    title: [withSharer(document.title, document), ...headings].join(" › "),
+    date,
+    text: withoutHidden(quote),
+  };
 }
 
 const asText = (citation: Citation, source: number): string => JSON.stringify(asSource(citation, source));

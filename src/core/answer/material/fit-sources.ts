@@ -1,9 +1,13 @@
 import { groupBy } from "../../algorithms/groups.ts";
-import type { Citation } from "../../model/document.ts";
+import { type Citation, overlaps } from "../../model/document.ts";
 import type { ViewRequest } from "../../model/scope.ts";
+import { citer } from "../../store/citation.ts";
 import { readCopies } from "../../store/repositories/copies.ts";
+import { readStructured } from "../../store/repositories/find-documents.ts";
 import type { Store } from "../../store/store.ts";
+import type { ViewTransaction } from "../../store/view-transaction.ts";
 import { singleSpaced } from "../../text/markup.ts";
+import { headerFinder } from "../../text/table-headers.ts";
 import { withinBudget } from "../prompt-sources.ts";
 import { withStatedDates } from "./gather-passages.ts";
 
@@ -30,13 +34,33 @@ export function fitSources(
   store: Store,
 ): Promise<Citation[]> {
   return store.view(view, async (transaction) => {
-    const taken = withinBudget(withoutCopies(await withStatedDates(material, transaction)), budget, asText);
+    const dated = await withStatedDates(await withHeaders(material, transaction), transaction);
+    const taken = withinBudget(withoutCopies(dated), budget, asText);
     const byDocument = [...groupBy(taken, ({ document }) => document.id)].filter(([, { length }]) => length > 1);
     const copies = await readCopies(
       transaction,
       byDocument.map(([id]) => id),
     );
     return mergeNeighbours(taken, (id) => copies.get(id)?.text);
+  });
+}
+
+/** Puts a table's header before a passage that has only its rows, since those do not say what their values are. */
+async function withHeaders(material: readonly Citation[], transaction: ViewTransaction): Promise<Citation[]> {
+  const isOfRows = ({ quote, external }: Citation) => !external && quote.startsWith("|");
+  const ids = new Set(material.filter(isOfRows).map(({ document }) => document.id));
+  if (ids.size === 0) return [...material];
+
+  const documents = await readStructured(transaction, [...ids]);
+  const readers = new Map(
+    documents.map((each) => [each.document.id, { headerAbove: headerFinder(each.text), cite: citer(each) }]),
+  );
+  return material.flatMap((citation) => {
+    const reader = isOfRows(citation) ? readers.get(citation.document.id) : undefined;
+    const header = reader?.headerAbove(citation.start);
+    const isGiven =
+      header && material.some((each) => each.document.id === citation.document.id && overlaps(each, header));
+    return header && !isGiven ? [{ ...reader!.cite(header), headings: citation.headings }, citation] : [citation];
   });
 }
 

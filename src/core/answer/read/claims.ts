@@ -1,7 +1,8 @@
 import type { Claim } from "../../model/answer.ts";
-import { type Citation, spanLabel } from "../../model/document.ts";
+import { type Citation, isConverted, spanLabel } from "../../model/document.ts";
 import { cite } from "../../store/citation.ts";
 import { plainText } from "../../text/markup.ts";
+import { withoutNoteMarks } from "../../text/note-marks.ts";
 import type { Finding } from "../answer.ts";
 import { lengthOf, MAX_QUOTED_CHARACTERS } from "../quote-limit.ts";
 import type { SettledComparison } from "./comparison/comparison.ts";
@@ -17,7 +18,8 @@ export function answerOf(evidence: Evidence, excerpt: Excerpt): Pick<Finding, "a
   const { question, candidate, key, quoted, reading, logit } = evidence;
 
   // A table's row gets no direct answer, since the reader cannot tell which column a cell is in.
-  const direct = key.table ? undefined : reading && directAnswerOf(question, candidate, reading, logit);
+  const isInTable = key.kind === "row" || /<\/?t[dhr][\s>]/i.test(key.written);
+  const direct = isInTable ? undefined : reading && directAnswerOf(question, candidate, reading, logit);
 
   const steps = candidate.steps.map(({ from: { unit }, statements }) =>
     spansOf(statements).map(({ start, end }) => cite(unit, { start: start - unit.start, end: end - unit.start })),
@@ -35,7 +37,8 @@ export function answerOf(evidence: Evidence, excerpt: Excerpt): Pick<Finding, "a
   ]);
 
   const isQuoted = direct && spans.some(({ start, end }) => start <= direct.start && direct.end <= end);
-  return { answer: isQuoted ? direct.text : null, claims };
+  if (!isQuoted) return { answer: null, claims };
+  return { answer: isConverted(key.passage.unit) ? withoutNoteMarks(direct.text, excerpt.text) : direct.text, claims };
 }
 
 /** Quotes the sentence that each operand's value was read from. */

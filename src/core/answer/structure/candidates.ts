@@ -21,7 +21,8 @@ const MAX_DOCUMENTS = 24;
 const MAX_UNITS_PER_DOCUMENT = 4;
 
 /** Matches a line that is a table's row, a list item or a property, or that introduces a list. */
-const STRUCTURED_LINE = /\||::|^[ \t>]{0,40}(?:[-*+•]+ |\d{1,3}[.)] |[^\n:]{1,50}:[*_]{0,2}(?:\s|$))|:\s{0,4}$/m;
+const STRUCTURED_LINE =
+  /\||::|<t[dh][ >]|^[ \t>]{0,40}(?:[-*+•]+ |\d{1,3}[.)] |[^\n:]{1,50}:[*_]{0,2}(?:\s|$))|:\s{0,4}$/m;
 
 /**
  * Finds the documents that contain every word of the question, or a synonym, in units with a table, a list or a

@@ -1,3 +1,5 @@
+import { untickedSpans } from "../../text/boxes.ts";
+import { blankSpans } from "../../text/hidden.ts";
 import { plainText } from "../../text/markup.ts";
 import { MONTH_NAMES } from "../../text/time/calendar.ts";
 
@@ -28,7 +30,7 @@ const MAX_PHRASE_WORDS = 12;
 
 /** A cell or a property's value without markup. A placeholder such as "TBD" becomes empty. */
 export function plainValue(written: string): string {
-  const unmarked = written
+  const unmarked = tickedIn(written)
     .replace(/<br ?\/?>/gi, ", ")
     .replace(ORG_LINK, "$1")
     .replace(EMPHASIS, (whole, mark, words) => (mark ? words : whole));
@@ -36,6 +38,15 @@ export function plainValue(written: string): string {
   // The word in front keeps a value such as "> 5" or "- 3" from being read as a quotation or a bullet.
   const value = plainText(`is ${unmarked}`).slice(2).trim();
   return PLACEHOLDER.test(value) ? "" : value;
+}
+
+/** Of a form's options, only the ticked ones are the value. A box with no label is a yes if it is ticked. */
+function tickedIn(written: string): string {
+  if (!/\[[ x]\]|[☐☑☒]/i.test(written) || written.includes("`")) return written;
+
+  const ticked = blankSpans(written, untickedSpans(written, { hasTasks: false }));
+  const labels = ticked.split(/\[x\](?![([])|[☑☒]/i).map((label) => label.trim());
+  return labels.filter(Boolean).join(", ") || (labels.length > 1 ? "yes" : "");
 }
 
 export const isDateWord = (word: string): boolean => DATE_WORD.test(word);

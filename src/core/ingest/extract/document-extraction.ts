@@ -3,6 +3,7 @@ import { type Extractor, type Findings, noFindings, type Period } from "../../mo
 import type { Referent } from "../../model/graph/referent.ts";
 import type { Ontology, RelationType } from "../../model/ontology/ontology.ts";
 import type { ExtractableDocument } from "../../store/graph/findings.ts";
+import { untickedSpans } from "../../text/boxes.ts";
 import { blankSpans, type HiddenSpan, unassertedSpans } from "../../text/hidden.ts";
 import type { Gazetteer } from "./gazetteer.ts";
 import { Referents } from "./referents.ts";
@@ -16,7 +17,9 @@ export class DocumentExtraction {
   readonly findings: Findings = noFindings();
   /** The comments, struck-out text, embeds and placeholders of a document that is not code. */
   readonly unasserted: HiddenSpan[];
-  /** The text with the unasserted spans replaced by spaces. */
+  /** The options of a form that are not ticked. */
+  readonly unticked: Span[];
+  /** The text with the unasserted spans and the unticked options replaced by spaces. */
   readonly assertedText: string;
 
   constructor(document: ExtractableDocument, ontology: Ontology, known: Gazetteer) {
@@ -25,7 +28,9 @@ export class DocumentExtraction {
     this.known = known;
     this.referents = new Referents(ontology, known, document);
     this.unasserted = document.structure.symbols ? [] : unassertedSpans(document.text);
-    this.assertedText = blankSpans(document.text, this.unasserted);
+    const hasTasks = document.line !== 0 && !document.structure.isPaged;
+    this.unticked = document.structure.symbols ? [] : untickedSpans(document.text, { hasTasks });
+    this.assertedText = blankSpans(blankSpans(document.text, this.unasserted), this.unticked);
   }
 
   assertedTextOf({ start, end }: Span): string {

@@ -52,7 +52,7 @@ export class ProseExtractor {
     this.#finder = finder;
   }
 
-  /** Extracts from all text outside comments and the `skipped` spans. `file` is what "this note" refers to. */
+  /** Extracts from all text outside comments, unticked options and the `skipped` spans. `file` is what "this note" refers to. */
   read(skipped: readonly Span[], file?: Referent): void {
     const { text } = this.#extraction.document;
     const comments = this.#extraction.unasserted.filter(({ kind }) => kind === "comment");
@@ -60,9 +60,12 @@ export class ProseExtractor {
     const sentences: Sentence[] = [];
     let from = 0;
 
-    for (const skip of [...skipped, ...comments, { start: text.length, end: text.length }].sort(
-      (left, right) => left.start - right.start,
-    )) {
+    for (const skip of [
+      ...skipped,
+      ...comments,
+      ...this.#extraction.unticked,
+      { start: text.length, end: text.length },
+    ].sort((left, right) => left.start - right.start)) {
       const prose = text.slice(from, Math.max(from, skip.start));
       if (this.#matcher.mayMatch(prose) || this.#finder.find(prose, 0).length > 0) {
         for (const { span, isVoid } of markLeadIns(text, statementSpans(prose, from)))

@@ -2,7 +2,7 @@ import { BUILT_IN } from "../../model/ontology/built-in.ts";
 import { contentHash } from "../../text/hash.ts";
 
 /** Raise this whenever the same document would give other findings, so that a sync extracts it again. */
-const EXTRACTOR_VERSION = 3;
+const EXTRACTOR_VERSION = 4;
 
 /**
  * The version that is stored with each extracted document. It is computed from the text of the ontology, and of those

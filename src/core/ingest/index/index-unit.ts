@@ -10,10 +10,12 @@ import { blankSyntax, wordsInMarkup } from "../../text/markup.ts";
 import { capitalisedMentions, linkedName } from "../../text/names/mentions.ts";
 import { passageOf } from "../../text/passage.ts";
 import { dayOfHeadings } from "../../text/stated-day.ts";
+import { headerFinder } from "../../text/table-headers.ts";
 import { wordsOf } from "../../text/words.ts";
 import { documentSubjects, unitSubjects } from "./unit-subjects.ts";
 
 const TITLE_WEIGHT = 2;
+const MAX_HEADER_LENGTH = 500;
 
 /** Returns a function that makes the postings of a document's units. Postings depend on no other document. */
 export function unitIndexer(document: SourceDocument, source: string, analyzer: Analyzer): (unit: Unit) => IndexedUnit {
@@ -33,13 +35,18 @@ export function unitIndexer(document: SourceDocument, source: string, analyzer: 
     unasserted.filter(({ kind }) => kind !== "embed"),
   );
 
+  const headerAbove = headerFinder(document.kind === "code" ? "" : document.text);
+
   return (unit) => {
     const text = document.text.slice(unit.start, unit.end);
     const readable = blankSyntax(asserted.slice(unit.start, unit.end));
     const words = wordsOf(readable);
 
+    // A later passage of a long table is found by its columns' names too.
+    const header = headerAbove(unit.start);
+    const columns = header ? asserted.slice(header.start, Math.min(header.end, header.start + MAX_HEADER_LENGTH)) : "";
     const context = analyzer.terms(
-      [...unit.headings, ...wordsInMarkup(withEmbeds.slice(unit.start, unit.end))].join(" "),
+      [...unit.headings, blankSyntax(columns), ...wordsInMarkup(withEmbeds.slice(unit.start, unit.end))].join(" "),
     );
     const terms = analyzer.terms(words).concat(context, aliasTerms);
 

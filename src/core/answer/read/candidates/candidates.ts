@@ -31,7 +31,7 @@ export interface PassageCandidate {
 
 export function findPassageCandidates(retrieval: Retrieval, hits: readonly Hit[]): PassageCandidate[] {
   const { question } = retrieval;
-  const { isNested } = formOf(question.text);
+  const { isNested, wants } = formOf(question.text);
   const hops = hopsOf(retrieval).filter((hop) => hop.bridge && !hop.from.unit.isTemplate);
 
   return hits
@@ -39,7 +39,10 @@ export function findPassageCandidates(retrieval: Retrieval, hits: readonly Hit[]
     .slice(0, MAX_PASSAGES)
     .flatMap((hit) => {
       const { passage } = hit;
-      const statements = statementsOf(passage).filter((each) => mayAnswer(each));
+      // An unticked box says no to its own words, and answers nothing else.
+      const statements = statementsOf(passage).filter(
+        (each) => mayAnswer(each) && (!each.isUnticked || wants === "yes-or-no"),
+      );
       if (statements.length === 0) return [];
 
       const steps = stepsTo(passage, hops, question);

@@ -35,7 +35,7 @@ export function chooseQuoted(
   const add = (statements: readonly Statement[]) => {
     for (const statement of statements) {
       const grown = around.filter((each) => each === statement || quoted.includes(each));
-      if (statement.kind === "blank" || statement.kind === "row") continue;
+      if (statement.kind === "blank" || statement.kind === "row" || statement.isUnticked) continue;
       if (lengthOf(spansOf(grown)) > room) return;
       quoted = grown;
     }

@@ -1,5 +1,8 @@
 import type { Span } from "../../../model/document.ts";
+import { isConverted } from "../../../model/document.ts";
 import type { Passage, Sentence } from "../../../search/query/passages.ts";
+import { untickedSpans } from "../../../text/boxes.ts";
+import { blankSpans } from "../../../text/hidden.ts";
 import { plainText } from "../../../text/markup.ts";
 import { wordsOf } from "../../../text/words.ts";
 
@@ -11,7 +14,7 @@ export interface Statement extends Sentence {
   /** The statement as written, and then without markup for a model to read. */
   written: string;
   text: string;
-  /** A table's header is a `heading`. A `blank` is a comment, struck-out text, an embed or a rule. */
+  /** A table's header is a `heading`. A `blank` is a comment, struck-out text, an embed, a rule or an unread part. */
   kind: "prose" | "code" | "row" | "property" | "heading" | "link" | "blank";
   /** The offset at which the statement's paragraph or list item starts. */
   blockStart: number;
@@ -19,6 +22,8 @@ export interface Statement extends Sentence {
   indent?: number;
   /** The speaker, if the paragraph opens with `Name:`. */
   speaker?: string;
+  /** Whether all of it is an option of a form that is not ticked. */
+  isUnticked: boolean;
   /** Set for a row whose table has been parsed. `text` then names each cell's column. */
   table?: { header: Span; otherRows: string[] };
 }
@@ -36,6 +41,7 @@ const SPEAKER = /^(?:[-*+] )?\**(\p{Lu}[\p{L}.'’-]{0,20}(?: \p{Lu}[\p{L}.'’-
 const LINK =
   /!?\[\[[^\]\n]{0,300}\]\]|!?\[[^\]\n]{0,300}\](?:\([^)\n]{0,2000}\)|\[[^\]\n]{0,60}\])|<?https?:\/\/\S{1,2000}|#[\w/-]{1,60}/g;
 const LINK_LABEL = /^\W*(?:(?:links?|see(?: also)?|sources?|via|related|url)\W*)?$|^\W*\[[^\]]{1,60}\]:/i;
+const UNREAD = /^\[Not read: .*\]$/;
 const REFERENCE = /\[\^[^\]\n]{1,40}\]:?|(?<=\])\[[^\]\n]{0,60}\]/g;
 
 const known = new WeakMap<Passage, Statement[]>();
@@ -54,6 +60,12 @@ export function proseOf(statements: readonly Statement[]): string {
   return statements.map(({ text }) => (/[.!?:;…。]\W{0,2}$/.test(text) ? text : `${text}.`)).join(" ");
 }
 
+/** A passage's readable text, with spaces for the options of a form that are not ticked. */
+export function withoutUnticked({ unit, readable }: Passage): string {
+  if (unit.quality === "code") return readable;
+  return blankSpans(readable, untickedSpans(unit.text, { hasTasks: !isConverted(unit) }));
+}
+
 function readStatements(passage: Passage): Statement[] {
   const { unit } = passage;
   const isCode = unit.quality === "code";
@@ -62,6 +74,8 @@ function readStatements(passage: Passage): Statement[] {
     ? []
     : [...unit.text.matchAll(FENCED)].map(({ index, 0: all }) => ({ start: index, end: index + all.length }));
   const fenceOf = (span: Span) => fenced.find(({ start, end }) => start < span.end && span.start < end);
+
+  const ticked = withoutUnticked(passage);
 
   const statements: Statement[] = [];
   for (const sentence of passage.sentences) {
@@ -96,7 +110,9 @@ function readStatements(passage: Passage): Statement[] {
       terms: goesOn ? new Set([...last.terms, ...sentence.terms]) : sentence.terms,
       written,
       text,
-      kind: /[\p{L}\p{N}\p{So}]/u.test(text) ? kind : "blank",
+      kind: /[\p{L}\p{N}\p{So}]/u.test(text) && !UNREAD.test(written) ? kind : "blank",
+      isUnticked:
+        ticked !== passage.readable && !/\p{L}/u.test(ticked.slice(start, sentence.end)) && /\p{L}/u.test(text),
       blockStart: opensBlock ? unit.start + start : last.blockStart,
       indent: isItem
         ? before.slice(before.lastIndexOf("\n") + 1).replaceAll("\t", "    ").length

@@ -1,8 +1,9 @@
 import type { Span } from "../../../model/document.ts";
 import type { Reader, Reading } from "../../../model/models.ts";
 import type { Passage } from "../../../search/query/passages.ts";
-import { singleSpaced } from "../../../text/markup.ts";
+import { singleSpaced, withoutEscapes } from "../../../text/markup.ts";
 import { nameOf } from "../../../text/names/mentions.ts";
+import { withoutUnticked } from "../quotes/statements.ts";
 
 /** A span that the reader marked, in offsets into its unit's text. */
 export interface ReadSpan extends Reading {
@@ -29,7 +30,7 @@ export async function readSpans(
   const readings =
     runs.length > 0
       ? await reader.read(
-          runs.map((run) => ({ question: run.question, passage: prefixOf(run) + run.passage.readable })),
+          runs.map((run) => ({ question: run.question, passage: prefixOf(run) + withoutUnticked(run.passage) })),
           { signal },
         )
       : [];
@@ -40,8 +41,11 @@ export async function readSpans(
     return (readings[index] ?? [])
       .filter((reading) => reading.start >= offset && reading.end <= offset + text.length)
       .map((reading) => {
-        const span = balanceSpan(text, { start: reading.start - offset, end: reading.end - offset });
-        const words = singleSpaced(passage.readable.slice(span.start, span.end));
+        const span = withPower(text, balanceSpan(text, { start: reading.start - offset, end: reading.end - offset }));
+        const words = withoutEscapes(singleSpaced(withoutUnticked(passage).slice(span.start, span.end))).replace(
+          /^\[?x\] /,
+          "",
+        );
         return { ...reading, ...span, passage, text: words, name: nameOf(words) };
       })
       .filter(({ name }) => name !== "");
@@ -51,6 +55,13 @@ export async function readSpans(
 /** Whether one name contains the other. Both must be normalised by `nameOf`. */
 export function isSameName(one: string, other: string): boolean {
   return ` ${one} `.includes(` ${other} `) || ` ${other} `.includes(` ${one} `);
+}
+
+/** Widens a span that stops at a caret, on either side, since neither 10 nor 5 is the value of `10^5`. */
+function withPower(text: string, { start, end }: Span): Span {
+  const [base = ""] = /[\p{L}\p{N}.,]+\^[-−]?$/u.exec(text.slice(Math.max(0, start - 20), start)) ?? [];
+  const [power = ""] = /^\^[-−]?[\p{L}\p{N}]+/u.exec(text.slice(end, end + 20)) ?? [];
+  return { start: start - base.length, end: end + power.length };
 }
 
 /**

@@ -1,6 +1,7 @@
 import type { Attribute, EntityType, Ontology, RelationType } from "../../../model/ontology/ontology.ts";
 import { JsonSchema } from "../../../models/llm/json-schema.ts";
 import { contentHash } from "../../../text/hash.ts";
+import { withoutHidden } from "../../../text/hidden.ts";
 
 export const MAX_TRIPLES = 12;
 export const MAX_ENTITIES = 16;
@@ -84,7 +85,7 @@ export function instructionsFor(ontology: Ontology): string {
 
 /** Formats a passage as JSON, so that its text cannot break out into the instructions. */
 export function passageFor({ title, text }: { title: string; text: string }): string {
-  return JSON.stringify({ title, passage: text });
+  return JSON.stringify({ title, passage: withoutHidden(text) });
 }
 
 export function schemaFor(ontology: Ontology): object {
