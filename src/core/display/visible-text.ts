@@ -1,5 +1,5 @@
 import type { Span } from "../model/document.ts";
-import { blankMarkup } from "../text/markup.ts";
+import { blankMarkup, opensRaisedNumber } from "../text/markup.ts";
 
 /** Text to show, split around its overlap with the key sentence. With no overlap, all the text is in `before`. */
 export interface Words {
@@ -31,7 +31,7 @@ const DECORATION = new RegExp(
 );
 
 const FENCED = /^[ \t]{0,40}```[\s\S]{0,3000}?```/gm;
-const FRONT_MATTER = /^---\r?\n[\s\S]*?\n---[ \t]*(?=\r?\n|$)/;
+const FRONT_MATTER = /^(---|\+\+\+)\r?\n[\s\S]*?\n\1[ \t]*(?=\r?\n|$)/;
 
 /** A passage with each character marked as shown or hidden, so that hiding markup never shifts the key sentence. */
 export class VisibleText {
@@ -84,9 +84,16 @@ export class VisibleText {
     let shown = "";
     for (let place = start; place < end; place++) {
       if (!this.#isHidden[place]) shown += this.#text[place];
+      else if (this.#opensShownScript(place)) shown += this.#text[place + 3] === "p" ? "^" : "_";
       else if (/^<(?:br|\/(?:p|li|t[dh]|div))\b/.test(this.#text.slice(place, place + 6))) shown += " ";
     }
     return shown;
+  }
+
+  /** Whether a tag that opens here keeps a raised or lowered number apart from the number before it. */
+  #opensShownScript(place: number): boolean {
+    if (this.#text[place] !== "<" || this.#isHidden[place + "<sup>".length]) return false;
+    return opensRaisedNumber(this.#text, place) || /^\d<sub>\d/.test(this.#text.slice(place - 1, place + 6));
   }
 
   #hideMarkup(): void {

@@ -4,6 +4,7 @@ import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { decodePercent, storable } from "../text/decode.ts";
+import { spellingOnDisk } from "./spelling-on-disk.ts";
 
 /** Whether the text is an address such as `https://…`, and so is no path on this machine. */
 export const isRemote = (given: string): boolean => /^(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(given);
@@ -25,7 +26,7 @@ export function sourceUri(given: string, cwd: string): string {
 
 /** An absolute path, from one that may be relative, start with `~` or be a `file:` URL. */
 export function resolvePath(given: string, cwd: string): string {
-  return resolve(cwd, localPath(given) ?? given.replace(/^~(?=$|[\\/])/, () => homedir()));
+  return spellingOnDisk(resolve(cwd, localPath(given) ?? given.replace(/^~(?=$|[\\/])/, () => homedir())));
 }
 
 /**
@@ -57,6 +58,21 @@ export function realPath(path: string, missing = 0): string {
   }
 }
 
+/** Letters outside ASCII, with the one before them, which an accent may belong to. */
+const ENCODED_LETTERS = /(?:(?<!%.?)[A-Za-z])?(?:%[89A-F][\dA-F])+/g;
+
+/**
+ * An address, and those whose names differ from it only in how accents are encoded. The disk cannot say which is meant
+ * once the file is gone.
+ */
+export function uriSpellings(uri: string): string[] {
+  const respelled = (form: string, part: RegExp) =>
+    uri.replace(part, (names) =>
+      names.replace(ENCODED_LETTERS, (run) => encodeURI(decodePercent(run).normalize(form))),
+    );
+  return [...new Set([uri, ...["NFC", "NFD"].flatMap((form) => [respelled(form, /.+/), respelled(form, /[^/]+$/)])])];
+}
+
 /** An address as a person would write it: a path for a file, followed by `#id` for a row. */
 export function pathOf(uri: string): string {
   if (!uri.startsWith("file:")) return uri.startsWith("clew:") ? decodePercent(uri) : uri;
@@ -72,7 +88,8 @@ export function pathOf(uri: string): string {
 
 /** The address of a file, or of a row written as `rows.jsonl#id`. */
 export function documentUri(given: string, cwd: string): string {
-  const [, file, row] = /^(.+?\.(?:jsonl|ndjson|csv|tsv|xlsx|bib|mbox|eml))#(.+)$/is.exec(given) ?? [];
+  const [, file, row] =
+    /^(.+?\.(?:jsonl|ndjson|csv|tsv|xlsx|bib|mbox|eml|enex|bear2bk|textpack))#(.+)$/is.exec(given) ?? [];
   return file && row ? `${sourceUri(file, cwd)}#${encodeURIComponent(storable(row))}` : sourceUri(given, cwd);
 }
 

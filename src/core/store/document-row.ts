@@ -1,5 +1,6 @@
 import type { DocumentRef, Span } from "../model/document.ts";
 import type { SourceDocument } from "../model/source.ts";
+import { withoutAccents } from "../text/unicode.ts";
 import type { View } from "./view.ts";
 
 /** The optional properties of a document, which are stored as JSON in one column. */
@@ -32,8 +33,7 @@ export function documentRefOf(id: string, row: DocumentRow, view: View): Documen
 export const unitIds = (first: number, count: number): number[] =>
   Array.from({ length: count }, (_, offset) => first + offset);
 
-export const searchableName = (name: string): string =>
-  name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/\s+/g, " ").trim();
+export const searchableName = (name: string): string => withoutAccents(name).replace(/\s+/g, " ").trim();
 
 /**
  * Encodes a document's names for the `called` column. Line breaks surround each name, so `like` can match whole names.

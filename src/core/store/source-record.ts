@@ -1,4 +1,5 @@
 import type { SourceOptions } from "../model/source.ts";
+import { uriSpellings } from "../model/source-uri.ts";
 import { decodePercent } from "../text/decode.ts";
 import { contentHash } from "../text/hash.ts";
 import type { Sql } from "./database.ts";
@@ -53,10 +54,10 @@ export function unusedSeed(uri: string, sources: readonly SourceRecord[]): strin
 export const isOnDisk = ({ kind, uri }: Pick<SourceRecord, "kind" | "uri">): boolean =>
   uri.startsWith("file:") && kind !== "uploads";
 
-/** Finds the source with exactly this address, or else one that differs only by a final slash or `.git`. */
+/** Finds the source with exactly this address, or else one that differs only by a final slash, `.git` or the encoding of its accents. */
 export function sourceAt(sources: readonly SourceRecord[], address: string): SourceRecord | undefined {
   const uri = /^https?:/i.test(address) && URL.canParse(address) ? new URL(address).href.replace(/#.*/s, "") : address;
-  const spellings = [address, uri, uri.replace(/\/$/, ""), `${uri}/`, uri.replace(/\.git\/?$/, "")];
+  const spellings = [address, ...uriSpellings(uri), uri.replace(/\/$/, ""), `${uri}/`, uri.replace(/\.git\/?$/, "")];
   return spellings.map((spelling) => sources.find((source) => source.uri === spelling)).find(Boolean);
 }
 

@@ -1,12 +1,13 @@
 // Finds the parts of a note that its author does not assert, such as comments and struck-out text.
 import type { Span } from "../model/document.ts";
+import { effectOf, elementEndFinder, STYLED_TAG } from "./styled-elements.ts";
 
 /** A span that its author does not assert, including the marks around it. */
 export interface HiddenSpan extends Span {
   kind: "comment" | "struck" | "embed" | "query" | "placeholder";
 }
 
-const MAY_HIDE = /<!--|%%|~~|<%|\{\{|!\[\[|<(?:s|del|strike)[\s>]|#\+begin_/i;
+const MAY_HIDE = /<!--|%%|~~|<%|\{\{|!\[\[|<(?:s|del|strike|style|script)[\s>]|\sstyle\s?=|\shidden[\s>=]|#\+begin_/i;
 
 /**
  * Matches the opening of a hidden span or of code, inside which the same marks are plain text. Every repeat is bounded.
@@ -19,6 +20,8 @@ const OPENING = new RegExp(
     // An indented line after a blank one is code, unless it goes on with a list item.
     String.raw`^(?<indented> {4}|\t)(?![ \t]{0,40}(?:[-*+]|\d{1,3}[.)]) )(?<=^(?![-*+] |\d{1,3}[.)] )\S[^\n]{0,1000}\n\r?\n(?: {4}|\t))`,
     String.raw`<(?<tag>s|del|strike|code|pre)(?:\s[^<>]{0,200})?>`,
+    String.raw`^<(?<program>style|script)(?:\s[^<>]{0,200})?>`,
+    STYLED_TAG,
     String.raw`#\+begin_(?<block>comment|query|src|example)\b`,
     // "100%%" is a format string, and "# %%" marks a notebook's cell.
     String.raw`(?<mark><!--|<%|\$\$|%%(?<!(?:\d|^# |^// )%%)|(?<!~)~~(?![\s~]))`,
@@ -38,6 +41,8 @@ const PAIRS: Record<string, [closing: string, kind?: HiddenSpan["kind"]]> = {
   s: ["</s>", "struck"],
   del: ["</del>", "struck"],
   strike: ["</strike>", "struck"],
+  style: ["</style>", "comment"],
+  script: ["</script>", "comment"],
   query: [String.raw`#\+end_query`, "query"],
   "<%": ["%>", "placeholder"],
   code: ["</code>"],
@@ -58,16 +63,24 @@ export function unassertedSpans(text: string): HiddenSpan[] {
 
   const spans: HiddenSpan[] = [];
   const findClosing = closingFinder(text);
+  const findElementEnd = elementEndFinder(text);
   OPENING.lastIndex = 0;
 
   for (let match = OPENING.exec(text); match; match = OPENING.exec(text)) {
-    const { fence, language, indented, tag, block, mark } = match.groups!;
+    const { fence, language, indented, tag, program, block, mark, attributes } = match.groups!;
     const [start, opened] = [match.index, OPENING.lastIndex];
 
     const whole = (["embed", "query", "placeholder"] as const).find((kind) => match.groups![kind]);
     if (whole) spans.push({ start, end: opened, kind: whole });
 
-    const opening = indented ? "indented" : (tag ?? block ?? mark)?.toLowerCase();
+    const effect = attributes === undefined ? undefined : effectOf(attributes);
+    const elementEnd = effect && findElementEnd(start);
+    if (effect && elementEnd) {
+      spans.push({ start, end: elementEnd, kind: effect });
+      OPENING.lastIndex = elementEnd;
+    }
+
+    const opening = indented ? "indented" : (tag ?? program ?? block ?? mark)?.toLowerCase();
     const [pattern, kind] = opening ? PAIRS[opening]! : [fence];
     const closing = pattern === undefined ? undefined : findClosing(pattern, opened);
 

@@ -3,13 +3,18 @@ import { blankSpans, unassertedSpans } from "./hidden.ts";
 // Every repeat in these patterns is bounded, so any text is scanned in linear time.
 
 const HTML_TAGS =
-  "a|b|i|p|u|br|hr|em|div|span|img|sup|sub|kbd|code|pre|table|t[dhr]|[uo]l|li|h[1-6]|details|summary|strong|iframe|video|center";
+  "a|b|i|p|u|br|hr|em|div|span|img|sup|sub|kbd|code|pre|table|t[dhr]|[uo]l|li|h[1-6]|details|summary|strong|iframe|video|center|font|ins|thead|tbody";
 const HTML_ATTRIBUTE = String.raw`\s+(?:[\w:-]{1,40}=(?:"[^"<>]{0,600}"|'[^'<>]{0,600}'|[^\s<>]{1,200})|controls|autoplay|open|allowfullscreen)`;
+
+/** One step of a link's target, which may hold a pair of brackets. */
+const TARGET = String.raw`(?:[^\s()]|\([^\s()]{0,60}\))`;
 
 /** Patterns for the markup that is written for programs and not for people. */
 const NOISE = [
   String.raw`!?\[(?<!\w\[)(?=[^[\]]{0,300}\]\([^\s()])`, // the bracket that opens a link
-  String.raw`\](?<!\w\[[^[\]]{0,60}\])\((?:data:[^\s)]*|[^\s()]{1,2000}(?: "[^"\n]{0,200}")?)\)?`, // a link's target
+  String.raw`\](?<!\w\[[^[\]]{0,60}\])\((?:data:[^\s)]*|${TARGET}{1,2000}(?: "[^"\n]{0,200}")?)\)?`, // a link's target
+  String.raw`^ {0,3}\[[^[\]\n]{1,100}\]: +<?data:\S{1,200}|!\[\]\[[^[\]\n]{1,100}\]`, // a picture by reference
+  String.raw`\((?<= \()${TARGET}{1,300}%20[0-9a-f]{32}\.(?:md|csv)\)`, // the file of a related page in Notion
   String.raw`\?(?<=https?://[^\s?]{1,200}\?)[^\s"')\]]{24,}`, // a long query string
   String.raw`\b(?:id|collapsed|heading|(?:created|updated)[-_]at|background-color|logseq\.[\w.-]{1,40}):: [^\n]{0,80}`,
   String.raw`\(\([0-9a-f-]{36}\)\)`, // a Logseq block reference
@@ -30,7 +35,7 @@ const CODE = [
 ];
 
 const MARKUP = new RegExp([...CODE, ...NOISE].join("|"), "gm");
-const MAY_HOLD_MARKUP = /[[\]<`*#^?]|::|\(\(|--|==/;
+const MAY_HOLD_MARKUP = /[[\]<`*#^?]|::|\(\(|--|==|%20/;
 const WIKILINK = /`[^`\n]{1,300}`|!?\[\[(?:[^[\]|\n]{1,300}\|)?([^[\]\n]{1,300})\]\]/g;
 
 const ESCAPED_MARK = /(?:\\[~%$]){2,40}|\\<(?=[!%/a-z])|\\!(?=\[)|(?<=\])\\\(|(?<=\{)\\\{|(?<= )\\\|/gi;
@@ -57,14 +62,23 @@ export function blankMarkup(text: string): string {
 
 const blankUnasserted = (text: string): string => blankSpans(text, unassertedSpans(text));
 
+/** What `<sup>` is blanked to before a number, so that `10<sup>5</sup>` reads as `10^5`. */
+const RAISED = "    ^";
+
+/** Whether the `<sup>` at an offset raises a number that would otherwise join what stands before it. */
+export function opensRaisedNumber(text: string, offset: number): boolean {
+  return /^\S<sup>[-−+]?\d/.test(text.slice(Math.max(0, offset - 1), offset + 7));
+}
+
 /** Like `blankMarkup`, but it hides no words. This suits source code, where `%%` and `~~` are operators. */
 export function blankSyntax(text: string): string {
   if (!MAY_HOLD_MARKUP.test(text)) return text;
 
-  return text.replace(MARKUP, (markup, ...more) => {
+  return text.replace(MARKUP, (markup: string, ...more) => {
     const { fence, language, block, unclosed, rest, tick, span } = more.at(-1);
     if (fence) return blank(fence) + blank(language) + block + blank(fence);
     if (unclosed) return blank(unclosed) + rest;
+    if (markup === "<sup>" && opensRaisedNumber(text, more.at(-3))) return RAISED;
     return tick ? blank(tick) + span + blank(tick) : blank(markup);
   });
 }
@@ -88,6 +102,7 @@ export function withoutEscapes(text: string): string {
 /** Closes the gaps that line ends and blanked markup leave. */
 export function singleSpaced(text: string): string {
   return text
+    .replaceAll(RAISED, "^")
     .replace(/\s{2,}|[^\S ]/g, " ")
     .replace(/ ([,.;:!?)])(?= |$)/g, "$1")
     .trim();

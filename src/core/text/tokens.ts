@@ -1,10 +1,11 @@
 import type { Span } from "../model/document.ts";
+import { withoutVowelMarks } from "./unicode.ts";
 
 /** A word or a mark of a sentence. Unlike a `Word`, it keeps compounds whole and punctuation in place. */
 export interface Token extends Span {
   /** The token as written. */
   text: string;
-  /** The token in lower case, with one form each of apostrophe, quotation mark and dash. */
+  /** The token in lower case, without optional vowel marks, and with one form each of apostrophe, quotation mark and dash. */
   word: string;
   isWord: boolean;
 }
@@ -24,7 +25,7 @@ export function tokensOf(text: string, offset = 0): Token[] {
     start: offset + index,
     end: offset + index + written.length,
     text: written,
-    word: letters ? written.normalize("NFC").toLowerCase().replaceAll("’", "'") : markOf(written),
+    word: letters ? withoutVowelMarks(written.normalize("NFC")).toLowerCase().replaceAll("’", "'") : markOf(written),
     isWord: letters !== undefined,
   }));
 }

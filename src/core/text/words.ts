@@ -1,10 +1,11 @@
 import type { Span } from "../model/document.ts";
 import { foldTechnicalTerm, technicalTermAt } from "./technical-terms.ts";
+import { splitAtSmallNumbers, withoutAccents } from "./unicode.ts";
 
 export interface Word extends Span {
   /** The word as written. */
   text: string;
-  /** The word in lower case, without accents, apostrophes, underscores or a possessive ending. */
+  /** The word in lower case, without accents, optional vowel marks, apostrophes, underscores or a possessive ending. */
   folded: string;
   /** The word is one character of a script that puts no spaces between its words. */
   unspaced: boolean;
@@ -12,7 +13,7 @@ export interface Word extends Span {
 
 const UNSPACED_SCRIPTS = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}ー`;
 const UNSPACED = new RegExp(`[${UNSPACED_SCRIPTS}]`, "u");
-const UNSPACED_PIECE = new RegExp(`([${UNSPACED_SCRIPTS}])|[^${UNSPACED_SCRIPTS}]+`, "gu");
+const UNSPACED_PIECE = new RegExp(`[${UNSPACED_SCRIPTS}]|[^${UNSPACED_SCRIPTS}]+`, "gu");
 const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:(?:_+|['’])[\p{L}\p{N}][\p{L}\p{N}\p{M}]*){0,12}/gu;
 const PLAIN = /^[A-Za-z0-9]+$/;
 
@@ -104,18 +105,21 @@ export function wordsOf(text: string): Word[] {
     if (!match) break;
 
     start = match.index + match[0].length;
-    const pieces = UNSPACED.test(match[0])
-      ? match[0].matchAll(UNSPACED_PIECE)
-      : [{ 0: match[0], 1: undefined, index: 0 }];
-    for (const piece of pieces) {
-      const from = match.index + piece.index;
-      const pieceEnd = mayJoin(text.charCodeAt(from + piece[0].length)) ? pushTechnical(from) : undefined;
+    let from = match.index;
+    for (const piece of piecesOf(match[0])) {
+      const pieceEnd = mayJoin(text.charCodeAt(from + piece.length)) ? pushTechnical(from) : undefined;
       if (pieceEnd) start = pieceEnd;
-      else push(piece[0], from, piece[1] !== undefined);
+      else push(piece, from, UNSPACED.test(piece));
+      from += piece.length;
     }
   }
 
   return words;
+}
+
+/** The words in a run of letters and digits: each character of an unspaced script is one, and so is a superscript. */
+function piecesOf(run: string): string[] {
+  return UNSPACED.test(run) ? run.match(UNSPACED_PIECE)!.flatMap(splitAtSmallNumbers) : splitAtSmallNumbers(run);
 }
 
 /** Whether a character is an ASCII letter or digit. */
@@ -130,15 +134,11 @@ function kindAt(text: string, index: number): number {
 export function fold(word: string): string {
   if (word.length <= MAX_WORD_LENGTH && PLAIN.test(word)) return word.toLowerCase();
 
-  const folded = word
-    .slice(0, MAX_WORD_LENGTH * 4)
-    .normalize("NFKD")
-    .toLowerCase()
-    .replace(/[\u0300-\u036f]/g, "")
-    .normalize("NFC")
+  // A caret or a fraction's slash stays between digits, so that `250¹` is not `2501`, nor `½` `12`.
+  const folded = withoutAccents(word.slice(0, MAX_WORD_LENGTH * 4))
     .replace(/['’]s$/, "")
     .replace(ELISION, "")
-    .replace(/[^\p{L}\p{N}\p{M}]/gu, "")
+    .replace(/(?!(?<=\d\[?)[\^⁄]\d)[^\p{L}\p{N}\p{M}]/gu, "")
     .replace(/[ßæœøłđðıς]/g, (letter) => WHOLE_LETTERS[letter]!);
 
   return folded.length > MAX_WORD_LENGTH ? [...folded].slice(0, MAX_WORD_LENGTH).join("") : folded;

@@ -4,6 +4,7 @@ import { dirname, relative, resolve, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Item, Listed, Problem } from "../../core/model/source.ts";
 import { isInside } from "../../core/model/source-uri.ts";
+import { spellingOnDisk } from "../../core/model/spelling-on-disk.ts";
 import { decode } from "../../core/text/decode.ts";
 import { contentHash } from "../../core/text/hash.ts";
 import { itemOf } from "../../sources/files/walk.ts";
@@ -100,7 +101,7 @@ const isPdf = (path: string): boolean => /\.pdf$/i.test(path);
 function locate(written: string, places: readonly string[]): { path: string; state: Stats } | undefined {
   for (const place of places) {
     try {
-      const path = realpathSync.native(resolve(place, written.replaceAll("\\", "/")));
+      const path = realpathSync.native(spellingOnDisk(resolve(place, written.replaceAll("\\", "/"))));
       const state = statSync(path);
       if (state.isFile()) return { path, state };
     } catch {

@@ -51,7 +51,7 @@ class GraphSource extends FileSource {
     if (noteName === undefined || document.kind === "text") return document;
 
     const { journals, journalFileFormat, journalTitleFormat, hasLegacyNames } = this.#config;
-    const day = key.startsWith(`${journals}/`)
+    const day = key.normalize().startsWith(`${journals.normalize()}/`)
       ? (parseDay(noteName, journalFileFormat) ?? parseDate(noteName))
       : undefined;
     const written = labelOf(properties.find(({ name }) => name.toLowerCase() === "title")?.values[0]);

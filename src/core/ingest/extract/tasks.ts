@@ -11,7 +11,7 @@ import type { ProseExtractor } from "./prose.ts";
 import { allowedAttributes } from "./records.ts";
 import { applyTag } from "./tags.ts";
 
-const TAG = /(?<=^|[\s(])(?:#|@(?![\w.-]{1,60}\/))\p{L}(?:[\p{L}\p{N}_/.-]{0,60}[\p{L}\p{N}])?/gu;
+const TAG = /(?<=^|[\s(])(?:#|@(?![\w.-]{1,60}\/))\p{L}(?:[\p{L}\p{M}\p{N}_/.-]{0,60}[\p{L}\p{M}\p{N}])?/gu;
 const CLOSING_TAGS = /(?: #[^\s#@]{1,100}| @[^\s#@/]{1,100}){1,20}$/;
 /** A Latin name needs no space beside a word of another script: `Dockerイメージ`. */
 const WORD = /[\p{sc=Latin}\d][\p{sc=Latin}\d\p{M}]*(?:\+\+|#(?!\w))?|(?:(?!\p{sc=Latin})[\p{L}\p{M}])+/gu;

@@ -112,7 +112,10 @@ export const EMAIL = String.raw`(?!git@)[\w.+-]{1,64}@(?!\dx[._])(?:[\w-]{1,63}\
 
 /** The form in which "Tax ID", `tax_id` and `taxId` compare equal. */
 export function labelKey(label: string): string {
-  return label.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  return label
+    .normalize()
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 /** The type or relation that a user means, whatever its case or spacing. */

@@ -1,8 +1,9 @@
 import { type DocumentRef, THE_OWNER } from "../../model/document.ts";
 import type { ViewRequest } from "../../model/scope.ts";
-import { sourceUri } from "../../model/source-uri.ts";
+import { sourceUri, uriSpellings } from "../../model/source-uri.ts";
 import type { Structure } from "../../model/structure.ts";
 import { storable } from "../../text/decode.ts";
+import { unicodeSpellings } from "../../text/unicode.ts";
 import { isPersonal } from "../authors.ts";
 import type { Sql } from "../database.ts";
 import type { Shelf } from "../directory.ts";
@@ -40,9 +41,12 @@ export const namesContain = (words: string): Condition =>
 export function inFolder(given: string, cwd: string): Condition {
   const folder = storable(given);
   const within = folder.replaceAll("\\", "/").replace(/^\.\//, "");
-  const [key, uri] = [within, sourceUri(folder, cwd)].map((path) => path.replace(/\/?$/, "/")) as [string, string];
-  const startsWith = (column: string) => `substr(${column}, 1, cast(? as integer)) = ?`;
-  return [`(${startsWith("item_key")} or ${startsWith("uri")})`, [...key].length, key, [...uri].length, uri];
+  const starts = [
+    ...unicodeSpellings(within).map((path) => ({ column: "item_key", start: path.replace(/\/?$/, "/") })),
+    ...uriSpellings(sourceUri(folder, cwd)).map((uri) => ({ column: "uri", start: uri.replace(/\/?$/, "/") })),
+  ];
+  const tests = starts.map(({ column }) => `substr(${column}, 1, cast(? as integer)) = ?`);
+  return [`(${tests.join(" or ")})`, ...starts.flatMap(({ start }) => [[...start].length, start])];
 }
 
 /** Encodes a `clew:` address again, since those are displayed decoded. */
@@ -55,9 +59,9 @@ const encodedAddress = (name: string): string =>
 export async function findDocuments(transaction: ViewTransaction, name: string, uri: string): Promise<FoundDocument[]> {
   const attempts: Condition[] = [
     ["id = ?", name],
-    ["uri in ?", [name, uri, encodedAddress(name)]],
-    ["key = ?", name],
-    ["title = ?", name],
+    ["uri in ?", [name, ...uriSpellings(uri), encodedAddress(name)]],
+    ["key in ?", unicodeSpellings(name)],
+    ["title in ?", unicodeSpellings(name)],
     nameContains(`\n${normalisedName(name)}\n`),
   ];
 

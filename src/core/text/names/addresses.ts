@@ -4,6 +4,11 @@ import { fold, wordsOf } from "../words.ts";
 
 const NOTE_EXTENSION = /\.(?:md|markdown|mdx|mdown|txt|text|org|rst|adoc|html)$/i;
 
+/** Removes what a program adds to a note's name: Notion's id, or the extension of a drawing or a canvas. */
+export function withoutNameEnding(name: string): string {
+  return name.replace(/(?<=.)(?: [\da-f]{32}(?:(?:_all)?\.csv)?|\.excalidraw|\.canvas)$/i, "");
+}
+
 /** A note's name or path, in the form in which a link and its target compare equal. */
 export function addressOf(written: string): string {
   return written.normalize("NFC").trim().toLowerCase().replace(NOTE_EXTENSION, "").replace(/\s+/g, " ").slice(0, 300);
@@ -17,9 +22,13 @@ export function anchorOf(written: string): string {
     .join("");
 }
 
-/** The name of the note in a file. Logseq writes the `/` of a page's name as `___`. */
+/**
+ * The name of the note in a file. Logseq writes the `/` of a page's name as `___`, and a TextBundle's note has the name
+ * of its folder.
+ */
 export function noteNameOf(key: string): string {
-  const file = key.slice(key.lastIndexOf("/") + 1).replace(NOTE_EXTENSION, "");
+  const path = key.replace(/\.text(?:bundle|pack)\/text\.\w+$/i, "");
+  const file = withoutNameEnding(path.slice(path.lastIndexOf("/") + 1).replace(NOTE_EXTENSION, ""));
   return decodePercent(file).replaceAll("___", "/").normalize("NFC");
 }
 

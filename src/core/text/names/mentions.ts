@@ -3,6 +3,7 @@ import type { Analyzer } from "../analyzer.ts";
 import { NAME_PARTICLES } from "../english/word-classes.ts";
 import { wordSet } from "../tokens.ts";
 import { isCapitalised, type Word, wordsOf } from "../words.ts";
+import { withoutNameEnding } from "./addresses.ts";
 
 /** A span that names something. `name` is its folded words, joined by spaces. */
 export interface Mention extends Span {
@@ -81,7 +82,7 @@ function splitAtConnectors(run: readonly Word[]): Word[][] {
 
 /** The name of what a link points to: the last part of its address. */
 export function linkedName(address: string): string {
-  return nameOf(address.startsWith("/") ? address.slice(address.lastIndexOf("/") + 1) : address);
+  return nameOf(withoutNameEnding(address.startsWith("/") ? address.slice(address.lastIndexOf("/") + 1) : address));
 }
 
 /** Drops each run that lies within a longer one. */

@@ -1,8 +1,10 @@
 // Parses the text of a cell or a property as a date, a number, a boolean or one of some choices.
+
 import type { Attribute, Value } from "../../model/ontology/ontology.ts";
 import { MONTHS, parseDate } from "../dates.ts";
 import { dayOf } from "../time/calendar.ts";
 import { type CenturyHints, fullYear, tenseOf } from "../time/short-years.ts";
+import { plainForms } from "../unicode.ts";
 import { type Denomination, parseCurrency } from "./currencies.ts";
 import type { Cells } from "./record-currency.ts";
 
@@ -46,7 +48,7 @@ export function parseValue(
   { kind, choices }: Attribute,
   conventions: ValueConventions = {},
 ): ParsedValue {
-  const text = (kind === "text" ? written : written.normalize("NFKC")).trim();
+  const text = (kind === "text" ? written : plainForms(written)).trim();
 
   if (choices) {
     const plain = (value: Value) =>

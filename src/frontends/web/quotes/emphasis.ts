@@ -1,3 +1,4 @@
+import { fold } from "../../../core/text/words.ts";
 import { type Styled, styledAs } from "./typeset.tsx";
 
 export interface Emphasis {
@@ -20,8 +21,9 @@ export function emphasisOf(text: string, { words, terms = [], bridges = [] }: Em
 
 /** Finds the words of a text that match any of the stemmed terms. */
 export function hitsOf(text: string, terms: readonly string[]): { start: number; end: number; term: string }[] {
-  return [...text.matchAll(/[\p{L}\p{N}]+/gu)].flatMap(({ 0: word, index }) => {
-    const term = terms.find((stem) => hasStem(word.toLowerCase(), stem));
+  return [...text.matchAll(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu)].flatMap(({ 0: word, index }) => {
+    const folded = fold(word);
+    const term = terms.find((stem) => hasStem(folded, stem));
     return term ? [{ start: index, end: index + word.length, term }] : [];
   });
 }
