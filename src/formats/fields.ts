@@ -50,7 +50,7 @@ export function valuesOf(value: unknown, depth = 0): Value[] {
 /** The fields that date a document, by precedence. `updated` and `modified` do not say when it was written. */
 const DATE_FIELDS = ["date", "published", "created"].flatMap((name) => [
   name,
-  ...["_at", "-at", "_on", " on", "_date", " date"].map((ending) => name + ending),
+  ...["_at", "-at", "_on", " on", "_date", " date", " time"].map((ending) => name + ending),
   ...["date ", "date_", "date-"].map((opening) => opening + name),
 ]);
 

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Read, ReadOptions } from "../core/model/source.ts";
 import { languageOf } from "./code/languages.ts";
+import { trueExtensionOf } from "./disguised-files.ts";
 import type { FileContent, FormatParser } from "./format.ts";
 import { IMAGE_TYPES } from "./images/image-types.ts";
 import { MAX_CODE_BYTES, MAX_CONTAINER_BYTES, MAX_DOCUMENT_BYTES, MAX_RDF_BYTES } from "./limits.ts";
@@ -13,6 +14,10 @@ export const FORMATS = {
   text: [MAX_DOCUMENT_BYTES, async () => (await import("./markdown/notes.ts")).readText],
   org: [MAX_DOCUMENT_BYTES, async () => (await import("./org/org.ts")).readOrg],
   html: [MAX_DOCUMENT_BYTES, async () => (await import("./html/read-html.ts")).readHtml],
+  webArchive: [MAX_CONTAINER_BYTES, async () => (await import("./html/read-web-archive.ts")).readWebArchive],
+  board: [MAX_CONTAINER_BYTES, async () => (await import("./boards/read-board.ts")).readBoard],
+  bundles: [MAX_CONTAINER_BYTES, async () => (await import("./exports/read-bundles.ts")).readBundles],
+  evernote: [MAX_CONTAINER_BYTES, async () => (await import("./exports/evernote-note.ts")).readEvernoteNote],
   code: [MAX_CODE_BYTES, async () => (await import("./code/read-code.ts")).readCode],
   pdf: [MAX_CONTAINER_BYTES, async () => (await import("./pdf/read-pdf.ts")).readPdf],
   bibtex: [MAX_CONTAINER_BYTES, async () => (await import("./bibtex/read-library.ts")).readLibrary],
@@ -24,8 +29,14 @@ export const FORMATS = {
 
 export type WholeFormat = keyof typeof FORMATS;
 
-/** `jsonl` and `mbox` are read as streams, and may be any size. */
-export type Format = WholeFormat | "jsonl" | "mbox";
+/** `jsonl`, `mbox` and `enex` are read as streams, and may be any size. */
+export type Format = WholeFormat | "jsonl" | "mbox" | "enex";
+
+export const isWholeFormat = (format: Format | undefined): format is WholeFormat =>
+  format !== undefined && Object.hasOwn(FORMATS, format);
+
+/** The formats that take any text, and so would index the markup of a misnamed file. */
+const PLAIN_FORMATS: readonly Format[] = ["markdown", "text", "org"];
 
 const EXTENSIONS: Partial<Record<Format, string>> = {
   markdown: "md markdown mdown mdx",
@@ -33,6 +44,10 @@ const EXTENSIONS: Partial<Record<Format, string>> = {
   org: "org",
   jsonl: "jsonl ndjson",
   html: "html htm xhtml",
+  webArchive: "mht mhtml",
+  board: "canvas excalidraw",
+  bundles: "textpack bear2bk",
+  enex: "enex",
   pdf: "pdf",
   bibtex: "bib bibtex",
   rdf: "ttl nt nq trig jsonld rdf rdfs owl",
@@ -71,17 +86,16 @@ export async function* readContent(
   async function* readInner(inner: FileContent): AsyncIterable<Read> {
     const held = formatOf(inner.key);
     const isRead =
-      held &&
-      held !== "jsonl" &&
-      held !== "mbox" &&
-      held !== "bibtex" &&
-      held !== "rdf" &&
-      !isSecretFile(posix.basename(inner.key));
+      isWholeFormat(held) && held !== "bibtex" && held !== "rdf" && !isSecretFile(posix.basename(inner.key));
     if (isRead && depth < MAX_ATTACHMENT_DEPTH)
       yield* readContent(held, inner, { ...options, onShare: undefined }, depth + 1);
   }
 
   try {
+    const shown = PLAIN_FORMATS.includes(format) && trueExtensionOf(content.bytes, extensionOf(content.key));
+    const trueFormat = shown ? BY_EXTENSION.get(shown) : undefined;
+    if (isWholeFormat(trueFormat)) return yield* readContent(trueFormat, content, options, depth);
+
     yield* (await load())(content, { ...options, readInner });
   } catch (error) {
     yield problemFrom(error, content.uri, options.signal);

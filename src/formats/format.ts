@@ -13,6 +13,8 @@ export interface FileContent {
   bytes: Buffer;
   /** For a PDF: the entry of the library that names it. */
   entry?: LibraryEntry;
+  /** For a TextBundle's note: the text of its `info.json`. */
+  bundleInfo?: string;
   /** For code: the name of the source's folder, if that is itself a Python package. */
   rootPackage?: string;
 }

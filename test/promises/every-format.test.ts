@@ -31,6 +31,10 @@ const VERSIONS = {
     `From a Tue Mar  5 10:00:00 2024\n${mail("high")}`,
   ],
   "Quay.md": ["The tide: [[p.pdf]], ![[sign.png]], [[Log]].", "See [the log](Log.md) and #tide/high."],
+  "Plan.canvas": ['{"nodes": [{"type": "file", "file": "Quay.md"}]}', '{"nodes": [{"text": "A tide in [[Log]]."}]}'],
+  "Home.enex": ["Log", "Quay"].map(
+    (title) => `<note><title>${title}</title><created>20240305T100000Z</created><content>A tide.</content></note>`,
+  ),
   "old/Log.md": ["Back to [[quay]].", "---\naliases: [Quay]\n---\nA tide log."],
   "a.html": ['<h1>Tides</h1><a href="Quay.md">The quay</a>', "<p>No tide.</p>"],
   "sign.png": [HARBOUR_PNG, "not an image"],

@@ -41,6 +41,15 @@ const SAMPLES = {
     "```",
     "Dana works for Acme Ltd since March 2019.",
   ].join("\n"),
+  "toml.md":
+    '+++\ntitle = "T"\ndate = 2024-03-05\ntags = ["a"]\n+++\n<p hidden>x</p> 2<sup>1</sup> ![a](data:image/png;base64,QUJDQUJDQUJDQUJDQUJD)',
+  "a.excalidraw.md": "# Excalidraw Data\n## Text Elements\nTide ^abcd1234\n%%\n## Drawing\n```json\n{}\n```\n%%",
+  [`a ${"1a".repeat(16)}.md`]: `# A\n\nCreated: March 5, 2024\nSee: B (B%20${"2b".repeat(16)}.md)\n\n[C](C%20${"3c".repeat(16)}.csv)`,
+  "a.textbundle/text.md": "# A\n#slow food# [[B/C]]",
+  "a.canvas":
+    '{"nodes": [{"id": "a", "type": "text", "text": "# [[B]]", "x": 1}, {"id": "g", "type": "group", "label": "G", "width": 9, "height": 9}], "edges": [{"fromNode": "a", "toNode": "g", "label": "in"}]}',
+  "a.excalidraw":
+    '{"elements": [{"id": "a", "type": "text", "text": "A", "frameId": "f"}, {"id": "f", "type": "frame"}, {"type": "arrow", "endBinding": {"elementId": "a"}}]}',
   "a.org":
     "#+title: Dues\n:PROPERTIES:\n:id: 1\n:END:\n* TODO [#A] Pay :home:\nSCHEDULED: <2024-03-05 Tue>\n[[file:b.org][B]]\n#+BEGIN_SRC js\nx\n#+END_SRC",
   "a.bib": [
@@ -178,6 +187,9 @@ describe("a damaged file", () => {
         '{"id": 1, "title": "T", "text": "See [[U]].", "date": "2024", "readers": ["a"], "aliases": "x"}\n',
       ),
       "c.mbox": mutated(`From a Tue Mar  5 10:00:00 2024\n${SAMPLES["a.eml"]}`),
+      "e.enex": mutated(
+        "<en-export><note><title>T</title><created>20240105T101500Z</created><tag>a</tag><content><![CDATA[<en-note><div><en-todo/>Buy</div><en-crypt>x</en-crypt></en-note>]]></content><resource><data>QUJD</data><mime>text/plain</mime></resource></note></en-export>",
+      ),
       "d.md": mutated(SAMPLES["a.md"]),
     });
     const holds = fc.asyncProperty(files, async (written) => {

@@ -47,6 +47,18 @@ describe("a conversation that is written down", () => {
     expect(filesIn(folder)).toEqual(before);
   });
 
+  it.each([
+    ["a drawing", { "2024-03-05.md": "---\nexcalidraw-plugin: parsed\n---\n%%\n## Drawing\n```json\n{}\n```\n%%" }],
+    ["a TextBundle", { ".obsidian/daily-notes.json": '{"folder":"A.textbundle"}', "A.textbundle/text.md": "Oak." }],
+  ])("never goes into %s", async (_, files) => {
+    const { clew, folder } = await writable({ ...VAULT, ...files });
+    await talk(clew, DECISION);
+    const before = filesIn(folder);
+
+    await expect(clew.write.journal({ confirm: true })).rejects.toThrow("writing would damage");
+    expect(filesIn(folder)).toEqual(before);
+  });
+
   describe.each(EACH)("in %s", (_, files, quoted, link) => {
     it.each(["page", "journal"])("is a %s whose replies are no evidence, and whose decisions are", async (verb) => {
       const { clew, folder } = await writable(files);

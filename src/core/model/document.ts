@@ -122,8 +122,9 @@ export function distinctCitations(citations: readonly Citation[]): Citation[] {
   return [...new Map(citations.map((citation) => [spanLabel(citation), citation])).values()];
 }
 
-/** Whether a citation quotes a row of a register or of a JSONL file. All of a row has one line number. */
-export const isOfRow = ({ document }: Pick<Citation, "document">): boolean => document.uri.includes("#");
+/** Whether a citation quotes a row of a register or of a JSONL file. All of a row has one line number. A note in an export is no row. */
+export const isOfRow = ({ document }: Pick<Citation, "document">): boolean =>
+  document.uri.includes("#") && !/\.(?:enex|bear2bk|textpack)#/i.test(document.uri);
 
 /** Whether a citation quotes a register's cells, which are stored as `column: value` lines. */
 export const isOfCells = (citation: Citation): boolean =>

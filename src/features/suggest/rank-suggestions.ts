@@ -7,7 +7,20 @@ import { cite } from "../../core/store/citation.ts";
 import { plainText } from "../../core/text/markup.ts";
 
 /** The kinds of document that are suggested, unless the scope names others. */
-const NOTES_AND_PAPERS = ["markdown", "org", "text", "memo", "pdf", "entry", "word", "html", "web", "jsonl"];
+const NOTES_AND_PAPERS = [
+  "markdown",
+  "canvas",
+  "evernote",
+  "org",
+  "text",
+  "memo",
+  "pdf",
+  "entry",
+  "word",
+  "html",
+  "web",
+  "jsonl",
+];
 
 const MAX_PASSAGES_ASKED = 12;
 const MAX_PASSAGE_LENGTH = 1200;

@@ -5,6 +5,7 @@ import { decodeHtml } from "../../core/text/decode.ts";
 import { addressesOf, noteNameOf } from "../../core/text/names/addresses.ts";
 import { writtenDay } from "../../core/text/stated-day.ts";
 import { type WriteOptions, writeContent } from "../content/write-content.ts";
+import { readNotionPage } from "../exports/notion-html.ts";
 import { labelOf } from "../fields.ts";
 import { type FileContent, openingOf, verbatimOf } from "../format.ts";
 import { EXTERNAL_URL, relativeLink } from "../markdown/markdown-links.ts";
@@ -18,9 +19,13 @@ export async function* readHtml({ key, uri, bytes }: FileContent): AsyncIterable
   const html = await decodeHtml(bytes);
   if (html === undefined) return yield binary(uri);
 
+  const parsed = parseHtml(html);
+  const notionPage = readNotionPage({ key, uri }, parsed);
+  if (notionPage) return yield* notionPage;
+
   const targetOf = (href: string) =>
     EXTERNAL_URL.test(href) ? undefined : { ...relativeLink(href.replace(/\?[^#]*/, ""), key), otherwise: undefined };
-  const page = pageOf(parseHtml(html), noteNameOf(key), targetOf);
+  const page = pageOf(parsed, noteNameOf(key), targetOf);
   yield page
     ? { ...page, key, uri, kind: "html", addresses: addressesOf(key, []) }
     : { skipped: "a page with no text of its own", uri };

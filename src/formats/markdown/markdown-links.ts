@@ -33,7 +33,7 @@ export function markdownLinks(written: string, blocks: readonly Block[], key: st
     (text.includes("]: ") ? prose : []).flatMap(({ start, end }) =>
       Array.from(
         text.slice(start, end).matchAll(DEFINITION),
-        ([, label, path]) => [label!.toLowerCase(), path!] as const,
+        ([, label, path]) => [label!.toLowerCase(), path!.replace(/^<(.*)>$/, "$1")] as const,
       ),
     ),
   );

@@ -1,14 +1,19 @@
 import type { Read } from "../../core/model/source.ts";
-import type { Block } from "../../core/model/structure.ts";
+import type { Block, Property } from "../../core/model/structure.ts";
 import { parseDate } from "../../core/text/dates.ts";
 import { hiddenSpans } from "../../core/text/hidden.ts";
 import { linesOf } from "../../core/text/lines.ts";
 import { addressesOf, anchorOf, noteNameOf } from "../../core/text/names/addresses.ts";
+import { bundleInfoOf, notionIdOf } from "../exports/export-names.ts";
+import { notionProperties, withNotionLinks } from "../exports/notion-markdown.ts";
+import { asBundledNote } from "../exports/text-bundle.ts";
 import { dateOf, labelOf, listOf, readersOf } from "../fields.ts";
 import { type FileContent, textOf, verbatimOf } from "../format.ts";
 import { problem } from "../problems.ts";
 import { unmarkedBlocks } from "./clew-marks.ts";
 import { uncommentedLines } from "./comments.ts";
+import { withoutEmbeddedData } from "./embedded-data.ts";
+import { isDrawing } from "./excalidraw-note.ts";
 import { markdownBlocks } from "./markdown-blocks.ts";
 import { markdownLinks } from "./markdown-links.ts";
 import { placedProperties, readProperties } from "./properties.ts";
@@ -17,11 +22,31 @@ import { withTemplates } from "./templates.ts";
 
 const MAX_ALIASES = 20;
 
-/** Yields a Markdown note's problems, and then the note. With bad front matter, the text is still indexed. */
 export async function* readMarkdown(item: FileContent): AsyncIterable<Read> {
-  const text = textOf(item);
+  const written = textOf(item);
+  const text = withoutEmbeddedData(written, item.key);
+  if (isDrawing(item.key, written) && text.trim() === "")
+    return yield { skipped: "a canvas or drawing with no words", uri: item.uri };
+
+  const isBundled = item.bundleInfo !== undefined || bundleInfoOf(item.key) !== undefined;
+  for await (const found of readNote(item, text))
+    yield isBundled && "text" in found ? asBundledNote(found, item.bundleInfo) : found;
+}
+
+/** Yields the problems of a note in Markdown, and then the note. With bad front matter, the text is still indexed. */
+export async function* readNote(item: Pick<FileContent, "key" | "uri">, text: string): AsyncIterable<Read> {
   const lines = linesOf(text);
   const { fields, lineCount, fault } = await readProperties(lines);
+  const comments = hiddenSpans(text).filter(({ kind }) => kind === "comment");
+  const body = unmarkedBlocks(lines.slice(lineCount), "markdown", (part) =>
+    markdownBlocks(uncommentedLines(part, comments)),
+  );
+
+  const notionId = notionIdOf(item.key);
+  const underTitle: Property[] = notionId && lineCount === 0 ? notionProperties(text, body) : [];
+  for (const { name, values } of underTitle) fields.set(name.toLowerCase(), values[0]);
+  if (underTitle.length > 0) body[1]!.kind = "properties";
+
   const access = readersOf(fields, item.uri);
 
   if (access.problem) yield access.problem;
@@ -32,12 +57,9 @@ export async function* readMarkdown(item: FileContent): AsyncIterable<Read> {
     yield problem(item.uri, "bad-front-matter", `Its front matter cannot be read: ${fault}. ${effect}`);
   }
 
-  const comments = hiddenSpans(text).filter(({ kind }) => kind === "comment");
-  const body = unmarkedBlocks(lines.slice(lineCount), "markdown", (part) =>
-    markdownBlocks(uncommentedLines(part, comments)),
-  );
   const header: Block[] = lineCount > 0 ? [{ kind: "properties", start: 0, end: lines[lineCount - 1]!.end }] : [];
   const blocks = [...header, ...body];
+  const links = markdownLinks(text, blocks, item.key);
 
   const name = noteNameOf(item.key);
   const opening =
@@ -57,10 +79,10 @@ export async function* readMarkdown(item: FileContent): AsyncIterable<Read> {
       block.label ? { ...block, anchors: [...(block.anchors ?? []), anchorOf(block.label)] } : block,
     ),
     aliases: aliases.filter((alias) => alias !== title),
-    addresses: addressesOf(item.key, [labelOf(fields.get("title")) ?? name, ...aliases]),
-    links: markdownLinks(text, blocks, item.key),
+    addresses: addressesOf(item.key, [labelOf(fields.get("title")) ?? name, ...aliases, notionId ?? ""]),
+    links: notionId ? withNotionLinks(links, text, blocks, item.key) : links,
     noteName: name,
-    properties: placedProperties(fields, lines.slice(0, lineCount)),
+    properties: [...placedProperties(fields, lines.slice(0, lineCount)), ...underTitle],
     tasks: tasksOf(text, body),
     verbatim: verbatimOf(blocks),
     date: parseDate(name),
@@ -70,7 +92,7 @@ export async function* readMarkdown(item: FileContent): AsyncIterable<Read> {
 }
 
 export async function* readText(item: FileContent): AsyncIterable<Read> {
-  const text = textOf(item);
+  const text = withoutEmbeddedData(textOf(item), item.key);
   const title = noteNameOf(item.key);
 
   // Plain text has no properties, but `readers` at the top of the file is honoured, since ignoring it would expose the
@@ -84,7 +106,7 @@ export async function* readText(item: FileContent): AsyncIterable<Read> {
     kind: "text",
     title,
     text,
-    addresses: addressesOf(item.key, [title]),
+    addresses: addressesOf(item.key, [title, notionIdOf(item.key) ?? ""]),
     links: markdownLinks(text, [{ kind: "paragraph", start: 0, end: text.length }], item.key),
     noteName: title,
     date: parseDate(title),

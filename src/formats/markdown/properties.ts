@@ -14,9 +14,10 @@ interface Properties {
 const MAX_FRONT_MATTER_LENGTH = 100_000;
 const OUTLINER_PROPERTY = /^(?:- )?\s*([\w-]+)::(.*)$/;
 const YAML_PROPERTY = /^["']?([^\s#"':-][^"':]{0,100})["']?:(?:\s|$)/;
+const TOML_PROPERTY = /^["']?([\p{L}\w][\p{L}\w -]{0,100})["']?\s*=/u;
 const LOOKS_LIKE_YAML = /^\s*["']?[\p{L}\w][^:]{0,60}:(?:\s|$)/u;
 
-/** A note's YAML front matter, and the `key:: value` lines with which a Logseq page opens. */
+/** A note's YAML or TOML front matter, and the `key:: value` lines with which a Logseq page opens. */
 export async function readProperties(lines: readonly Line[]): Promise<Properties> {
   const properties = await readFrontMatter(lines);
 
@@ -37,14 +38,15 @@ export async function readProperties(lines: readonly Line[]): Promise<Properties
 /** Each property that has a value, with the lines that give it. */
 export function placedProperties(fields: Fields, lines: readonly Line[]): Property[] {
   const properties = new Map<string, Property>();
+  const isToml = lines.find(({ text }) => text.trim() !== "")?.text.trim() === "+++";
   let open: Property | undefined;
 
   for (const { start, end, text } of lines) {
-    const name = (OUTLINER_PROPERTY.exec(text) ?? YAML_PROPERTY.exec(text))?.[1]?.trim();
+    const name = (OUTLINER_PROPERTY.exec(text) ?? (isToml ? TOML_PROPERTY : YAML_PROPERTY).exec(text))?.[1]?.trim();
     if (name !== undefined) {
       open = { name, start, end, values: valuesOf(fields.get(name.toLowerCase())) };
       if (open.values.length > 0 && !properties.has(name.toLowerCase())) properties.set(name.toLowerCase(), open);
-    } else if (open && /^(?:\s+\S|- )/.test(text)) {
+    } else if (open && /^(?:\s+\S|- |\])/.test(text)) {
       open.end = end;
     }
   }
@@ -67,12 +69,19 @@ async function readFrontMatter(lines: readonly Line[]): Promise<Properties> {
   };
 
   const namesReaders = inside.some((line) => /^\s*readers\b/i.test(line));
-  if (fence === "+++") return namesReaders ? faulty("it is TOML, and readers are read from YAML") : none;
 
   // A note may also open with a horizontal rule.
-  if (!namesReaders && !inside.some((line) => LOOKS_LIKE_YAML.test(line))) return none;
-  if (close < 0) return faulty("it has no closing ---");
+  if (!namesReaders && !inside.some((line) => (fence === "+++" ? TOML_PROPERTY : LOOKS_LIKE_YAML).test(line)))
+    return none;
+  if (close < 0) return faulty(`it has no closing ${fence}`);
   if (lines[close]!.start > MAX_FRONT_MATTER_LENGTH) return faulty(`it is over ${MAX_FRONT_MATTER_LENGTH / 1000} kB`);
+
+  if (fence === "+++") {
+    const fields = (await import("./toml-fields.ts")).parseTomlFields(inside.join("\n"), open + 2);
+    if (typeof fields === "string") return faulty(fields);
+    const isMisplaced = !fields.has("readers") && inside.some((line) => /^\s*["']?readers["']?\s*=/i.test(line));
+    return isMisplaced ? faulty("`readers` must stand above the first [table]") : { fields, lineCount: close + 1 };
+  }
 
   try {
     const { parse } = await import("yaml");

@@ -9,16 +9,18 @@ import { dateOf, labelOf, listOf, readersOf, valuesOf } from "../fields.ts";
 import { type FileContent, textOf, verbatimOf } from "../format.ts";
 import { gapAt, unmarkedBlocks } from "../markdown/clew-marks.ts";
 import { orgComments, uncommentedLines } from "../markdown/comments.ts";
+import { withoutEmbeddedData } from "../markdown/embedded-data.ts";
 import { linkableText, PLACEHOLDER, pathFrom } from "../markdown/markdown-links.ts";
 import { tasksOf } from "../markdown/tasks.ts";
 import { withTemplates } from "../markdown/templates.ts";
+import { withStrikesMarked } from "./strike-through.ts";
 
 const KEYWORD = /^#\+(\w+):\s*(.*)$|^:(?!PROPERTIES:|END:)([\w-]+):\s+(.*)$/i;
 const LINK = new RegExp(
   [
     String.raw`\[\[(?<target>[^[\]\n]{1,300})\](?:\[[^[\]\n]{0,300}\])?\]`,
     String.raw`\(\((?<block>[\da-f-]{36})\)\)`,
-    String.raw`(?<=\s)#(?<tag>\p{L}[\p{L}\p{N}_/-]{0,60})`,
+    String.raw`(?<=\s)#(?<tag>\p{L}[\p{L}\p{M}\p{N}_/-]{0,60})`,
     String.raw`(?<=\s)(?<mark>[~=])\S[^\n]{0,300}?\k<mark>`, // code, in which nothing is a link
   ].join("|"),
   "gu",
@@ -27,7 +29,7 @@ const LINK = new RegExp(
 /** Reads an Org file. Headlines become outline items, since that is how Logseq uses them. */
 export async function* readOrg(content: FileContent): AsyncIterable<Read> {
   const { key, uri } = content;
-  const text = textOf(content);
+  const text = withStrikesMarked(withoutEmbeddedData(textOf(content), ""));
   const lines = linesOf(text);
 
   const bodyAt = lines.findIndex(({ text: line }) => line.trim() !== "" && !/^(?:#\+\w+:|:[\w-]+:)/.test(line));

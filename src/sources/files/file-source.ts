@@ -15,14 +15,21 @@ import type {
 import { realPath } from "../../core/model/source-uri.ts";
 import { detectEncoding } from "../../core/text/decode.ts";
 import type { LibraryEntry } from "../../formats/bibtex/entry.ts";
+import { fullDatabaseOf, isBundleInfo, isNotionDatabase } from "../../formats/exports/export-names.ts";
 import { extensionOf, FORMATS, type Format, formatOf, readContent } from "../../formats/file-formats.ts";
 import { readJsonl } from "../../formats/jsonl.ts";
+import { MAX_CONTAINER_BYTES } from "../../formats/limits.ts";
 import { MAILDIR_MESSAGE } from "../../formats/mail/mail-names.ts";
+import { shrinkOversized } from "../../formats/markdown/embedded-data.ts";
 import { binary, problem, tooLarge, unreadable } from "../../formats/problems.ts";
 import { isSecretFile } from "../../formats/secrets.ts";
+import { readBundleInfo, withBundleStamp } from "./bundle-info.ts";
 import { fileIdOf } from "./file-id.ts";
 import { fileLines } from "./file-lines.ts";
 import { itemOf, walk } from "./walk.ts";
+
+/** The formats whose size limit does not count embedded pictures. */
+const MAY_EMBED_DATA: readonly Format[] = ["markdown", "text", "org", "html"];
 
 const SECRET = "may hold secrets";
 const AS_A_REGISTER = "To make each row an entity, add it with --records and a type.";
@@ -64,6 +71,7 @@ export class FileSource implements Source {
     for (const found of this.files()) {
       if (!("stamp" in found)) yield found;
       else if (/\.(?:pdf|bib|bibtex)$/i.test(found.key)) papers.push(found);
+      else if (found.uri.includes(".textbundle/")) yield withBundleStamp(found);
       else yield this.#rootPackage ? { ...found, stamp: `${found.stamp} ${this.#rootPackage}` } : found;
     }
     if (!papers.some(({ key }) => formatOf(key) === "bibtex")) return yield* papers;
@@ -103,6 +111,7 @@ export class FileSource implements Source {
     const format = formatOf(key);
     if (format) return format;
     if (MAILDIR_MESSAGE.test(key)) return "message";
+    if (isNotionDatabase(key)) return "text";
 
     // Thunderbird's mailboxes have no extension, and each has an index beside it.
     return extensionOf(key) === "" && (basename(key) === "mbox" || existsSync(resolve(this.path, `${key}.msf`)))
@@ -115,6 +124,10 @@ export class FileSource implements Source {
 
     const format = this.formatOf(key);
     if (format !== "markdown" && isSecretFile(basename(key))) return SECRET;
+    if (isBundleInfo(key) || (key === "info.json" && this.path.endsWith(".textbundle")))
+      return "a TextBundle's settings";
+    if (isNotionDatabase(key) && existsSync(resolve(this.path, fullDatabaseOf(key))))
+      return "a view of a Notion database that is read whole";
     if (format === "word" && basename(key).startsWith("~$")) return "Word's lock file";
     return format
       ? undefined
@@ -159,6 +172,8 @@ export class FileSource implements Source {
 
     if (format === "mbox")
       return yield* (await import("../../formats/mail/read-mbox.ts")).readMbox(item, path, options, onBytes);
+    if (format === "enex")
+      return yield* (await import("../../formats/exports/read-enex.ts")).readEnex(item, path, options, onBytes);
     if (format === "jsonl") {
       const head = await readUpTo(path, HEAD_BYTES);
       return yield* detectEncoding(head) ? readJsonl(item, fileLines(path, onBytes)) : [binary(uri)];
@@ -166,15 +181,21 @@ export class FileSource implements Source {
 
     const [limit] = FORMATS[format];
     const isGenerated = format === "code" && path !== this.path;
-    if (item.size > limit)
+    const mayShrink = MAY_EMBED_DATA.includes(format) && item.size <= MAX_CONTAINER_BYTES;
+    if (item.size > limit && !mayShrink)
       return yield isGenerated ? { skipped: "code over 1 MB", uri } : tooLarge(uri, item.size, limit);
     if (/\.xlsx$/i.test(key)) return yield problem(uri, "binary", `It is a workbook. ${AS_A_REGISTER}`);
 
     const entry = this.#entries.get(key);
-    const caveat = /\.[ct]sv$/i.test(key) ? `It was read as plain text. ${AS_A_REGISTER}` : undefined;
+    const bytes = mayShrink
+      ? shrinkOversized(await readUpTo(path, MAX_CONTAINER_BYTES), key)
+      : await readUpTo(path, limit + 1);
+    const bundleInfo = await readBundleInfo(path);
+    const caveat =
+      /\.[ct]sv$/i.test(key) && !isNotionDatabase(key) ? `It was read as plain text. ${AS_A_REGISTER}` : undefined;
     for await (const found of readContent(
       format,
-      { key, uri, bytes: await readUpTo(path, limit + 1), entry, rootPackage: this.#rootPackage },
+      { key, uri, bytes, entry, bundleInfo, rootPackage: this.#rootPackage },
       options,
     ))
       yield caveat && "text" in found ? { ...found, caveat } : found;

@@ -72,7 +72,7 @@ export class VaultSource extends FileSource {
 
   #withVaultTasks(document: SourceDocument): SourceDocument {
     const { kind, text, blocks = [], templates = [] } = document;
-    if (kind !== "markdown" || !document.tasks) return document;
+    if ((kind !== "markdown" && kind !== "canvas") || !document.tasks) return document;
 
     const tasks = tasksOf(text, blocks, this.#taskDialect).filter(
       (task) => !templates.some(({ start, end }) => task.start >= start && task.start < end),

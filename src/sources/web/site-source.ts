@@ -8,7 +8,7 @@ import { FetchFailure } from "../../core/runtime/http/failure.ts";
 import { decodeHtml, decodePercent } from "../../core/text/decode.ts";
 import { contentHash } from "../../core/text/hash.ts";
 import { anchorOf } from "../../core/text/names/addresses.ts";
-import { formatOf, readContent, type WholeFormat } from "../../formats/file-formats.ts";
+import { formatOf, isWholeFormat, readContent, type WholeFormat } from "../../formats/file-formats.ts";
 import { parseHtml } from "../../formats/html/parse.ts";
 import { pageOf } from "../../formats/html/read-html.ts";
 import { problem, problemFrom } from "../../formats/problems.ts";
@@ -139,7 +139,7 @@ export class SiteSource implements Source {
 /** The format of a response. If the server calls it plain text or raw bytes, its extension decides. */
 function formatOfReply({ type, url }: Fetched): WholeFormat | undefined {
   const named = /^text\/plain$|octet-stream/.test(type) ? formatOf(new URL(url).pathname) : undefined;
-  return named && named !== "jsonl" && named !== "mbox" ? named : FORMATS.find(([pattern]) => pattern.test(type))?.[1];
+  return isWholeFormat(named) ? named : FORMATS.find(([pattern]) => pattern.test(type))?.[1];
 }
 
 function fixFor({ code, reason, message }: FetchFailure): string {

@@ -80,7 +80,8 @@ const isNeeded = (word: AskedWord): boolean =>
 
 /** A register's rows are left out, since the graph answers from those. */
 function showsStructure({ text, document, isTemplate }: StoredUnit): boolean {
-  return !isOfRow({ document }) && !isTemplate && (isDelimitedFile(document.key) || STRUCTURED_LINE.test(text));
+  if (isOfRow({ document }) || isTemplate) return false;
+  return isDelimitedFile(document.key) || STRUCTURED_LINE.test(text) || text.startsWith("+++");
 }
 
 /** The postings keys of a word and its synonyms. Empty for a word that the index leaves out. */

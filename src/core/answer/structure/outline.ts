@@ -31,7 +31,8 @@ const HEADING = /^(#{1,6})\s+(?=\S)/;
 const BULLET = /^(?:[-*+•]|(\d{1,3}[.)]))(?:\s+|$)/;
 const HEADLINE = /^(\*{1,20})\s+/;
 const ALL_BOLD = /^(\*\*|__)[^*_]{1,80}\1:?$/;
-const RULE = /^(?:-{3,}|={3,})$/;
+const RULE = /^(?:-{3,}|={3,}|\+{3})$/;
+const TOML_KEY = /^([\w-]{1,60}|"[^"]{1,60}")\s*=\s*/;
 const FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,}|#\+begin_(?:src|example|query|comment))/i;
 
 /**
@@ -69,7 +70,8 @@ export function outlineOf(text: string, { isOrg = false, verbatim = [] }: Outlin
     } else {
       const start = line.end - text.slice(line.start, line.end).trimStart().length;
       const place = { start, end: line.start + text.slice(line.start, line.end).trimEnd().length };
-      const form = formOf(trimmed, text.slice(line.start, start), inCode, isOrg);
+      const content = isFrontMatter ? trimmed.replace(TOML_KEY, "$1: ") : trimmed;
+      const form = formOf(content, text.slice(line.start, start), inCode, isOrg);
       lines.push({ ...place, ...form, isFrontMatter, isJoined, index: lines.length, parent: undefined });
       isJoined = true;
     }
@@ -109,8 +111,8 @@ function visibleLines(text: string, isOrg: boolean): Line[] {
 }
 
 function frontMatterEndOf(lines: readonly Line[]): number {
-  if (lines[0]?.text.trim() !== "---") return 0;
-  return lines.find(({ text }, index) => index > 0 && /^(?:---|\.\.\.)\s*$/.test(text))?.end ?? 0;
+  if (!/^\s*(?:---|\+\+\+)\s*$/.test(lines[0]?.text ?? "")) return 0;
+  return lines.find(({ text }, index) => index > 0 && /^(?:---|\.\.\.|\+\+\+)\s*$/.test(text))?.end ?? 0;
 }
 
 /** Returns a function that tells whether a line is code. It must be called on each line in order. */

@@ -2,8 +2,9 @@ import type { SyncReport } from "../../ingest/sync/sync-sources.ts";
 import { LIKE_REMOVED } from "../../model/skips.ts";
 import { counted } from "../../text/counted.ts";
 import type { Screen } from "../screen.ts";
-import { placeOf, safeLine } from "../text.ts";
+import { placeOf } from "../text.ts";
 import { failureLines, warningLines } from "./failures.ts";
+import { skippedLines } from "./skipped.ts";
 
 const SPREADSHEET = /\(\.(?:csv|tsv|xlsx)\)$/;
 const MAX_FAILURES_SHOWN = 10;
@@ -36,13 +37,7 @@ export function renderSync(report: SyncReport, screen: Screen): string[] {
     report.unembedded > 0 &&
       !report.queued &&
       `${counted(report.unembedded, "passage")} can be searched by words now, and by meaning after \`clew sync\`.`,
-    skipped.length > 0 &&
-      `Skipped: ${safeLine(
-        skipped
-          .slice(0, 3)
-          .map(({ reason, count }) => `${count} ${reason}`)
-          .join(", "),
-      )}${skipped.length > 3 ? ", …" : "."}`,
+    ...skippedLines(skipped),
     leftOut &&
       `Left out: ${leftOut.count} ${LIKE_REMOVED} (${leftOut.examples.map(placeOf).join(", ")}${leftOut.count > leftOut.examples.length ? ", …" : ""}). \`clew add PATH\` reads one.`,
     skipped.some(({ reason }) => SPREADSHEET.test(reason)) &&

@@ -3,10 +3,12 @@ import { dirname, relative, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { ClewError, codeOf, mayBeInUse } from "../../../core/model/errors.ts";
 import { isInside } from "../../../core/model/source-uri.ts";
+import { spellingOnDisk } from "../../../core/model/spelling-on-disk.ts";
 import type { PlannedWrite } from "../../../core/model/writing.ts";
 import { appendToFile, createFile, replaceFile } from "../../../core/runtime/atomic-writes.ts";
 import type { SourceRecord } from "../../../core/store/source-record.ts";
 import { decode } from "../../../core/text/decode.ts";
+import { isDrawing } from "../../../formats/markdown/excalidraw-note.ts";
 import type { WriteContext } from "../context.ts";
 import { reindexSource } from "../reindex-source.ts";
 import { WriteLease } from "../write-lease.ts";
@@ -31,7 +33,8 @@ export class TargetFile {
     this.#source = source;
   }
 
-  static async read(path: string, source: SourceRecord): Promise<TargetFile> {
+  static async read(given: string, source: SourceRecord): Promise<TargetFile> {
+    const path = spellingOnDisk(given);
     const bytes = explainingFileErrors(path, () => {
       requireInside(path, fileURLToPath(source.uri));
       const state = statSync(path, { throwIfNoEntry: false });
@@ -56,6 +59,9 @@ export class TargetFile {
    */
   async planInsert(added: string, context: WriteContext, at = this.text.length): Promise<PlannedWrite["write"]> {
     const [path, before] = [this.path, this.#bytes];
+    if (isDrawing(path, this.text) || /\.textbundle[\\/]|\.(?:canvas|excalidraw|enex)$/i.test(path))
+      throw refusal(path, "is part of a drawing or an export, which writing would damage", "Write to another page.");
+
     const after = before ? withInserted(before, this.text, at, added) : Buffer.from(added);
     if (!after) throw refusal(path, "is in an encoding that cannot hold this text", "Save it as UTF-8.");
 

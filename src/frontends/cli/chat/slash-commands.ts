@@ -63,7 +63,11 @@ export const SLASH_COMMANDS: Record<string, SlashCommand> = {
     },
   },
   sources: { summary: "List the sources", run: (chat) => listSources(chat, "sources") },
-  notes: { takes: "[WORDS]", summary: "List notes", run: createListCommand(["markdown", "org", "text"]) },
+  notes: {
+    takes: "[WORDS]",
+    summary: "List notes",
+    run: createListCommand(["markdown", "canvas", "evernote", "org", "text"]),
+  },
   papers: { takes: "[WORDS]", summary: "List papers", run: createListCommand(["pdf", "entry"]) },
   repos: { summary: "List the repositories", run: (chat) => listSources(chat, "repositories", "git") },
   symbols: {
