@@ -7,6 +7,7 @@ import { IMAGE_TYPES } from "./images/image-types.ts";
 import { MAX_CODE_BYTES, MAX_CONTAINER_BYTES, MAX_DOCUMENT_BYTES, MAX_RDF_BYTES } from "./limits.ts";
 import { problemFrom, tooLarge } from "./problems.ts";
 import { isSecretFile } from "./secrets.ts";
+import { trueFormatOf } from "./true-format.ts";
 
 /** Each format that is read whole, with its size limit in bytes. A format's parser loads on first use. */
 export const FORMATS = {
@@ -22,7 +23,7 @@ export const FORMATS = {
   pdf: [MAX_CONTAINER_BYTES, async () => (await import("./pdf/read-pdf.ts")).readPdf],
   bibtex: [MAX_CONTAINER_BYTES, async () => (await import("./bibtex/read-library.ts")).readLibrary],
   rdf: [MAX_RDF_BYTES, async () => (await import("./rdf/read-rdf.ts")).readRdf],
-  word: [MAX_CONTAINER_BYTES, async () => (await import("./office/read-word.ts")).readWord],
+  word: [MAX_CONTAINER_BYTES, async () => (await import("./word/read-word.ts")).readWord],
   message: [MAX_CONTAINER_BYTES, async () => (await import("./mail/read-message.ts")).readMessage],
   image: [MAX_CONTAINER_BYTES, async () => (await import("./images/read-image.ts")).readImage],
 } satisfies Record<string, [number, () => Promise<FormatParser>]>;
@@ -51,7 +52,7 @@ const EXTENSIONS: Partial<Record<Format, string>> = {
   pdf: "pdf",
   bibtex: "bib bibtex",
   rdf: "ttl nt nq trig jsonld rdf rdfs owl",
-  word: "docx",
+  word: "docx docm dotx dotm doc rtf",
   message: "eml",
   mbox: "mbox mbx",
   image: Object.keys(IMAGE_TYPES).join(" "),
@@ -80,7 +81,8 @@ export async function* readContent(
   options: ReadOptions,
   depth = 0,
 ): AsyncIterable<Read> {
-  const [limit, load] = FORMATS[format];
+  const isOftenMisnamed = format === "text" || format === "word";
+  const [limit, load] = FORMATS[isOftenMisnamed ? trueFormatOf(format, content.key, content.bytes) : format];
   if (content.bytes.length > limit) return yield tooLarge(content.uri, content.bytes.length, limit);
 
   async function* readInner(inner: FileContent): AsyncIterable<Read> {

@@ -19,6 +19,9 @@ function whyUnreadable(code: string): string {
   return `It cannot be read (${code}). Check the disk, then sync.`;
 }
 
+/** Why a Word 97 file is skipped. */
+export const OLD_WORD_FILE = "in Word's old .doc format (save it as .docx)";
+
 export function binary(uri: string): Problem {
   return problem(uri, "binary", "It holds binary data, not text. Save it as text, or list it in .clewignore.");
 }

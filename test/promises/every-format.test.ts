@@ -8,6 +8,7 @@ import { everythingRead } from "../support/everything.ts";
 import { folderOf, open } from "../support/fixtures.ts";
 import { HARBOUR_PNG, pageOf, pdfOf } from "../support/made-files.ts";
 import { writeFiles } from "../support/places.ts";
+import { wordSample } from "../support/word-files.ts";
 
 vi.setConfig({ testTimeout: STORE_TIMEOUT_MS });
 
@@ -37,6 +38,11 @@ const VERSIONS = {
   ),
   "old/Log.md": ["Back to [[quay]].", "---\naliases: [Quay]\n---\nA tide log."],
   "a.html": ['<h1>Tides</h1><a href="Quay.md">The quay</a>', "<p>No tide.</p>"],
+  "terms.docx": [wordSample("agreement.docx"), wordSample("terms.docx")],
+  "letter.rtf": [
+    '{\\rtf1 The tide: {\\field{\\*\\fldinst HYPERLINK "Quay.md"}{\\fldrslt quay}}}',
+    wordSample("letter.rtf"),
+  ],
   "sign.png": [HARBOUR_PNG, "not an image"],
 };
 

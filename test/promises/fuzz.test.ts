@@ -1,5 +1,6 @@
 // @module-tag slow
 import fc from "fast-check";
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { beforeAll, describe, expect, it } from "vitest";
 import { Extractor } from "../../src/core/ingest/extract/extractor.ts";
 import { parseReply } from "../../src/core/ingest/extract/llm/reply.ts";
@@ -12,9 +13,11 @@ import { parseValue } from "../../src/core/text/values/parse-value.ts";
 import { parseMessage } from "../../src/features/kafka/messages.ts";
 import { formOf } from "../../src/features/rdf/sparql/query.ts";
 import { formatOf, readContent } from "../../src/formats/file-formats.ts";
+import { BadFile } from "../../src/formats/problems.ts";
 import { TIMES } from "../support/arbitraries.ts";
 import { folderOf, open } from "../support/fixtures.ts";
 import { PROJECT_NOTES } from "../support/rdf.ts";
+import { storedText, wordSample } from "../support/word-files.ts";
 
 /** A longer run has a new seed. */
 const runs = (count) => ({ numRuns: count * TIMES, seed: TIMES > 1 ? Date.now() : 1 });
@@ -84,6 +87,13 @@ const SAMPLES = {
     '@prefix : <http://example.org/> . :a a :Person ; <http://schema.org/name> "Di"@en ; :worksFor :b ; :urgency 3 ; :x ( 1 [ :y _:z ] ) . _:z :y _:z .',
   "a.jsonld":
     '{"@context": "https://schema.org", "@type": "Person", "name": "Di", "knows": [{"@id": "urn:b", "email": "b@example.org"}]}',
+  "a.rtf": [
+    String.raw`{\rtf1\ansicpg1252{\fonttbl{\f0\fcharset128 M;}{\f1 Symbol;}}{\colortbl;\red255\green255\blue255;}`,
+    String.raw`{\*\listtable{\list{\listlevel\levelnfc4\levelstartat2{\leveltext\'02\'00.;}}\listid1}}`,
+    String.raw`{\*\listoverridetable{\listoverride\listid1\ls1}}{\header H\par}\ls1\ilvl0 \'82\'a0\u8364?{\strike 4}{\f1\cf1 m}\par`,
+    String.raw`\pard\chftn{\footnote N}{\field{\*\fldinst HYPERLINK "b.md"}{\fldrslt B}}{\mmath{\mf{\mnum 1}{\mden 2}}}\par`,
+    String.raw`\trowd\clvmgf\cellx9\cellx99\intbl a\cell\itap2 b\nestcell{\*\nesttableprops\cellx5\nestrow}\cell\row}`,
+  ].join("\n"),
   "a.txt": "1. Scope\n\n   Acme signed CT-7 on 5 March 2024.\n\f\n2.1.  Terms\n=====\nIt costs $1,200.50.",
 };
 
@@ -175,6 +185,19 @@ describe("a damaged file", () => {
         const spans = [...spansIn([read, units, extractors.map((extractor) => extractor.extract(document))])];
         expect(spans.filter(({ start, end }) => !(start >= 0 && start <= end && end <= read.text.length))).toEqual([]);
       }
+    });
+    return fc.assert(holds, runs(60));
+  });
+
+  it("inside a Word file is read, or refused with a cause", () => {
+    const parts = unzipSync(wordSample("agreement.docx"));
+    const damaged = fc
+      .constantFrom("word/document.xml", "word/numbering.xml", "word/styles.xml", "word/footnotes.xml")
+      .chain((name) => mutated(strFromU8(parts[name])).map((xml) => ({ ...parts, [name]: strToU8(xml) })));
+
+    const holds = fc.asyncProperty(damaged, async (files) => {
+      const outcome = await storedText(zipSync(files, { level: 0 })).catch((error) => error);
+      if (typeof outcome !== "string") expect(outcome).toBeInstanceOf(BadFile);
     });
     return fc.assert(holds, runs(60));
   });

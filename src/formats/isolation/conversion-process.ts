@@ -7,7 +7,7 @@ const CONVERSIONS = {
   pdfText: async (bytes: Uint8Array) => (await import("../pdf/extract.ts")).extractText(bytes),
   pdfScan: async (input: { bytes: Uint8Array; page: number }) =>
     (await import("../pdf/extract.ts")).extractScan(input.bytes, input.page),
-  word: async (bytes: Uint8Array) => (await import("../office/convert.ts")).convertWord(bytes),
+  word: async (bytes: Uint8Array) => (await import("../word/convert.ts")).convertWord(bytes),
   bundles: async (bytes: Uint8Array) => (await import("../exports/unpack-bundles.ts")).unpackBundles(bytes),
 };
 export type Conversions = typeof CONVERSIONS;

@@ -52,6 +52,9 @@ const STRUCTURES = new Map<string, (element: Element) => string>(
 /** These end in an operand, into which a letter or a digit after them would run. */
 const OPEN_ENDED = new Set(["f", "rad", "nary", "sSup", "sSub", "sSubSup", "limLow", "limUpp"]);
 
+/** Some programs write a function as a plain run. */
+const FUNCTION_NAME = /^(?:(?:arc)?(?:sin|cos|tan|cot|sec|csc)h?|log|ln|exp|lim|max|min|det)$/;
+
 function sequence(parent: Element | undefined): string {
   const pieces = childrenOf(parent)
     .map((child) => ({ name: nameOf(child), text: elementText(child) }))
@@ -66,7 +69,8 @@ function sequence(parent: Element | undefined): string {
 
     // One and a half is `1 1/2`, and a function's name stands apart from the factor before it.
     const wouldRunOn = /[\p{L}\p{N}]/u.test(before.text.at(-1)!) && /^[\p{L}\p{N}]/u.test(shown);
-    const isApart = name === "f" || name === "func" || (name !== "r" && /^\d/.test(shown));
+    const isApart =
+      name === "f" || name === "func" || FUNCTION_NAME.test(before.text) || (name !== "r" && /^\d/.test(shown));
     return wouldRunOn && (isApart || (OPEN_ENDED.has(before.name) && before.name !== "f")) ? ` ${shown}` : shown;
   });
   return written.join("").trim();

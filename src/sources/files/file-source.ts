@@ -21,7 +21,7 @@ import { readJsonl } from "../../formats/jsonl.ts";
 import { MAX_CONTAINER_BYTES } from "../../formats/limits.ts";
 import { MAILDIR_MESSAGE } from "../../formats/mail/mail-names.ts";
 import { shrinkOversized } from "../../formats/markdown/embedded-data.ts";
-import { binary, problem, tooLarge, unreadable } from "../../formats/problems.ts";
+import { binary, OLD_WORD_FILE, problem, tooLarge, unreadable } from "../../formats/problems.ts";
 import { isSecretFile } from "../../formats/secrets.ts";
 import { readBundleInfo, withBundleStamp } from "./bundle-info.ts";
 import { fileIdOf } from "./file-id.ts";
@@ -197,8 +197,11 @@ export class FileSource implements Source {
       format,
       { key, uri, bytes, entry, bundleInfo, rootPackage: this.#rootPackage },
       options,
-    ))
-      yield caveat && "text" in found ? { ...found, caveat } : found;
+    )) {
+      const isRefused = path === this.path && "skipped" in found && found.skipped === OLD_WORD_FILE;
+      if (isRefused) yield problem(uri, "binary", "It is in Word's old .doc format. Open it, and save it as .docx.");
+      else yield caveat && "text" in found ? { ...found, caveat } : found;
+    }
   }
 }
 

@@ -28,7 +28,7 @@ const FORMATS: [type: RegExp, format: WholeFormat][] = [
   [/pdf$/, "pdf"],
   [/markdown$/, "markdown"],
   [/^text\/(?:plain|x-rst)$/, "text"],
-  [/wordprocessingml/, "word"],
+  [/wordprocessingml|rtf$/, "word"],
   [/^image\//, "image"],
 ];
 
