@@ -104,7 +104,7 @@ describe("Notion's export", () => {
     );
     expect(await listed()).toContain("2024-03-05 Loft");
     expect(await linksOf("Loft")).toEqual(["Garden"]);
-    expect(await rowsOf(clew, "Task")).toMatchObject([{ name: "Buy wool", attributes: { status: "completed" } }]);
+    expect(await rowsOf(clew, "Task")).toMatchObject([{ name: "Buy wool", attributes: { status: "done" } }]);
   });
 });
 
@@ -186,7 +186,7 @@ describe("Evernote's export", () => {
     expect(await linksOf("Boiler & café")).toEqual(["Parts", "manual"]);
     expect(await namesOf(clew, "Topic")).toEqual(["hot water", "house"]);
     expect(await rowsOf(clew, "Task")).toMatchObject([
-      { name: "Book the service", attributes: { status: "completed" } },
+      { name: "Book the service", attributes: { status: "done" } },
       { name: "Order a valve", attributes: { status: "needs-action" } },
       { name: "Ring Ned", attributes: { deadline: "2024-03-01" } },
     ]);

@@ -62,6 +62,9 @@ function restyle(element: Element): void {
 }
 
 function inlinesIn(cell: Element, isSkipped: (element: Element) => boolean): Inline[] {
+  const box = cell.children.filter(isTag).find(({ name }) => name === "input");
+  if (box) return [{ isTicked: "checked" in box.attribs }];
+
   return partsOfHtml(cell, { isSkipped }).flatMap((part, index) =>
     "inlines" in part ? [...(index > 0 ? [{ text: ", " }] : []), ...part.inlines] : [],
   );
