@@ -3,8 +3,10 @@ import { availableParallelism, cpus } from "node:os";
 import { join, resolve } from "node:path";
 import { answerSpeedSuite } from "./suites/answer-speed.ts";
 import { answersSuite } from "./suites/answers.ts";
+import { cellsSuite } from "./suites/cells.ts";
 import { claimsSuite } from "./suites/claims.ts";
 import { outagesSuite, workersSuite } from "./suites/cluster.ts";
+import { conversionSuite } from "./suites/conversion.ts";
 import { communitiesSuite, missingLinksSuite } from "./suites/discovery.ts";
 import { proseSuite, text2kgSuite } from "./suites/extraction.ts";
 import { faultsSuite } from "./suites/faults.ts";
@@ -49,6 +51,9 @@ const SUITES: Record<string, (data: string) => Promise<void>> = {
   conversations: conversationsSuite,
   experts: expertsSuite,
   recording: recordingSuite,
+  "cells-studied": cellsSuite("studied"),
+  cells: cellsSuite("kept"),
+  conversion: conversionSuite,
   faults: faultsSuite,
   prose: proseSuite,
   text2kg: text2kgSuite,

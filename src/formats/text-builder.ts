@@ -1,6 +1,7 @@
 import type { Span } from "../core/model/document.ts";
 import type { Block } from "../core/model/structure.ts";
 import { storable } from "../core/text/decode.ts";
+import { plainText } from "../core/text/markup.ts";
 import { anchorOf } from "../core/text/names/addresses.ts";
 import { labelOf } from "./fields.ts";
 
@@ -22,7 +23,7 @@ export class TextBuilder {
 
   /** Appends a heading, with Markdown's `#` marks so that it can be told from a sentence in the plain text. */
   heading(level: number, words: string, anchors: readonly string[] = []): Span {
-    const label = labelOf(words) ?? "";
+    const label = labelOf(/~~|\\/.test(words) ? plainText(words) : words) ?? "";
     return this.add(`${"#".repeat(level)} ${words}`, {
       kind: "heading",
       level,

@@ -60,6 +60,15 @@ describe("formatted documents", () => {
     expect(byColumn.map(({ start }) => start)).toContain(results[0].start);
   });
 
+  it("have no struck word in a title or a heading", async () => {
+    const own = await open({ embedder: false });
+    await own.add(
+      folderOf({ "a.html": "<h1><s>Spring</s> Summer fair</h1><p>At noon.<h2><s>Teak</s> Oak</h2><p>Stalls." }),
+    );
+    expect((await own.show("a.html")).document.title).toBe("Summer fair");
+    expect((await own.search("spring teak", { mode: "keyword" })).results).toEqual([]);
+  });
+
   it("make no task of a box", async () => expect(await rowsOf(clew, "Task")).toEqual([]));
 
   it("say that a quoted box is not ticked", async () => {

@@ -146,6 +146,33 @@ describe("a table's columns and rows", () => {
   });
 });
 
+describe("a table with a header of two rows, or with sections", () => {
+  const ask = storeOf({
+    "fares.html":
+      "<h1>Ferry</h1><table><tr><th rowspan=2>Route<th colspan=2>Single (£)<th colspan=2>Return<tr><th>Adult<th>Child<th>Adult<th>Child" +
+      "<tr><td>Skerry<td>12<td>6<td>£20<td>£10</table>",
+    "seeds.html":
+      "<h1>Seed sales</h1><table><tr><th>Variety<th>Supplier<th>Packet size<th>Packets<th>Reliability<th>Code<tr><td colspan=6>Roots" +
+      "<tr><td>Boltardy<td>Kings<td>9 g<td>40<td>High<td>B12<tr><td>Gladiator<td><td>4 g<td>25<td>Low<td>G7</table>",
+  });
+
+  answers(ask, [
+    ["How much is a child single to Skerry?", "6"],
+    ["What does an adult return to Skerry cost?", "£20"],
+    ["Who supplies Boltardy?", "Kings"],
+    ["How big is the Gladiator packet?", "4 g"],
+    ["How reliable is Boltardy?", "High"],
+    ["Which variety has code G7?", "Gladiator"],
+    ["What code does Boltardy carry?", "B12"],
+  ]);
+
+  leaves(ask, [
+    "How much is a student single to Skerry?",
+    "Who supplies Gladiator?",
+    "How many packets did Boltardy lose?",
+  ]);
+});
+
 describe("tables of other forms", () => {
   const ask = storeOf({
     "Ferries.org": "* Ferries\n|------+-----|\n| Route | Fare |\n|------+-----|\n| Skerry | 12 |\n| Holm | 9 |\n",

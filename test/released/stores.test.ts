@@ -34,6 +34,14 @@ describe.each(FORMATS)("a store of %s", (format) => {
     expect((await clew.search("mainsail", { mode: "keyword" })).results).toHaveLength(3);
   });
 
+  it("reads what it holds again at the next sync, and embeds none of it again", async () => {
+    const clew = await open({ store: await copyOfIt() });
+    const { documents, ...first } = await clew.sync();
+    expect(first.updated).toBeGreaterThan(0);
+    expect(first).toMatchObject({ removed: 0, embedded: 0 });
+    expect(await clew.sync()).toMatchObject({ documents, updated: 0 });
+  });
+
   it("is restored from its backup", async () => {
     const clew = await open();
     await clew.restore(join(HERE, format, "backup.gz"));

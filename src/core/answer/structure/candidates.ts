@@ -5,10 +5,10 @@ import { IN_TITLE, Key } from "../../store/index/keys.ts";
 import { readStructured, type StructuredDocument } from "../../store/repositories/find-documents.ts";
 import type { StoredUnit, ViewTransaction } from "../../store/view-transaction.ts";
 import { type Analyzer, analyzerFor } from "../../text/analyzer.ts";
-import { COMPANIONS, GENERIC, MEANINGS } from "../../text/english/label-words.ts";
+import { COMPANIONS, GENERIC, LINKING_VERBS, MEANINGS, PRICE_WORDS } from "../../text/english/label-words.ts";
 import { wordsOf } from "../../text/words.ts";
 import { isListFormWord } from "./find-list.ts";
-import type { AskedWord, StructureQuestion } from "./question.ts";
+import { type AskedWord, doersOf, type StructureQuestion } from "./question.ts";
 import { isDelimitedFile } from "./tables.ts";
 
 export interface CandidateDocuments {
@@ -76,7 +76,7 @@ export async function findCandidateDocuments(
  * "number".
  */
 const isNeeded = (word: AskedWord): boolean =>
-  !isListFormWord(word) && !COMPANIONS.has(word.root) && !GENERIC.has(word.root);
+  !isListFormWord(word) && ![COMPANIONS, GENERIC, LINKING_VERBS, PRICE_WORDS].some((words) => words.has(word.root));
 
 /** A register's rows are left out, since the graph answers from those. */
 function showsStructure({ text, document, isTemplate }: StoredUnit): boolean {
@@ -88,7 +88,6 @@ function showsStructure({ text, document, isTemplate }: StoredUnit): boolean {
 function keysOf(word: AskedWord, analyzer: Analyzer): string[] {
   const termsOf = (text: string) => analyzer.terms(wordsOf(text).slice(0, 1)).slice(0, 1);
   const own = word.unspaced || /^\d.*,/.test(word.text) ? [] : termsOf(word.text);
-  return own.length === 0
-    ? []
-    : [...new Set([...own, ...(MEANINGS.get(word.root) ?? []).flatMap(termsOf)])].map(Key.term);
+  const others = [...(MEANINGS.get(word.root) ?? []), ...doersOf(word)];
+  return own.length === 0 ? [] : [...new Set([...own, ...others.flatMap(termsOf)])].map(Key.term);
 }

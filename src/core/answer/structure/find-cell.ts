@@ -10,7 +10,7 @@
  * 1. Keys. "Hazel" matches a cell, which identifies the row (cells.ts). "Cabin" names that cell's column.
  * 2. Targets. "Built" names another column, so that column is the one asked for (labels.ts, find-rows.ts). If no word
  *    names one, the opening may imply it, as "how much" implies "Price".
- * 3. The rest. Every other content word must be in the table's caption, headings, note title or folders (scopes.ts).
+ * 3. The rest. Every other content word, bar a linking verb, must be in the table's caption, headings, note title or folders (scopes.ts).
  *    So "When was the Hazel cabin sauna built?" finds nothing here.
  *
  * The answer is "1981", with the header and the row as its quotes. If no row fits, a table that may be transposed is
@@ -19,13 +19,13 @@
 import { MEANINGS } from "../../text/english/label-words.ts";
 import { lengthOf, MAX_QUOTED_CHARACTERS } from "../quote-limit.ts";
 import { type Grid, type RowReading, readRows } from "./find-rows.ts";
-import { Fit, readLabel } from "./labels.ts";
+import { Fit, readLabel, standsFor } from "./labels.ts";
 import { headingsOf, MAX_ANSWER_CHARACTERS, type StructureMatch } from "./match.ts";
 import type { Note } from "./note.ts";
 import { labelOf } from "./outline.ts";
 import { isKeyValueTable } from "./properties.ts";
-import { isPossessive, type StructureQuestion } from "./question.ts";
-import { type Scope, scopesOf, subjectFit, wordsIn } from "./scopes.ts";
+import { isPossessive, rootedWordsOf, type StructureQuestion } from "./question.ts";
+import { type Scope, scopesOf, subjectFit } from "./scopes.ts";
 import { describeRow, type Table, type TableRow } from "./tables.ts";
 import { plainValue } from "./values.ts";
 
@@ -38,7 +38,7 @@ export function findCells(note: Note, question: StructureQuestion): StructureMat
     .filter((table) => !isKeyValueTable(table))
     .flatMap((table) => {
       const scopes = [...captionOf(table, note), ...scopesOf(table.line, note)];
-      return findIn(prefilterRows(table, question), scopes, question) ?? [];
+      return findIn(prefilterRows(withNamesFirst(table), question), scopes, question) ?? [];
     });
 }
 
@@ -46,6 +46,19 @@ export function findCells(note: Note, question: StructureQuestion): StructureMat
 function captionOf({ line }: Table, { lines }: Note): Scope[] {
   const above = line && lines[line.index - 1];
   return above?.kind === "text" && (line!.isJoined || above.content.endsWith(":")) ? [[labelOf(above)]] : [];
+}
+
+/** A first column with no header, whose values repeat, holds the table's sections. It is moved to the end. */
+function withNamesFirst(table: Table): Table {
+  const { header, rows } = table;
+  const repeats = rows.some(({ cells }, index) => cells[0] === rows[index - 1]?.cells[0]);
+  if (header.cells[0] !== "" || header.cells.length < 3 || !repeats) return table;
+
+  const turned = (row: TableRow) => ({
+    ...row,
+    cells: header.cells.map((_, column) => row.cells[(column + 1) % header.cells.length] ?? ""),
+  });
+  return { ...table, header: turned(header), rows: rows.map(turned) };
 }
 
 /** For speed, a very long table is cut to the rows that contain the start of some word of the question. */
@@ -66,7 +79,8 @@ function prefilterRows(table: Table, { substance }: StructureQuestion): Table {
 function findIn(table: Table, scopes: readonly Scope[], question: StructureQuestion): StructureMatch | undefined {
   const header = table.header.cells.map(plainValue);
   const rows = table.rows.map(({ cells }) => header.map((_, column) => plainValue(cells[column] ?? "")));
-  const inScope = wordsIn(scopes, question.substance);
+  const titleWords = rootedWordsOf(scopes.flat().join("\n"));
+  const inScope = question.substance.filter((word) => titleWords.some((token) => standsFor(word, token)));
 
   const read = (grid: Grid) =>
     bestReadings(readRows(grid, question, inScope)).filter(

@@ -2,11 +2,14 @@ import { namingOfCell } from "./cells.ts";
 import {
   asksForCount,
   Fit,
+  impliedRoots,
   isCompanion,
+  isIdle,
   isImplied,
   isOfKindAsked,
   isReversed,
   type Label,
+  lacksTheMeasure,
   type Naming,
   namingOf,
 } from "./labels.ts";
@@ -82,7 +85,7 @@ function readRow(
 
   const left = unused(keys);
   const named = columns.flatMap((label, column) => {
-    const naming = namingOf(label, left);
+    const naming = namingOf(label, left, question.wants === "number" ? impliedRoots(question) : []);
     return naming ? [{ ...naming, column }] : [];
   });
   const isKey = ({ column }: NamedColumn) => keys.some((key) => key.column === column);
@@ -103,8 +106,12 @@ function readRow(
   const asksWhatIsNotThere = targets.length === 0 && (beyondFirst.length > 0 || isReverse || question.wants);
   if (asksWhatIsNotThere || keys.some((key) => key.column > 0 && asksOf(key, ofKeys, question))) return undefined;
 
+  // "When did Hazel get built?" names its column. "When did Hazel get a stove?" and "When did Hazel come?" do not.
+  const accompanies = (word: AskedWord, target: NamedColumn) =>
+    isCompanion(word, target, columns[target.column]!, cells[target.column]!) ||
+    ((target.words.length > 0 || question.wants === "number") && isIdle(word, cells[target.column]!));
   const rest = unused([...keys, ...ofKeys, ...targets, ...asked.filter(({ column }) => column === 0)]).filter(
-    (word) => !targets.some((each) => isCompanion(word, each, columns[each.column]!, cells[each.column]!)),
+    (word) => !targets.some((each) => accompanies(word, each)),
   );
   return { row, keys, targets, rest };
 }
@@ -163,6 +170,7 @@ function answers(
   // "How much is unpaid?" asks for a sum, and "how many rooms have two beds?" for a count.
   const isOfMany = target.column === 0 || (target.fit === Fit.implied && subject.length === 0 && keys[0]!.column > 1);
   if ((question.wants === "number" && isOfMany) || asksForCount(label, target, question)) return false;
+  if (lacksTheMeasure(label, value, question)) return false;
   return !isReversed(label, target, subject, question) && (value === "" || isOfKindAsked(label, value, question));
 }
 
@@ -172,7 +180,7 @@ function answers(
  */
 function asksOf(key: NamedColumn, ofKeys: readonly NamedColumn[], { words, wants }: StructureQuestion): boolean {
   const naming = ofKeys.find(({ column }) => column === key.column);
-  if (!naming || /^\d/.test(key.words[0]!.folded)) return false;
+  if (!naming || /\d/.test(key.words[0]!.folded)) return false;
 
   const [first, last] = [key.words[0]!, key.words.at(-1)!];
   const before = words[first.index - 1]?.folded ?? "";

@@ -6,9 +6,11 @@ import {
   COMPANIONS,
   DATE_LABELS,
   IMPLIED,
+  LINKING_VERBS,
   PERSON_LABELS,
   PLACE_LABELS,
   PREPOSITIONS,
+  PRICE_WORDS,
   QUALIFIERS,
 } from "../../text/english/label-words.ts";
 import { type AskedWord, isFiller, type RootedWord, rootedWordsOf, type StructureQuestion } from "./question.ts";
@@ -36,7 +38,8 @@ const IDENTIFIER_JOINT = /_|(?<=\p{Ll})(?=\p{Lu})/gu;
 export function readLabel(text: string): Label {
   const spaced = text.replace(IDENTIFIER_JOINT, " ").replace(/\be-mail/i, "email");
   const tokens = rootedWordsOf(spaced);
-  const named = rootedWordsOf(spaced.split(/ per | in |\(/i)[0]!);
+  // A header of several rows is stored as "Price (£) / Adult".
+  const named = spaced.split(" / ").flatMap((level) => rootedWordsOf(level.split(/ per | in |\(/i)[0]!));
 
   const telling = named.filter((token) => !isFiller(token));
   const core = telling.filter(({ root }) => !COMPANIONS.has(root));
@@ -46,8 +49,15 @@ export function readLabel(text: string): Label {
 export const standsFor = (word: AskedWord, { root }: RootedWord): boolean =>
   word.root === root || word.meanings.has(root);
 
-/** Finds which of some words name a label, and how well. Undefined if they do not name it. */
-export function namingOf({ tokens, core }: Label, words: readonly AskedWord[]): Naming | undefined {
+/**
+ * Finds which of some words name a label, and how well. Undefined if they do not name it. The `implied` roots may
+ * complete a name, as "how long is the contract" names "Contract length".
+ */
+export function namingOf(
+  { tokens, core }: Label,
+  words: readonly AskedWord[],
+  implied: readonly string[] = [],
+): Naming | undefined {
   const whole = words.find(({ folded }) => folded === tokens.map((token) => token.folded).join(""));
   const naming = words.filter((word) => word === whole || tokens.some((token) => standsFor(word, token)));
   if (naming.length === 0) return undefined;
@@ -55,16 +65,26 @@ export function namingOf({ tokens, core }: Label, words: readonly AskedWord[]): 
   const isWritten = (token: RootedWord) => naming.some(({ root }) => root === token.root);
   const isMeant = (token: RootedWord) => naming.some((word) => standsFor(word, token));
   if (whole || core.every(isWritten)) return { fit: Fit.exactly, words: naming };
-  if (core.some(isMeant) && core.every((token) => isMeant(token) || QUALIFIERS.has(token.root)))
+  if (
+    core.some(isMeant) &&
+    core.every((token) => isMeant(token) || QUALIFIERS.has(token.root) || implied.includes(token.root))
+  )
     return { fit: Fit.reworded, words: naming };
   return isWritten(core.at(-1)!) ? { fit: Fit.partly, words: naming } : undefined;
 }
 
 /** Whether a label is what the question's opening asks for, as "Price" is for "how much". */
-export function isImplied({ core }: Label, { opening, timeUnit }: StructureQuestion): boolean {
-  const implied = timeUnit ? [timeUnit.root, "date", "when"] : (IMPLIED[opening] ?? []).map(rootOf);
+export function isImplied({ core }: Label, question: StructureQuestion): boolean {
+  const implied = impliedRoots(question);
   return core.length > 0 && core.every(({ root }) => implied.includes(root));
 }
+
+export const impliedRoots = ({ opening, timeUnit }: StructureQuestion): string[] =>
+  timeUnit ? [timeUnit.root, "date", "when"] : (IMPLIED[opening] ?? []).map(rootOf);
+
+/** Whether a word adds nothing to a question about this value: a linking verb, or "fare" where the value is money. */
+export const isIdle = ({ root }: AskedWord, value: string): boolean =>
+  LINKING_VERBS.has(root) || (PRICE_WORDS.has(root) && /\p{Sc}/u.test(value));
 
 /** Whether a word merely accompanies the words that name a label, as "number" does "phone". */
 export function isCompanion(word: AskedWord, naming: Naming, label: Label, value: string): boolean {
@@ -100,6 +120,15 @@ export function isOfKindAsked(label: Label, value: string, { wants, opening, tim
 export function asksForCount(label: Label, naming: Naming, { opening }: StructureQuestion): boolean {
   const holdsCounts = label.tokens.some(({ folded }) => looksPlural(folded) || /^(?:count|qty|quantity)$/.test(folded));
   return opening === "how many" && naming.fit !== Fit.implied && !holdsCounts;
+}
+
+/** Whether a bare figure is not the measure that is asked for: "Packets: 25" does not say how heavy a packet is. */
+export function lacksTheMeasure(label: Label, value: string, question: StructureQuestion): boolean {
+  if (question.wants !== "number" || /^how (?:much|many)$/.test(question.opening)) return false;
+  const implied = impliedRoots(question);
+  return (
+    /^[\d.,]+$/.test(value) && !label.text.includes("(") && !label.tokens.some(({ root }) => implied.includes(root))
+  );
 }
 
 /**

@@ -59,6 +59,10 @@ export function rootedWordsOf(text: string): RootedWord[] {
   }));
 }
 
+/** What one who does a verb may be called: "Who supplies it?" asks for its supplier. */
+export const doersOf = ({ folded, root }: RootedWord): string[] =>
+  /^[a-z]{3,}(?:s|ed)$/.test(folded) ? [`${root}er`, `${root}or`] : [];
+
 export const isFiller = ({ folded }: RootedWord): boolean => FILLERS.has(folded);
 export const isPossessive = ({ text }: RootedWord): boolean => /['’]s$/.test(text);
 
@@ -68,8 +72,9 @@ export const isPossessive = ({ text }: RootedWord): boolean => /['’]s$/.test(t
  */
 export function readStructureQuestion(text: string): StructureQuestion | undefined {
   const request = REQUEST.exec(text.trim())?.[0] ?? "";
-  const words = rootedWordsOf(text.trim().slice(request.length)).map((token, index) => {
-    const meanings = new Set((MEANINGS.get(token.root) ?? []).map(rootOf));
+  const words = rootedWordsOf(text.trim().slice(request.length)).map((token, index, [first]) => {
+    const doers = first!.folded === "who" ? doersOf(token) : [];
+    const meanings = new Set([...(MEANINGS.get(token.root) ?? []), ...doers].map(rootOf));
     return { ...token, index, meanings };
   });
   if (words.length > MAX_WORDS || words.some(({ folded }) => folded === "why" || PRONOUNS.has(folded)))
@@ -99,7 +104,11 @@ function openingOf(words: readonly AskedWord[], asking: AskedWord | undefined, r
 
   const rest = words.slice(asking.index + 1);
   const next = rest[0]?.folded ?? "";
-  if (asking.folded === "how") return IMPLIED[`how ${next}`] ? `how ${next}` : "how to";
+  if (asking.folded === "how" && IMPLIED[`how ${next}`]) return `how ${next}`;
+
+  // "How efficient is it?" asks what its efficiency is.
+  if (asking.folded === "how")
+    return !AUXILIARY.test(next) && /^(?:is|are|was|were)$/.test(rest[1]?.folded ?? "") ? "what" : "how to";
   if (/^wh(?:at|ich)$/.test(asking.folded))
     return /^(?:is|does)$/.test(next) || isPossessive(asking) ? "what is" : "what";
   if (!asking.folded.startsWith("who")) return asking.folded;

@@ -37,6 +37,7 @@ const SYNONYMS = `price cost fee charge > rate fare rent
   owner own
   director directed
   buy purchase
+  sell sale
   pay payment
   due deadline
   expire expiry expiration
@@ -97,6 +98,12 @@ export const DATE_LABELS = roots(`${DATE} year month`);
 
 /** These add nothing to the word beside them: "phone number", "default value", "email address". */
 export const COMPANIONS = roots("number no address name value date count");
+
+/** These only tie a thing to its value: "How much data does Plus include?" asks for no more than Plus's data. */
+export const LINKING_VERBS = roots("include contain offer provide get got achieve reach take use carry hold come");
+
+/** Beside an amount of money, these say only that it is a price, or what any price is paid for. */
+export const PRICE_WORDS = roots("price cost fee charge fare pay buy hire rent book order send");
 
 /** These say which of a person's phones or addresses it is. */
 export const QUALIFIERS = roots("home work office personal main primary");
