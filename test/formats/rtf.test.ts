@@ -87,6 +87,10 @@ describe("an RTF file", () => {
     expect(await storedText(raw`{\rtf1\ansi\ansicpg1250 \'a3\'f3d\'9f}`)).toBe("Łódź");
   });
 
+  it.each(["utf8", "utf16le"] as const)("is read after an editor saved it as %s", async (encoding) => {
+    expect(await storedText(Buffer.from(`\ufeff${raw`{\rtf1\ansi \'a35 in `}Łódź}`, encoding))).toBe("£5 in Łódź");
+  });
+
   it("says that it is cut off, and is refused if it is nested without end", async () => {
     expect(await storedText(raw`{\rtf1 The fee is 2`)).toBe(
       "The fee is 2\n[Not read: the end of the file, which is cut off]",

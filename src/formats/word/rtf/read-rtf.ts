@@ -1,3 +1,5 @@
+import { isUtf8 } from "node:buffer";
+import { decode } from "../../../core/text/decode.ts";
 import type { Content, Part } from "../../content/content.ts";
 import { WHITE } from "../colours.ts";
 import { ListCounter } from "../list-counter.ts";
@@ -23,7 +25,7 @@ const NOTE_FORMATS = {
 };
 
 export function readRtf(bytes: Uint8Array): Content {
-  const source = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString("latin1");
+  const source = sourceOf(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength));
   const { root, isCutOff } = parseRtf(source);
   const tables = new HeaderTables(root);
   const [hasFirstPage, hasFacingPages] = [source.includes("\\titlepg"), source.includes("\\facingp")];
@@ -47,6 +49,13 @@ export function readRtf(bytes: Uint8Array): Content {
     title: tables.textOf(groupsIn(info, "title").at(-1)),
     date: dateOf(childGroup(info, "revtim")),
   };
+}
+
+/** RTF is bytes, but a script or a text editor may have saved it as Unicode. Such characters are escaped here. */
+function sourceOf(bytes: Buffer): string {
+  const isUnicode = bytes.subarray(0, 4).includes(0) || (isUtf8(bytes) && !bytes.includes("\\bin"));
+  const text = isUnicode ? decode(bytes) : undefined;
+  return text?.replace(/[\x80-\uFFFF]/g, (unit) => `{\\uc0\\u${unit.charCodeAt(0)}}`) ?? bytes.toString("latin1");
 }
 
 function noteCounterOf(root: Group): RtfFile["nextNumber"] {
