@@ -23,11 +23,11 @@ export function isMostlyRightToLeft(text: string): boolean {
   return count(`[${LETTERS}]`) > count(LEFT_LETTER);
 }
 
-/** Puts the runs of one line in reading order. On a right-to-left page, even a mostly Latin line starts at the right. */
+/** Puts the runs of one line in reading order.  */
 export function logicalOrder(runs: readonly Run[], isOnRightToLeftPage: boolean): Run[] {
   const text = runs.map((run) => run.text).join("");
   const owners = runs.flatMap((run) => Array<Run>(run.text.length).fill(run));
-  const places = isOnRightToLeftPage || isMostlyRightToLeft(text) ? reversed(text, 0) : withEmbeddedReversed(text);
+  const places = startsAtRight(text, isOnRightToLeftPage) ? reversed(text, 0) : withEmbeddedReversed(text);
   const characters = places.map((place) => text[place]!);
 
   const ordered: Run[] = [];
@@ -36,6 +36,12 @@ export function logicalOrder(runs: readonly Run[], isOnRightToLeftPage: boolean)
     ordered.at(-1)!.text += facing(characters, index);
   }
   return ordered;
+}
+
+/** On a right-to-left page, a mostly Latin line starts at the right too, unless it has Latin letters at both ends. */
+function startsAtRight(text: string, isOnRightToLeftPage: boolean): boolean {
+  const letters = text.match(/\p{L}/gu) ?? [];
+  return isMostlyRightToLeft(text) || (isOnRightToLeftPage && RIGHT_TO_LEFT.test(`${letters[0]}${letters.at(-1)}`));
 }
 
 /** Text from left to right, as a page would hold it. Reordering is its own inverse. */

@@ -2,11 +2,18 @@ import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { getDocumentProxy } from "unpdf";
+import { getDocumentProxy, getResolvedPDFJS } from "unpdf";
 import { BadFile } from "../problems.ts";
+import { DirectPort } from "./direct-port.ts";
 
 export type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 export type PdfPage = Awaited<ReturnType<Pdf["getPage"]>>;
+
+type PdfWorker = InstanceType<Awaited<ReturnType<typeof getResolvedPDFJS>>["PDFWorker"]>;
+
+interface ParserHalf {
+  WorkerMessageHandler: { initializeFromPort(port: DirectPort): void };
+}
 
 /** Gives PDF.js the predefined character maps that Chinese, Japanese and Korean fonts name and do not embed. */
 class CharacterMaps {
@@ -34,6 +41,15 @@ function transferToFixedLength(this: ArrayBuffer, length = this.byteLength): Arr
   return copy.buffer;
 }
 
+/** The half of PDF.js that parses, which unpdf leaves in a global. */
+async function startWorker(): Promise<PdfWorker> {
+  const { PDFWorker } = await getResolvedPDFJS();
+  const { pdfjsWorker } = globalThis as unknown as { pdfjsWorker: ParserHalf };
+  const port = new DirectPort();
+  pdfjsWorker.WorkerMessageHandler.initializeFromPort(port);
+  return new PDFWorker({ port, verbosity: 0 } as never);
+}
+
 /** Opens a PDF. PDF.js leaves a picture of more than `maxImageSize` pixels out of its page, and does not decode it. */
 export async function openPdf(bytes: Uint8Array, maxImageSize = -1): Promise<Pdf> {
   Object.assign(globalThis, { FontFace: UnusedFontFace });
@@ -41,6 +57,7 @@ export async function openPdf(bytes: Uint8Array, maxImageSize = -1): Promise<Pdf
     Object.defineProperty(ArrayBuffer.prototype, "transferToFixedLength", { value: transferToFixedLength });
 
   const options = {
+    worker: await startWorker(),
     verbosity: 0,
     isEvalSupported: false,
     isOffscreenCanvasSupported: false,

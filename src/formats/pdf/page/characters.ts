@@ -15,8 +15,8 @@ const TEX_BRACKET_FONT = /CMEX|LMMathExtension|txex|pxex|MTEX|LINE10|LCIRCLE/i;
 /** Word's bullets and boxes, which are private characters of the fonts Symbol and Wingdings. */
 const SYMBOLS: Record<string, string> = { "\uf0b7": "•", "\uf02d": "–" };
 const WINGDINGS: Record<string, string> = {
-  ...{ "\uf0a7": "▪", "\uf06e": "▪", "\uf06c": "•", "\uf0d8": "•", "\uf076": "•", "\uf0e0": "→" },
-  ...{ "\uf0fc": "✓", "\uf0fb": "✗", "\uf06f": "☐", "\uf071": "☐", "\uf0a8": "☐", "\uf0fd": "☒", "\uf0fe": "☑" },
+  "\uf0a7": "▪", "\uf06e": "▪", "\uf06c": "•", "\uf0d8": "•", "\uf076": "•", "\uf0e0": "→",
+  "\uf0fc": "✓", "\uf0fb": "✗", "\uf06f": "☐", "\uf071": "☐", "\uf0a8": "☐", "\uf0fd": "☒", "\uf0fe": "☑",
 };
 
 /** The ligatures of TeX's bitmap fonts, in its two encodings. */
@@ -30,12 +30,16 @@ const MIN_SHARE_OF_UNKNOWN_FONT = 0.08;
 export function withPlainCharacters(glyphs: readonly Glyph[]): Glyph[] {
   for (const ofFont of groupBy(glyphs, ({ font }) => font.loadedName).values()) {
     const isUnknown = isUnknownFont(ofFont);
+    // A letter always has a width, so one without is a mark whose code looks like a letter's.
+    const hasWidths = ofFont.some(({ width, text, code }) => width > 0 && text.charCodeAt(0) !== code);
     for (const glyph of ofFont)
-      if (isUnknown) glyph.text = UNKNOWN;
+      if (isUnknown || (hasWidths && glyph.width === 0 && isLetterCode(glyph))) glyph.text = UNKNOWN;
       else if (/[^ -~]/.test(glyph.text)) glyph.text = charactersOf(glyph);
   }
   return glyphs.filter(({ text }) => text !== "");
 }
+
+const isLetterCode = ({ text, code }: Glyph): boolean => text.charCodeAt(0) === code && /^[a-z\d]$/i.test(text);
 
 function isUnknownFont(glyphs: readonly Glyph[]): boolean {
   if (glyphs.some(({ text, code }) => text.charCodeAt(0) !== code)) return false;
@@ -44,6 +48,7 @@ function isUnknownFont(glyphs: readonly Glyph[]): boolean {
 }
 
 function charactersOf({ text, code, font }: Glyph): string {
+  if (/^[\p{Zs}\t\n\r]+$/u.test(text)) return "";
   if (NO_CHARACTER.test(text)) {
     if (BRACKET_PIECE.test(text) || TEX_BRACKET_FONT.test(font.name ?? "")) return "";
     const ligature = font.isType3Font && TEX_LIGATURE_STARTS.map((start) => TEX_LIGATURES[code - start]).find(Boolean);

@@ -1,10 +1,11 @@
 import { type Box, BoxIndex } from "./geometry.ts";
-import { contrastOf, type Glyph, type Shape, WHITE } from "./painting.ts";
+import { BLACK, contrastOf, type Glyph, type Shape, WHITE } from "./painting.ts";
 
 /** What stands for words under a black box, so that the words around them do not close up into another sentence. */
 export const REDACTED = "[redacted]";
 
 const MIN_CONTRAST = 0.03;
+const MAX_REDACTION_CONTRAST = 0.2;
 const MIN_OPACITY = 0.02;
 /** A thinner shape is a line through a glyph, and neither hides it nor is its background. */
 const MIN_COVER_EMS = 0.5;
@@ -22,15 +23,17 @@ export function visibleGlyphs(glyphs: readonly Glyph[], shapes: readonly Shape[]
     index.at(middleX, middleY).filter(({ width, height }) => Math.min(width, height) >= MIN_COVER_EMS * size);
   const scans = scansAmong(glyphs, shapesAt);
 
-  return glyphs.flatMap((glyph) => {
+  const visible: Glyph[] = [];
+  for (const glyph of glyphs) {
     const stack = shapesAt(glyph);
     const isInvisible = glyph.opacity < MIN_OPACITY;
-    if (isInvisible && !stack.some((shape) => scans.has(shape))) return [];
+    if (isInvisible && !stack.some((shape) => scans.has(shape))) continue;
 
     const cover = coverOf(glyph, stack, isInvisible);
-    if (cover === undefined) return glyph;
-    return contrastOf(cover, "#000000") < 0.2 ? { ...glyph, text: REDACTED } : [];
-  });
+    if (cover === undefined) visible.push(glyph);
+    else if (contrastOf(cover, BLACK) < MAX_REDACTION_CONTRAST) visible.push({ ...glyph, text: REDACTED });
+  }
+  return visible;
 }
 
 /** The colour that is seen in place of a glyph, if it is hidden. `stack` is the shapes at the glyph, topmost first. */

@@ -1,9 +1,10 @@
 // Follows a page's operator list as a renderer would, and notes where each glyph and shape lands. The methods of
 // `Painter` are named after the operators of PDF.js, and an operator with no method does not bear on the text.
 import { type Box, boxOf, contains, grow, IDENTITY, intersect, type Matrix, multiply } from "./geometry.ts";
+import { type GraphicsState, inkOf, isOpaque, startState } from "./graphics-state.ts";
 import type { Painting, Shape } from "./painting.ts";
 import { straightPartsOf } from "./paths.ts";
-import { type Font, type FontGlyph, TextCursor, type TextStyle } from "./text-cursor.ts";
+import { type Font, type FontGlyph, TextCursor } from "./text-cursor.ts";
 
 export interface PageResources {
   view: Box;
@@ -13,27 +14,6 @@ export interface PageResources {
   isLayerShown(layer: unknown): boolean;
 }
 
-interface State extends TextStyle {
-  transform: Matrix;
-  clip: Box;
-  /** Whether a mask, a blend mode or a clip that is no rectangle changes what is painted. */
-  isBlended: boolean;
-  isClippedToFigure: boolean;
-  fill?: string;
-  stroke?: string;
-  fillOpacity: number;
-  strokeOpacity: number;
-  groupOpacity: number;
-  lineWidth: number;
-  renderMode: number;
-}
-
-const BLACK = "#000000";
-const START = {
-  ...{ transform: IDENTITY, isBlended: false, isClippedToFigure: false, fill: BLACK, stroke: BLACK, lineWidth: 1 },
-  ...{ fillOpacity: 1, strokeOpacity: 1, groupOpacity: 1, renderMode: 0 },
-  ...{ fontSize: 0, charSpacing: 0, wordSpacing: 0, horizontalScale: 1, leading: 0, rise: 0 },
-};
 const UNIT_SQUARE = [0, 0, 1, 1];
 /** In points. */
 const MIN_PICTURE_SIDE = 8;
@@ -44,19 +24,18 @@ export class Painter {
   readonly annotations = new Map<string, Painting>();
   readonly #resources: PageResources;
   readonly #cursor = new TextCursor();
-  readonly #saved: State[] = [];
+  readonly #saved: GraphicsState[] = [];
   /** For each open stretch of marked content, whether it is in a hidden layer. */
   readonly #hidden: boolean[] = [];
-  #state: State;
+  #state: GraphicsState;
   #painting = this.page;
   #order = 0;
   #isClipping = false;
-  #followsSpace = false;
   #isTransformUnused = false;
 
   constructor(resources: PageResources) {
     this.#resources = resources;
-    this.#state = { ...START, clip: resources.view };
+    this.#state = startState(resources.view);
   }
 
   paint({ fnArray, argsArray }: { fnArray: number[]; argsArray: (unknown[] | null)[] }): void {
@@ -107,7 +86,7 @@ export class Painter {
   beginAnnotation(id: string, _rect: unknown, transform: Matrix, matrix: Matrix): void {
     this.#addOmittedPicture();
     this.#hidden.length = 0;
-    this.#state = { ...START, clip: this.#resources.view, transform: multiply(transform, matrix) };
+    this.#state = { ...startState(this.#resources.view), transform: multiply(transform, matrix) };
     this.#painting = { glyphs: [], shapes: [], hasLostText: false };
     this.annotations.set(id, this.#painting);
   }
@@ -162,27 +141,9 @@ export class Painter {
     if (!font) return;
 
     this.#cursor.show(glyphs, this.#state, transform, ({ unicode: text, originalCharCode: code }, place) => {
-      const isSpace = /^[\p{Zs}\t\n\r]+$/u.test(text);
       const { x, y, middleX, middleY, angle, width, size } = place;
-      const followsSpace = this.#followsSpace;
-      this.#followsSpace = isSpace;
-      if (isSpace || isHidden || !contains(clip, middleX, middleY)) return;
-      this.#painting.glyphs.push({
-        x,
-        y,
-        middleX,
-        middleY,
-        angle,
-        width,
-        size,
-        text,
-        code,
-        font,
-        colour,
-        opacity,
-        order,
-        followsSpace,
-      });
+      if (text === " " || isHidden || !contains(clip, middleX, middleY)) return;
+      this.#painting.glyphs.push({ x, y, middleX, middleY, angle, width, size, text, code, font, colour, opacity, order });
     });
   }
 
@@ -217,7 +178,7 @@ export class Painter {
     }
   }
 
-  #set(change: Partial<State>): void {
+  #set(change: Partial<GraphicsState>): void {
     Object.assign(this.#state, change);
   }
 
@@ -239,16 +200,4 @@ export class Painter {
     if (width >= 0 && height >= 0 && !this.#hidden.at(-1))
       this.#painting.shapes.push({ x, y, width, height, kind, colour, order: this.#order++ });
   }
-}
-
-const isOpaque = (state: State, opacity: number): boolean =>
-  opacity * state.groupOpacity > 0.95 && !state.isBlended && !state.isClippedToFigure;
-
-/** Render modes 0 to 3 fill a glyph, outline it, do both and do neither. Modes 4 to 7 also clip to it. */
-function inkOf(state: State): { colour?: string; opacity: number } {
-  const { fill, stroke, fillOpacity, strokeOpacity, renderMode, groupOpacity } = state;
-  const mode = renderMode % 4;
-  const colour = [fill, stroke, fill === stroke ? fill : undefined][mode];
-  const opacity = [fillOpacity, strokeOpacity, Math.max(fillOpacity, strokeOpacity)][mode] ?? Number(renderMode === 7);
-  return { colour: state.isBlended ? undefined : colour, opacity: opacity * groupOpacity };
 }

@@ -12,7 +12,6 @@ export interface Glyph extends Place {
   opacity: number;
   /** How many shapes were painted before it. */
   order: number;
-  followsSpace: boolean;
   isStruck?: boolean;
 }
 
@@ -33,11 +32,14 @@ export interface Painting {
   hasLostText: boolean;
 }
 
+export const BLACK = "#000000";
 export const WHITE = "#ffffff";
 
 /** The largest difference between two colours in red, green or blue, from 0 to 1. */
 export function contrastOf(one: string, other: string): number {
-  const [left, right] = [Number.parseInt(one.slice(1), 16), Number.parseInt(other.slice(1), 16)];
-  const difference = (shift: number) => Math.abs(((left >> shift) & 255) - ((right >> shift) & 255));
-  return Math.max(difference(0), difference(8), difference(16)) / 255;
+  const left = Number.parseInt(one.slice(1), 16);
+  const right = Number.parseInt(other.slice(1), 16);
+  let most = 0;
+  for (let shift = 0; shift < 24; shift += 8) most = Math.max(most, Math.abs(((left >> shift) & 255) - ((right >> shift) & 255)));
+  return most / 255;
 }

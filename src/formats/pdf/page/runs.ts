@@ -6,7 +6,6 @@ import type { Glyph } from "./painting.ts";
 
 /** In ems. A wider gap than `MAX_SPACE` ends a run, as it may part two cells or columns. */
 const MIN_SPACE = 0.102;
-const MIN_WRITTEN_SPACE = 0.03;
 const MAX_SPACE = 0.6;
 const MAX_OVERLAP = 0.2;
 const MAX_SHIFT = 0.2;
@@ -32,6 +31,8 @@ export function runsOf(glyphs: readonly Glyph[]): TextRun[] {
     const { text, x, y, width, size, font, isStruck } = glyph;
     const run = runs.at(-1);
 
+    if (text === UNKNOWN && width === 0) continue;
+
     // A mark is placed freely around its letter. A right-to-left mark is painted before its letter, and others after.
     if (text >= "\u0300" && /^\p{Mn}+$/u.test(text)) {
       if (/^[\u0591-\u06ed]/.test(text)) marks += text;
@@ -42,7 +43,7 @@ export function runsOf(glyphs: readonly Glyph[]): TextRun[] {
     const gap = run ? (x - run.x - run.width) / size : 0;
     const isNext = run && last && isSameStyle(last, glyph) && gap >= -MAX_OVERLAP && gap <= MAX_SPACE;
     if (isNext) {
-      const isSpaced = gap > (glyph.followsSpace ? MIN_WRITTEN_SPACE : MIN_SPACE);
+      const isSpaced = gap > MIN_SPACE;
       const isRepeat = text === last!.text && (text === REDACTED || text === UNKNOWN);
       if (!isRepeat) run.text += (isSpaced ? " " : "") + marks + text;
       run.width = x + width - run.x;

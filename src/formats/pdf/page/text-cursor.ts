@@ -90,8 +90,10 @@ export class TextCursor {
         continue;
       }
       const width = (isVertical && glyph.vmetric ? -glyph.vmetric[0]! : glyph.width) * unit;
-      const [x, y] = [startX + alongX * this.#advance, startY + alongY * this.#advance];
-      const [middleX, middleY] = [x + (alongX * width) / 2 + upX, y + (alongY * width) / 2 + upY];
+      const x = startX + alongX * this.#advance;
+      const y = startY + alongY * this.#advance;
+      const middleX = x + (alongX * width) / 2 + upX;
+      const middleY = y + (alongY * width) / 2 + upY;
       visit(glyph, { x, y, middleX, middleY, angle, width: Math.abs(width) * scale, size });
       this.#advance += width + forward * (charSpacing + (glyph.isSpace ? wordSpacing : 0));
     }
