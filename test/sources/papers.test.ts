@@ -63,7 +63,7 @@ const TIDES = pdfOf([
 ]);
 
 describe("a PDF", () => {
-  it("is read in order, without its running heads, and is cited by page", async () => {
+  it("is read in order, with its running head once, and is cited by page", async () => {
     const clew = await open({ embedder: false });
     await clew.add(folderOf({ "t.pdf": TIDES }));
     const { text, document } = await clew.show("doi:10.5555/TIDES.1");
@@ -73,7 +73,8 @@ describe("a PDF", () => {
       "their measurements each hour, and the long-term mean is kept at the harbour office, where a long-term clerk",
     );
     expect(text).toContain("to the old\forchard until it drains.");
-    expect(text).not.toMatch(/Journal of Estuaries|^\d$/m);
+    expect(text.match(/.*Journal of Estuaries/g)).toEqual(["Header: Journal of Estuaries"]);
+    expect(text).not.toMatch(/^\d$/m);
 
     const [unit] = (await clew.search("survey paid")).results;
     const start = unit.quote.indexOf("The survey");

@@ -3,6 +3,7 @@ import type { Note, Unread } from "../content/content.ts";
 import { MAX_DOCUMENT_BYTES, MAX_DOCUMENT_SIZE } from "../limits.ts";
 import { BadFile } from "../problems.ts";
 import { openPdf, type Pdf, type PdfPage } from "./open-pdf.ts";
+import { annotationsByPage } from "./page/annotations.ts";
 import type { Box } from "./page/geometry.ts";
 import { readPage } from "./page/read-page.ts";
 
@@ -82,12 +83,13 @@ export function extractText(bytes: Uint8Array): Promise<PdfText> {
 
 async function readPages(pdf: Pdf): Promise<ExtractedPage[]> {
   const layers = await pdf.getOptionalContentConfig();
+  const annotations = await annotationsByPage(pdf);
   const pages: ExtractedPage[] = [];
   let letters = 0;
 
   for (let number = 1; number <= pdf.numPages; number++) {
     const page = await pdf.getPage(number);
-    pages.push({ ...(await readPage(page, (layer) => layers.isVisible(layer))), isScan: false });
+    pages.push({ ...(await readPage(page, annotations.get(number - 1) ?? [], (layer) => layers.isVisible(layer))), isScan: false });
     page.cleanup();
 
     letters += lettersOn(pages.at(-1)!);

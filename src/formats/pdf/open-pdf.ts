@@ -52,7 +52,8 @@ async function startWorker(): Promise<PdfWorker> {
 
 /** Opens a PDF. PDF.js leaves a picture of more than `maxImageSize` pixels out of its page, and does not decode it. */
 export async function openPdf(bytes: Uint8Array, maxImageSize = -1): Promise<Pdf> {
-  Object.assign(globalThis, { FontFace: UnusedFontFace });
+  // PDF.js falls back on its own inflater, which costs less than a web stream for each of a PDF's many small streams.
+  Object.assign(globalThis, { FontFace: UnusedFontFace, DecompressionStream: undefined });
   if (!("transferToFixedLength" in ArrayBuffer.prototype))
     Object.defineProperty(ArrayBuffer.prototype, "transferToFixedLength", { value: transferToFixedLength });
 

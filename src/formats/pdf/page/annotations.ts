@@ -1,5 +1,7 @@
+import { getResolvedPDFJS } from "unpdf";
 import { groupBy } from "../../../core/algorithms/groups.ts";
 import { type Inline, type Note, plain, type Unread } from "../../content/content.ts";
+import type { Pdf } from "../open-pdf.ts";
 import { inlinesOfRow, rowsOf, textOf } from "../rows.ts";
 import { linesOf } from "./directions.ts";
 import { type Box, BoxIndex, boxOf, type Matrix } from "./geometry.ts";
@@ -10,6 +12,8 @@ import { runsOf } from "./runs.ts";
 export interface Annotation {
   id: string;
   subtype: string;
+  pageIndex: number;
+  annotationFlags: number;
   rect: number[];
   /** Eight numbers for each marked line of text. */
   quadPoints?: ArrayLike<number> | null;
@@ -33,7 +37,19 @@ const LABELS: Record<string, string> = {
   Watermark: "Watermark",
 };
 const MARKS_TEXT = new Set(["Highlight", "Underline", "Squiggly", "StrikeOut"]);
-const IS_NO_REMARK = new Set(["Link", "Popup", "Widget"]);
+/** The flags Invisible, Hidden and NoView. */
+const NOT_SHOWN = 1 | 2 | 32;
+
+/**
+ * The annotations that a viewer shows, other than links, by page index. A page's own `getAnnotations` would read the
+ * page's text a second time for the sake of its links.
+ */
+export async function annotationsByPage(pdf: Pdf): Promise<Map<number, Annotation[]>> {
+  const { LINK, POPUP, ...others } = (await getResolvedPDFJS()).AnnotationType;
+  const all = (await pdf.getAnnotationsByType(new Set(Object.values(others)), new Set())) as Annotation[] | null;
+  const shown = (all ?? []).filter(({ annotationFlags, quadPoints }) => !(annotationFlags & NOT_SHOWN) && quadPoints !== null);
+  return groupBy(shown, ({ pageIndex }) => pageIndex);
+}
 
 /** The glyphs that each highlight, underline or strike-out marks. `toPage` leads to the glyphs' coordinates. */
 export function markedGlyphs(
@@ -71,7 +87,7 @@ export function notesOf(
     const { id, subtype, titleObj, contentsObj, richText, textContent, inReplyTo, replyType, file } = annotation;
     const shown = () => linesOf(appearances.get(id)?.glyphs ?? []).join(" ");
     if (annotation.fieldType === "Sig") return [{ kind: "note", label: "Signature", inlines: plain(shown()) }];
-    if (IS_NO_REMARK.has(subtype)) return [];
+    if (subtype === "Widget") return [];
     if (file) return [{ kind: "unread", what: `the attached file ${file.filename ?? ""}`.trim() }];
 
     // The members of a group all carry the words of its first.

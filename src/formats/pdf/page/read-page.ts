@@ -24,12 +24,9 @@ const DRAWS_ON_TEXT = new Set(["Square", "Redact", "Line", "Polygon", "PolyLine"
 const MAX_RULES = 4000;
 
 export async function readPage(
-  page: PdfPage,
-  isLayerShown: PageResources["isLayerShown"],
-): Promise<Omit<ExtractedPage, "isScan">> {
+  page: PdfPage, annotations: readonly Annotation[], isLayerShown: PageResources["isLayerShown"]): Promise<Omit<ExtractedPage, "isScan">> {
   const view = boxOf(page.view);
   const painter = await paint(page, view, isLayerShown);
-  const annotations = (await page.getAnnotations()) as Annotation[];
   const drawn = annotations.filter(({ subtype }) => DRAWS_ON_TEXT.has(subtype));
   const painted = [...painter.page.shapes, ...drawn.flatMap(({ id }) => painter.annotations.get(id)?.shapes ?? [])];
 
