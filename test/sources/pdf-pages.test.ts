@@ -33,7 +33,10 @@ function pageWith(content, { annotations = [], font = "null", page = "", catalog
     /XObject << /I 6 0 R >> /Properties << /Off 5 0 R >> /ExtGState << /Half << /ca 0.4 >> >> >> >>`,
     stream("", content),
     "<< /Type /OCG /Name (Answers) >>",
-    stream("/Subtype /Image /Width 400 /Height 400 /ColorSpace /DeviceGray /BitsPerComponent 8 /Filter /FlateDecode", pixels),
+    stream(
+      "/Subtype /Image /Width 400 /Height 400 /ColorSpace /DeviceGray /BitsPerComponent 8 /Filter /FlateDecode",
+      pixels,
+    ),
     stream("/Subtype /Form /BBox [0 0 10 10]", ""),
     ...annotations.map((entries) => `<< /Type /Annot ${entries} >>`),
   ];
@@ -63,7 +66,12 @@ describe("a PDF's form", () => {
   it("gives choices as shown and radio buttons, and no password or hidden field", async () => {
     const radio = (x, state) =>
       `/Subtype /Widget /FT /Btn /Ff 32768 /T (paid) /V /No /Rect [${x} 558 ${x + 10} 568] /AP << /N << /${state} 7 0 R >> >>`;
-    const labels = [say(100, 600, "County: __________"), say(100, 560, "Paid:"), say(152, 560, "Yes"), say(192, 560, "No")];
+    const labels = [
+      say(100, 600, "County: __________"),
+      say(100, 560, "Paid:"),
+      say(152, 560, "Yes"),
+      say(192, 560, "No"),
+    ];
     const annotations = [
       "/Subtype /Widget /FT /Ch /T (c) /V (K) /Opt [[(D) (Devon)] [(K) (Kent)]] /Rect [146 596 230 612]",
       radio(138, "Yes"),
@@ -181,10 +189,14 @@ describe("a PDF's scripts", () => {
 
   it("include Korean, and vertical Japanese from right to left", async () => {
     const korean = `BT /G 10 Tf 100 600 Td ${utf16("도서관은 월요일에 쉽니다")} Tj ET`;
-    expect(await textOf(pageWith(korean, { font: cjkFont("UniKS-UCS2-H", "Korea1") }))).toBe("도서관은 월요일에 쉽니다");
+    expect(await textOf(pageWith(korean, { font: cjkFont("UniKS-UCS2-H", "Korea1") }))).toBe(
+      "도서관은 월요일에 쉽니다",
+    );
 
     const columns = `BT /G 10 Tf 486 700 Td ${utf16("日に休館します")} Tj 14 0 Td ${utf16("図書館は毎週月曜")} Tj ET`;
-    expect(await textOf(pageWith(columns, { font: cjkFont("UniJIS-UCS2-V", "Japan1") }))).toBe("図書館は毎週月曜日に休館します");
+    expect(await textOf(pageWith(columns, { font: cjkFont("UniJIS-UCS2-V", "Japan1") }))).toBe(
+      "図書館は毎週月曜日に休館します",
+    );
   });
 
   it("are named as unread if their font maps to no characters", async () => {
@@ -209,6 +221,12 @@ describe("a PDF's page", () => {
     ["", "-1 0 0 -1 612 792 cm "],
   ])("is read upright with %s %s", async (page, turn) => {
     expect(await textOf(pageWith(`${turn}${LINE} 190 603 m 208 603 l S`, { page }))).toBe(STRUCK);
+  });
+
+  it("says where damage kept part of it from being read", async () => {
+    const { text, unread } = await read(pageWith(`${LINE} /Pattern cs /Missing scn ${say(100, 400, "Lost")}`));
+    expect(text).toBe(`${PLAIN}\n\n[Not read: a damaged part of the page]`);
+    expect(unread).toHaveLength(1);
   });
 
   it("does not take a watermark for its title or its words", async () => {

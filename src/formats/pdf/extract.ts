@@ -89,7 +89,10 @@ async function readPages(pdf: Pdf): Promise<ExtractedPage[]> {
 
   for (let number = 1; number <= pdf.numPages; number++) {
     const page = await pdf.getPage(number);
-    pages.push({ ...(await readPage(page, annotations.get(number - 1) ?? [], (layer) => layers.isVisible(layer))), isScan: false });
+    pages.push({
+      ...(await readPage(page, annotations.get(number - 1) ?? [], (layer) => layers.isVisible(layer))),
+      isScan: false,
+    });
     page.cleanup();
 
     letters += lettersOn(pages.at(-1)!);

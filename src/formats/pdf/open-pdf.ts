@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { getDocumentProxy, getResolvedPDFJS } from "unpdf";
 import { BadFile } from "../problems.ts";
 import { DirectPort } from "./direct-port.ts";
+import { captureWarnings } from "./warnings.ts";
 
 export type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 export type PdfPage = Awaited<ReturnType<Pdf["getPage"]>>;
@@ -14,6 +15,8 @@ type PdfWorker = InstanceType<Awaited<ReturnType<typeof getResolvedPDFJS>>["PDFW
 interface ParserHalf {
   WorkerMessageHandler: { initializeFromPort(port: DirectPort): void };
 }
+
+const WARNINGS = 1;
 
 /** Gives PDF.js the predefined character maps that Chinese, Japanese and Korean fonts name and do not embed. */
 class CharacterMaps {
@@ -47,7 +50,7 @@ async function startWorker(): Promise<PdfWorker> {
   const { pdfjsWorker } = globalThis as unknown as { pdfjsWorker: ParserHalf };
   const port = new DirectPort();
   pdfjsWorker.WorkerMessageHandler.initializeFromPort(port);
-  return new PDFWorker({ port, verbosity: 0 } as never);
+  return new PDFWorker({ port, verbosity: WARNINGS } as never);
 }
 
 /** Opens a PDF. PDF.js leaves a picture of more than `maxImageSize` pixels out of its page, and does not decode it. */
@@ -57,9 +60,10 @@ export async function openPdf(bytes: Uint8Array, maxImageSize = -1): Promise<Pdf
   if (!("transferToFixedLength" in ArrayBuffer.prototype))
     Object.defineProperty(ArrayBuffer.prototype, "transferToFixedLength", { value: transferToFixedLength });
 
+  captureWarnings();
   const options = {
     worker: await startWorker(),
-    verbosity: 0,
+    verbosity: WARNINGS,
     isEvalSupported: false,
     isOffscreenCanvasSupported: false,
     maxImageSize,

@@ -47,7 +47,9 @@ const NOT_SHOWN = 1 | 2 | 32;
 export async function annotationsByPage(pdf: Pdf): Promise<Map<number, Annotation[]>> {
   const { LINK, POPUP, ...others } = (await getResolvedPDFJS()).AnnotationType;
   const all = (await pdf.getAnnotationsByType(new Set(Object.values(others)), new Set())) as Annotation[] | null;
-  const shown = (all ?? []).filter(({ annotationFlags, quadPoints }) => !(annotationFlags & NOT_SHOWN) && quadPoints !== null);
+  const shown = (all ?? []).filter(
+    ({ annotationFlags, quadPoints }) => !(annotationFlags & NOT_SHOWN) && quadPoints !== null,
+  );
   return groupBy(shown, ({ pageIndex }) => pageIndex);
 }
 

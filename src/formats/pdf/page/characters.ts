@@ -15,8 +15,19 @@ const TEX_BRACKET_FONT = /CMEX|LMMathExtension|txex|pxex|MTEX|LINE10|LCIRCLE/i;
 /** Word's bullets and boxes, which are private characters of the fonts Symbol and Wingdings. */
 const SYMBOLS: Record<string, string> = { "\uf0b7": "•", "\uf02d": "–" };
 const WINGDINGS: Record<string, string> = {
-  "\uf0a7": "▪", "\uf06e": "▪", "\uf06c": "•", "\uf0d8": "•", "\uf076": "•", "\uf0e0": "→",
-  "\uf0fc": "✓", "\uf0fb": "✗", "\uf06f": "☐", "\uf071": "☐", "\uf0a8": "☐", "\uf0fd": "☒", "\uf0fe": "☑",
+  "\uf0a7": "▪",
+  "\uf06e": "▪",
+  "\uf06c": "•",
+  "\uf0d8": "•",
+  "\uf076": "•",
+  "\uf0e0": "→",
+  "\uf0fc": "✓",
+  "\uf0fb": "✗",
+  "\uf06f": "☐",
+  "\uf071": "☐",
+  "\uf0a8": "☐",
+  "\uf0fd": "☒",
+  "\uf0fe": "☑",
 };
 
 /** The ligatures of TeX's bitmap fonts, in its two encodings. */

@@ -18,7 +18,23 @@ export interface GraphicsState extends TextStyle {
 }
 
 export const startState = (clip: Box): GraphicsState => ({
-  transform: IDENTITY, clip, isBlended: false, isClippedToFigure: false, fill: BLACK, stroke: BLACK, fillOpacity: 1, strokeOpacity: 1, groupOpacity: 1, lineWidth: 1, renderMode: 0, fontSize: 0, charSpacing: 0, wordSpacing: 0, horizontalScale: 1, leading: 0, rise: 0,
+  transform: IDENTITY,
+  clip,
+  isBlended: false,
+  isClippedToFigure: false,
+  fill: BLACK,
+  stroke: BLACK,
+  fillOpacity: 1,
+  strokeOpacity: 1,
+  groupOpacity: 1,
+  lineWidth: 1,
+  renderMode: 0,
+  fontSize: 0,
+  charSpacing: 0,
+  wordSpacing: 0,
+  horizontalScale: 1,
+  leading: 0,
+  rise: 0,
 });
 
 export const isOpaque = (state: GraphicsState, opacity: number): boolean =>

@@ -143,7 +143,21 @@ export class Painter {
     this.#cursor.show(glyphs, this.#state, transform, ({ unicode: text, originalCharCode: code }, place) => {
       const { x, y, middleX, middleY, angle, width, size } = place;
       if (text === " " || isHidden || !contains(clip, middleX, middleY)) return;
-      this.#painting.glyphs.push({ x, y, middleX, middleY, angle, width, size, text, code, font, colour, opacity, order });
+      this.#painting.glyphs.push({
+        x,
+        y,
+        middleX,
+        middleY,
+        angle,
+        width,
+        size,
+        text,
+        code,
+        font,
+        colour,
+        opacity,
+        order,
+      });
     });
   }
 

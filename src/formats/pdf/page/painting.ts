@@ -40,6 +40,7 @@ export function contrastOf(one: string, other: string): number {
   const left = Number.parseInt(one.slice(1), 16);
   const right = Number.parseInt(other.slice(1), 16);
   let most = 0;
-  for (let shift = 0; shift < 24; shift += 8) most = Math.max(most, Math.abs(((left >> shift) & 255) - ((right >> shift) & 255)));
+  for (let shift = 0; shift < 24; shift += 8)
+    most = Math.max(most, Math.abs(((left >> shift) & 255) - ((right >> shift) & 255)));
   return most / 255;
 }

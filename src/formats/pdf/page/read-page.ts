@@ -6,6 +6,7 @@ import { type Note, plain, type Unread } from "../../content/content.ts";
 import { isMostlyRightToLeft } from "../bidi.ts";
 import type { ExtractedPage, Rule, TextRun } from "../extract.ts";
 import type { PdfPage } from "../open-pdf.ts";
+import { timesGivenUp } from "../warnings.ts";
 import { type Annotation, markedGlyphs, notesOf } from "./annotations.ts";
 import { UNKNOWN, withPlainCharacters } from "./characters.ts";
 import { sortByDirection } from "./directions.ts";
@@ -22,10 +23,15 @@ import type { Font } from "./text-cursor.ts";
 const DRAWS_ON_TEXT = new Set(["Square", "Redact", "Line", "Polygon", "PolyLine"]);
 /** A page with more is a chart or a map, and its longest are kept. */
 const MAX_RULES = 4000;
+const DAMAGED: Unread = { kind: "unread", what: "a damaged part of the page" };
 
 export async function readPage(
-  page: PdfPage, annotations: readonly Annotation[], isLayerShown: PageResources["isLayerShown"]): Promise<Omit<ExtractedPage, "isScan">> {
+  page: PdfPage,
+  annotations: readonly Annotation[],
+  isLayerShown: PageResources["isLayerShown"],
+): Promise<Omit<ExtractedPage, "isScan">> {
   const view = boxOf(page.view);
+  const givenUp = timesGivenUp();
   const painter = await paint(page, view, isLayerShown);
   const drawn = annotations.filter(({ subtype }) => DRAWS_ON_TEXT.has(subtype));
   const painted = [...painter.page.shapes, ...drawn.flatMap(({ id }) => painter.annotations.get(id)?.shapes ?? [])];
@@ -56,6 +62,7 @@ export async function readPage(
     ...watermarks.map((text): Note => ({ kind: "note", label: "Watermark", inlines: plain(text) })),
     ...notesOf(annotations, marked, painter.annotations),
     ...unreadText(unknown, painter.page.hasLostText),
+    ...(timesGivenUp() > givenUp ? [DAMAGED] : []),
   ];
   if (!isMostlyRightToLeft(runs.map(({ text }) => text).join(""))) return { height, runs, rules, sideways, notes };
 
