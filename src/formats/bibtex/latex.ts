@@ -53,36 +53,3 @@ function symbolOf(command: string): string {
   // The table gives mathematical variants of some letters, such as 𝜇, and a search is typed with the plain ones.
   return symbol.replace(/[\p{L}\u{1d400}-\u{1d7ff}]/gu, (letter) => letter.normalize("NFKC")).replaceAll("\u200b", "");
 }
-
-/** The parts of a field between separators that no brace encloses. */
-function splitOutsideBraces(text: string, separator: RegExp): string[] {
-  const parts: string[] = [];
-  let [depth, from] = [0, 0];
-
-  for (const { 0: found, index } of text.matchAll(new RegExp(`[{}]|${separator.source}`, "gi"))) {
-    if (found === "{" || found === "}") depth += found === "{" ? 1 : -1;
-    else if (depth === 0) {
-      parts.push(text.slice(from, index));
-      from = index + found.length;
-    }
-  }
-  return [...parts, text.slice(from)].map((part) => part.trim());
-}
-
-/**
- * The names in an author field, each as "First von Last". BibTeX also writes "von Last, First" and "von Last, Jr.,
- * First", and biblatex "family=Last, given=First".
- */
-export function namesFrom(field: string): string[] {
-  const names = splitOutsideBraces(field.replace(/\s+/g, " "), / and /).map((name) => {
-    const parts = splitOutsideBraces(name, /(?<!\\),/);
-    const keyed = ["given", "prefix", "family", "suffix"].map((key) =>
-      parts.find((part) => part.startsWith(`${key}=`))?.slice(key.length + 1),
-    );
-    const spoken = keyed[2]
-      ? keyed
-      : [parts.length > 1 ? parts.at(-1) : "", ...parts.slice(0, Math.max(1, parts.length - 1))];
-    return fromLatex(spoken.filter(Boolean).join(" "));
-  });
-  return names.filter((name) => name !== "" && !/^(?:others|et al\.?)$/i.test(name));
-}

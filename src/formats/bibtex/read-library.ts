@@ -7,7 +7,8 @@ import { problem } from "../problems.ts";
 import { TextBuilder } from "../text-builder.ts";
 import { libraryEntryOf, paperOf, withCrossrefs } from "./entry.ts";
 import { JabRefSettings, listIn } from "./jabref.ts";
-import { fromLatex, namesFrom } from "./latex.ts";
+import { fromLatex } from "./latex.ts";
+import { namesFrom, surnameOf } from "./names.ts";
 import { parseLibrary, type RawEntry } from "./syntax.ts";
 
 const MAX_LISTED_FAULTS = 100;
@@ -96,7 +97,7 @@ function documentOf(entry: RawEntry, library: string, groups: string[]): SourceD
       when: relation === "filedUnder" ? undefined : year?.toString(),
     }));
   const paper = paperOf(known);
-  const surname = authors[0]?.split(" ").at(-1);
+  const surname = authors[0] && surnameOf(authors[0]);
 
   return {
     key,

@@ -1,5 +1,5 @@
 import { libraryEntryOf } from "../../../formats/bibtex/entry.ts";
-import { namesFrom } from "../../../formats/bibtex/latex.ts";
+import { namesFrom, surnameOf } from "../../../formats/bibtex/names.ts";
 import type { RawEntry } from "../../../formats/bibtex/syntax.ts";
 import type { Paper } from "./paper.ts";
 
@@ -62,7 +62,7 @@ function findCommonestPattern(entries: readonly RawEntry[]): string {
 function fillPattern(pattern: string, paper: Paper): string | undefined {
   const [first = ""] = paper.authors ?? [];
   const fields: Record<string, string> = {
-    auth: toAscii(first.split(",")[0]!.trim().split(" ").at(-1)!),
+    auth: toAscii(surnameOf(first)),
     year: String(paper.year ?? ""),
     shortyear: String(paper.year ?? "").slice(-2),
     veryshorttitle: firstWordOf(paper),

@@ -41,5 +41,8 @@ function toLatex(text: string): string {
 
 /** Braces keep a name whole that BibTeX would otherwise split into several, or reject. */
 function authorOf(name: string): string {
-  return / and /i.test(name) || name.split(",").length > 3 ? `{${toLatex(name)}}` : toLatex(name);
+  if (/ and /i.test(name) || name.split(",").length > 3) return `{${toLatex(name)}}`;
+
+  // BibTeX would take the "Jr." of "James Fulton Jr." for the family name.
+  return toLatex(name.replace(/^([^,]+) ([^, ]+),? ([JS]r\.?|III?|IV)$/, "$2, $3, $1"));
 }
