@@ -1,4 +1,6 @@
+import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
 import type { NewMessage } from "../../../core/model/conversation.ts";
 import { ClewError, whyUnopened } from "../../../core/model/errors.ts";
 import { decode } from "../../../core/text/decode.ts";
@@ -7,7 +9,7 @@ import { linesOf } from "../../../core/text/lines.ts";
 import { branchOf, isChatGpt } from "./chatgpt.ts";
 import { parseTurn } from "./parse-turn.ts";
 
-/** The file is read into memory whole, so its size is limited. */
+/** A JSON file is read into memory whole, so its size is limited. */
 const MAX_FILE_BYTES = 250_000_000;
 const MAX_LISTED_PROBLEMS = 20;
 
@@ -24,9 +26,9 @@ export interface Transcript {
 export async function readTranscripts(path: string): Promise<{ transcripts: Transcript[]; problems: string[] }> {
   const transcripts = new Map<string, Transcript>();
   const problems: string[] = [];
-  const { texts, modifiedAt } = await readJsonTexts(path);
+  const { size, mtime } = await stat(path).catch(unopened(path));
 
-  for (const [place, entry] of texts.flatMap(entriesOf)) {
+  for await (const [place, entry] of entriesIn(path, size)) {
     const fields = Object(entry);
     const turns: unknown[] | undefined = isChatGpt(fields)
       ? branchOf(fields)
@@ -58,7 +60,7 @@ export async function readTranscripts(path: string): Promise<{ transcripts: Tran
 
   // A message with no time takes the previous message's. Failing that, it takes the first time given, or the file's.
   for (const { messages } of found) {
-    let at = messages.find((message) => message.at)?.at ?? modifiedAt;
+    let at = messages.find((message) => message.at)?.at ?? mtime.toISOString();
     for (const message of messages) at = message.at ??= at;
   }
 
@@ -81,40 +83,22 @@ function entriesOf(text: string): [string, unknown][] {
   );
 }
 
-async function readJsonTexts(path: string): Promise<{ texts: string[]; modifiedAt: string }> {
-  const unreadable = (error: unknown): never => {
-    throw new ClewError("source-missing", `${path} ${whyUnopened(error)}.`, FORMAT_HINT);
-  };
-  const tooLarge = new ClewError(
-    "source-unsupported",
-    `${path} is over the limit of ${MAX_FILE_BYTES / 1e6} MB.`,
-    "Split it. Of ChatGPT's zip, give only the conversations.json inside.",
-  );
+/** The entries of a file, or of each conversation file of an export. Only one file is in memory at a time. */
+async function* entriesIn(path: string, size: number): AsyncIterable<[string, unknown]> {
+  const head = await buffer(createReadStream(path, { end: 1 })).catch(unopened(path));
+  if (head.toString("latin1") === "PK") {
+    const { conversationFilesIn } = await import("./export-archive.ts");
+    for await (const bytes of conversationFilesIn(path, size, MAX_FILE_BYTES)) yield* entriesOf(decode(bytes) ?? "");
+    return;
+  }
 
-  const { size, mtime } = await stat(path).catch(unreadable);
-  if (size > MAX_FILE_BYTES) throw tooLarge;
-  const bytes = await readFile(path).catch(unreadable);
-
-  const files = bytes.toString("latin1", 0, 2) === "PK" ? await unzipConversations(bytes, path, tooLarge) : [bytes];
-  const texts = files.map((file) => decode(file) ?? "");
-  return { texts, modifiedAt: mtime.toISOString() };
+  if (size > MAX_FILE_BYTES)
+    throw new ClewError("source-unsupported", `${path} is over the limit of ${MAX_FILE_BYTES / 1e6} MB.`, "Split it.");
+  yield* entriesOf(decode(await readFile(path).catch(unopened(path))) ?? "");
 }
 
-async function unzipConversations(bytes: Uint8Array, path: string, tooLarge: ClewError): Promise<Uint8Array[]> {
-  const { unzipSync } = await import("fflate");
-  let size = 0;
-  const filter = ({ name, originalSize }: { name: string; originalSize: number }) => {
-    const isWanted = /(?:^|\/)conversations(?:-\d+)?\.json$/.test(name);
-    size += isWanted ? originalSize : 0;
-    if (size > MAX_FILE_BYTES) throw tooLarge;
-    return isWanted;
+function unopened(path: string): (error: unknown) => never {
+  return (error) => {
+    throw new ClewError("source-missing", `${path} ${whyUnopened(error)}.`, FORMAT_HINT);
   };
-
-  try {
-    return Object.values(unzipSync(bytes, { filter }));
-  } catch (error) {
-    throw error === tooLarge
-      ? error
-      : new ClewError("source-unsupported", `${path} is damaged or cut off.`, "Download it again.");
-  }
 }
