@@ -14,12 +14,20 @@ export function bareCopyOf(folder, path = join(folderOf(), "tides.git")) {
 
 /**
  * GitHub on loopback, with a repository as port/tides: Git's own server, and the API as GitHub documents it. Each of
- * `faults` is given one POST, and a function that takes what was sent.
+ * `faults` is given one POST, and a function that takes what was sent. `allowance` is what is left of the rate limit.
  */
 export async function github(folder) {
   const root = folderOf();
   const bare = bareCopyOf(folder, join(root, "port", "tides"));
-  const state = { issues: [], pulls: [], faults: [], isExpired: false, loops: false, lags: false };
+  const state = {
+    issues: [],
+    pulls: [],
+    faults: [],
+    isExpired: false,
+    loops: false,
+    lags: false,
+    allowance: Number.POSITIVE_INFINITY,
+  };
 
   const server = await serve(async (request, response) => {
     const url = new URL(request.url, server.url);
@@ -28,12 +36,23 @@ export async function github(folder) {
       return reply(401, { message: "Bad credentials" });
     if (!url.pathname.startsWith("/api/")) return serveGit(root, url, request, response);
 
+    if (state.allowance-- <= 0) {
+      const reset = String(Math.floor(Date.now() / 1000) + 3600);
+      return reply(
+        403,
+        { message: "API rate limit exceeded" },
+        { "x-ratelimit-remaining": "0", "x-ratelimit-reset": reset },
+      );
+    }
+
     const list = state[url.pathname.split("/").at(-1)];
     if (!list) return reply(200, {});
     if (request.method === "GET") {
       // One a page.
       const page = Number(url.searchParams.get("page") ?? 1);
-      const wanted = list.filter(({ head }) => !head || `port:${head.ref}` === url.searchParams.get("head"));
+      const wanted = list
+        .filter(({ head }) => !head || `port:${head.ref}` === url.searchParams.get("head"))
+        .filter(({ updated_at: updated = "" }) => updated >= (url.searchParams.get("since") ?? ""));
       url.searchParams.set("page", String(state.loops ? 1 : page + 1));
       const next = (state.loops || page < wanted.length) && { link: `<${url}>; rel="next"` };
       return reply(200, state.lags ? [] : wanted.slice(page - 1, page), { ...next });

@@ -25,6 +25,15 @@ export interface GitHubIssue {
   pull_request?: unknown;
 }
 
+export interface IssuePage {
+  url: string;
+  /** The page's number from 1, and the number of pages that will be read, as far as GitHub has said. */
+  number: number;
+  total: number;
+  hasMore: boolean;
+  issues: GitHubIssue[];
+}
+
 interface Opened {
   number?: number;
   message?: string;
@@ -80,27 +89,40 @@ export class GitHubClient {
     onPage: (done: number, total: number) => void,
   ): Promise<{ issues: GitHubIssue[]; isCut: boolean }> {
     const issues = new Map<number, GitHubIssue>();
-    let next: string | undefined = `${this.#repository}/issues?state=all&per_page=100`;
+    let isCut = false;
+
+    for await (const page of this.issuePages({}, signal)) {
+      for (const issue of page.issues) issues.set(issue.number, issue);
+      isCut = page.hasMore;
+      onPage(page.number, page.total);
+    }
+    return { issues: [...issues.values()], isCut };
+  }
+
+  /** The pages of issues up to the limit, from the first or from one that was given before. `since` keeps only updates. */
+  async *issuePages(
+    { from, since }: { from?: Pick<IssuePage, "url" | "number">; since?: Date },
+    signal?: AbortSignal,
+  ): AsyncIterable<IssuePage> {
+    const updates = since ? `&since=${since.toISOString().slice(0, 19)}Z` : "";
+    let url: string | undefined = from?.url ?? `${this.#repository}/issues?state=all&per_page=100${updates}`;
     const seen = new Set<string>();
 
-    for (let page = 1; next && page <= MAX_PAGES; page++) {
-      if (seen.has(next)) throw new FetchFailure("server-error", "gave pages of issues that lead round in a loop");
-      seen.add(next);
+    for (let number = from?.number ?? 1; url && number <= MAX_PAGES; number++) {
+      if (seen.has(url)) throw new FetchFailure("server-error", "gave pages of issues that lead round in a loop");
+      seen.add(url);
 
-      const { value, fetched } = await this.#get(next, signal);
+      const { value, fetched } = await this.#get(url, signal);
       if (!Array.isArray(value))
         throw new FetchFailure("server-error", "answered with something other than a list of issues");
-      for (const issue of value as GitHubIssue[])
-        if (Number.isInteger(issue?.number) && !issue.pull_request) issues.set(issue.number, issue);
 
-      const link = /<([^>]+)>; *rel="next"/.exec(fetched.link ?? "")?.[1];
-      next = link && new URL(link, fetched.url).href;
-      onPage(
-        page,
-        Number(/[?&]page=(\d+)[^>]*>; *rel="last"/.exec(fetched.link ?? "")?.[1] ?? page + Number(next !== undefined)),
-      );
+      const next = /<([^>]+)>; *rel="next"/.exec(fetched.link ?? "")?.[1];
+      const last = /[?&]page=(\d+)[^>]*>; *rel="last"/.exec(fetched.link ?? "")?.[1];
+      const total = Math.min(MAX_PAGES, Math.max(Number(last ?? 0), number + (next ? 1 : 0)));
+      const issues = (value as GitHubIssue[]).filter((issue) => Number.isInteger(issue?.number) && !issue.pull_request);
+      yield { url, number, total, hasMore: next !== undefined, issues };
+      url = next && new URL(next, fetched.url).href;
     }
-    return { issues: [...issues.values()], isCut: next !== undefined };
   }
 
   /** The number of a branch's pull request, open or closed. `head` is `owner:branch`. */
@@ -179,7 +201,7 @@ export class GitHubClient {
     const waitMs = error instanceof FetchFailure ? waitAskedBy(error) : undefined;
     if (waitMs === undefined) throw error;
 
-    const until = new Date(Date.now() + waitMs).toISOString().slice(11, 16);
+    const until = new Date(Math.ceil((Date.now() + waitMs) / 60_000) * 60_000).toISOString().slice(11, 16);
     const hint = this.#token ? "" : " (GITHUB_TOKEN raises the limit)";
     return retryOrThrow(waitMs, new FetchFailure("rate-limited", `allows no more requests until ${until} UTC${hint}`));
   }

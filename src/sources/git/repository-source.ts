@@ -18,6 +18,7 @@ import {
 } from "./documents.ts";
 import { GitHubClient, MAX_ISSUES } from "./github-client.ts";
 import { History, MAX_COMMITS } from "./history.ts";
+import { listIssues } from "./issue-listing.ts";
 import { GitFailure, git } from "./run-git.ts";
 import { WorkingTree } from "./working-tree.ts";
 
@@ -41,6 +42,8 @@ export class RepositorySource implements Source {
   readonly #clone: Clone | undefined;
   readonly #github: GitHubClient | undefined;
   readonly #branch: string | undefined;
+  /** The file that holds the progress of an unfinished listing of issues. */
+  readonly #progressPath: string;
   /** Builds the document of each item that is not a file, by the item's key. */
   readonly #entries = new Map<string, (signal?: AbortSignal) => RepositoryDocument | Promise<RepositoryDocument>>();
 
@@ -58,6 +61,7 @@ export class RepositorySource implements Source {
     this.#clone = isHere ? undefined : new Clone(uri, this.#path, github);
     this.#github = onGitHub ? new GitHubClient(github, onGitHub, join(setting.folder, ".api")) : undefined;
     this.#branch = setting.options.branch;
+    this.#progressPath = join(setting.folder, ".api", "unfinished-issues.json");
 
     if (!isHere) return;
     this.find = async (key) =>
@@ -98,12 +102,13 @@ export class RepositorySource implements Source {
       if (this.#github) yield* this.#listGitHub(this.#github, options);
     } catch (error) {
       if (!(error instanceof FetchFailure)) throw error;
-      const fix = [401, 403, 404].includes(error.status ?? 0) ? "Check GITHUB_TOKEN." : "Sync again later.";
+      const later = error.code === "rate-limited" ? "Sync again then, to go on from here." : "Sync again later.";
+      const fix = [401, 403, 404].includes(error.status ?? 0) ? "Check GITHUB_TOKEN." : later;
       yield {
         ...problem(
           `${this.#repository.uri}/issues`,
           error.code,
-          `GitHub ${error.message}. What it said before is kept. ${fix}`,
+          `GitHub ${error.message}. What was read so far is kept. ${fix}`,
         ),
         passing: true,
         key: GITHUB_KEY,
@@ -195,11 +200,10 @@ export class RepositorySource implements Source {
     const listing = await github.repository(signal);
     yield itemOf(listingOf(this.#repository, listing), "", Date.parse(listing.pushed_at ?? ""));
 
-    const { issues, isCut } = await github.issues(signal, (done, total) =>
-      onProgress?.({ stage: "fetch", subject: "issues", done, total }),
-    );
+    const { issues, isCut, failure } = await listIssues(github, this.#progressPath, { signal, onProgress });
     for (const entry of issues.map((issue) => issueOf(this.#repository, issue)))
       yield itemOf(entry, entry.key, entry.date ?? 0);
+    if (failure) throw failure;
     if (isCut)
       yield {
         skipped: `all but the latest ${MAX_ISSUES.toLocaleString("en")} issues and pull requests`,
