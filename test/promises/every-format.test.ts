@@ -27,6 +27,9 @@ const VERSIONS = {
   "tides.py": ["def fetchTides():\n    pass\n", "from quay import fetchTides\nfetchTides()\n"],
   "quay.py": ["import tides\ntides.fetchTides()\n", "def fetchTides(port):\n    pass\n"],
   "1.eml": [mail("high"), mail("low")],
+  "2.eml": ["high", "low"].map(
+    (tide) => `${mail("turning", `In-Reply-To: <${tide}@example.org>\n`)}\nDana wrote:\n> The tide is ${tide}.\n`,
+  ),
   "in.mbox": [
     `From a Tue Mar  5 10:00:00 2024\n${mail("out", "In-Reply-To: <high@example.org>\n")}`,
     `From a Tue Mar  5 10:00:00 2024\n${mail("high")}`,

@@ -1,7 +1,7 @@
 import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { withoutQuotes } from "../../src/formats/mail/quoted-replies.ts";
+import { splitQuotes } from "../../src/formats/mail/quoted-replies.ts";
 import { folderOf, keysIn, open, problemsOf } from "../support/fixtures.ts";
 import { namesOf, pairsOf } from "../support/graphs.ts";
 import { docxOf, pageOf, pdfOf } from "../support/made-files.ts";
@@ -53,7 +53,7 @@ describe.each([
     },
   ],
 ])("mail in %s", (_, files) => {
-  it("has threads, people by address and attachments, and no quoted reply", async () => {
+  it("has threads, people by address and attachments, and no second copy of what a reply quotes", async () => {
     const clew = await open({ embedder: false });
     expect(await clew.add(folderOf(files))).toMatchObject({ documents: 3, failures: [] });
 
@@ -96,7 +96,7 @@ it.each([
   ["Yes.\n\nFrom: Dana\nSent: Tuesday\nTo: Ingrid\n\nSign?", "Yes."],
   ["Ja.\n-----Ursprüngliche Nachricht-----\nSign?", "Ja."],
 ])("leaves the quote out of %j", (body, own) => {
-  expect(withoutQuotes(body).replace(/\s+/g, " ").trim()).toBe(own);
+  expect(splitQuotes(body, true).own.replace(/\s+/g, " ").trim()).toBe(own);
 });
 
 describe("a Word or an HTML file", () => {

@@ -1,5 +1,6 @@
 import type { BufferRange } from "./conversation.ts";
 import type { DocumentRef, Media } from "./document.ts";
+import type { Envelope } from "./mail.ts";
 import type { CallOptions, Notice } from "./progress.ts";
 import type { Block, Structure } from "./structure.ts";
 
@@ -67,6 +68,8 @@ export interface SourceDocument extends Structure, Omit<DocumentRef, "id" | "sha
   /** The document is searched by its words alone, as code is. */
   skipsEmbedding?: boolean;
   media?: Media;
+  /** @internal For mail: what tells a message from others with the same words. */
+  envelope?: Envelope;
   /** A warning about how the document was read, which is not a failure. */
   caveat?: string;
   collection?: string;

@@ -62,6 +62,8 @@ export interface NamedReference {
   type: string;
   name?: string;
   identifiers?: Record<string, string>;
+  /** @internal Further identifiers, by which references are joined in a chain: A with B, and B with C. */
+  chainedBy?: Record<string, string>[];
   /** The reference is dropped if a document of the same source has this address. */
   unlessAt?: string;
 }

@@ -1,11 +1,12 @@
 import type { DocumentRef, Span } from "../model/document.ts";
 import type { SourceDocument } from "../model/source.ts";
 import { withoutAccents } from "../text/unicode.ts";
+import type { Wording } from "../text/wording.ts";
 import type { View } from "./view.ts";
 
 /** The optional properties of a document, which are stored as JSON in one column. */
 export type Traits = Pick<SourceDocument, "link" | "derived" | "dividedInto" | "media" | "identifiers"> &
-  Pick<DocumentRef, "isPartlyRead"> & { templates?: Span[] };
+  Pick<DocumentRef, "isPartlyRead"> & { templates?: Span[]; wording?: Wording };
 
 export interface DocumentRow extends Record<"key" | "title" | "uri" | "source_id", string> {
   traits: string | null;

@@ -10,6 +10,7 @@ import { Catalog } from "./index/catalog.ts";
 import { StatedDays } from "./index/stated-days.ts";
 import { openDatabase } from "./open-database.ts";
 import { openForReading, prepareDatabase } from "./prepare-database.ts";
+import { QuotedMail } from "./quoted-mail.ts";
 import { readOnlyError } from "./read-only/read-only-database.ts";
 import { Replica } from "./replica.ts";
 import { readState } from "./state.ts";
@@ -34,6 +35,7 @@ interface StoreOptions {
 interface CachedSnapshot extends Snapshot {
   views: LRUCache<string, View>;
   vectors: Map<string, ExactIndex>;
+  quotedMail: QuotedMail;
 }
 
 /**
@@ -152,6 +154,8 @@ export class Store {
       hidden = await findHiddenLinkShelves(open(others));
     }
     view = new View(request, directory, catalog, hidden);
+    const keptQuotes = await snapshot.quotedMail.keptIn(open(view));
+    if (keptQuotes) view = new View(request, directory, catalog, hidden, keptQuotes);
     views.set(label, view);
     return view;
   }
@@ -168,6 +172,7 @@ export class Store {
       directory: sameAccess ? last.directory : await readDirectory(sql),
       views: sameUnits && sameAccess ? last.views : new LRUCache({ max: MAX_CACHED_VIEWS }),
       vectors: last?.vectors ?? new Map(),
+      quotedMail: last?.quotedMail ?? new QuotedMail(),
     };
     return this.#cached;
   }

@@ -13,6 +13,7 @@
 
 import { isOfConversation } from "../model/conversation.ts";
 import { THE_OWNER } from "../model/document.ts";
+import { MAIL, QUOTED_MAIL } from "../model/mail.ts";
 import { isRetired, mayRead } from "../model/readers.ts";
 import type { ViewRequest } from "../model/scope.ts";
 import { LIVE } from "../model/sparql.ts";
@@ -51,9 +52,22 @@ export class View {
   readonly sizeInScope: number = 0;
   /** Whether every unit of the store is in scope. */
   readonly isWhole: boolean;
+  /** The shelves of quoted mail of which only `keptQuotes` are in view. It is empty if no copy is folded. */
+  readonly quoteShelves: number[] = [];
+  /** The first unit of each quoted message that stays in view. */
+  readonly keptQuotes: number[] = [];
 
-  /** `hidden` holds the ids of shelves that the caller may not read, whatever their readers are. */
-  constructor(request: ViewRequest, directory: Directory, catalog: Catalog, hidden?: ReadonlySet<number>) {
+  /**
+   * `hidden` holds the ids of shelves that the caller may not read, whatever their readers are. `keptQuotes`, if given,
+   * holds the only quoted messages that are read. The others are copies, and count for nothing.
+   */
+  constructor(
+    request: ViewRequest,
+    directory: Directory,
+    catalog: Catalog,
+    hidden?: ReadonlySet<number>,
+    keptQuotes?: ReadonlySet<number>,
+  ) {
     this.request = request;
 
     const allowed = readableShelves(request, directory, directory.shelves).filter(({ id }) => !hidden?.has(id));
@@ -68,8 +82,15 @@ export class View {
     this.readable = readable.length < directory.shelves.length ? readable : undefined;
     this.shelves = readable.filter((shelf) => isInScope(shelf, request, this.named));
     this.live = liveSources(request, directory, this.named);
+    if (keptQuotes) {
+      this.quoteShelves = readable.filter(({ kind }) => kind === QUOTED_MAIL).map(({ id }) => id);
+      this.keptQuotes = [...keptQuotes];
+    }
     this.isWhole =
-      this.shelves.length === directory.shelves.length && request.from === undefined && request.to === undefined;
+      !keptQuotes &&
+      this.shelves.length === directory.shelves.length &&
+      request.from === undefined &&
+      request.to === undefined;
 
     const byShelf = new Uint8Array(directory.shelves.reduce((most, shelf) => Math.max(most, shelf.id), 0) + 1);
     for (const shelf of readable) byShelf[shelf.id] = READABLE;
@@ -77,12 +98,19 @@ export class View {
 
     const { from = Number.NEGATIVE_INFINITY, to = Number.POSITIVE_INFINITY } = request;
     this.visibility = new Uint8Array(catalog.blocks.length * UNITS_PER_BLOCK);
+    const quoteShelves = new Set(this.quoteShelves);
     let totalLength = 0;
 
     for (const [number, block] of catalog.blocks.entries()) {
       for (let slot = 0; block && slot < UNITS_PER_BLOCK; slot++) {
         const visibility = byShelf[block.shelf[slot]!];
         if (!visibility) continue;
+        if (
+          keptQuotes &&
+          quoteShelves.has(block.shelf[slot]!) &&
+          !keptQuotes.has(number * UNITS_PER_BLOCK + slot - block.ordinal[slot]!)
+        )
+          continue;
 
         const inScope = visibility === IN_SCOPE && block.date[slot]! >= from && block.date[slot]! <= to;
         this.visibility[number * UNITS_PER_BLOCK + slot] = inScope ? IN_SCOPE : READABLE;
@@ -230,7 +258,7 @@ function isInScope(shelf: Shelf, request: ViewRequest, named: View["named"]): bo
   return (
     admits(request.collections, collectionsOf(shelf)) &&
     admits(request.projects, shelf.source.projects) &&
-    admits(request.kinds, [shelf.kind]) &&
+    admits(request.kinds, shelf.kind === QUOTED_MAIL ? [QUOTED_MAIL, MAIL] : [shelf.kind]) &&
     (named?.has(shelf.source.id) ?? true)
   );
 }

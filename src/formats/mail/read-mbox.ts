@@ -4,6 +4,7 @@ import { contentHash } from "../../core/text/hash.ts";
 import { readContent } from "../file-formats.ts";
 import { MAX_CONTAINER_BYTES } from "../limits.ts";
 import { empty, problem, tooLarge } from "../problems.ts";
+import { whyHeadersLeftOut } from "./discarded-headers.ts";
 
 /** The line that starts a message. It needs a date and time, since some programs do not escape "From " in a body. */
 const SEPARATOR =
@@ -29,6 +30,13 @@ export async function* readMbox(
       /^message-id:(?:\r?\n(?=[ \t]))?[ \t]*<?([!-;=?-~]{1,250})/im.exec(head)?.[1] ??
       contentHash(text.trimEnd()).slice(0, 16);
     const uri = `${item.uri}#${encodeURIComponent(key)}`;
+
+    // A message that Thunderbird has deleted may come before a live copy, so it does not count as seen.
+    const unwanted = whyHeadersLeftOut(head);
+    if (unwanted) {
+      yield { skipped: unwanted, uri };
+      continue;
+    }
 
     if (seen.has(key)) yield { skipped: "a second copy of a message", uri };
     else if (size > MAX_CONTAINER_BYTES) yield tooLarge(uri, size, MAX_CONTAINER_BYTES);

@@ -1,33 +1,28 @@
-import PostalMime, { type Address, type Attachment, type Email } from "postal-mime";
-import type { Span } from "../../core/model/document.ts";
+import PostalMime, { type Attachment, type Email } from "postal-mime";
 import { messageOf } from "../../core/model/errors.ts";
+import { MAIL } from "../../core/model/mail.ts";
 import type { Read, SourceDocument } from "../../core/model/source.ts";
-import type { StatedFact } from "../../core/model/structure.ts";
 import { asciiCompatible } from "../../core/text/decode.ts";
 import { contentHash } from "../../core/text/hash.ts";
-import { dayOf } from "../../core/text/time/calendar.ts";
-import { writeContent } from "../content/write-content.ts";
 import { labelOf } from "../fields.ts";
 import type { FileContent, FormatOptions } from "../format.ts";
-import { partsOfHtml } from "../html/html-parts.ts";
-import { isInvisible } from "../html/main-content.ts";
-import { parseHtml } from "../html/parse.ts";
 import { IMAGE_TYPES } from "../images/image-types.ts";
 import { MAX_DOCUMENT_BYTES } from "../limits.ts";
 import { BadFile, empty, problem, tooLarge } from "../problems.ts";
-import { TextBuilder } from "../text-builder.ts";
-import { isForward, isQuote, withoutQuotes } from "./quoted-replies.ts";
+import { textOfHtml } from "./html-body.ts";
+import { attachmentAddress, documentOf, type Message, threadOf, topicOf } from "./message-document.ts";
+import { peopleIn } from "./people.ts";
+import { quotedDocuments, uriWithin } from "./quoted-documents.ts";
+import { type Quote, splitQuotes } from "./quoted-replies.ts";
 
-const MAX_RECIPIENTS = 100;
 const MAX_ATTACHMENTS = 100;
 
 /** An image in the body that is smaller than this is a logo or an icon. */
 const MIN_INLINE_IMAGE_BYTES = 10_000;
 
 const TYPES = { ...IMAGE_TYPES, eml: "message/rfc822", pdf: "application/pdf", txt: "text/plain", html: "text/html" };
-const REPLY_MARKS = /^(?:\s*(?:re|fwd?|aw|wg|sv|tr|rv)(?:\[\d+\])?\s*:)+\s*/i;
 
-/** A message is a document, and so is each attachment of a format that Clew reads. */
+/** A message is a document. So is each message that it quotes, and each attachment of a format that Clew reads. */
 export async function* readMessage(content: FileContent, options: FormatOptions): AsyncIterable<Read> {
   const { key, uri, bytes } = content;
   if (bytes.length === 0) return yield empty(uri);
@@ -45,8 +40,10 @@ export async function* readMessage(content: FileContent, options: FormatOptions)
 
   const held = email.attachments.filter((each) => !isOrnament(each));
   const attachments = namedAttachments(held.slice(0, MAX_ATTACHMENTS));
-  const message = documentOf(email, content, [...attachments.keys()]);
-  yield message;
+  const { message, quotes } = partsOf(email, bytes, [...attachments.keys()]);
+  const document = documentOf(message, content);
+  yield document;
+  yield* quotedDocuments(quotes, message, content);
 
   if (held.length > MAX_ATTACHMENTS)
     yield problem(
@@ -58,13 +55,17 @@ export async function* readMessage(content: FileContent, options: FormatOptions)
   for (const [name, attachment] of attachments) {
     const inner = {
       key: `${key}/${name}`,
-      uri: `${uri}${uri.includes("#") ? "/" : "#"}${encodeURIComponent(name)}`,
+      uri: uriWithin(uri, name),
       bytes: Buffer.from(attachment.content as ArrayBuffer),
     };
-    for await (const found of options.readInner(inner))
-      yield "text" in found && found.key === inner.key && found.kind !== "mail"
-        ? asAttachment(found, name, message)
+    let isRead = false;
+    for await (const found of options.readInner(inner)) {
+      isRead = true;
+      yield "text" in found && found.key === inner.key && found.kind !== MAIL
+        ? asAttachment(found, name, document)
         : found;
+    }
+    if (!isRead) yield { skipped: "an attachment that is not read", uri: inner.uri };
   }
 }
 
@@ -77,85 +78,28 @@ function asSent(bytes: Buffer): Buffer {
     : Buffer.from(narrow.toString("latin1").replaceAll("\r", "\n"), "latin1");
 }
 
-function documentOf(email: Email, { key, uri, bytes }: FileContent, attachments: string[]): SourceDocument {
+function partsOf(email: Email, bytes: Buffer, attachments: string[]): { message: Message; quotes: Quote[] } {
   const subject = labelOf(email.subject) ?? "(no subject)";
-  const date = Date.parse(email.date ?? "") || undefined;
-  const [from, to, cc] = [email.from && [email.from], email.to, email.cc].map(peopleIn) as [
-    Person[],
-    Person[],
-    Person[],
-  ];
-  const listed = (people: Person[]) => people.map(({ written }) => written).join(", ");
-
-  const builder = new TextBuilder();
-  const spans = builder.fields({
-    Subject: subject,
-    From: listed(from),
-    To: listed(to),
-    Cc: listed(cc),
-    Date: date && dayOf(date),
-    Attachments: attachments.join(", "),
-  });
-  const isReply = !isForward(subject) && (REPLY_MARKS.test(subject) || Boolean(email.inReplyTo ?? email.references));
-  builder.paragraphs(
-    isReply
-      ? withoutQuotes(bodyOf(email, (element) => isInvisible(element) || isQuote(element)))
-      : bodyOf(email, isInvisible),
-  );
-
   const id = idsIn(email.messageId)[0] ?? contentHash(bytes.toString("latin1")).slice(0, 16);
   const ancestors = [...idsIn(email.references), ...idsIn(email.inReplyTo).slice(0, 1)];
-  const about = (relation: string, target: StatedFact["target"], span: Span = spans.Subject!) => ({
-    ...span,
-    source: 0,
-    relation,
-    target,
-  });
-  const withPeople = (relation: string, people: Person[], span?: Span) =>
-    people.map(({ name, email: address, written }) => ({
-      ...about(relation, { type: "Person", name, identifiers: { email: address } }, builder.narrow(span!, written)),
-      when: date === undefined ? undefined : dayOf(date),
-    }));
 
-  return {
-    key,
-    uri,
-    kind: "mail",
-    title: subject,
-    ...builder,
-    line: 0,
-    date,
-    day: date === undefined ? undefined : dayOf(date),
-    identifiers: [id],
-    entities: [
-      {
-        type: "Message",
-        name: subject,
-        identifiers: { messageId: id },
-        attributes: date ? { date: dayOf(date) } : {},
-        ...builder.narrow(spans.all, `Subject: ${subject}`),
-      },
-    ],
-    facts: [
-      ...withPeople("sentBy", from, spans.From),
-      ...withPeople("receivedBy", to, spans.To),
-      ...withPeople("receivedBy", cc, spans.Cc),
-      about("inThread", {
-        type: "Thread",
-        name: subject.replace(REPLY_MARKS, "") || subject,
-        identifiers: { firstMessage: `thread ${ancestors[0] ?? id}` },
-      }),
-      ...ancestors.slice(-1).map((parent) => about("repliesTo", { type: "Message", knownAs: [parent] })),
-      ...attachments.map((name) =>
-        about(
-          "attaches",
-          { type: "File", address: attachmentAddress(id, name) },
-          builder.narrow(spans.Attachments!, name),
-        ),
-      ),
-    ],
-    verbatim: [spans.all],
+  const isReplyOrForward = topicOf(subject) !== subject || Boolean(email.inReplyTo ?? email.references);
+  const body = email.text?.trim() || !email.html ? (email.text ?? "") : textOfHtml(email.html, isReplyOrForward);
+  const { own, quotes } = splitQuotes(body, isReplyOrForward);
+
+  const message = {
+    subject,
+    from: peopleIn(email.from && [email.from]),
+    to: peopleIn(email.to),
+    cc: peopleIn(email.cc),
+    date: Date.parse(email.date ?? "") || undefined,
+    id,
+    parent: ancestors.at(-1),
+    thread: threadOf(subject, id, ancestors),
+    attachments,
+    body: own,
   };
+  return { message, quotes };
 }
 
 /** Marks a document as an attachment. An attachment is not one of the user's notes, so it has no tasks or links. */
@@ -178,16 +122,6 @@ function asAttachment(document: SourceDocument, name: string, message: SourceDoc
   };
 }
 
-const attachmentAddress = (message: string, name: string): string =>
-  `attached ${contentHash(message, name).slice(0, 16)}`;
-
-function bodyOf({ text, html }: Email, isSkipped: typeof isInvisible): string {
-  if (text?.trim() || !html) return text ?? "";
-  const builder = new TextBuilder();
-  writeContent(partsOfHtml(parseHtml(html), { isSkipped }), builder);
-  return builder.text;
-}
-
 const isOrnament = ({ related, mimeType, content }: Attachment): boolean =>
   /signature$/.test(mimeType) || (related === true && (content as ArrayBuffer).byteLength < MIN_INLINE_IMAGE_BYTES);
 
@@ -200,33 +134,6 @@ function namedAttachments(attachments: readonly Attachment[]): Map<string, Attac
     named.set(named.has(name) ? `${index + 1} ${name}` : name, attachment);
   }
   return named;
-}
-
-interface Person {
-  name?: string;
-  email: string;
-  written: string;
-}
-
-function peopleIn(addresses: readonly Address[] = []): Person[] {
-  return addresses
-    .flatMap((address) => address.group ?? [address])
-    .slice(0, MAX_RECIPIENTS)
-    .flatMap((mailbox) => {
-      const [name, email = ""] = [
-        labelOf(mailbox.name?.replace(/^([^,]+), ([^,]+)$/, "$2 $1")),
-        labelOf(mailbox.address)?.toLowerCase(),
-      ];
-      return name || email
-        ? [
-            {
-              name: name === email ? undefined : name,
-              email,
-              written: name && email ? `${name} <${email}>` : (name ?? email),
-            },
-          ]
-        : [];
-    });
 }
 
 const idsIn = (header = ""): string[] =>

@@ -19,7 +19,7 @@ import { fullDatabaseOf, isBundleInfo, isNotionDatabase } from "../../formats/ex
 import { extensionOf, FORMATS, type Format, formatOf, readContent } from "../../formats/file-formats.ts";
 import { readJsonl } from "../../formats/jsonl.ts";
 import { MAX_CONTAINER_BYTES } from "../../formats/limits.ts";
-import { MAILDIR_MESSAGE } from "../../formats/mail/mail-names.ts";
+import { MAILDIR_MESSAGE, whyMailFileLeftOut } from "../../formats/mail/mail-names.ts";
 import { shrinkOversized } from "../../formats/markdown/embedded-data.ts";
 import { binary, OLD_WORD_FILE, problem, tooLarge, unreadable } from "../../formats/problems.ts";
 import { isSecretFile } from "../../formats/secrets.ts";
@@ -129,6 +129,7 @@ export class FileSource implements Source {
     if (isNotionDatabase(key) && existsSync(resolve(this.path, fullDatabaseOf(key))))
       return "a view of a Notion database that is read whole";
     if (format === "word" && basename(key).startsWith("~$")) return "Word's lock file";
+    if (format === "mbox" || format === "message") return whyMailFileLeftOut(key, format === "mbox");
     return format
       ? undefined
       : `not a format that is read (${extensionOf(key) ? `.${extensionOf(key)}` : "no extension"})`;

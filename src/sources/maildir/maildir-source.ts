@@ -4,15 +4,10 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { codeOf } from "../../core/model/errors.ts";
 import type { Item, Listed, Read, ReadOptions, Source } from "../../core/model/source.ts";
 import type { Format } from "../../formats/file-formats.ts";
+import { MAILDIR_FLAGS, whyFlagsLeftOut, whyFolderLeftOut } from "../../formats/mail/mail-names.ts";
 import { unreadable } from "../../formats/problems.ts";
 import { FileSource } from "../files/file-source.ts";
 import { itemOf } from "../files/walk.ts";
-
-const DISCARDED = /(?:^|[./])(?:trash|junk|spam|deleted (?:items|messages))$/i;
-const DRAFTS = /(?:^|[./])drafts?$/i;
-
-/** The flags that end a message's file name. `T` marks it as trashed, and `D` as a draft. */
-const FLAGS = /[:;!]2,([A-Za-z]*)$/;
 
 class MessageFiles extends FileSource {
   protected override formatOf(): Format {
@@ -51,8 +46,8 @@ export class MaildirSource implements Source {
 
   *#mailbox(folder: string, key: string): Iterable<Listed> {
     const uri = pathToFileURL(folder).href;
-    if (DISCARDED.test(key)) return yield { skipped: "deleted mail or junk", uri };
-    if (DRAFTS.test(key)) return yield { skipped: "unsent drafts", uri };
+    const unwanted = whyFolderLeftOut(key);
+    if (unwanted) return yield { skipped: unwanted, uri };
 
     try {
       this.#folders.push(folder);
@@ -79,12 +74,11 @@ export class MaildirSource implements Source {
     for (const entry of readdirSync(folder, { withFileTypes: true }).filter(
       (each) => each.isFile() && !each.name.startsWith("."),
     )) {
-      const [path, name] = [join(folder, entry.name), entry.name.replace(FLAGS, "")];
+      const [path, name] = [join(folder, entry.name), entry.name.replace(MAILDIR_FLAGS, "")];
       const [uri, state] = [pathToFileURL(path).href, statSync(path, { throwIfNoEntry: false })];
 
-      const flags = FLAGS.exec(entry.name)?.[1] ?? "";
-      if (flags.includes("D")) yield [name, { skipped: "unsent drafts", uri }];
-      else if (flags.includes("T")) yield [name, { skipped: "deleted mail or junk", uri }];
+      const unwanted = whyFlagsLeftOut(entry.name);
+      if (unwanted) yield [name, { skipped: unwanted, uri }];
       else if (state)
         yield [
           name,

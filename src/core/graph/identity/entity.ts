@@ -31,6 +31,7 @@ function mostInformativeFirst(left: StoredReferent, right: StoredReferent): numb
   return (
     STANDINGS_BY_STRENGTH.indexOf(left.standing) - STANDINGS_BY_STRENGTH.indexOf(right.standing) ||
     Number(left.isPinned ?? 0) - Number(right.isPinned ?? 0) ||
+    Number(left.isChained ?? 0) - Number(right.isChained ?? 0) ||
     keys(right) - keys(left) ||
     (right.name?.length ?? 0) - (left.name?.length ?? 0) ||
     isOneCase(left) - isOneCase(right) ||

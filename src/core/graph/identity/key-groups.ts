@@ -15,6 +15,8 @@ export interface ReferentGroup {
  * The result does not depend on the order of the referents.
  */
 export function groupByKeys(referents: readonly StoredReferent[]): ReferentGroup[] {
+  if (referents.some(({ isChained }) => isChained)) return [chainOf(referents)];
+
   const groupOf = new Map(referents.map((referent) => [referent, [referent]]));
   const height = referents.reduce((most, referent) => Math.max(most, referent.rungs!.length), 0);
 
@@ -37,6 +39,13 @@ export function groupByKeys(referents: readonly StoredReferent[]): ReferentGroup
     const strength = members.reduce((least, member) => Math.min(least, member.rungs!.findIndex(Boolean)), height);
     return { id: keysOn(members, strength)[0]!, strength, members };
   });
+}
+
+/** Makes one group of referents that are connected by their keys. Its id is the key that starts the chain. */
+function chainOf(referents: readonly StoredReferent[]): ReferentGroup {
+  const later = new Set(referents.flatMap(({ rungs }) => rungs!.slice(1)));
+  const firsts = keysOn(referents, 0);
+  return { id: firsts.find((key) => !later.has(key)) ?? firsts[0]!, strength: 0, members: [...referents] };
 }
 
 function keysOn(referents: readonly StoredReferent[], rung: number): string[] {

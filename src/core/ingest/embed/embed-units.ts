@@ -6,6 +6,7 @@ import {
   dimensionOf,
   nextPending,
   type PendingUnit,
+  readVectorsByHash,
   saveVectors,
 } from "../../store/repositories/vectors.ts";
 import { passageOf } from "../../text/passage.ts";
@@ -54,15 +55,18 @@ export async function embedBatch(
   const dimension = await store.read((sql) => dimensionOf(sql, model));
   if (models.chosen.embedder?.model !== model) return false;
 
-  const vectors = await models.embed(units.map(passageOf), { role: "passage", signal }, dimension);
+  // A passage is embedded once however many units hold it, as the replies of a thread all hold its first message.
+  const distinct = new Map(units.map((unit) => [unit.hash, unit]));
+  const stored = await store.read((sql) => readVectorsByHash(sql, model, [...distinct.keys()]));
+  const known = new Map(stored.map(({ hash, vector }) => [hash, vector]));
+  const fresh = [...distinct.values()].filter(({ hash }) => !known.has(hash));
+
+  const vectors =
+    fresh.length > 0 ? await models.embed(fresh.map(passageOf), { role: "passage", signal }, dimension) : [];
   if (!vectors) return false;
 
-  const records = units.map(({ id, hash }, index) => ({
-    unit: id,
-    model,
-    hash,
-    vector: quantiseDirection(vectors[index]!),
-  }));
+  for (const [index, { hash }] of fresh.entries()) known.set(hash, quantiseDirection(vectors[index]!));
+  const records = units.map(({ id, hash }) => ({ unit: id, model, hash, vector: known.get(hash)! }));
   const isSaved = await store.write(
     async (sql) => {
       if (storeEmbedder && !(await storeEmbedder.admit(sql, model))) return false;

@@ -82,7 +82,10 @@ function referentOf(
 
   const identifiers = allowedIdentifiers(type, end.identifiers);
   const identified = referents.identified(type, { name: end.name, identifiers });
-  if (identified.identifiers && identified.rungs!.some(Boolean)) return identified;
+  if (identified.identifiers && identified.rungs!.some(Boolean)) {
+    const chained = end.chainedBy?.flatMap((each) => referents.identified(type, { identifiers: each }).rungs!);
+    return chained ? { ...identified, rungs: [...identified.rungs!, ...chained], isChained: true } : identified;
+  }
   if (!end.name) return undefined;
 
   const named = referents.named([type.name], end.name, { mayBeNew: true });

@@ -14,6 +14,7 @@ import type { IngestContext } from "../context.ts";
 import { RECEIVED } from "../sources/received.ts";
 import { findSource } from "../sources/register-sources.ts";
 import { refuseToDestroy } from "./only-copies.ts";
+import { removeQuotes } from "./remove-quotes.ts";
 import { removeSource } from "./remove-source.ts";
 import { uniqueIdAt } from "./removed-documents.ts";
 
@@ -76,6 +77,8 @@ export async function remove(given: string, context: IngestContext, isConfirmed 
       ]);
 
     for (const { id, key, source } of found) {
+      await removeQuotes(sql, id);
+
       // The store has the only copy of what a stream sent, and a stream is never added again.
       if (sources.find((each) => each.id === source)?.kind === RECEIVED) await dropReceived(sql, source, key);
       else await exclude(sql, id);

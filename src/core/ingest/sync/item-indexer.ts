@@ -1,6 +1,7 @@
 import { MAX_DOCUMENT_BYTES } from "../../../formats/limits.ts";
 import { problemFrom, tooLarge } from "../../../formats/problems.ts";
 import { withoutSecrets } from "../../../formats/secrets.ts";
+import { isQuoteKey, quoteKeyPrefix } from "../../model/mail.ts";
 import type { Notice } from "../../model/progress.ts";
 import { LIKE_REMOVED } from "../../model/skips.ts";
 import type { Failure, Item, Read, ReadOptions, Source, SourceDocument } from "../../model/source.ts";
@@ -16,6 +17,7 @@ import { contentHash } from "../../text/hash.ts";
 import { dayOfFile } from "../../text/stated-day.ts";
 import { savedOn } from "../../text/time/short-years.ts";
 import { hasShortYear } from "../../text/values/parse-value.ts";
+import { wordingOf } from "../../text/wording.ts";
 import { documentId } from "../index/document-id.ts";
 import { unitIndexer } from "../index/index-unit.ts";
 import type { RemovedDocuments } from "../removal/removed-documents.ts";
@@ -76,6 +78,7 @@ export class ItemIndexer {
     const failures: Failure[] = [];
     const transcriber = new Transcriber(this.#context);
     let mayPass = false;
+    let lastRemoved: string | undefined;
 
     for await (const read of this.#documentsOf(item, {
       onShare,
@@ -94,6 +97,9 @@ export class ItemIndexer {
         continue;
       }
 
+      // The quotes in a removed message follow it, and stay out with it.
+      if (lastRemoved !== undefined && read.key.startsWith(quoteKeyPrefix(lastRemoved))) continue;
+
       const found = withoutSecrets({ ...read, title: storable(read.title), text: storable(read.text) });
       const { pictures, faults } = transcriber.take(found.uri);
       failures.push(...faults);
@@ -106,6 +112,7 @@ export class ItemIndexer {
       const id = documentId(this.#record, item, found.key);
       const removal = this.#removed.find(id, item, found, unseen.has(id));
       if (removal && isOnDisk(this.#record)) failures.push({ uri: found.uri, code: SKIPPED, message: LIKE_REMOVED });
+      if (removal && found.envelope) lastRemoved = found.key;
       if (removal?.note) this.#batch.keepOut(item.key, removal.note);
       if (!removal && (await this.#index(id, item, { ...found, pictures }, unseen.get(id), failures)))
         unseen.delete(id);
@@ -129,10 +136,10 @@ export class ItemIndexer {
   }
 
   async drop(key: string, documents: readonly KnownDocument[]): Promise<void> {
-    for (const { id } of documents) {
+    for (const { id, key: own } of documents) {
       await this.#pause({ key });
       this.#batch.remove(id);
-      this.tally.removed++;
+      if (!isQuoteKey(own)) this.tally.removed++;
     }
   }
 
@@ -215,12 +222,14 @@ export class ItemIndexer {
       structure,
       units: indexed,
     });
-    this.tally[known ? "updated" : "added"]++;
+    // A quote is counted with the message that holds it, since most quotes are never shown.
+    if (!isQuoteKey(key)) this.tally[known ? "updated" : "added"]++;
     return true;
   }
 }
 
-function traitsOf({ link, derived, dividedInto, unread, media, identifiers, templates }: SourceDocument): Traits {
+function traitsOf(document: SourceDocument): Traits {
+  const { link, derived, dividedInto, unread, media, identifiers, templates, envelope, text } = document;
   return {
     link,
     derived,
@@ -229,6 +238,7 @@ function traitsOf({ link, derived, dividedInto, unread, media, identifiers, temp
     media,
     identifiers,
     templates,
+    wording: envelope && wordingOf(envelope, text),
   };
 }
 

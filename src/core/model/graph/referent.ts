@@ -47,6 +47,8 @@ export interface Referent {
   isPinned?: true;
   /** The referent is a file, which only a link can reach, since a file's name need not be the name of its subject. */
   isFile?: true;
+  /** The later `rungs` are further values of the first key, and a referent that shares any of them is the same entity. */
+  isChained?: true;
 }
 
 /** A referent with the hash of its content, by which mentions and evidence point to it. */

@@ -3,6 +3,7 @@
 import { type Citation, lineOrPage } from "../../model/document.ts";
 import type { Parameter } from "../database.ts";
 import { type DocumentRow, documentRefOf } from "../document-row.ts";
+import type { View } from "../view.ts";
 import type { ViewTransaction } from "../view-transaction.ts";
 
 /** A part of a `where` clause, with its parameters. */
@@ -14,24 +15,31 @@ export function allOf(...conditions: (Condition | false | undefined)[]): Conditi
 }
 
 /** Uses a scalar subquery, so that the database looks up the one document and never plans a scan of all documents. */
-const ofDocument = (condition: string) =>
-  `(select 1 from documents as own where own.id = document_id and ${condition}) = 1`;
+const ofDocument = ([condition, ...parameters]: Condition): Condition => [
+  `(select 1 from documents as own where own.id = document_id and ${condition}) = 1`,
+  ...parameters,
+];
+
+/** The condition that a document is no quoted copy of a message that the caller can read elsewhere. */
+const isUnfolded = ({ quoteShelves, keptQuotes }: View): Condition | false =>
+  quoteShelves.length > 0 && ["(not (own.shelf_id in ?) or own.first_unit in ?)", quoteShelves, keptQuotes];
 
 /** The condition that the caller may read a finding's document. Entity resolution uses this, and ignores the scope. */
 export function isReadable({ view }: ViewTransaction): Condition | undefined {
-  return view.readable && [ofDocument("own.shelf_id in ?"), view.readable.map((shelf) => shelf.id)];
+  if (!view.readable && view.quoteShelves.length === 0) return undefined;
+  return ofDocument(
+    allOf(view.readable && ["own.shelf_id in ?", view.readable.map((shelf) => shelf.id)], isUnfolded(view)),
+  );
 }
 
 /** The condition that a finding's document is both readable and in scope. */
 export function isInScope({ view }: ViewTransaction): Condition | undefined {
   if (view.isWhole) return undefined;
   const { from = Number.MIN_SAFE_INTEGER, to = Number.MAX_SAFE_INTEGER } = view.request;
-  return [
-    ofDocument("own.shelf_id in ? and own.date >= ? and own.date <= ?"),
-    view.shelves.map((shelf) => shelf.id),
-    from,
-    to,
-  ];
+  const shelves = view.shelves.map((shelf) => shelf.id);
+  return ofDocument(
+    allOf(["own.shelf_id in ? and own.date >= ? and own.date <= ?", shelves, from, to], isUnfolded(view)),
+  );
 }
 
 /** The columns that a citation needs, from a table of findings that is aliased as `found` and joined to `documents`. */

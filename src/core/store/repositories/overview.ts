@@ -37,11 +37,11 @@ export interface Overview extends Counts {
   projects: (Counts & { name: string; sources: string[] })[];
 }
 
-export const IN_VIEW = "shelf_id in ? and date >= ? and date <= ?";
+export const IN_VIEW = "shelf_id in ? and date >= ? and date <= ? and (not (shelf_id in ?) or first_unit in ?)";
 
 export function viewParameters({ view }: ViewTransaction): Parameter[] {
   const { from = Number.MIN_SAFE_INTEGER, to = Number.MAX_SAFE_INTEGER } = view.request;
-  return [view.shelves.map((shelf) => shelf.id), from, to];
+  return [view.shelves.map((shelf) => shelf.id), from, to, view.quoteShelves, view.keptQuotes];
 }
 
 /**

@@ -191,13 +191,18 @@ export async function readSkips(sql: Sql, sources: readonly string[]): Promise<S
 
 export interface KnownDocument {
   id: string;
+  key: string;
   hash: string;
   date: number;
   line: number | null;
 }
 
 export function readKnownDocuments(sql: Sql, source: string, items: readonly string[]): Promise<KnownDocument[]> {
-  return sql.all("select id, hash, date, line from documents where source_id = ? and item_key in ?", source, items);
+  return sql.all(
+    "select id, key, hash, date, line from documents where source_id = ? and item_key in ?",
+    source,
+    items,
+  );
 }
 
 export async function readDocumentIds(sql: Sql, source: string, count: number): Promise<string[]> {

@@ -43,6 +43,12 @@ export async function readVectors(
   }));
 }
 
+/** One stored vector for each of these hashes that has any. `|| ''` keeps the database from scanning a model's vectors. */
+export function readVectorsByHash(sql: Sql, model: string, hashes: readonly string[]): Promise<VectorRecord[]> {
+  const firstUnits = "select min(unit_id) from vectors where hash in ? and model || '' = ? group by hash";
+  return readVectors(sql, `unit_id in (${firstUnits}) and model || '' = ?`, hashes, model, model);
+}
+
 export async function insertVectors(sql: Sql, records: readonly VectorRecord[]): Promise<void> {
   if (records.length === 0) return;
 
