@@ -26,6 +26,7 @@ describe("struck text is marked", () =>
     ],
     ["<del><p>One. Two.</p><ul><li>Three</ul></del>", "~~One.~~ ~~Two.~~\n\n- ~~Three~~"],
     ['<s style="text-decoration:none">9</s>', "9"],
+    ["<del>a &lt;string&gt; or &lt;s&gt;</del>", "~~a <string> or \\<s>~~"],
     ["<pre>a = <del>1</del>2</pre>", "```\na = 2\n```"],
   ]));
 
@@ -157,7 +158,7 @@ describe("a document's own marks", () => {
     ));
 
   it("are read without their backslashes", () => {
-    const text = "Use <table> or <!-- a --> for ~~5~~, 100%% and [a](b).";
+    const text = "Use <table> or <!-- a --> for ~~5~~, 100%%, [[c|d]] and [a](b).";
     const stored = written([{ kind: "paragraph", inlines: [{ text }] }]);
     expect(hiddenSpans(stored)).toEqual([]);
     expect(plainText(stored)).toBe(text);

@@ -2,7 +2,7 @@ import { blankSpans, unassertedSpans } from "./hidden.ts";
 
 // Every repeat in these patterns is bounded, so any text is scanned in linear time.
 
-const HTML_TAGS =
+export const HTML_TAGS =
   "a|b|i|p|u|br|hr|em|div|span|img|sup|sub|kbd|code|pre|table|t[dhr]|[uo]l|li|h[1-6]|details|summary|strong|iframe|video|center|font|ins|thead|tbody";
 const HTML_ATTRIBUTE = String.raw`\s+(?:[\w:-]{1,40}=(?:"[^"<>]{0,600}"|'[^'<>]{0,600}'|[^\s<>]{1,200})|controls|autoplay|open|allowfullscreen)`;
 
@@ -38,7 +38,7 @@ const MARKUP = new RegExp([...CODE, ...NOISE].join("|"), "gm");
 const MAY_HOLD_MARKUP = /[[\]<`*#^?]|::|\(\(|--|==|%20/;
 const WIKILINK = /`[^`\n]{1,300}`|!?\[\[(?:[^[\]|\n]{1,300}\|)?([^[\]\n]{1,300})\]\]/g;
 
-const ESCAPED_MARK = /(?:\\[~%$]){2,40}|\\<(?=[!%/a-z])|\\!(?=\[)|(?<=\])\\\(|(?<=\{)\\\{|(?<= )\\\|/gi;
+const ESCAPED_MARK = /(?:\\[~%$]){2,40}|\\<(?=[!%/a-z])|\\!(?=\[)|(?<=\])\\\(|(?<=\{)\\\{|(?<=\[)\\\[|(?<= )\\\|/gi;
 
 const WORTH_FINDING = new RegExp(
   [

@@ -1,6 +1,11 @@
 // Stored text is read as Markdown, in which `~~` and `<!--` hide words. In a converted document those are ordinary
 // characters, so they get a backslash. Nothing else does, and nearly all text is stored exactly as it was written.
 
+import { HTML_TAGS } from "../../core/text/markup.ts";
+
+/** The other elements that hide their text in a note, or are not displayed. */
+const OTHER_TAGS = "s|del|strike|style|script|section|mark|small|abbr|cite|blockquote|figure|figcaption|aside|q";
+
 /** Each match is one character of a mark that would hide words, or would turn struck text into code. */
 const MARK = new RegExp(
   [
@@ -8,7 +13,8 @@ const MARK = new RegExp(
     "%(?=%)|(?<=%)%",
     String.raw`\$(?=\$)|(?<=\$)\$`,
     "`(?=``)|(?<=`)`(?=`)|(?<=``)`",
-    String.raw`<(?=!--|%|/?[a-z][a-z\d]{0,10}(?:\s[^<>]{0,700})?/?>)`,
+    String.raw`<(?=!--|%|/?(?:${HTML_TAGS}|${OTHER_TAGS})(?:\s[^<>]{0,700})?/?>)`,
+    String.raw`(?<=\[)\[(?=[^[\]|\n]{1,300}\|)`,
     String.raw`!(?=\[\[)`,
     String.raw`(?<=\{)\{(?= ?(?:embed|query|date|time|title|yesterday|tomorrow))`,
     String.raw`(?<=#)\+(?=begin_|end_)`,
@@ -16,7 +22,7 @@ const MARK = new RegExp(
   ].join("|"),
   "gi",
 );
-const MAY_HOLD_MARK = /[~%$`<!{+(]/;
+const MAY_HOLD_MARK = /[~%$`<!{+(|]/;
 
 const MARK_OR_BACKTICK = new RegExp(`${MARK.source}|\``, MARK.flags);
 
