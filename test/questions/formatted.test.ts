@@ -112,6 +112,18 @@ it("sends an LLM no struck text, gives it a late row's header, and keeps no clai
   expect(sent.join()).toContain("| Part | Torque | Shelf |");
 });
 
+it("reads a message's HTML where its plain copy has lost a strike", async () => {
+  const part = (type, body) => `--b\nContent-Type: text/${type}\n\n${body}\n`;
+  const clew = await open({ embedder: false });
+  const head = "From: a@example.org\nSubject: Stove\nContent-Type: multipart/alternative; boundary=b\n\n";
+  await clew.add(
+    folderOf({
+      "a.eml": `${head}${part("plain", "Now 900 720.")}${part("html", "Now <strike>900</strike> 720.")}--b--\n`,
+    }),
+  );
+  expect((await clew.show("Stove")).text).toContain("Now ~~900~~ 720.");
+});
+
 it("takes no fact from struck text or an unticked box", async () => {
   const clew = await open({ embedder: false });
   await clew.ontology.lock("business");

@@ -15,6 +15,7 @@ const MARK = new RegExp(
     "`(?=``)|(?<=`)`(?=`)|(?<=``)`",
     String.raw`<(?=!--|%|/?(?:${HTML_TAGS}|${OTHER_TAGS})(?:\s[^<>]{0,700})?/?>)`,
     String.raw`(?<=\[)\[(?=[^[\]|\n]{1,300}\|)`,
+    String.raw`\](?<=\[\[[^[\]|\n]{1,300}\|[^[\]\n]{0,300}\]\])`,
     String.raw`!(?=\[\[)`,
     String.raw`(?<=\{)\{(?= ?(?:embed|query|date|time|title|yesterday|tomorrow))`,
     String.raw`(?<=#)\+(?=begin_|end_)`,

@@ -10,6 +10,13 @@ const [START, END] = ["\ufdd0", "\ufdd1"];
 /** Deeper quotes are given this depth, so that the marks cannot outgrow the text by much. */
 const MAX_DEPTH = 200;
 
+/** Struck text, raised figures, boxes and tables of data. A mail program drops these marks from its plain copy. */
+const LOST_IN_PLAIN_TEXT =
+  /<(?:s|del|strike|th|math)[\s>]|line-through|<sup[^<>]{0,200}>[-−]?\d|type=["']?(?:checkbox|radio)|\browspan=/i;
+
+/** Whether an HTML body says something that the message's plain copy would misstate. */
+export const saysMore = (html: string): boolean => LOST_IN_PLAIN_TEXT.test(html);
+
 /** The text of an HTML body. With `marksQuotes`, each quoted line starts with `>`, as it does in plain mail. */
 export function textOfHtml(html: string, marksQuotes: boolean): string {
   const root = parseHtml(html);

@@ -9,7 +9,7 @@ import type { FileContent, FormatOptions } from "../format.ts";
 import { IMAGE_TYPES } from "../images/image-types.ts";
 import { MAX_DOCUMENT_BYTES } from "../limits.ts";
 import { BadFile, empty, problem, tooLarge } from "../problems.ts";
-import { textOfHtml } from "./html-body.ts";
+import { saysMore, textOfHtml } from "./html-body.ts";
 import { attachmentAddress, documentOf, type Message, threadOf, topicOf } from "./message-document.ts";
 import { peopleIn } from "./people.ts";
 import { quotedDocuments, uriWithin } from "./quoted-documents.ts";
@@ -84,7 +84,8 @@ function partsOf(email: Email, bytes: Buffer, attachments: string[]): { message:
   const ancestors = [...idsIn(email.references), ...idsIn(email.inReplyTo).slice(0, 1)];
 
   const isReplyOrForward = topicOf(subject) !== subject || Boolean(email.inReplyTo ?? email.references);
-  const body = email.text?.trim() || !email.html ? (email.text ?? "") : textOfHtml(email.html, isReplyOrForward);
+  const { text = "", html } = email;
+  const body = html && (text.trim() === "" || saysMore(html)) ? textOfHtml(html, isReplyOrForward) : text;
   const { own, quotes } = splitQuotes(body, isReplyOrForward);
 
   const message = {
