@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import type { Read, ReadOptions } from "../core/model/source.ts";
 import { languageOf } from "./code/languages.ts";
-import { trueExtensionOf } from "./disguised-files.ts";
 import type { FileContent, FormatParser } from "./format.ts";
 import { IMAGE_TYPES } from "./images/image-types.ts";
 import { MAX_CODE_BYTES, MAX_CONTAINER_BYTES, MAX_DOCUMENT_BYTES, MAX_RDF_BYTES } from "./limits.ts";
@@ -35,9 +34,6 @@ export type Format = WholeFormat | "jsonl" | "mbox" | "enex";
 
 export const isWholeFormat = (format: Format | undefined): format is WholeFormat =>
   format !== undefined && Object.hasOwn(FORMATS, format);
-
-/** The formats that take any text, and so would index the markup of a misnamed file. */
-const PLAIN_FORMATS: readonly Format[] = ["markdown", "text", "org"];
 
 const EXTENSIONS: Partial<Record<Format, string>> = {
   markdown: "md markdown mdown mdx",
@@ -81,10 +77,6 @@ export async function* readContent(
   options: ReadOptions,
   depth = 0,
 ): AsyncIterable<Read> {
-  const isOftenMisnamed = format === "text" || format === "word";
-  const [limit, load] = FORMATS[isOftenMisnamed ? trueFormatOf(format, content.key, content.bytes) : format];
-  if (content.bytes.length > limit) return yield tooLarge(content.uri, content.bytes.length, limit);
-
   async function* readInner(inner: FileContent): AsyncIterable<Read> {
     const held = formatOf(inner.key);
     const isRead =
@@ -94,9 +86,8 @@ export async function* readContent(
   }
 
   try {
-    const shown = PLAIN_FORMATS.includes(format) && trueExtensionOf(content.bytes, extensionOf(content.key));
-    const trueFormat = shown ? BY_EXTENSION.get(shown) : undefined;
-    if (isWholeFormat(trueFormat)) return yield* readContent(trueFormat, content, options, depth);
+    const [limit, load] = FORMATS[trueFormatOf(format, extensionOf(content.key), content.bytes)];
+    if (content.bytes.length > limit) return yield tooLarge(content.uri, content.bytes.length, limit);
 
     yield* (await load())(content, { ...options, readInner });
   } catch (error) {

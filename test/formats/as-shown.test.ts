@@ -238,7 +238,7 @@ describe("a file that is not what its name says", () => {
 it("names every skipped format, and says how to convert the common ones", async () => {
   const { report } = await added({
     "a.md": "Oak.",
-    "b.doc": "x",
+    "b.ppt": "x",
     "c.mp3": "x",
     "d.one": "x",
     "e.pages": "x",
@@ -246,9 +246,9 @@ it("names every skipped format, and says how to convert the common ones", async 
   });
 
   expect(skippedLines(report.skipped)).toEqual([
-    "Skipped: 5 not a format that is read (.doc, .mp3, .one, .pages, .wav).",
-    expect.stringMatching(/^\.doc: Save it as \.docx/),
+    "Skipped: 5 not a format that is read (.mp3, .one, .pages, .ppt, .wav).",
     expect.stringMatching(/^\.one: In OneNote/),
     expect.stringMatching(/^\.pages: In Pages/),
+    expect.stringMatching(/^\.ppt: Save it as \.pptx/),
   ]);
 });
