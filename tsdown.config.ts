@@ -5,7 +5,6 @@ import { chunkOf, licences, minifyLibraries } from "./scripts/build-plugins.mjs"
 const PROCESSES = {
   "model-process": "src/core/models/onnx/model-process.ts",
   "sparql-process": "src/features/rdf/sparql/sparql-process.ts",
-  "workbook-process": "src/formats/isolation/workbook-process.ts",
   "conversion-process": "src/formats/isolation/conversion-process.ts",
 };
 
@@ -38,6 +37,7 @@ export default defineConfig({
       "smol-toml",
       "date-fns",
       "zod",
+      "numfmt",
       "lru-cache",
       "eventsource-parser",
       "openai",

@@ -23,6 +23,8 @@ export const FORMATS = {
   bibtex: [MAX_CONTAINER_BYTES, async () => (await import("./bibtex/read-library.ts")).readLibrary],
   rdf: [MAX_RDF_BYTES, async () => (await import("./rdf/read-rdf.ts")).readRdf],
   word: [MAX_CONTAINER_BYTES, async () => (await import("./word/read-word.ts")).readWord],
+  workbook: [MAX_CONTAINER_BYTES, async () => (await import("./tables/read-spreadsheet.ts")).readWorkbookFile],
+  delimited: [MAX_DOCUMENT_BYTES, async () => (await import("./tables/read-spreadsheet.ts")).readDelimitedFile],
   message: [MAX_CONTAINER_BYTES, async () => (await import("./mail/read-message.ts")).readMessage],
   image: [MAX_CONTAINER_BYTES, async () => (await import("./images/read-image.ts")).readImage],
 } satisfies Record<string, [number, () => Promise<FormatParser>]>;
@@ -49,6 +51,8 @@ const EXTENSIONS: Partial<Record<Format, string>> = {
   bibtex: "bib bibtex",
   rdf: "ttl nt nq trig jsonld rdf rdfs owl",
   word: "docx docm dotx dotm doc rtf",
+  workbook: "xlsx xlsm ods",
+  delimited: "csv tsv",
   message: "eml",
   mbox: "mbox mbx",
   image: Object.keys(IMAGE_TYPES).join(" "),

@@ -8,7 +8,10 @@ export const MAX_DOCUMENT_SIZE = `${MAX_DOCUMENT_BYTES / 1e6} MB`;
 
 /** A register is read whole, since its last row may show the date order that its first row uses. */
 export const MAX_REGISTER_BYTES = 100_000_000;
-export const MAX_REGISTER_SIZE = "100 MB";
+export const MAX_REGISTER_SECONDS = 600;
+
+/** A larger CSV or TSV file in a folder is taken to be a data set, and not a document. */
+export const MAX_LISTED_TABLE_BYTES = 1_000_000;
 
 /** The limit for a file that is mostly not text: a PDF, a Word file, a message with its attachments, or an image. */
 export const MAX_CONTAINER_BYTES = 100_000_000;

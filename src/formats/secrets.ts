@@ -9,6 +9,9 @@ const SECRET_FILE = new RegExp(
     String.raw`\.(?:pem|p12|pfx|jks|keystore|tfvars)$|^id_(?:rsa|dsa|ecdsa|ed25519)$`,
     String.raw`^\.(?:netrc|npmrc|pypirc|pgpass|git-credentials)$`,
     String.raw`(?:^|[._-])(?:secrets?|credentials|token)(?:\.(?:json|ya?ml|toml|ini))?$|(?:^|[._-])(?:token|credentials|secrets)\.txt$`,
+    // What a browser, a password manager or a cloud's console exports.
+    String.raw`(?:^|[ ._-])(?:passwords?|logins|credentials|secrets|accessKeys)(?: ?\(\d+\))?\.(?:[ct]sv|xls[xm]|ods)$`,
+    String.raw`^(?:bitwarden|lastpass|1password|keepass\w*)[ _-]?export.*\.csv$`,
   ].join("|"),
   "i",
 );

@@ -8,12 +8,12 @@ import { jsonl, writeFiles } from "../support/places.ts";
 const json = async (args, options) => JSON.parse((await cli([...args, "--json"], options)).stdout);
 
 it("keeps a store in the nearest .clew, with paths that mean what was typed", async () => {
-  const cwd = folderOf({ "notes/deep/boat.md": "The boat is blue.", "notes/crew.csv": "name\nAnn" });
+  const cwd = folderOf({ "notes/deep/boat.md": "The boat is blue.", "notes/crew.xls": "name\nAnn" });
   await cli(["init"], { cwd });
   expect(readFileSync(join(cwd, "clew.yaml"), "utf8")).toContain("# language: english");
 
   const below = { cwd: join(cwd, "notes", "deep") };
-  expect((await cli(["add", ".."], below)).stdout).toMatch(/1 document \(1 added\).*\(\.csv\).*--records TYPE/s);
+  expect((await cli(["add", ".."], below)).stdout).toMatch(/1 document \(1 added\).*\(\.xls\).*export it as \.xlsx/s);
   expect(await json(["status"], { cwd })).toMatchObject({
     documents: 1,
     units: 1,

@@ -9,6 +9,7 @@ import { folderOf, open } from "../support/fixtures.ts";
 import { HARBOUR_PNG, pageOf, pdfOf } from "../support/made-files.ts";
 import { writeFiles } from "../support/places.ts";
 import { wordSample } from "../support/word-files.ts";
+import { savedWorkbook } from "../support/workbooks.ts";
 
 vi.setConfig({ testTimeout: STORE_TIMEOUT_MS });
 
@@ -46,6 +47,9 @@ const VERSIONS = {
     '{\\rtf1 The tide: {\\field{\\*\\fldinst HYPERLINK "Quay.md"}{\\fldrslt quay}}}',
     wordSample("letter.rtf"),
   ],
+  "tides.csv": ["Port,Tide\nQuay,high\n", "Port,readers\nQuay,bob\n"],
+  "hall.xlsx": [savedWorkbook("hall.xlsx"), savedWorkbook("uncalculated.xlsx")],
+  "hall.ods": [savedWorkbook("hall.ods"), savedWorkbook("boxes.ods")],
   "sign.png": [HARBOUR_PNG, "not an image"],
 };
 

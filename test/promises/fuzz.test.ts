@@ -94,6 +94,7 @@ const SAMPLES = {
     String.raw`\pard\chftn{\footnote N}{\field{\*\fldinst HYPERLINK "b.md"}{\fldrslt B}}{\mmath{\mf{\mnum 1}{\mden 2}}}\par`,
     String.raw`\trowd\clvmgf\cellx9\cellx99\intbl a\cell\itap2 b\nestcell{\*\nesttableprops\cellx5\nestrow}\cell\row}`,
   ].join("\n"),
+  "a.csv": 'Rota,,\nRoom,Price,,,Key,Date\n,Day,Night,,Ann,45720\n"Loft, top",1,2\n\nExtra,Fee\nPiano,3\n',
   "a.txt": "1. Scope\n\n   Acme signed CT-7 on 5 March 2024.\n\f\n2.1.  Terms\n=====\nIt costs $1,200.50.",
 };
 

@@ -35,6 +35,8 @@ describe("a file that is one byte over its limit", () => {
     ["a.bib", 100],
     ["a.pdf", 100],
     ["a.docx", 100],
+    ["a.xlsx", 100],
+    ["a.tsv", 10],
     ["a.eml", 100],
     ["a.png", 100],
     ["a.csv", 100, { records: "Person" }],

@@ -129,13 +129,6 @@ describe("a claim's quotes", () => {
     expect([rowsOf(step.table), step.main.line, others]).toEqual([["Part / Cost", "Jib / 10", "Main / 20"], 3, []]);
   });
 
-  it.each([
-    ['part,cost,note\n"Jib, ""old""",,torn', ["part / cost / note", 'Jib, "old" /  / torn']],
-    ["part;cost\nJib;10,5", ["part / cost", "Jib / 10,5"]],
-  ])("are a table from the delimited file %j", (text, expected) => {
-    expect(rowsOf(stepsOf([claimOf(text, text.split("\n"), { key: "a.csv" })])[0].table)).toEqual(expected);
-  });
-
   it("run together where no word lies between them", () => {
     const text = "It rained. I stayed in.\n\n- Read\n- Slept\nA\n- Ate";
     const quotes = ["It rained.", "I stayed in.", "- Read", "- Slept", "- Ate"];

@@ -3,17 +3,15 @@ import { cellsIn, isTableRow, isTableRule, linesIn, type TableBlock } from "./bl
 import { VisibleText, type Words } from "./visible-text.ts";
 
 const NO_KEY = { start: 0, end: 0 };
-const DELIMITERS = [",", ";", "\t"];
 
 /** Builds a table from the citations of a header and its rows in one document. Other citations give undefined. */
 export function tableOf(citations: readonly Citation[]): TableBlock | undefined {
   if (citations.length < 2) return undefined;
 
-  const isDelimited = /\.[ct]sv$/i.test(citations[0]!.document.key);
   const lines = citations
-    .flatMap(({ quote }) => (isDelimited ? [quote] : linesIn(quote.trim()).map(({ line }) => line)))
+    .flatMap(({ quote }) => linesIn(quote.trim()).map(({ line }) => line))
     .filter((line) => !isTableRule(line));
-  const [header, ...rows] = isDelimited ? delimitedCells(lines) : lines.map(pipedCells);
+  const [header, ...rows] = lines.map(pipedCells);
   if (!header || header.length < 2 || rows.length === 0) return undefined;
 
   // Without outer bars, equal cell counts are what tell a table from a list whose items contain a bar.
@@ -24,19 +22,4 @@ export function tableOf(citations: readonly Citation[]): TableBlock | undefined 
 function pipedCells(line: string): Words[] {
   const visible = new VisibleText(line, NO_KEY);
   return cellsIn(line).map((cell) => visible.words(cell));
-}
-
-/** Splits CSV or TSV records into cells, by the delimiter that occurs most often in the header. */
-function delimitedCells(records: readonly string[]): Words[][] {
-  const countOf = (delimiter: string) => records[0]?.split(delimiter).length ?? 0;
-  const [delimiter] = DELIMITERS.toSorted((left, right) => countOf(right) - countOf(left));
-  const field = new RegExp(`${delimiter}(?:"((?:[^"]|""){0,2000})"|([^${delimiter}]*))`, "g");
-
-  return records.map((record) =>
-    [...(delimiter + record).matchAll(field)].map(([, inQuotes, bare]) => ({
-      before: inQuotes?.replaceAll('""', '"') ?? bare!,
-      key: "",
-      after: "",
-    })),
-  );
 }

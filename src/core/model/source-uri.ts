@@ -89,7 +89,7 @@ export function pathOf(uri: string): string {
 /** The address of a file, or of a row written as `rows.jsonl#id`. */
 export function documentUri(given: string, cwd: string): string {
   const [, file, row] =
-    /^(.+?\.(?:jsonl|ndjson|csv|tsv|xlsx|bib|mbox|eml|enex|bear2bk|textpack))#(.+)$/is.exec(given) ?? [];
+    /^(.+?\.(?:jsonl|ndjson|csv|tsv|xlsx|xlsm|ods|bib|mbox|eml|enex|bear2bk|textpack))#(.+)$/is.exec(given) ?? [];
   return file && row ? `${sourceUri(file, cwd)}#${encodeURIComponent(storable(row))}` : sourceUri(given, cwd);
 }
 

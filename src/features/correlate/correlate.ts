@@ -66,8 +66,8 @@ export async function correlateFile(
     const sentences = documents.flatMap((document) => document.sentences).length;
     const notes = [
       ...problems,
-      ...(!records && /\.[ct]sv$/i.test(path)
-        ? ["It was read as plain text. With --records TYPE its rows are compared field by field."]
+      ...(!records && /\.(?:[ct]sv|xls[xm]|ods)$/i.test(path)
+        ? ["It was read as one document. With --records TYPE its rows are compared field by field."]
         : []),
       ...(sentences > MAX_SENTENCES_SEARCHED
         ? [`The wording of only the first ${MAX_SENTENCES_SEARCHED} of its ${sentences} sentences was compared.`]

@@ -45,7 +45,7 @@ export async function readFirstTable(path: string) {
     import("../../formats/tables/table.ts"),
   ]);
   try {
-    return { path, table: (await readTables(path))[0] ?? { rows: [] } };
+    return { path, table: (await readTables(path)).tables[0] ?? { rows: [] } };
   } catch (error) {
     if (!(error instanceof NotATable) && codeOf(error) === undefined) throw error;
     throw new ClewError(

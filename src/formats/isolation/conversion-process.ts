@@ -2,8 +2,10 @@
 import { messageOf } from "../../core/model/errors.ts";
 import { serveTasks } from "../../core/runtime/processes/serve-tasks.ts";
 import { BadFile } from "../problems.ts";
+import type { WorkbookInput } from "../tables/workbook/read-workbook.ts";
 
 const CONVERSIONS = {
+  workbook: async (input: WorkbookInput) => (await import("../tables/workbook/read-workbook.ts")).readWorkbook(input),
   pdfText: async (bytes: Uint8Array) => (await import("../pdf/extract.ts")).extractText(bytes),
   pdfScan: async (input: { bytes: Uint8Array; page: number }) =>
     (await import("../pdf/extract.ts")).extractScan(input.bytes, input.page),

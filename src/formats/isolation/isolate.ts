@@ -2,12 +2,8 @@ import { ProcessEnded, WorkerProcess } from "../../core/runtime/processes/worker
 import { MAX_CONVERSION_BYTES, MAX_CONVERSION_SECONDS } from "../limits.ts";
 import { BadFile } from "../problems.ts";
 import type { Conversions, ConversionTasks } from "./conversion-process.ts";
-import type { Sheet, WorkbookTasks } from "./workbook-process.ts";
 
 const MAX_IDLE_MS = 3000;
-
-/** A workbook may unpack to 200 MB of XML, which needs more memory than a PDF is allowed. */
-const MAX_WORKBOOK_MEMORY_BYTES = 6_000_000_000;
 
 /** One process is kept for a moment, since the next file usually follows at once. */
 let idle: { worker: WorkerProcess<ConversionTasks>; timer: NodeJS.Timeout } | undefined;
@@ -44,13 +40,6 @@ export async function convertInProcess<Name extends keyof Conversions>(
     clearTimeout(deadline);
     releaseWorker(worker);
   }
-}
-
-/** Reads the cells of an XLSX file in another process. It throws `ProcessEnded` if that runs out of memory. */
-export function readWorkbookInProcess(bytes: Uint8Array): Promise<Sheet[]> {
-  const options = { maxBytes: MAX_WORKBOOK_MEMORY_BYTES };
-  const worker = new WorkerProcess<WorkbookTasks>("workbook-process", import.meta.url, options);
-  return worker.call("read", [bytes]).finally(() => worker.close());
 }
 
 function takeWorker(): WorkerProcess<ConversionTasks> {

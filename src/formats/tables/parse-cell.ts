@@ -23,6 +23,8 @@ export interface ColumnHeader {
 export const holdsDates = (column: Column | undefined) =>
   column?.is === "from" || column?.is === "to" || (column?.is === "attribute" && column.attribute.kind === "date");
 
+const FORMULA_ERROR = /^(?:#(?:N\/A|(?:DIV\/0|VALUE|REF|NUM|NULL|SPILL|CALC)!|NAME\?)|Err:\d{3})$/;
+
 /** A cell's values as its column's type, or the fault in them. `formatted` is the currency that a workbook shows it in. */
 export function parseCell(
   cell: TableRow["cells"][number],
@@ -34,6 +36,7 @@ export function parseCell(
     .flat()
     .map((value) => (typeof value === "string" ? value.trim().replace(/^="(.*)"$/, "$1") : value));
   const text = values.join("; ");
+  if (column && FORMULA_ERROR.test(text)) return { fault: "is a formula's error" };
 
   // A relation's cell may hold a name in place of an identifier. An entry with a digit is taken for an identifier, and
   // must fit a pattern.

@@ -1,23 +1,17 @@
-import { withCurrency } from "../../core/display/amounts.ts";
-import { type Column, columnCalled, labelKey, plainLabel } from "../../core/model/ontology/ontology.ts";
-import type { Item, Problem, SourceDocument } from "../../core/model/source.ts";
+import { type Column, columnsCalled, plainLabel } from "../../core/model/ontology/ontology.ts";
+import type { Item, Read } from "../../core/model/source.ts";
 import type { Property } from "../../core/model/structure.ts";
 import { parseDate } from "../../core/text/dates.ts";
 import { contentHash } from "../../core/text/hash.ts";
 import { savedOn, tenseOf } from "../../core/text/time/short-years.ts";
-import { parseCurrency } from "../../core/text/values/currencies.ts";
-import {
-  type DateOrder,
-  dateOrderShownBy,
-  decimalMarkShownBy,
-  parseValue,
-  splitList,
-} from "../../core/text/values/parse-value.ts";
+import { type DateOrder, dateOrderShownBy, decimalMarkShownBy, splitList } from "../../core/text/values/parse-value.ts";
 import type { Cells } from "../../core/text/values/record-currency.ts";
 import { labelOf, readersOf } from "../fields.ts";
 import { problem } from "../problems.ts";
 import { type ColumnHeader, holdsDates, parseCell } from "./parse-cell.ts";
-import { headerIndex, type Table, type TableRow } from "./table.ts";
+import { isStruck, settleCells, writtenAt } from "./record-cells.ts";
+import { governsTheRow, namesTheRow, type RegisterTable } from "./register-tables.ts";
+import { isEmpty, isFilled, type TableRow } from "./table.ts";
 
 /** What the ontology expects of a register. */
 export interface RegisterShape {
@@ -26,23 +20,10 @@ export interface RegisterShape {
   dateOrder?: DateOrder;
 }
 
-const TOTAL = /^(?:(?:grand|sub)[ -]?)?(?:totals?|sum|summe|gesamt)(?![a-z])(?: in\b)?[ (]*([^():]*)\)?\s*:?$/i;
 const EMPTY_VALUE = /^(?:-+|—|–|n\/a|null)$/i;
-
+const UNCALCULATED =
+  "its formula was saved without a result. Open the file in a spreadsheet program, save it, then sync.";
 const EMPTY_REFERENCE = /^(?:none|nobody|unknown|unassigned|tb[acd]|\?+)$/i;
-
-const isEmpty = (cell: TableRow["cells"][number]) => String(cell).trim() === "";
-const namesTheRow = (column: Column | undefined) => column?.is === "name" || column?.is === "identifier";
-
-/** Whether a row is "Total" followed only by figures and currencies. With other cells, Total may be a company. */
-function isTotal({ cells }: TableRow): boolean {
-  const [label = "", ...rest] = cells.filter((cell) => !isEmpty(cell)).map(String);
-  const remark = TOTAL.exec(label.trim())?.[1];
-  if (remark === undefined || (remark !== "" && !parseCurrency(remark))) return false;
-
-  const figures = rest.filter((cell) => !parseCurrency(cell));
-  return figures.length > 0 && figures.every((figure) => "value" in parseValue(figure, { kind: "number" }));
-}
 
 /**
  * Turns one table's rows into records. A row with a bad value can be searched, but is not an entity until it is mended.
@@ -53,21 +34,18 @@ export class RecordParser {
   readonly #item: Item;
   readonly #type: string;
   readonly #sheet: string | undefined;
-  readonly #keys = new Map<string, number>();
+  /** How often each key has been used. The tables of one file share this. */
+  readonly #keys: Map<string, number>;
   readonly #namesakes = new Map<string, number>();
   readonly #delimiter: string | undefined;
   readonly #firstRows = new Map<string, { line: number; properties: readonly Property[] }>();
   readonly #asked = new Set<ColumnHeader>();
 
-  constructor(item: Item, table: Table, shape: RegisterShape) {
-    const filled = table.rows.filter((row) => row.fault || !row.cells.every(isEmpty));
-    const header = headerIndex(filled, (name) => shape.columns.has(labelKey(name)));
-    const names = (filled[header]?.cells ?? []).map((cell) => labelOf(String(cell)) ?? "");
+  constructor(item: Item, table: RegisterTable, shape: RegisterShape, keys: Map<string, number>) {
+    const { names } = table;
+    [this.rows, this.#item, this.#type, this.#sheet, this.#keys] = [table.rows, item, shape.type, table.sheet, keys];
 
-    this.rows = filled.slice(header + 1).filter((row) => row.cells.join() !== names.join() && !isTotal(row));
-    [this.#item, this.#type, this.#sheet] = [item, shape.type, table.sheet];
-
-    const columns = names.map((name) => columnCalled(shape.columns, name));
+    const columns = columnsCalled(shape.columns, names);
     const shownBy = <Habit>(indexes: number[], show: (text: string) => Habit | undefined): Habit | undefined => {
       const shown = new Set(
         this.rows.flatMap((row) =>
@@ -95,8 +73,11 @@ export class RecordParser {
     }));
 
     this.#delimiter = table.delimiter;
-    for (const row of this.rows)
-      this.#namesakes.set(this.#ownKey(row), (this.#namesakes.get(this.#ownKey(row)) ?? 0) + 1);
+    for (const row of this.rows) {
+      settleCells(row, this.#headings, table.isFrom1904);
+      const own = this.#ownKey(row);
+      this.#namesakes.set(own, (this.#namesakes.get(own) ?? 0) + 1);
+    }
   }
 
   get names(): string[] {
@@ -108,11 +89,13 @@ export class RecordParser {
     return this.#headings.some(({ column }) => namesTheRow(column));
   }
 
-  *read(row: TableRow): Iterable<SourceDocument | Problem> {
+  *read(row: TableRow): Iterable<Read> {
     const place = `${this.#sheet ? `Sheet ${this.#sheet}, row` : "Row"} ${row.line}`;
     const fault = (code: string, message: string) => problem(this.#item.uri, code, place + message);
 
     if (row.fault) return yield fault("bad-row", ` ${row.fault}`);
+    if (this.#isStruckOut(row))
+      return yield { skipped: "struck out in a register", uri: `${this.#item.uri}#${encodeURIComponent(place)}` };
     if (!row.cells.slice(this.#headings.length).every(isEmpty))
       return yield fault(
         "bad-row",
@@ -138,13 +121,24 @@ export class RecordParser {
     for (const [index, heading] of this.#headings.entries()) {
       const cell = row.cells[index] ?? "";
       if (cell !== "") cells.set(plainLabel(heading.name), cell);
-      if (isEmpty(cell)) continue;
+
+      // Readers that were struck out or never calculated must not open the row to everyone.
+      const isUncalculated = row.uncalculated?.includes(index);
+      const isVoided = cell === "" && (isUncalculated || row.shown?.[index] !== undefined);
+      if (isVoided && plainLabel(heading.name) === "readers") cells.set("readers", []);
+      if (!isFilled(row, index)) continue;
 
       const start = text.length;
+      text += `${heading.name}: ${isUncalculated ? "[Not read: a formula]" : writtenAt(row, index)}\n`;
+
+      if (isUncalculated) {
+        isSound &&= !heading.column && !governsTheRow(heading.name);
+        yield fault("bad-value", `, column ${heading.name}: ${UNCALCULATED}`);
+      }
+      if (isEmpty(cell)) continue;
+
       const written = [cell].flat().join("; ").trim();
-      const parsed = parseCell(cell, heading, record, row.formats?.[index]);
-      const shown = row.formats?.[index] && "values" in parsed ? withCurrency(written, parsed.currency) : written;
-      text += `${heading.name}: ${shown}\n`;
+      const parsed = parseCell(cell, heading, record, row.currencies?.[index]);
       const isNamed = heading.column?.is === "relation" || heading.column?.is === "identifier";
       if ((EMPTY_VALUE.test(written) && heading.column?.is !== "name") || (isNamed && EMPTY_REFERENCE.test(written)))
         continue;
@@ -166,6 +160,9 @@ export class RecordParser {
       if (parsed.isAmbiguousDate) this.#asked.add(heading);
     }
 
+    for (const { column, author, text: comment } of row.comments ?? [])
+      text += `Comment${author ? ` by ${author}` : ""} on ${this.#headings[column]?.name ?? "the row"}: ${comment}\n`;
+
     const valuesIn = (is: Column["is"]) =>
       properties
         .filter((property) => this.#headings.find(({ name }) => name === property.name)?.column?.is === is)
@@ -174,7 +171,7 @@ export class RecordParser {
 
     // One cell by itself under a wider table is a footnote.
     if (name === undefined && identifiers.length === 0) {
-      if (properties.length > 1)
+      if (properties.length > 1 && !row.uncalculated?.some((at) => namesTheRow(this.#headings[at]?.column)))
         yield fault("bad-row", ` has no name and no identifier, so it is no ${this.#type}. Give it one.`);
       isSound = false;
     }
@@ -211,6 +208,14 @@ export class RecordParser {
       readers: access.readers,
       ...(isSound ? { recordOf: this.#type, properties } : { verbatim: [{ start: 0, end: text.length }] }),
     };
+  }
+
+  /** Whether a row's identifier is struck out, or its name where it has no identifier. */
+  #isStruckOut(row: TableRow): boolean {
+    if (!row.shown) return false;
+    const first = (is: Column["is"]) =>
+      this.#headings.findIndex(({ column }, at) => column?.is === is && isFilled(row, at));
+    return isStruck(row, first("identifier") >= 0 ? first("identifier") : first("name"));
   }
 
   /** A caveat, if an earlier row with the same identifier has another value for an attribute. */

@@ -18,11 +18,12 @@ import type { LibraryEntry } from "../../formats/bibtex/entry.ts";
 import { fullDatabaseOf, isBundleInfo, isNotionDatabase } from "../../formats/exports/export-names.ts";
 import { extensionOf, FORMATS, type Format, formatOf, readContent } from "../../formats/file-formats.ts";
 import { readJsonl } from "../../formats/jsonl.ts";
-import { MAX_CONTAINER_BYTES } from "../../formats/limits.ts";
+import { MAX_CONTAINER_BYTES, MAX_LISTED_TABLE_BYTES } from "../../formats/limits.ts";
 import { MAILDIR_MESSAGE, whyMailFileLeftOut } from "../../formats/mail/mail-names.ts";
 import { shrinkOversized } from "../../formats/markdown/embedded-data.ts";
 import { binary, OLD_WORD_FILE, problem, tooLarge, unreadable } from "../../formats/problems.ts";
 import { isSecretFile } from "../../formats/secrets.ts";
+import { isWorkbook, UNREAD_SPREADSHEET } from "../../formats/tables/register-files.ts";
 import { readBundleInfo, withBundleStamp } from "./bundle-info.ts";
 import { fileIdOf } from "./file-id.ts";
 import { fileLines } from "./file-lines.ts";
@@ -32,7 +33,7 @@ import { itemOf, walk } from "./walk.ts";
 const MAY_EMBED_DATA: readonly Format[] = ["markdown", "text", "org", "html"];
 
 const SECRET = "may hold secrets";
-const AS_A_REGISTER = "To make each row an entity, add it with --records and a type.";
+const AS_A_DOCUMENT = "It was read as one document. To count its rows, add it with --records and a type.";
 
 /** A folder or a single file. The sources for vaults, Logseq graphs and repositories extend this class. */
 export class FileSource implements Source {
@@ -111,7 +112,6 @@ export class FileSource implements Source {
     const format = formatOf(key);
     if (format) return format;
     if (MAILDIR_MESSAGE.test(key)) return "message";
-    if (isNotionDatabase(key)) return "text";
 
     // Thunderbird's mailboxes have no extension, and each has an index beside it.
     return extensionOf(key) === "" && (basename(key) === "mbox" || existsSync(resolve(this.path, `${key}.msf`)))
@@ -129,6 +129,7 @@ export class FileSource implements Source {
     if (isNotionDatabase(key) && existsSync(resolve(this.path, fullDatabaseOf(key))))
       return "a view of a Notion database that is read whole";
     if (format === "word" && basename(key).startsWith("~$")) return "Word's lock file";
+    if (format === "workbook" && basename(key).startsWith("~$")) return "Excel's lock file";
     if (format === "mbox" || format === "message") return whyMailFileLeftOut(key, format === "mbox");
     return format
       ? undefined
@@ -168,7 +169,7 @@ export class FileSource implements Source {
   async *#readFile(item: Item, options: ReadOptions): AsyncIterable<Read> {
     const { key, uri } = item;
     const path = fileURLToPath(item.origin ?? uri);
-    const format = this.formatOf(key) ?? formatShownBy(await readUpTo(path, HEAD_BYTES));
+    const format = this.formatOf(key) ?? formatShownBy(key, await readUpTo(path, HEAD_BYTES));
     const onBytes = (bytes: number) => options.onShare?.(Math.min(1, bytes / item.size));
 
     if (format === "mbox")
@@ -180,20 +181,21 @@ export class FileSource implements Source {
       return yield* detectEncoding(head) ? readJsonl(item, fileLines(path, onBytes)) : [binary(uri)];
     }
 
+    if (format === "delimited" && path !== this.path && item.size > MAX_LISTED_TABLE_BYTES)
+      return yield { skipped: "table over 1 MB", uri };
+
     const [limit] = FORMATS[format];
     const isGenerated = format === "code" && path !== this.path;
     const mayShrink = MAY_EMBED_DATA.includes(format) && item.size <= MAX_CONTAINER_BYTES;
     if (item.size > limit && !mayShrink)
       return yield isGenerated ? { skipped: "code over 1 MB", uri } : tooLarge(uri, item.size, limit);
-    if (/\.xlsx$/i.test(key)) return yield problem(uri, "binary", `It is a workbook. ${AS_A_REGISTER}`);
 
     const entry = this.#entries.get(key);
     const bytes = mayShrink
       ? shrinkOversized(await readUpTo(path, MAX_CONTAINER_BYTES), key)
       : await readUpTo(path, limit + 1);
     const bundleInfo = await readBundleInfo(path);
-    const caveat =
-      /\.[ct]sv$/i.test(key) && !isNotionDatabase(key) ? `It was read as plain text. ${AS_A_REGISTER}` : undefined;
+    const caveat = path === this.path && (format === "delimited" || format === "workbook") ? AS_A_DOCUMENT : undefined;
     for await (const found of readContent(
       format,
       { key, uri, bytes, entry, bundleInfo, rootPackage: this.#rootPackage },
@@ -201,7 +203,7 @@ export class FileSource implements Source {
     )) {
       const isRefused = path === this.path && "skipped" in found && found.skipped === OLD_WORD_FILE;
       if (isRefused) yield problem(uri, "binary", "It is in Word's old .doc format. Open it, and save it as .docx.");
-      else yield caveat && "text" in found ? { ...found, caveat } : found;
+      else yield caveat && "text" in found ? { caveat, ...found } : found;
     }
   }
 }
@@ -209,7 +211,9 @@ export class FileSource implements Source {
 const HEAD_BYTES = 8192;
 
 /** Guesses the format of a file that was added by name and has no known extension. */
-function formatShownBy(head: Buffer): Format {
+function formatShownBy(key: string, head: Buffer): Format {
+  if (UNREAD_SPREADSHEET.test(key) && isWorkbook(head)) return "workbook";
+
   const text = head.toString("latin1");
   if (text.startsWith("%PDF-")) return "pdf";
   if (/^From \S+ .*\d\d:\d\d.*\r?\n[\w-]+: /.test(text)) return "mbox";

@@ -1,17 +1,21 @@
 import { fileURLToPath } from "node:url";
 import { codeOf } from "../../core/model/errors.ts";
-import type { Item, Problem, ReadOptions, SourceDocument } from "../../core/model/source.ts";
+import type { Item, Problem, Read, ReadOptions } from "../../core/model/source.ts";
 import { contentHash } from "../../core/text/hash.ts";
 import { empty, problem, unreadable } from "../../formats/problems.ts";
-import { isRegisterFile, readTables } from "../../formats/tables/read-tables.ts";
+import { hiddenPartsOf } from "../../formats/tables/hidden-parts.ts";
+import { readTables } from "../../formats/tables/read-tables.ts";
 import { RecordParser, type RegisterShape } from "../../formats/tables/record-parser.ts";
+import { isRegisterFile, UNREAD_SPREADSHEET } from "../../formats/tables/register-files.ts";
+import { registerTablesOf } from "../../formats/tables/register-tables.ts";
 import { NotATable } from "../../formats/tables/table.ts";
+import { STRIKING_RULE } from "../../formats/tables/workbook/sheet.ts";
 import { FileSource } from "../files/file-source.ts";
 
-const PARSER_VERSION = 2;
+const PARSER_VERSION = 3;
 const MAX_LISTED_PROBLEMS = 100;
 
-/** A CSV, TSV, JSONL or XLSX file, or a folder of them, whose rows are entities of one type. */
+/** A CSV, TSV, JSONL, XLSX or ODS file, or a folder of them, whose rows are entities of one type. */
 export class RegisterSource extends FileSource {
   override readonly version: string;
   readonly #shape: RegisterShape;
@@ -23,20 +27,27 @@ export class RegisterSource extends FileSource {
   }
 
   protected override whyLeftOut(key: string, isFolder: boolean): string | undefined {
-    return isFolder || isRegisterFile(key) ? undefined : "not a table";
+    if (isFolder || isRegisterFile(key)) return undefined;
+    return UNREAD_SPREADSHEET.test(key) ? super.whyLeftOut(key, isFolder) : "not a table";
   }
 
-  override async *read(item: Item, { onShare }: ReadOptions): AsyncIterable<SourceDocument | Problem> {
-    let parsers: RecordParser[];
+  override async *read(item: Item, { onShare, signal }: ReadOptions): AsyncIterable<Read> {
+    let file: Awaited<ReturnType<typeof readTables>>;
     try {
-      parsers = (await readTables(fileURLToPath(item.uri))).map((table) => new RecordParser(item, table, this.#shape));
+      file = await readTables(fileURLToPath(item.uri), signal);
     } catch (error) {
       if (error instanceof NotATable) return yield problem(item.uri, "bad-register", error.message);
       if (codeOf(error) === undefined) throw error;
       return yield unreadable(item.uri, error);
     }
 
-    // A workbook's other sheets are notes and summaries.
+    if (file.workbook) yield* hiddenPartsOf(file.workbook, item.uri);
+    const keys = new Map<string, number>();
+    const parsers = file.tables
+      .flatMap((sheet) => registerTablesOf(sheet, this.#shape.columns))
+      .map((table) => new RecordParser(item, table, this.#shape, keys));
+
+    // A workbook's other sheets and tables are notes and summaries.
     const usable = parsers.filter((parser) => parser.canName);
     const total = usable.reduce((sum, parser) => sum + parser.rows.length, 0);
     if (usable.length === 0)
@@ -45,12 +56,17 @@ export class RegisterSource extends FileSource {
         parsers.find((parser) => parser.names.length > 0),
       );
 
+    const rule = file.workbook?.sheets.flatMap(({ unread }) => unread).find((what) => what.startsWith(STRIKING_RULE));
+    const caveat = rule && `It has ${rule}. Such rules are not applied, so those rows are counted.`;
+
     let [done, problems] = [0, 0];
     for (const parser of usable) {
       for (const row of parser.rows) {
         onShare?.(done++ / total);
-        for (const result of parser.read(row))
+        for (const result of parser.read(row)) {
+          if ("text" in result) result.caveat ??= caveat;
           if (!("failure" in result) || ++problems <= MAX_LISTED_PROBLEMS) yield result;
+        }
       }
     }
     if (problems > MAX_LISTED_PROBLEMS)

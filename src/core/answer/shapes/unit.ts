@@ -15,7 +15,7 @@ const MAX_PASSAGES = 5;
 const PASSAGES_RETRIEVED = 8;
 
 const PLAIN_TABLE_NOTE =
-  "These rows were read as plain text, and not counted. For that, add the file with --records and a type.";
+  "These rows were read as one document, and not counted. For that, add the file with --records and a type.";
 
 const ASKS_FOR_A_TALLY = /\b(?:how many|number of|total|altogether|average)\b/i;
 

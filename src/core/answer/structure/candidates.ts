@@ -9,7 +9,6 @@ import { COMPANIONS, GENERIC, LINKING_VERBS, MEANINGS, PRICE_WORDS } from "../..
 import { wordsOf } from "../../text/words.ts";
 import { isListFormWord } from "./find-list.ts";
 import { type AskedWord, doersOf, type StructureQuestion } from "./question.ts";
-import { isDelimitedFile } from "./tables.ts";
 
 export interface CandidateDocuments {
   documents: StructuredDocument[];
@@ -78,10 +77,10 @@ export async function findCandidateDocuments(
 const isNeeded = (word: AskedWord): boolean =>
   !isListFormWord(word) && ![COMPANIONS, GENERIC, LINKING_VERBS, PRICE_WORDS].some((words) => words.has(word.root));
 
-/** A register's rows are left out, since the graph answers from those. */
-function showsStructure({ text, document, isTemplate }: StoredUnit): boolean {
-  if (isOfRow({ document }) || isTemplate) return false;
-  return isDelimitedFile(document.key) || STRUCTURED_LINE.test(text) || text.startsWith("+++");
+/** A register's rows are left out, since the graph answers from those. An attachment is addressed like a row, but has no line. */
+function showsStructure({ text, document, line, isTemplate }: StoredUnit): boolean {
+  if ((isOfRow({ document }) && line) || isTemplate) return false;
+  return STRUCTURED_LINE.test(text) || text.startsWith("+++");
 }
 
 /** The postings keys of a word and its synonyms. Empty for a word that the index leaves out. */

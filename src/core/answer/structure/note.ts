@@ -4,7 +4,7 @@ import { blankSpans, unassertedSpans } from "../../text/hidden.ts";
 import { noteMarks } from "../../text/note-marks.ts";
 import { htmlTablesOf } from "./html-tables.ts";
 import { type OutlineLine, outlineOf } from "./outline.ts";
-import { delimitedTableOf, isDelimitedFile, isOrgFile, pipeTablesOf, type Table } from "./tables.ts";
+import { isOrgFile, pipeTablesOf, type Table } from "./tables.ts";
 
 /** A document, parsed for finding its tables, lists and properties. */
 export interface Note {
@@ -19,7 +19,6 @@ export interface Note {
 export function noteOf({ document: { key, title }, text, structure, line }: StructuredDocument): Note {
   const { aliases = [], properties = [], verbatim = [] } = structure;
   const place = { names: [title, ...aliases], folders: key.split("/").slice(0, -1).reverse() };
-  if (isDelimitedFile(key)) return { ...place, lines: [], tables: [delimitedTableOf(text) ?? []].flat() };
 
   // A note's opening properties are stored as verbatim, like its code, but must not be read as code here.
   const code = verbatim.filter((span) => !(properties[0] && overlaps(properties[0], span)));

@@ -1,6 +1,4 @@
-import { readDelimited } from "../../../formats/tables/delimited.ts";
 import type { Span } from "../../model/document.ts";
-import { linesOf } from "../../text/lines.ts";
 import { type OutlineLine, outlineOf } from "./outline.ts";
 import { plainValue } from "./values.ts";
 
@@ -23,7 +21,6 @@ const RULE = /^[|+:\s-]+$/;
 /** A pipe separates two cells unless it is escaped, in a wikilink or in code. */
 const PIPE_OR_ITS_COVER = /\\\||\[\[[^[\]]{1,300}\]\]|`[^`]{1,300}`|\|/g;
 
-export const isDelimitedFile = (key: string): boolean => /\.(?:csv|tsv)$/i.test(key);
 export const isOrgFile = (key: string): boolean => /\.org$/i.test(key);
 
 /** The tables of Markdown and Org, and those that other formats are converted to: lines of `cell | cell`. */
@@ -43,21 +40,6 @@ export function pipeTablesOf(lines: readonly OutlineLine[]): Table[] {
   return runs.flatMap((run) => tableOf(run) ?? []);
 }
 
-/** A CSV or TSV file as one table. Title rows, empty rows and rows with too few or too many cells are left out. */
-export function delimitedTableOf(text: string): Table | undefined {
-  const lines = linesOf(text);
-  const skipped = /^"?sep=/i.test(text) ? 0 : 1;
-  const read = readDelimited(text).rows.filter(({ line }) => line - skipped < lines.length);
-
-  const [header, ...rows] = read
-    .map(({ line, cells }, index) => {
-      const last = (read[index + 1]?.line ?? lines.length + skipped) - 1;
-      return { cells: cells.map(String), start: lines[line - skipped]!.start, end: lines[last - skipped]!.end };
-    })
-    .filter(({ cells }) => cells.filter((cell) => cell.trim() !== "").length > 1);
-  return header && { header, rows: rows.filter(({ cells }) => cells.length === header.cells.length), isRuled: true };
-}
-
 /** A row as "Cabin: Hazel; Beds: 4", without its empty cells. */
 export function describeRow(columns: readonly string[], cells: readonly string[]): string {
   const described = cells.map(plainValue).map((value, index) => {
@@ -69,17 +51,15 @@ export function describeRow(columns: readonly string[], cells: readonly string[]
 
 /**
  * Finds the table at an offset of a document's text, and returns its header's span and each row in words. The
- * document's `key` tells whether it is a CSV, TSV or Org file.
+ * document's `key` tells whether it is an Org file.
  */
 export function tableAt(
   text: string,
   offset: number,
   key = "",
 ): { header: Span; rows: (Span & { text: string })[] } | undefined {
-  const tables = isDelimitedFile(key)
-    ? [delimitedTableOf(text)]
-    : pipeTablesOf(outlineOf(text, { isOrg: isOrgFile(key) }));
-  const table = tables.find((each) => each && each.header.start <= offset && offset <= (each.rows.at(-1)?.end ?? -1));
+  const tables = pipeTablesOf(outlineOf(text, { isOrg: isOrgFile(key) }));
+  const table = tables.find((each) => each.header.start <= offset && offset <= (each.rows.at(-1)?.end ?? -1));
   if (!table) return undefined;
 
   const { header, rows } = table;

@@ -4,6 +4,7 @@ import type { Referent } from "../../model/graph/referent.ts";
 import {
   type Column,
   columnCalled,
+  columnsCalled,
   columnsOf,
   type EntityType,
   labelKey,
@@ -27,9 +28,13 @@ const MAX_QUOTE_LENGTH = 2000;
 
 const columnCache = new WeakMap<EntityType, Map<string, Column>>();
 
-export function columnFor(ontology: Ontology, type: EntityType, name: string): Column | undefined {
+function cachedColumns(ontology: Ontology, type: EntityType): Map<string, Column> {
   if (!columnCache.has(type)) columnCache.set(type, columnsOf(ontology, type));
-  return columnCalled(columnCache.get(type)!, name);
+  return columnCache.get(type)!;
+}
+
+export function columnFor(ontology: Ontology, type: EntityType, name: string): Column | undefined {
+  return columnCalled(cachedColumns(ontology, type), name);
 }
 
 interface Subject {
@@ -56,10 +61,14 @@ export function extractRecord(
   const bounds: { from?: Value; to?: Value } = {};
   const currencies = new Map<string, string | undefined>();
   const cells: Cells = properties.map(({ name, values }) => [name, values.join("; ").replace(/\[\[|\]\]/g, "")]);
+  const columns = columnsCalled(
+    cachedColumns(extraction.ontology, type),
+    cells.map(([heading]) => heading),
+  );
   let description: string | undefined;
 
   for (const [index, property] of properties.entries()) {
-    const column = columnFor(extraction.ontology, type, property.name);
+    const column = columns[index];
     const [heading, text] = cells[index]!;
     const label = `${column?.is === "attribute" ? column.field : column?.is} ${heading}`;
     const dating = hasShortYear(text) ? withCenturyHints(label, cells, { latest: property.savedOn }) : undefined;

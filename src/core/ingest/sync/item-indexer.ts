@@ -30,7 +30,18 @@ import { Transcriber, type TranscriberContext } from "./transcriber.ts";
 const INDEX_VERSION = 5;
 
 /** The kinds of document whose name or title may say when they were written. */
-const NAMED_BY_PEOPLE = new Set(["markdown", "canvas", "org", "text", "word", "pdf", "html", "web", "image"]);
+const NAMED_BY_PEOPLE = new Set([
+  "markdown",
+  "canvas",
+  "org",
+  "text",
+  "word",
+  "pdf",
+  "html",
+  "web",
+  "image",
+  "spreadsheet",
+]);
 
 export interface ChangeCounts {
   added: number;

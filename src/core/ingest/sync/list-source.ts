@@ -2,11 +2,12 @@ import { ClewError, messageOf } from "../../model/errors.ts";
 import { Skips } from "../../model/skips.ts";
 import { type Item, isWithin, type Problem, type Source } from "../../model/source.ts";
 import { readMountPoints, saveIdentity, saveMountPoints } from "../../store/repositories/sources.ts";
-import { isOnDisk, type SourceRecord } from "../../store/source-record.ts";
+import { isOnDisk, readSources, type SourceRecord } from "../../store/source-record.ts";
 import type { IngestContext } from "../context.ts";
 import { followDuringSync } from "../moves/follow-moves.ts";
 import { offerMove } from "../moves/move.ts";
 import { followRemovedPlaces, isInPlace } from "../removal/removed-places.ts";
+import { registerTestFor } from "./register-overlap.ts";
 import { checkMountPoints, isStandIn, pruneCommand } from "./unplugged-disks.ts";
 
 export interface Listing {
@@ -47,9 +48,12 @@ export async function listSource(
   if (!isOnDisk(record)) return listing;
 
   await keepUnplugged(listing, record, stored, context);
+  await leaveOutRegisters(listing, record, context);
   if (newItems().length === 0) return listing;
 
   const { ids, heldBack, problems, keptKeys } = await followDuringSync(source, record, newItems(), context);
+  // One of the new items may have been found to be a register that has moved.
+  if (ids.length > 0) await leaveOutRegisters(listing, record, context);
   return {
     items: listing.items.filter((item) => !heldBack.has(item)),
     problems: [...listing.problems, ...problems],
@@ -57,6 +61,12 @@ export async function listSource(
     affected: ids,
     keptKeys,
   };
+}
+
+async function leaveOutRegisters(listing: Listing, record: SourceRecord, { store }: ListContext): Promise<void> {
+  const isRegister = registerTestFor(record, await store.read(readSources));
+  for (const { uri } of listing.items.filter(isRegister)) listing.skips?.add({ skipped: "read as a register", uri });
+  listing.items = listing.items.filter((item) => !isRegister(item));
 }
 
 async function listAll(

@@ -17,7 +17,7 @@
  * The report counts 1 updated and 1 removed. Steps 1 and 2 are in sync-source.ts, and step 4 in model-stages.ts.
  */
 import type { SkipCount } from "../../model/skips.ts";
-import type { Failure, Source } from "../../model/source.ts";
+import { type Failure, type Item, isWithin, type Source } from "../../model/source.ts";
 import { LIVE } from "../../model/sparql.ts";
 import { DEFAULT_MODELS } from "../../models/defaults.ts";
 import { dropStrayReplies } from "../../store/graph/replies.ts";
@@ -34,7 +34,8 @@ import { openRecord } from "../open-record.ts";
 import { registerStatements } from "../sources/register-sources.ts";
 import { runExtractStage } from "./graph-stages.ts";
 import { type ModelStageResult, runModelStages, type StageOptions, type TextStageResult } from "./model-stages.ts";
-import { syncSource } from "./sync-source.ts";
+import { sourcesAround } from "./register-overlap.ts";
+import { syncItems, syncSource } from "./sync-source.ts";
 
 /** What `add`, `sync` or `rebuild` did. */
 export interface SyncReport {
@@ -108,6 +109,7 @@ export async function runTextStage(plan: SyncPlan, context: IngestContext): Prom
     const source = await openRecord(record, context).catch(failingSource);
     const prunes = plan.prunes && plan.ids?.includes(id);
     const { items, failures, isListed, affected, ...tally } = await syncSource(source, record, { ...reading, prunes });
+    await dropCopies(record, items, reading);
     due.push(...affected.filter((other) => other !== id && !due.includes(other)));
 
     // A source that was missing at its first turn has a second, at its new address.
@@ -129,6 +131,19 @@ export async function runTextStage(plan: SyncPlan, context: IngestContext): Prom
   if (stage.updated + stage.removed > 0) await store.write(dropStrayReplies, context);
   await runExtractStage(context);
   return stage;
+}
+
+/** Deletes the documents that other sources made of a register's files before it was added. */
+async function dropCopies(
+  register: SourceRecord,
+  items: readonly Item[],
+  reading: TextStageResult["reading"],
+): Promise<void> {
+  for (const outer of sourcesAround(register, await reading.store.read(readSources))) {
+    const inside = items.filter(({ uri }) => uri !== outer.uri && isWithin(uri, outer.uri));
+    const keys = inside.map(({ uri }) => decodeURIComponent(uri.slice(outer.uri.length).replace(/^\//, "")));
+    await syncItems(await openRecord(outer, reading).catch(failingSource), outer, { keys, items: [] }, reading);
+  }
 }
 
 /** Makes a source that fails when listed, so that `status` reports an error in opening it like any other. */

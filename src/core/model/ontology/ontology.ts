@@ -158,7 +158,14 @@ export function isIdentifier(source: string, text: string): boolean {
 }
 
 /** What a register's column, or a note's property, says of an entity. */
-export type Column =
+export type Column = ColumnMeaning & {
+  /** Set on a name that the ontology does not list, such as "Invoice No.". A lower rank is closer to the field's own. */
+  rank?: number;
+  /** The heading is just the type's name, as "Invoice" and "Invoice #" are. */
+  isTypeName?: boolean;
+};
+
+type ColumnMeaning =
   | { is: "name" | "aliases" | "description" | "from" | "to" }
   | { is: "identifier"; field: string; pattern: string | null }
   | { is: "attribute"; field: string; attribute: Attribute }
@@ -193,6 +200,9 @@ export function columnCalled(columns: ReadonlyMap<string, Column>, heading: stri
   return undefined;
 }
 
+/** What follows a type's name in the heading of its identifier's column: "Invoice No.", "Invoice #". */
+const NUMBER_WORDS = ["number", "no", "nº", "nr", "num", "nummer", "id", "ref", "reference", "code", ""];
+
 /** Every column that a type understands, by `labelKey`. Where two share a name, its own fields come first. */
 export function columnsOf(ontology: Pick<Ontology, "entities" | "relations">, type: EntityType): Map<string, Column> {
   const columns = new Map<string, Column>(Object.entries(DEFAULT_COLUMNS).map(([key, is]) => [key, { is }]));
@@ -219,11 +229,56 @@ export function columnsOf(ontology: Pick<Ontology, "entities" | "relations">, ty
   for (const [field, pattern] of Object.entries(type.identifiers))
     columns.set(labelKey(field), { is: "identifier", field, pattern });
 
+  addUsualNames(columns, type);
+
   for (const [written, meant] of Object.entries(type.columns)) {
     const column = columns.get(labelKey(meant));
     if (column) columns.set(labelKey(written), column);
   }
   return columns;
+}
+
+/** Lets a heading put the type's name before a field's, as in "Invoice amount", and call an identifier a number. */
+function addUsualNames(columns: Map<string, Column>, type: EntityType): void {
+  const add = (key: string, field: string) => {
+    const column = columns.get(field);
+    if (column && !columns.has(key)) columns.set(key, { ...column, rank: columns.size, isTypeName: key === prefix });
+  };
+  const prefix = labelKey(type.name);
+  const identifiers = Object.keys(type.identifiers).map(labelKey);
+  for (const field of ["name", ...identifiers, ...Object.keys(type.attributes).map(labelKey)])
+    add(prefix + field, field);
+  for (const field of identifiers) for (const word of ["number", "no", "nr"]) add(field + word, field);
+
+  // Where a name identifies the type, "Company number" may be any number, and is not taken for its tax id.
+  const isNamed = type.personLike || type.identity.flat().includes("name");
+  const number =
+    identifiers.find((field) => NUMBER_WORDS.includes(field.replace(prefix, ""))) ??
+    (isNamed ? undefined : identifiers[0]);
+  if (number) for (const word of NUMBER_WORDS) add(prefix + word, number);
+}
+
+/**
+ * The columns of one table or note. Where several headings may mean one field, the closest takes it, so "Invoice ID"
+ * beside "Number" is some other id. Beside a name, a bare "Contract" is no number either.
+ */
+export function columnsCalled(
+  columns: ReadonlyMap<string, Column>,
+  headings: readonly string[],
+): (Column | undefined)[] {
+  const found = headings.map((heading) => columnCalled(columns, heading));
+  const fieldOf = (column?: Column) => (column && "field" in column ? column.field : column?.is);
+
+  return found.map((column, index) => {
+    const rank = column?.rank;
+    if (rank === undefined) return column;
+
+    const heading = headings[index]!;
+    const isBare = column!.isTypeName && !/[#№]/.test(heading);
+    const outranks = (other?: Column) =>
+      (fieldOf(other) === fieldOf(column) && (other?.rank ?? 0) < rank) || (isBare === true && other?.is === "name");
+    return found.some(outranks) ? undefined : column;
+  });
 }
 
 /** Whether a relation's ends may have the same type, so that the types do not show its direction. */

@@ -29,7 +29,19 @@ export interface DocumentOutline {
 }
 
 /** The kinds whose parsers write each heading into the text with Markdown's `#` marks. */
-const CONVERTED = new Set(["canvas", "evernote", "pdf", "word", "html", "web", "mail", "quoted-mail", "memo", "issue"]);
+const CONVERTED = new Set([
+  "canvas",
+  "evernote",
+  "pdf",
+  "word",
+  "html",
+  "web",
+  "mail",
+  "quoted-mail",
+  "memo",
+  "issue",
+  "spreadsheet",
+]);
 
 export async function findHeadings(stored: StructuredDocument, kind: string): Promise<Heading[]> {
   const { text, structure } = stored;

@@ -18,7 +18,7 @@ export const add = defineOperation({
     restoreRemoved: flag("bring back every document that was removed from it"),
     records: text(
       "TYPE",
-      "it is a register (CSV, TSV, JSONL or XLSX), and each row is an entity of this type",
+      "it is a register (CSV, TSV, JSONL, XLSX or ODS), and each row is an entity of this type",
     ).optional(),
     dateOrder: choice("ORDER", ["dmy", "mdy"], "how a register writes 05/03/2024: dmy or mdy"),
     type: text(

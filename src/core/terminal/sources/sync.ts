@@ -6,7 +6,7 @@ import { placeOf } from "../text.ts";
 import { failureLines, warningLines } from "./failures.ts";
 import { skippedLines } from "./skipped.ts";
 
-const SPREADSHEET = /\(\.(?:csv|tsv|xlsx)\)$/;
+const UNREAD_SPREADSHEET = /\(\.(?:xls|xlsb|numbers)\)$/;
 const MAX_FAILURES_SHOWN = 10;
 
 export function renderSync(report: SyncReport, screen: Screen): string[] {
@@ -40,8 +40,10 @@ export function renderSync(report: SyncReport, screen: Screen): string[] {
     ...skippedLines(skipped),
     leftOut &&
       `Left out: ${leftOut.count} ${LIKE_REMOVED} (${leftOut.examples.map(placeOf).join(", ")}${leftOut.count > leftOut.examples.length ? ", …" : ""}). \`clew add PATH\` reads one.`,
-    skipped.some(({ reason }) => SPREADSHEET.test(reason)) &&
-      "A spreadsheet is read as a register: `clew add FILE --records TYPE`.",
+    skipped.some(({ reason }) => UNREAD_SPREADSHEET.test(reason)) &&
+      "To have a spreadsheet read, save or export it as .xlsx.",
+    skipped.some(({ reason }) => reason.startsWith("table over")) &&
+      "`clew add FILE` reads a large table as a document, and `--records TYPE` as rows that can be counted.",
     unlisted > 0 &&
       `\`clew status\` lists ${counted(unlisted, report.failures.length > 0 ? "more problem" : "earlier problem")}.`,
   ];

@@ -15,7 +15,17 @@ interface Attached {
   readers: string[] | undefined;
 }
 
-const READ_FORMATS: readonly string[] = ["image", "pdf", "word", "markdown", "text", "org", "html"];
+const READ_FORMATS: readonly string[] = [
+  "image",
+  "pdf",
+  "word",
+  "markdown",
+  "text",
+  "org",
+  "html",
+  "workbook",
+  "delimited",
+];
 const ELSEWHERE = "attachments that are kept elsewhere";
 
 /** A pasted picture may have no extension. */

@@ -39,7 +39,7 @@ export function failedChecks(quotation: Quotation): CheckName[] {
 }
 
 export function isOfAPlainTable({ passage: { unit } }: Statement): boolean {
-  return !unit.isRow && /\.[ct]sv$/i.test(unit.document.uri);
+  return /\.(?:[ct]sv|xls[xm]|ods)$/i.test(unit.document.uri);
 }
 
 /** Whether the quotation is all questions, or the reader's best span lies in a question. */
