@@ -29,6 +29,8 @@ export default defineConfig({
   // openai is bundled for the same reason: the package takes 20 MB.
   deps: {
     onlyBundle: [
+      "yauzl",
+      "pend",
       "commander",
       /^@clack\//,
       /^fast-(?:string-|wrap-ansi)/,
