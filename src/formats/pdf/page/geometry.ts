@@ -80,11 +80,20 @@ export class BoxIndex<Item extends Box> {
 
   /** The boxes that hold a point, last first. */
   at(x: number, y: number): Item[] {
-    const cell = this.#cells[this.#row(y) * GRID_SIZE + this.#column(x)] ?? [];
+    const cell = this.#cellAt(x, y);
     const found: Item[] = [];
     for (let index = cell.length - 1; index >= Math.max(0, cell.length - MAX_BOXES_TRIED); index--)
       if (contains(cell[index]!, x, y)) found.push(cell[index]!);
     return found;
+  }
+
+  /** Whether `at` may miss the earliest boxes at a point. */
+  isCrowdedAt(x: number, y: number): boolean {
+    return this.#cellAt(x, y).length > MAX_BOXES_TRIED;
+  }
+
+  #cellAt(x: number, y: number): Item[] {
+    return this.#cells[this.#row(y) * GRID_SIZE + this.#column(x)] ?? [];
   }
 
   #column(x: number): number {

@@ -7,7 +7,7 @@ export const REDACTED = "[redacted]";
 const MIN_CONTRAST = 0.03;
 const MAX_REDACTION_CONTRAST = 0.2;
 const MIN_OPACITY = 0.02;
-/** A thinner shape is a line through a glyph, and neither hides it nor is its background. */
+/** A thinner shape is a line through a glyph or a strip of a gradient, and hides nothing. */
 const MIN_COVER_EMS = 0.5;
 
 /**
@@ -15,12 +15,8 @@ const MIN_COVER_EMS = 0.5;
  * Where the colour behind a glyph is unknown, as on a photograph, the glyph is kept.
  */
 export function visibleGlyphs(glyphs: readonly Glyph[], shapes: readonly Shape[], view: Box): Glyph[] {
-  const index = new BoxIndex(
-    view,
-    shapes.filter(({ width, height }) => Math.min(width, height) > 2),
-  );
-  const shapesAt = ({ middleX, middleY, size }: Glyph) =>
-    index.at(middleX, middleY).filter(({ width, height }) => Math.min(width, height) >= MIN_COVER_EMS * size);
+  const index = new BoxIndex(view, shapes);
+  const shapesAt = ({ middleX, middleY }: Glyph) => index.at(middleX, middleY);
   const scans = scansAmong(glyphs, shapesAt);
 
   const visible: Glyph[] = [];
@@ -29,7 +25,7 @@ export function visibleGlyphs(glyphs: readonly Glyph[], shapes: readonly Shape[]
     const isInvisible = glyph.opacity < MIN_OPACITY;
     if (isInvisible && !stack.some((shape) => scans.has(shape))) continue;
 
-    const cover = coverOf(glyph, stack, isInvisible);
+    const cover = index.isCrowdedAt(glyph.middleX, glyph.middleY) ? undefined : coverOf(glyph, stack, isInvisible);
     if (cover === undefined) visible.push(glyph);
     else if (contrastOf(cover, BLACK) < MAX_REDACTION_CONTRAST) visible.push({ ...glyph, text: REDACTED });
   }
@@ -42,13 +38,16 @@ function coverOf(glyph: Glyph, stack: readonly Shape[], isOcr: boolean): string 
   const isUnderPicture = stack[0]?.kind === "picture" && stack[0].order >= glyph.order;
   if (isUnderPicture) return undefined;
 
-  const above = stack.find(({ order, colour }) => order >= glyph.order && colour !== undefined);
+  const above = stack.find((shape) => shape.order >= glyph.order && colourAround(glyph, shape) !== undefined);
   if (above || isOcr || glyph.colour === undefined) return above?.colour;
 
   const below = stack.find(({ order }) => order < glyph.order);
-  const background = below ? below.colour : WHITE;
+  const background = below ? colourAround(glyph, below) : WHITE;
   return background && contrastOf(background, glyph.colour) < MIN_CONTRAST ? background : undefined;
 }
+
+const colourAround = ({ size }: Glyph, { width, height, colour }: Shape): string | undefined =>
+  Math.min(width, height) >= MIN_COVER_EMS * size ? colour : undefined;
 
 /** The pictures, and the letters drawn as figures, whose text is mostly invisible. That text says what they show. */
 function scansAmong(glyphs: readonly Glyph[], shapesAt: (glyph: Glyph) => Shape[]): Set<Shape> {
