@@ -159,8 +159,12 @@ describe("a PDF's hidden text", () => {
     ["white on a picture", `${PICTURE} 1 g ${SECRET}`],
     ["the OCR of a picture", `${PICTURE} 3 Tr ${SECRET}`],
     ["the OCR under a picture", `q 3 Tr ${SECRET} Q ${PICTURE}`],
-    ["white on thin strips", `${Array.from({ length: 30 }, (_, row) => `90 ${390 + row} 99 1 re f`).join(" ")} 1 g ${SECRET}`],
+    [
+      "white on thin strips",
+      `${Array.from({ length: 30 }, (_, row) => `90 ${390 + row} 99 1 re f`).join(" ")} 1 g ${SECRET}`,
+    ],
     ["white on a crowded map", `90 390 99 30 re f ${"101 396 1 1 re f 110 396 1 1 re f ".repeat(300)} 1 g ${SECRET}`],
+    ["white on a page of very many shapes", `${"9 9 1 1 re f ".repeat(21_000)} 90 390 99 30 re f 1 g ${SECRET}`],
     ["under a tint", `${SECRET} /Half gs 90 390 99 30 re f`],
     ["inside a frame", `${SECRET} 90 380 99 50 re 92 382 95 46 re f*`],
   ])("does not include what is %s", async (_, content) => {

@@ -46,9 +46,9 @@ function transferToFixedLength(this: ArrayBuffer, length = this.byteLength): Arr
 
 /** The half of PDF.js that parses, which unpdf leaves in a global. */
 async function startWorker(): Promise<PdfWorker> {
-  const { PDFWorker } = await getResolvedPDFJS();
+  const { PDFWorker, OPS } = await getResolvedPDFJS();
   const { pdfjsWorker } = globalThis as unknown as { pdfjsWorker: ParserHalf };
-  const port = new DirectPort();
+  const port = new DirectPort(OPS);
   pdfjsWorker.WorkerMessageHandler.initializeFromPort(port);
   return new PDFWorker({ port, verbosity: WARNINGS } as never);
 }

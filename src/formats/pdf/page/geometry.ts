@@ -43,6 +43,9 @@ export const transformBox = ({ x, y, width, height }: Box, matrix: Matrix): Box 
 export const contains = (box: Box, x: number, y: number): boolean =>
   x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height;
 
+export const isSameBox = (one: Box, other: Box): boolean =>
+  Math.hypot(one.x - other.x, one.y - other.y, one.width - other.width, one.height - other.height) < 0.01;
+
 /** What two boxes share. If they do not meet, its width or height is negative. */
 export function intersect(one: Box, other: Box): Box {
   const [x, y] = [Math.max(one.x, other.x), Math.max(one.y, other.y)];

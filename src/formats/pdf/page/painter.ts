@@ -1,6 +1,6 @@
 // Follows a page's operator list as a renderer would, and notes where each glyph and shape lands. The methods of
 // `Painter` are named after the operators of PDF.js, and an operator with no method does not bear on the text.
-import { type Box, boxOf, contains, grow, IDENTITY, intersect, type Matrix, multiply } from "./geometry.ts";
+import { type Box, boxOf, contains, grow, IDENTITY, intersect, isSameBox, type Matrix, multiply } from "./geometry.ts";
 import { type GraphicsState, inkOf, isOpaque, startState } from "./graphics-state.ts";
 import type { Painting, Shape } from "./painting.ts";
 import { straightPartsOf } from "./paths.ts";
@@ -163,7 +163,13 @@ export class Painter {
 
   clip = () => (this.#isClipping = true);
   eoClip = this.clip;
-  shadingFill = () => this.#add("figure", this.#state.clip);
+
+  shadingFill(): void {
+    const last = this.#painting.shapes.at(-1);
+    const isRepeat = last?.kind === "figure" && isSameBox(last, this.#state.clip);
+    if (isRepeat) this.#isTransformUnused = false;
+    else this.#add("figure", this.#state.clip);
+  }
 
   constructPath(operator: number, [path]: [ArrayLike<number> | null], corners: ArrayLike<number> | null): void {
     const [state, isClipping] = [this.#state, this.#isClipping];
