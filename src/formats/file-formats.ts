@@ -3,10 +3,14 @@ import type { Read, ReadOptions } from "../core/model/source.ts";
 import { languageOf } from "./code/languages.ts";
 import type { FileContent, FormatParser } from "./format.ts";
 import { IMAGE_TYPES } from "./images/image-types.ts";
+import type { DocumentFile } from "./isolation/convert-document.ts";
 import { MAX_CODE_BYTES, MAX_CONTAINER_BYTES, MAX_DOCUMENT_BYTES, MAX_RDF_BYTES } from "./limits.ts";
 import { problemFrom, tooLarge } from "./problems.ts";
 import { isSecretFile } from "./secrets.ts";
 import { trueFormatOf } from "./true-format.ts";
+
+const loadConverted = async (format: DocumentFile["format"]): Promise<FormatParser> =>
+  (await import("./isolation/read-converted.ts")).convertedParser(format);
 
 /** Each format that is read whole, with its size limit in bytes. A format's parser loads on first use. */
 export const FORMATS = {
@@ -25,6 +29,11 @@ export const FORMATS = {
   word: [MAX_CONTAINER_BYTES, async () => (await import("./word/read-word.ts")).readWord],
   workbook: [MAX_CONTAINER_BYTES, async () => (await import("./tables/read-spreadsheet.ts")).readWorkbookFile],
   delimited: [MAX_DOCUMENT_BYTES, async () => (await import("./tables/read-spreadsheet.ts")).readDelimitedFile],
+  powerPoint: [MAX_CONTAINER_BYTES, () => loadConverted("powerPoint")],
+  odp: [MAX_CONTAINER_BYTES, () => loadConverted("odp")],
+  odt: [MAX_CONTAINER_BYTES, () => loadConverted("odt")],
+  epub: [MAX_CONTAINER_BYTES, () => loadConverted("epub")],
+  notebook: [MAX_CONTAINER_BYTES, () => loadConverted("notebook")],
   message: [MAX_CONTAINER_BYTES, async () => (await import("./mail/read-message.ts")).readMessage],
   image: [MAX_CONTAINER_BYTES, async () => (await import("./images/read-image.ts")).readImage],
 } satisfies Record<string, [number, () => Promise<FormatParser>]>;
@@ -53,6 +62,11 @@ const EXTENSIONS: Partial<Record<Format, string>> = {
   word: "docx docm dotx dotm doc rtf",
   workbook: "xlsx xlsm ods",
   delimited: "csv tsv",
+  powerPoint: "pptx pptm ppsx",
+  odp: "odp fodp",
+  odt: "odt fodt",
+  epub: "epub",
+  notebook: "ipynb",
   message: "eml",
   mbox: "mbox mbx",
   image: Object.keys(IMAGE_TYPES).join(" "),

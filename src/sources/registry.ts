@@ -33,7 +33,7 @@ function holdsDocuments(path: string): boolean {
     const names = [...namesIn("."), ...namesIn("cur"), ...namesIn("new")];
     return namesIn("cur").length + namesIn("new").length === 0
       ? namesIn(".").some((name) => !/^(?:\..*|cur|new|tmp)$/.test(name))
-      : names.some((name) => /\.(?:md|txt|org|pdf|docx)$/i.test(name));
+      : names.some((name) => /\.(?:md|txt|org|pdf|docx|pptx|od[tp]|epub|ipynb)$/i.test(name));
   } catch {
     return true;
   }

@@ -6,8 +6,10 @@ import { expect, it, vi } from "vitest";
 import { STORE_RUNS, STORE_TIMEOUT_MS, seeded } from "../support/arbitraries.ts";
 import { everythingRead } from "../support/everything.ts";
 import { folderOf, open } from "../support/fixtures.ts";
+import { epubOf, flatOdfOf, lineOf, notebookOf, pptxOf, shapeOf } from "../support/made-documents.ts";
 import { HARBOUR_PNG, pageOf, pdfOf } from "../support/made-files.ts";
 import { writeFiles } from "../support/places.ts";
+import { sampleOf } from "../support/read-file.ts";
 import { wordSample } from "../support/word-files.ts";
 import { savedWorkbook } from "../support/workbooks.ts";
 
@@ -41,6 +43,11 @@ const VERSIONS = {
     (title) => `<note><title>${title}</title><created>20240305T100000Z</created><content>A tide.</content></note>`,
   ),
   "old/Log.md": ["Back to [[quay]].", "---\naliases: [Quay]\n---\nA tide log."],
+  "talk.pptx": [sampleOf("regatta.pptx"), pptxOf([shapeOf(lineOf("The tide turns at the quay."))])],
+  "talk.odp": [sampleOf("regatta.odp"), "not a deck"],
+  "lease.odt": [sampleOf("lease.odt"), flatOdfOf("text", "<text:p>The tide floods the slip.</text:p>")],
+  "coast.epub": [sampleOf("coast.epub"), epubOf({ "a.html": "<p>The tide is out.</p>" })],
+  "tides.ipynb": [notebookOf("# Tides", "See [the quay](Quay.md)."), notebookOf(["fetchTides()"])],
   "a.html": ['<h1>Tides</h1><a href="Quay.md">The quay</a>', "<p>No tide.</p>"],
   "terms.docx": [wordSample("agreement.docx"), wordSample("terms.docx")],
   "letter.rtf": [

@@ -13,10 +13,13 @@ import { parseValue } from "../../src/core/text/values/parse-value.ts";
 import { parseMessage } from "../../src/features/kafka/messages.ts";
 import { formOf } from "../../src/features/rdf/sparql/query.ts";
 import { formatOf, readContent } from "../../src/formats/file-formats.ts";
+import { convertDocument } from "../../src/formats/isolation/convert-document.ts";
 import { BadFile } from "../../src/formats/problems.ts";
 import { TIMES } from "../support/arbitraries.ts";
 import { folderOf, open } from "../support/fixtures.ts";
+import { notebookOf } from "../support/made-documents.ts";
 import { PROJECT_NOTES } from "../support/rdf.ts";
+import { sampleOf } from "../support/read-file.ts";
 import { storedText, wordSample } from "../support/word-files.ts";
 
 /** A longer run has a new seed. */
@@ -95,6 +98,11 @@ const SAMPLES = {
     String.raw`\trowd\clvmgf\cellx9\cellx99\intbl a\cell\itap2 b\nestcell{\*\nesttableprops\cellx5\nestrow}\cell\row}`,
   ].join("\n"),
   "a.csv": 'Rota,,\nRoom,Price,,,Key,Date\n,Day,Night,,Ann,45720\n"Loft, top",1,2\n\nExtra,Fee\nPiano,3\n',
+  "a.ipynb": notebookOf("# Rain\nSee [the log](Log.md). <!-- a -->\n\n- One\n```\nx", [
+    "print(1)",
+    { output_type: "stream", text: "a\rb\n" },
+    { output_type: "execute_result", data: { "text/html": "<table><tr><th>a<th>b<tr><td>1<td>2</table>" } },
+  ]),
   "a.txt": "1. Scope\n\n   Acme signed CT-7 on 5 March 2024.\n\f\n2.1.  Terms\n=====\nIt costs $1,200.50.",
 };
 
@@ -201,6 +209,25 @@ describe("a damaged file", () => {
       if (typeof outcome !== "string") expect(outcome).toBeInstanceOf(BadFile);
     });
     return fc.assert(holds, runs(60));
+  });
+
+  it.each([
+    ["regatta.pptx", "powerPoint", /^ppt\/(?:presentation|slides\/|charts\/chart|notesSlides\/notes)/],
+    ["regatta.odp", "odp", /content\.xml$/],
+    ["lease.odt", "odt", /(?:content|styles)\.xml$/],
+    ["coast.epub", "epub", /\.(?:opf|xhtml|ncx|css)$/],
+  ])("inside %s is read, or refused with a cause", (key, format, names) => {
+    const parts = unzipSync(sampleOf(key));
+    const damaged = fc
+      .constantFrom(...Object.keys(parts).filter((name) => names.test(name)))
+      .chain((name) => mutated(strFromU8(parts[name])).map((text) => [name, text]));
+
+    const holds = fc.asyncProperty(damaged, async ([name, text]) => {
+      const bytes = zipSync({ ...parts, [name]: strToU8(text) }, { level: 0 });
+      const outcome = await convertDocument({ format, key, uri: `file:///${key}`, bytes }).catch((error) => error);
+      if (outcome.text === undefined) expect(outcome).toBeInstanceOf(BadFile);
+    });
+    return fc.assert(holds, runs(40));
   });
 
   it("that is a register or rows stops nothing, and leaves a store that is sound", async () => {

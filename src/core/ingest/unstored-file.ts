@@ -44,7 +44,8 @@ export async function readNewFile(
     "Give a part of it, or add it and ask.",
   );
 
-  if (item.size > MAX_FILE_BYTES && !/\.(?:pdf|do[ct][xm]|rtf|eml)$/i.test(path)) throw tooLarge;
+  if (item.size > MAX_FILE_BYTES && !/\.(?:pdf|do[ct][xm]|rtf|pp[ts][xm]|f?od[tp]|epub|ipynb|eml)$/i.test(path))
+    throw tooLarge;
 
   const extractor = new Extractor(ontology);
   const [documents, problems]: [NewDocument[], string[]] = [[], []];

@@ -20,6 +20,6 @@ export function checkFileName(name: string): void {
   throw new ClewError(
     "source-unsupported",
     `${name} ${format ? "may hold secrets, so it is not read" : "is not in a format that Clew reads"}.`,
-    "Upload Markdown, text, PDF, Word, a spreadsheet, HTML, BibTeX, mail, JSONL, code or an image.",
+    "Upload Markdown, text, PDF, Word, OpenDocument, slides, EPUB, a notebook, a spreadsheet, HTML, BibTeX, mail, JSONL, code or an image.",
   );
 }

@@ -1,5 +1,6 @@
 // The one model of a formatted document. A format's reader turns its file into `Part`s, which are plain data that can
 // cross between processes, and write-content.ts turns those into the text that is stored and quoted.
+import type { Block } from "../../core/model/structure.ts";
 
 /** A stretch of text in one style. Text that the page does not show is never made into a run. */
 export interface Run {
@@ -54,6 +55,13 @@ export interface Code {
   text: string;
 }
 
+/** A block that is already Markdown, as in a notebook, and is stored as it was written. */
+export interface MarkdownBlock {
+  kind: "markdown";
+  text: string;
+  block: Omit<Block, "start" | "end">;
+}
+
 export interface Cell {
   inlines: Inline[];
   columnSpan?: number;
@@ -89,7 +97,7 @@ export interface Break {
   kind: "break";
 }
 
-export type Part = Heading | Paragraph | ListItem | Code | Table | Note | Unread | Break;
+export type Part = Heading | Paragraph | ListItem | Code | MarkdownBlock | Table | Note | Unread | Break;
 
 /** All that was read from one file. */
 export interface Content {

@@ -53,6 +53,7 @@ class ContentWriter {
     else if (part.kind === "paragraph") this.#paragraph(part.inlines);
     else if (part.kind === "item") this.#item(part);
     else if (part.kind === "code") this.#code(part);
+    else if (part.kind === "markdown") this.#builder.add(part.text, part.block);
     else if (part.kind === "table") this.#table(part);
     else if (part.kind === "note") this.#paragraph(part.inlines, part.label);
     else if (part.kind === "break") this.#builder.text += "\f";

@@ -3,6 +3,7 @@ import { messageOf } from "../../core/model/errors.ts";
 import { serveTasks } from "../../core/runtime/processes/serve-tasks.ts";
 import { BadFile } from "../problems.ts";
 import type { WorkbookInput } from "../tables/workbook/read-workbook.ts";
+import type { DocumentFile } from "./convert-document.ts";
 
 const CONVERSIONS = {
   workbook: async (input: WorkbookInput) => (await import("../tables/workbook/read-workbook.ts")).readWorkbook(input),
@@ -11,6 +12,7 @@ const CONVERSIONS = {
     (await import("../pdf/extract.ts")).extractScan(input.bytes, input.page),
   word: async (bytes: Uint8Array) => (await import("../word/convert.ts")).convertWord(bytes),
   bundles: async (bytes: Uint8Array) => (await import("../exports/unpack-bundles.ts")).unpackBundles(bytes),
+  document: async (file: DocumentFile) => (await import("./convert-document.ts")).convertDocument(file),
 };
 export type Conversions = typeof CONVERSIONS;
 

@@ -23,6 +23,7 @@ import { MAILDIR_MESSAGE, whyMailFileLeftOut } from "../../formats/mail/mail-nam
 import { shrinkOversized } from "../../formats/markdown/embedded-data.ts";
 import { binary, OLD_WORD_FILE, problem, tooLarge, unreadable } from "../../formats/problems.ts";
 import { isSecretFile } from "../../formats/secrets.ts";
+import { formatSignedBy } from "../../formats/signatures.ts";
 import { isWorkbook, UNREAD_SPREADSHEET } from "../../formats/tables/register-files.ts";
 import { readBundleInfo, withBundleStamp } from "./bundle-info.ts";
 import { fileIdOf } from "./file-id.ts";
@@ -128,8 +129,7 @@ export class FileSource implements Source {
       return "a TextBundle's settings";
     if (isNotionDatabase(key) && existsSync(resolve(this.path, fullDatabaseOf(key))))
       return "a view of a Notion database that is read whole";
-    if (format === "word" && basename(key).startsWith("~$")) return "Word's lock file";
-    if (format === "workbook" && basename(key).startsWith("~$")) return "Excel's lock file";
+    if (format && basename(key).startsWith("~$")) return "an office program's lock file";
     if (format === "mbox" || format === "message") return whyMailFileLeftOut(key, format === "mbox");
     return format
       ? undefined
@@ -215,7 +215,8 @@ function formatShownBy(key: string, head: Buffer): Format {
   if (UNREAD_SPREADSHEET.test(key) && isWorkbook(head)) return "workbook";
 
   const text = head.toString("latin1");
-  if (text.startsWith("%PDF-")) return "pdf";
+  const signed = formatSignedBy(text);
+  if (signed) return signed;
   if (/^From \S+ .*\d\d:\d\d.*\r?\n[\w-]+: /.test(text)) return "mbox";
   if (/^[\w-]+: /.test(text) && /^from: .*@/im.test(text) && /^(?:message-id|received|mime-version): /im.test(text))
     return "message";

@@ -16,7 +16,7 @@ export interface GitHub {
 /** Matches `owner/name`. Accounts that an enterprise manages have an underscore. */
 const OWNER_AND_NAME = /^[a-z\d][\w-]{0,38}\/(?!\.\.?$)[\w.-]{1,100}$/i;
 const NAME_OF_A_FILE =
-  /\.(?:md|markdown|txt|org|pdf|bib|docx?|html?|eml|mbox|jsonl?|[ct]sv|xls[xm]|ods|png|jpe?g|ya?ml)$/i;
+  /\.(?:md|markdown|txt|org|pdf|bib|docx?|pptx|od[tp]|epub|ipynb|html?|eml|mbox|jsonl?|[ct]sv|xls[xm]|ods|png|jpe?g|ya?ml)$/i;
 const OVER_SSH = /^(?:ssh|git):\/\/\w|^\w[\w.-]*@\w[\w.-]*:[^\s]+$/;
 const FORGES = /^https:\/\/(?:gitlab\.com|codeberg\.org|bitbucket\.org)\/[\w.-]+\/[\w.-]+$/;
 

@@ -29,6 +29,11 @@ const FORMATS: [type: RegExp, format: WholeFormat][] = [
   [/markdown$/, "markdown"],
   [/^text\/(?:plain|x-rst)$/, "text"],
   [/wordprocessingml|rtf$/, "word"],
+  [/presentationml/, "powerPoint"],
+  [/opendocument\.presentation$/, "odp"],
+  [/opendocument\.text$/, "odt"],
+  [/epub\+zip$/, "epub"],
+  [/ipynb/, "notebook"],
   [/^image\//, "image"],
 ];
 

@@ -15,7 +15,7 @@ import { applyTag } from "./tags.ts";
 
 const HAS_EXTENSION = /\.[a-z\d]{1,10}$/;
 const ATTACHMENT =
-  /\.(?:png|jpe?g|gif|svg|webp|avif|pdf|mp[34]|m4a|webm|wav|mov|base|canvas|excalidraw|csv|xlsx|docx|zip)$/;
+  /\.(?:png|jpe?g|gif|svg|webp|avif|pdf|mp[34]|m4a|webm|wav|mov|base|canvas|excalidraw|csv|xlsx|docx|pptx|od[tp]|epub|ipynb|zip)$/;
 
 /** A file and the record that it describes are different nodes. The ontology may have a type for either, or both. */
 export interface NoteSubjects {
