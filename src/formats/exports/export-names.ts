@@ -1,7 +1,7 @@
 // Recognises the files of Notion's and Bear's exports by their names.
 
 /** Notion ends the name of each page and database with its id. A link has the name percent-encoded. */
-const NOTION_FILE = /(?:^|[ /]|%20)([\da-f]{32})(?:_all)?\.(?:md|html|csv)$/;
+const NOTION_FILE = /(?:^|[ /]|%20)([\da-f]{32})(?:_all)?\.(?:md|html|csv)$/i;
 
 export const notionIdOf = (path: string): string | undefined => NOTION_FILE.exec(path.slice(-50))?.[1];
 
