@@ -275,11 +275,17 @@ describe("what stands beside the body", () => {
   it.each([
     ['<wp:docPr descr="A red buoy"/>', "Picture: A red buoy"],
     ['<dgm:relIds r:dm="data"/>', "- Plan"],
+    ['<wp:docPr descr="A boat. Description automatically generated"/><wp:docPr title="Map"/>', "Picture: Map"],
+    ['<c:chart r:id="chart"/>', "| | Boats |\n| --- | --- |\n| May | 12 |"],
     ['<c:chart r:id="none"/>', "[Not read: a chart]"],
     ['<o:OLEObject ProgID="Excel.Sheet.12"/>', "[Not read: an embedded spreadsheet]"],
   ])("reads or names %s", async (inside, text) => {
-    const data = "<dgm:pt><dgm:t><a:p><a:r><a:t>Plan</a:t></a:r></a:p></dgm:t></dgm:pt>";
-    expect(await read(drawing(inside), { data })).toBe(`Text.\n${text}`);
+    const data =
+      '<dgm:ptLst><dgm:pt modelId="1"><dgm:t><a:p><a:r><a:t>Plan</a:t></a:r></a:p></dgm:t></dgm:pt></dgm:ptLst>';
+    const cached = (name, text) => `<c:${name}><c:pt idx="0"><c:v>${text}</c:v></c:pt></c:${name}>`;
+    const series = cached("tx", "Boats") + cached("cat", "May") + cached("val", 12);
+    const chart = `<c:chart><c:plotArea><c:barChart><c:ser>${series}</c:ser></c:barChart></c:plotArea></c:chart>`;
+    expect(await read(drawing(inside), { data, chart })).toBe(`Text.\n${text}`);
   });
 
   it.each([

@@ -1,8 +1,8 @@
 import { childOf, childrenOf, textIn } from "../archive/xml.ts";
 import type { Content } from "../content/content.ts";
+import { PackagePart } from "../office/package.ts";
 import { BadFile } from "../problems.ts";
 import { deckOf, type Slide } from "../slides/deck.ts";
-import { PackagePart } from "./package.ts";
 import { type DeckSettings, readSlide } from "./read-slide.ts";
 
 /** The first bytes of a PowerPoint 97 file, and of a newer file that has a password. */

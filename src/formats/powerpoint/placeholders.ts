@@ -1,7 +1,7 @@
 // A placeholder on a slide takes its place and its bullets from its twin on the layout, and then on the master. The
 // twins' own text is only a prompt, such as "Click to add title", and is never read.
 import { childOf, childrenOf, descendantsOf, type Element } from "../archive/xml.ts";
-import type { PackagePart } from "./package.ts";
+import type { PackagePart } from "../office/package.ts";
 
 export interface Inheritance {
   /** Such as `title`, `body` or `sldNum`. Undefined for a shape that is no placeholder. */

@@ -1,12 +1,12 @@
 import { childOf, childrenOf, descendantsOf, type Element, textIn } from "../archive/xml.ts";
 import { type Note, type Part, plain } from "../content/content.ts";
 import { commentOf, hasWords, joinParts, pictureOf, wordsIn } from "../content/inlines.ts";
+import { chosenChildren, isTrue, type PackagePart } from "../office/package.ts";
+import { partsOfBody } from "../office/text-body.ts";
 import type { Slide } from "../slides/deck.ts";
 import { type Box, boundsOf, inReadingOrder, isOffSlide, type Shape } from "../slides/reading-order.ts";
 import { partsOfFrame } from "./graphic-frame.ts";
-import { chosenChildren, isTrue, type PackagePart } from "./package.ts";
 import { inheritanceOf, placeholderOf } from "./placeholders.ts";
-import { partsOfBody } from "./text-body.ts";
 
 /** What all slides of a deck share. */
 export interface DeckSettings {

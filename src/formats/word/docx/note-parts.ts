@@ -1,6 +1,6 @@
 import { childOf, childrenOf, descendantsOf, type Element } from "../../archive/xml.ts";
+import type { PackagePart } from "../../office/package.ts";
 import { formatNumber } from "../number-formats.ts";
-import type { WordPackage } from "./package.ts";
 import { integerAt, valueAt } from "./properties.ts";
 
 export type NoteKind = "footnote" | "endnote" | "comment";
@@ -9,21 +9,22 @@ const DEFAULT_FORMATS = { footnote: "decimal", endnote: "lowerRoman" };
 
 /** A file's footnotes, endnotes and comments, and the numbers that the first two are shown with. */
 export class NoteParts {
-  readonly #notes = new Map<string, { element: Element; path: string }>();
+  readonly #notes = new Map<string, { element: Element; part: PackagePart }>();
   readonly #counts = { footnote: 0, endnote: 0 };
   /** The numbering properties of the whole file, and then those of each section. */
   readonly #defaults: Map<string, Element | undefined>;
   readonly #sections: Element[];
   #section = 0;
 
-  constructor(files: WordPackage, main: string, settings: Element | undefined, body: Element) {
+  constructor(main: PackagePart, settings: Element | undefined, body: Element) {
     this.#sections = descendantsOf(body, "w:sectPr");
     this.#defaults = new Map(["footnote", "endnote"].map((kind) => [kind, childOf(settings, `w:${kind}Pr`)]));
 
     for (const kind of ["footnote", "endnote", "comment"]) {
-      const path = files.pathOf(`${kind}s`, main) ?? `word/${kind}s.xml`;
-      for (const element of childrenOf(files.takeXml(path), `w:${kind}`))
-        this.#notes.set(`${kind} ${element.attribs["w:id"]}`, { element, path });
+      const part = main.byType(`${kind}s`)[0];
+      if (!part) continue;
+      for (const element of childrenOf(part.root, `w:${kind}`))
+        this.#notes.set(`${kind} ${element.attribs["w:id"]}`, { element, part });
     }
   }
 
@@ -32,7 +33,7 @@ export class NoteParts {
   }
 
   /** A note and the part that it is in. Each is given once, so a note that refers to itself ends. */
-  take(kind: NoteKind, id: string | undefined): { element: Element; path: string } | undefined {
+  take(kind: NoteKind, id: string | undefined): { element: Element; part: PackagePart } | undefined {
     const note = this.#notes.get(`${kind} ${id}`);
     this.#notes.delete(`${kind} ${id}`);
     return note;

@@ -57,10 +57,12 @@ function readParagraph(element: Element, scope: Scope, paragraph: OpenParagraph,
   return paragraph.end({ marker, headingLevel: outlineLevelOf(properties) ?? style.headingLevel });
 }
 
-function readChunk({ attribs }: Element, { files, path, inserted }: Scope): Part[] {
-  const name = files.relationshipsOf(path).get(attribs["r:id"] ?? "")?.path ?? "";
-  const parts = inserted.get(name);
-  inserted.delete(name);
+function readChunk({ attribs }: Element, { part, inserted, placed }: Scope): Part[] {
+  const file = part.byId(attribs["r:id"]);
+  if (file && placed.has(file)) return [];
+  if (file) placed.add(file);
+
+  const parts = file && inserted.get(file);
   return parts ?? [{ kind: "unread", what: "an inserted file" }];
 }
 

@@ -1,5 +1,9 @@
-import { childOf, childrenOf, descendantsOf, type Element, textIn } from "../../archive/xml.ts";
+import { childOf, childrenOf, type Element } from "../../archive/xml.ts";
 import { type Part, plain } from "../../content/content.ts";
+import { pictureOf } from "../../content/inlines.ts";
+import { partsOfChart } from "../../office/chart.ts";
+import { partsOfDiagram } from "../../office/diagram.ts";
+import type { PackagePart } from "../../office/package.ts";
 import { unreadObject } from "../field-codes.ts";
 import { branchOf, isTrue } from "./properties.ts";
 import type { Scope } from "./scope.ts";
@@ -17,14 +21,17 @@ export function readDrawing(element: Element, scope: Scope): Part[] {
     case "mc:AlternateContent":
       return childrenOf(branchOf(element)).flatMap((child) => readDrawing(child, scope));
     case "wp:docPr":
-      return described("Picture", attribs.descr || attribs.title);
+      return pictureOf(attribs.descr || attribs.title);
     case "v:textpath":
       return described(scope.isInMargin ? "Watermark" : "WordArt", attribs.string);
     case "v:imagedata":
-      return described("Picture", (element.parent as Element).attribs.alt);
+      return pictureOf((element.parent as Element).attribs.alt);
     case "dgm:relIds":
-      return readSmartArt(attribs["r:dm"] ?? "", scope);
+      return readPlaced(attribs["r:dm"], scope, partsOfDiagram) ?? [{ kind: "unread", what: "a diagram" }];
     case "c:chart":
+      return (
+        readPlaced(attribs["r:id"], scope, ({ root }) => partsOfChart(root)) ?? [{ kind: "unread", what: "a chart" }]
+      );
     case "cx:chart":
       return [{ kind: "unread", what: "a chart" }];
     case "o:OLEObject":
@@ -41,10 +48,16 @@ function described(label: string, text: string | undefined): Part[] {
   return text?.trim() ? [{ kind: "note", label, inlines: plain(text) }] : [];
 }
 
-function readSmartArt(id: string, { files, path }: Scope): Part[] {
-  const data = files.takeXml(files.relationshipsOf(path).get(id)?.path);
-  return descendantsOf(data, "dgm:pt").flatMap((point): Part[] => {
-    const text = descendantsOf(point, "a:p").map(textIn).join("\n");
-    return text.trim() ? [{ kind: "item", depth: 0, inlines: plain(text) }] : [];
-  });
+/** Reads the part that a drawing names, unless it was read before. Undefined if the part is missing. */
+function readPlaced(
+  id: string | undefined,
+  { part, placed }: Scope,
+  read: (named: PackagePart) => Part[],
+): Part[] | undefined {
+  const named = part.byId(id);
+  if (!named) return undefined;
+  if (placed.has(named)) return [];
+
+  placed.add(named);
+  return read(named);
 }

@@ -49,8 +49,8 @@ export function readRuns(parent: Element | undefined, outer: Scope, target: RunT
   }
 }
 
-function linkOf({ attribs }: Element, { files, path }: Scope): string | undefined {
-  return hrefOf(files.relationshipsOf(path).get(attribs["r:id"] ?? "")?.target, attribs["w:anchor"]);
+function linkOf({ attribs }: Element, { part }: Scope): string | undefined {
+  return hrefOf(part.addressOf(attribs["r:id"]), attribs["w:anchor"]);
 }
 
 function readSimpleField(field: Element, scope: Scope, target: RunTarget): void {
@@ -135,7 +135,7 @@ function readNote(reference: Element, scope: Scope, { isStruck }: RunFormat, par
 
   const within: Scope = {
     ...scope,
-    path: note.path,
+    part: note.part,
     background: scope.page,
     href: undefined,
     box: undefined,

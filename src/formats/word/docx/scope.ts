@@ -1,25 +1,26 @@
 import { childOf, childrenOf, type Element } from "../../archive/xml.ts";
 import type { Part } from "../../content/content.ts";
+import type { PackagePart } from "../../office/package.ts";
 import type { Colour } from "../colours.ts";
 import type { NoteParts } from "./note-parts.ts";
 import type { Numbering } from "./numbering.ts";
-import type { WordPackage } from "./package.ts";
 import { branchOf, isOn, isTrue } from "./properties.ts";
 import type { Styles } from "./styles.ts";
 
 /** What an element is read with: the file's shared parts, and what the elements around it say of it. */
 export interface Scope {
-  files: WordPackage;
   styles: Styles;
   numbering: Numbering;
   notes: NoteParts;
   /** Reads the paragraphs and tables in an element. */
   readBlocks(container: Element | undefined, scope: Scope): Part[];
-  /** The parts of each file that is inserted whole, by its path. */
-  inserted: Map<string, Part[] | undefined>;
+  /** The content of each file that is inserted whole. */
+  inserted: Map<PackagePart, Part[] | undefined>;
+  /** The charts, diagrams and inserted files so far. One that is placed many times is read once. */
+  placed: Set<PackagePart>;
 
   /** The part that the element is in. */
-  path: string;
+  part: PackagePart;
   /** The colour of the page, and the colour behind the element. */
   page: Colour;
   background: Colour;

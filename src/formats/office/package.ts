@@ -1,4 +1,4 @@
-// A PowerPoint file is a ZIP of XML parts, which refer to each other through relationships (ECMA-376, part 2).
+// A Word or PowerPoint file is a ZIP of XML parts, which refer to each other through relationships (ECMA-376, part 2).
 import { posix } from "node:path";
 import { decodePercent } from "../../core/text/decode.ts";
 import { openArchive } from "../archive/open-archive.ts";
@@ -12,6 +12,8 @@ const urisOf = (area: string, name: string): string[] => [
 
 const NAMESPACES: Namespaces = {
   p: urisOf("presentationml", "main"),
+  w: urisOf("wordprocessingml", "main"),
+  wp: urisOf("drawingml", "wordprocessingDrawing"),
   a: urisOf("drawingml", "main"),
   c: urisOf("drawingml", "chart"),
   dgm: urisOf("drawingml", "diagram"),
@@ -20,6 +22,10 @@ const NAMESPACES: Namespaces = {
   mc: "http://schemas.openxmlformats.org/markup-compatibility/2006",
   a14: "http://schemas.microsoft.com/office/drawing/2010/main",
   p188: "http://schemas.microsoft.com/office/powerpoint/2018/8/main",
+  w14: "http://schemas.microsoft.com/office/word/2010/wordml",
+  cx: "http://schemas.microsoft.com/office/drawing/2014/chartex",
+  v: "urn:schemas-microsoft-com:vml",
+  o: "urn:schemas-microsoft-com:office:office",
   dc: "http://purl.org/dc/elements/1.1/",
   dcterms: "http://purl.org/dc/terms/",
 };
@@ -46,10 +52,25 @@ export class PackagePart {
   }
 
   /** The package itself, which has relationships and no XML. Names are compared without case, as the standard says. */
-  static open(bytes: Uint8Array): PackagePart {
-    const entries = Object.entries(openArchive(bytes, (name) => /\.(?:xml|rels)$/i.test(name)));
-    const files = new Map(entries.map(([name, data]) => [posix.join("/", name.toLowerCase()), data]));
+  static open(bytes: Uint8Array, wanted: RegExp = /\.(?:xml|rels)$/i): PackagePart {
+    const entries = Object.entries(openArchive(bytes, (name) => wanted.test(name)));
+    const files = new Map(
+      entries.map(([name, data]) => [posix.join("/", name.replaceAll("\\", "/").toLowerCase()), data]),
+    );
     return new PackagePart("/", files, new Map());
+  }
+
+  get path(): string {
+    return this.#path;
+  }
+
+  get bytes(): Uint8Array {
+    return this.#files.get(this.#path) ?? new Uint8Array();
+  }
+
+  /** The part at a path from this one's folder, for a file that leaves out a relationship. */
+  at(target: string): PackagePart | undefined {
+    return this.#follow({ type: "", target, isExternal: false });
   }
 
   get root(): Element {
@@ -74,7 +95,7 @@ export class PackagePart {
   #follow(relationship: Relationship | undefined): PackagePart | undefined {
     if (!relationship || relationship.isExternal) return undefined;
     const path = posix.resolve(posix.dirname(this.#path), decodePercent(relationship.target).toLowerCase());
-    if (!this.#files.has(path)) return undefined;
+    if (!this.#files.get(path)?.length) return undefined;
 
     if (!this.#opened.has(path)) this.#opened.set(path, new PackagePart(path, this.#files, this.#opened));
     return this.#opened.get(path);
