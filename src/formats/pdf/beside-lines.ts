@@ -1,7 +1,7 @@
 import { groupBy } from "../../core/algorithms/groups.ts";
 import { type Part, plain } from "../content/content.ts";
-import type { ExtractedPage } from "./extract.ts";
 import { ARXIV } from "./paper-metadata.ts";
+import type { ExtractedPage } from "./pdf-text.ts";
 import { textOf } from "./rows.ts";
 import type { PageBody } from "./running-heads.ts";
 

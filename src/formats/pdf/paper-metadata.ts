@@ -1,4 +1,4 @@
-import type { ExtractedPage, PdfText } from "./extract.ts";
+import type { ExtractedPage, PdfText } from "./pdf-text.ts";
 import type { PdfLine } from "./reading-order.ts";
 import { cellsOf, mainRun, rowsOf, textOfRow } from "./rows.ts";
 

@@ -13,11 +13,11 @@ import { type FileContent, fileEntity, openingOf } from "../format.ts";
 import { convertInProcess } from "../isolation/isolate.ts";
 import { BadFile, empty, problem } from "../problems.ts";
 import { partsBesideLines } from "./beside-lines.ts";
-import type { PdfText } from "./extract.ts";
 import { LineJoiner } from "./hyphens.ts";
 import { PageWriter } from "./page-writer.ts";
 import { ARXIV, DOI, type PaperMetadata, paperMetadataOf, referenceKeysOf } from "./paper-metadata.ts";
 import { ParagraphGrouper } from "./paragraphs.ts";
+import type { PdfText } from "./pdf-text.ts";
 import { linesInOrder } from "./reading-order.ts";
 import { splitRunningHeads } from "./running-heads.ts";
 

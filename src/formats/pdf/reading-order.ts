@@ -2,7 +2,7 @@
 // gutter divide the page into bands, and each band between them is read left column first. So a title over two columns
 // with a wide table below reads: title, left column, right column, table.
 import { groupBy } from "../../core/algorithms/groups.ts";
-import type { TextRun } from "./extract.ts";
+import type { TextRun } from "./pdf-text.ts";
 import { cellsOf, mainRun, rightOf, rowsOf, type TextRow, textOfRow } from "./rows.ts";
 
 export interface PdfLine {

@@ -1,6 +1,6 @@
 import type { Inline, Run } from "../content/content.ts";
 import { logicalOrder, RIGHT_TO_LEFT } from "./bidi.ts";
-import type { TextRun } from "./extract.ts";
+import type { TextRun } from "./pdf-text.ts";
 
 /** The runs on one baseline, from left to right. */
 export type TextRow = TextRun[];

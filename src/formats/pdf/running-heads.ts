@@ -1,6 +1,6 @@
 import { groupBy } from "../../core/algorithms/groups.ts";
 import type { Inline, Note } from "../content/content.ts";
-import type { ExtractedPage, TextRun } from "./extract.ts";
+import type { ExtractedPage, TextRun } from "./pdf-text.ts";
 import { cellsOf, inlinesOfRow, mainRun, rowsOf, type TextRow, textOf, textOfRow } from "./rows.ts";
 
 /** The share of a page's height, at the top and at the bottom, in which headers and footers are looked for. */

@@ -1,7 +1,7 @@
 // A form's values are not among its page's glyphs. Each becomes a run at its field's place, on the baseline of its
 // label, so that it is read where it is seen: "Name: Tamsin Orrell", "[x] I will keep bees".
 import { visualOrder } from "../bidi.ts";
-import type { TextRun } from "../extract.ts";
+import type { TextRun } from "../pdf-text.ts";
 import type { Annotation } from "./annotations.ts";
 import { type Box, BoxIndex, boxOf, grow, type Matrix } from "./geometry.ts";
 import type { Glyph } from "./painting.ts";

@@ -4,8 +4,8 @@
 import { getResolvedPDFJS } from "unpdf";
 import { type Note, plain, type Unread } from "../../content/content.ts";
 import { isMostlyRightToLeft } from "../bidi.ts";
-import type { ExtractedPage, Rule, TextRun } from "../extract.ts";
 import type { PdfPage } from "../open-pdf.ts";
+import type { ExtractedPage, Rule, TextRun } from "../pdf-text.ts";
 import { timesGivenUp } from "../warnings.ts";
 import { type Annotation, markedGlyphs, notesOf } from "./annotations.ts";
 import { UNKNOWN, withPlainCharacters } from "./characters.ts";

@@ -1,4 +1,4 @@
-import type { TextRun } from "../extract.ts";
+import type { TextRun } from "../pdf-text.ts";
 import { UNKNOWN } from "./characters.ts";
 import type { Matrix } from "./geometry.ts";
 import { REDACTED } from "./hidden-text.ts";
