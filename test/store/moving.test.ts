@@ -149,8 +149,8 @@ test("add says how to take a folder that was made anew", async () => {
   expect((await clew.add(join(root, "n"))).failures[0].message).toMatch(/If you replaced the folder, .*--prune/);
 });
 
-test("add points to --records for a folder that has only a spreadsheet", async () => {
-  const report = await (await open()).add(folderOf({ "a.csv": "name,sum\nDana,1\n" }));
+test("add points to --records for a folder that has only a large table", async () => {
+  const report = await (await open()).add(folderOf({ "a.csv": `name,sum\n${"Dana,1\n".repeat(150_000)}` }));
   expect(printed(report)).toContain("--records");
 });
 

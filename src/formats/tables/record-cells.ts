@@ -17,7 +17,7 @@ export function settleCells(row: TableRow, headings: readonly ColumnHeader[], is
 
     if (shown === "" && !governsTheRow(name) && !namesTheRow(column)) {
       row.cells[index] = "";
-      row.uncalculated &&= row.uncalculated.filter((each) => each !== index);
+      row.uncalculated?.delete(index);
     } else if (holdsDates(column)) {
       const day = dayOfSerial(String(cell).trim(), isFrom1904);
       if (day) row.cells[index] = day;

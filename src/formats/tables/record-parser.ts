@@ -123,7 +123,7 @@ export class RecordParser {
       if (cell !== "") cells.set(plainLabel(heading.name), cell);
 
       // Readers that were struck out or never calculated must not open the row to everyone.
-      const isUncalculated = row.uncalculated?.includes(index);
+      const isUncalculated = row.uncalculated?.has(index);
       const isVoided = cell === "" && (isUncalculated || row.shown?.[index] !== undefined);
       if (isVoided && plainLabel(heading.name) === "readers") cells.set("readers", []);
       if (!isFilled(row, index)) continue;
@@ -171,7 +171,7 @@ export class RecordParser {
 
     // One cell by itself under a wider table is a footnote.
     if (name === undefined && identifiers.length === 0) {
-      if (properties.length > 1 && !row.uncalculated?.some((at) => namesTheRow(this.#headings[at]?.column)))
+      if (properties.length > 1 && ![...(row.uncalculated ?? [])].some((at) => namesTheRow(this.#headings[at]?.column)))
         yield fault("bad-row", ` has no name and no identifier, so it is no ${this.#type}. Give it one.`);
       isSound = false;
     }

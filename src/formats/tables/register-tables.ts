@@ -73,7 +73,7 @@ const isTitle = (row: TableRow, isAfterGap: ReadonlySet<TableRow>): boolean =>
 
 /** Whether a row is one cell that is merged across most of the table, such as a section's name. */
 const isBanner = (row: TableRow, names: readonly string[]): boolean =>
-  row.spanned !== undefined && row.spanned.length * 2 >= names.length && ownColumns(row).length === 1;
+  row.spanned !== undefined && row.spanned.size * 2 >= names.length && ownColumns(row).length === 1;
 
 /** A record must never be taken for a header, so a header has the names of columns, or is in bold over figures. */
 function isHeader(row: TableRow, next: TableRow, columns: Columns): boolean {

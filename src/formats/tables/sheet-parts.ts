@@ -45,8 +45,16 @@ function withoutHidden(row: TableRow): TableRow {
   return {
     ...row,
     cells: row.cells.map((cell, column) => (isShown(column) ? cell : "")),
-    uncalculated: row.uncalculated?.filter(isShown),
+    uncalculated: row.uncalculated && new Set([...row.uncalculated].filter(isShown)),
   };
+}
+
+/** A table that the next block may continue, with its first and last wide rows, and the columns of the first. */
+interface OpenTable {
+  rows: TableRow[];
+  columns: number[];
+  first: TableRow;
+  last: TableRow;
 }
 
 /** Cuts rows at the blank ones, but only before a table that has its own header. */
@@ -58,7 +66,7 @@ function joinBlocks(rows: readonly TableRow[]): TableRow[][] {
   }
 
   const tables: TableRow[][] = [];
-  let above: { rows: TableRow[]; first: TableRow; last: TableRow } | undefined;
+  let above: OpenTable | undefined;
   for (const block of blocks) {
     const wide = block.filter(isWide);
     if (above && !(wide[0] && beginsTable(block, wide, above))) {
@@ -66,7 +74,7 @@ function joinBlocks(rows: readonly TableRow[]): TableRow[][] {
       above.last = wide.at(-1) ?? above.last;
     } else {
       tables.push(block);
-      above = wide[0] && { rows: block, first: wide[0], last: wide.at(-1)! };
+      above = wide[0] && { rows: block, columns: ownColumns(wide[0]), first: wide[0], last: wide.at(-1)! };
     }
   }
   return tables;
@@ -74,11 +82,12 @@ function joinBlocks(rows: readonly TableRow[]): TableRow[][] {
 
 const isWide = (row: TableRow): boolean => ownColumns(row).length > 1;
 
-function beginsTable(block: TableRow[], wide: TableRow[], above: { first: TableRow; last: TableRow }): boolean {
-  const [first, [ours, theirs]] = [wide[0]!, [wide[0]!, above.first].map(ownColumns) as [number[], number[]]];
+function beginsTable(block: TableRow[], wide: TableRow[], above: OpenTable): boolean {
+  const first = wide[0]!;
+  const ours = ownColumns(first);
   if (ours.at(-1)! >= Math.max(above.first.cells.length, above.last.cells.length)) return true;
   if (wide.length < 2 || !hasOnlyLabels(first)) return false;
-  if (first.isBold || ours.join() !== theirs.join()) return true;
+  if (first.isBold || ours.length !== above.columns.length || ours.join() !== above.columns.join()) return true;
   if (above.first.isBold || above.first === above.last) return false;
 
   const isFigure = (row: TableRow, column: number) => /^[^\p{L}]*\d[^\p{L}]*$/u.test(textAt(row, column));
@@ -97,7 +106,7 @@ function partsOfTable(rows: TableRow[], isFrom1904?: boolean): Part[] {
 
   const body = rows.slice(header?.end ?? top, end);
   const names = header?.headings.map((tiers) => tiers.join(" / ")) ?? [];
-  const dated = new Set([...names.keys()].filter((column) => holdsSerialDates(names[column]!, body, column)));
+  const dated = serialDateColumns(names, body);
   const cells = body.map((row) => cellsOf(row, dated, isFrom1904));
 
   const headings =
@@ -122,7 +131,7 @@ const isRemark = (row: TableRow): boolean =>
 function headerOf(rows: readonly TableRow[], top: number): Header | undefined {
   const widths = rows
     .slice(top, top + MAX_ROWS_ABOVE_HEADER)
-    .map((row) => ownColumns(row).length + (row.spanned?.length ?? 0) * Number(isWide(row)));
+    .map((row) => ownColumns(row).length + (row.spanned?.size ?? 0) * Number(isWide(row)));
   const index = top + widths.findIndex((width) => width * 2 > Math.max(...widths));
   const [row, next] = [rows[index]!, rows[index + 1]];
   if (!next) return undefined;
@@ -134,18 +143,22 @@ function headerOf(rows: readonly TableRow[], top: number): Header | undefined {
   return isMarked || (!hasValues && !texts[0]!.endsWith(":")) ? headerAround(rows, index) : undefined;
 }
 
-/** Whether a column is headed as dates, and has bare serial numbers but no other figures. */
-function holdsSerialDates(name: string, body: readonly TableRow[], column: number): boolean {
+/** The columns that are headed as dates, and have no figures other than serial numbers. */
+function serialDateColumns(names: readonly string[], body: readonly TableRow[]): Set<number> {
+  const columns = new Set([...names.keys()].filter((column) => DATE_HEADING.test(names[column]!)));
   const isOtherNumber = (text: string) => /^[\d.,]+$/.test(text) && !dayOfSerial(text);
-  return DATE_HEADING.test(name) && !body.some((row) => isOtherNumber(textAt(row, column)));
+  for (const row of body)
+    for (const column of row.cells.keys())
+      if (columns.has(column) && isOtherNumber(textAt(row, column))) columns.delete(column);
+  return columns;
 }
 
 function cellsOf(row: TableRow, dated: ReadonlySet<number>, isFrom1904?: boolean): Cell[] {
-  const [cells, spanned] = [[] as Cell[], new Set(row.spanned)];
+  const cells: Cell[] = [];
   for (const column of row.cells.keys()) {
     const last = cells.at(-1);
     const day = dated.has(column) && dayOfSerial(textAt(row, column), isFrom1904);
-    if (last && spanned.has(column)) last.columnSpan = (last.columnSpan ?? 1) + 1;
+    if (last && row.spanned?.has(column)) last.columnSpan = (last.columnSpan ?? 1) + 1;
     else cells.push({ inlines: day ? plain(day) : inlinesAt(row, column) });
   }
   return cells;
@@ -153,7 +166,7 @@ function cellsOf(row: TableRow, dated: ReadonlySet<number>, isFrom1904?: boolean
 
 function inlinesAt(row: TableRow, column: number): Inline[] {
   const shown = row.shown?.[column];
-  if (row.uncalculated?.includes(column)) return plain("[Not read: a formula]");
+  if (row.uncalculated?.has(column)) return plain("[Not read: a formula]");
   return Array.isArray(shown) ? shown : isEmpty(row.cells[column]) ? [] : plain(textAt(row, column));
 }
 
@@ -165,15 +178,16 @@ function lineOf(row: TableRow, isItem = false): Part[] {
 
 /** A row's comments, each named by its row and its column, as in "Comment by Ann on Annexe, Price". */
 function notesOf(row: TableRow, names: readonly string[] = []): Part[] {
+  const rowName = row.comments && textAt(row, ownColumns(row)[0] ?? 0).slice(0, 60);
   return (row.comments ?? []).map(({ column, author, text }) => {
-    const subject = [...new Set([textAt(row, ownColumns(row)[0] ?? 0).slice(0, 60), names[column]])].filter(Boolean);
+    const subject = [...new Set([rowName, names[column]])].filter(Boolean);
     const label = `Comment${author ? ` by ${author}` : ""} on ${subject.join(", ") || `row ${row.line}`}`;
     return { kind: "note", label, inlines: plain(text) };
   });
 }
 
 function uncalculatedOf(rows: readonly TableRow[]): Part[] {
-  const lines = rows.filter(({ uncalculated }) => uncalculated?.length).map(({ line }) => line);
+  const lines = rows.filter(({ uncalculated }) => uncalculated?.size).map(({ line }) => line);
   if (lines.length === 0) return [];
 
   const place =

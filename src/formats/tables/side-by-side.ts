@@ -35,7 +35,7 @@ function bandsOf(rows: readonly TableRow[]): [start: number, end: number][] {
   const isUsed: boolean[] = [];
   for (const row of rows)
     for (let column = 0; column < row.cells.length; column++)
-      isUsed[column] ||= isFilled(row, column) && !row.spanned?.includes(column);
+      isUsed[column] ||= isFilled(row, column) && !row.spanned?.has(column);
 
   const bands: [number, number][] = [];
   for (const [column, used] of isUsed.entries()) {
@@ -62,7 +62,8 @@ function areApart(left: readonly TableRow[], right: readonly TableRow[], continu
 /** The rows with only their columns from `start` up to `end`. */
 function columnsOf(rows: readonly TableRow[], start: number, end = Number.POSITIVE_INFINITY): TableRow[] {
   const isInside = (column: number) => column >= start && column < end;
-  const moved = (columns?: number[]) => columns?.filter(isInside).map((column) => column - start);
+  const moved = (columns?: Set<number>) =>
+    columns && new Set([...columns].filter(isInside).map((column) => column - start));
 
   return rows.map((row) => ({
     ...row,

@@ -24,9 +24,9 @@ export interface TableRow {
   /** By column: what a workbook shows, where that is not the value as it is. A hidden cell shows "". */
   shown?: (string | Inline[] | undefined)[];
   /** The columns that repeat the cell to their left, because it is merged over them. */
-  spanned?: number[];
+  spanned?: Set<number>;
   /** The columns whose formula was saved without its result. Their cells are "". */
-  uncalculated?: number[];
+  uncalculated?: Set<number>;
   comments?: CellComment[];
   /** Whether every filled cell is bold. */
   isBold?: boolean;
@@ -47,14 +47,13 @@ export const isEmpty = (cell: TableRow["cells"][number] | undefined): boolean =>
 
 /** Whether a cell has anything in it, even if that is struck out or was never calculated. */
 export const isFilled = (row: TableRow, column: number): boolean =>
-  !isEmpty(row.cells[column]) || Array.isArray(row.shown?.[column]) || row.uncalculated?.includes(column) === true;
+  !isEmpty(row.cells[column]) || Array.isArray(row.shown?.[column]) || row.uncalculated?.has(column) === true;
 
 export const isBlank = (row: TableRow): boolean => !row.fault && !row.cells.some((_, column) => isFilled(row, column));
 
 /** The filled columns of a row. A merged cell counts once. */
 export function ownColumns(row: TableRow): number[] {
-  const spanned = row.spanned && new Set(row.spanned);
-  return [...row.cells.keys()].filter((column) => isFilled(row, column) && !spanned?.has(column));
+  return [...row.cells.keys()].filter((column) => isFilled(row, column) && !row.spanned?.has(column));
 }
 
 /** A cell's text as it is shown, less what is struck out. */

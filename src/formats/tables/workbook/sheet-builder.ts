@@ -42,7 +42,7 @@ export class SheetBuilder {
     if (differs || row.shown?.[column] !== undefined) listOf(row, "shown")[column] = differs ? shown : undefined;
     if (shown === "") this.#hiddenCells.push(columnName(column) + line);
     if (currency) listOf(row, "currencies")[column] = currency;
-    if (cell.isUncalculated) listOf(row, "uncalculated").push(column);
+    if (cell.isUncalculated) row.uncalculated = (row.uncalculated ?? new Set<number>()).add(column);
     if (cell.isSum) row.isSum = true;
   }
 
@@ -114,14 +114,14 @@ export class SheetBuilder {
       value: first.cells[left] as SheetCell["value"],
       shown: first.shown?.[left],
       currency: first.currencies?.[left],
-      isUncalculated: first.uncalculated?.includes(left),
+      isUncalculated: first.uncalculated?.has(left),
     };
     const covered = this.#within(columns, left, right);
     for (const line of this.#within(lines, top, bottom)) {
       const row = this.#rows.get(line)!;
       for (const column of covered) {
         if (line > top || column > left) this.put(line, column, { ...cell, isBold: row.isBold });
-        if (column > left) listOf(row, "spanned").push(column);
+        if (column > left) row.spanned = (row.spanned ?? new Set<number>()).add(column);
       }
     }
   }
@@ -138,7 +138,7 @@ export class SheetBuilder {
 }
 
 /** One of a row's lists, which is made when it is first needed. */
-function listOf<Name extends "shown" | "currencies" | "uncalculated" | "spanned" | "comments">(
+function listOf<Name extends "shown" | "currencies" | "comments">(
   row: TableRow,
   name: Name,
 ): NonNullable<TableRow[Name]> {
@@ -160,8 +160,8 @@ function packed(
   if (shown || hidden.size > 0)
     row.shown = kept.map((column) => (isHidden(column) && column in cells ? "" : shown?.[column]));
   if (currencies) row.currencies = kept.map((column) => currencies[column]);
-  if (spanned) row.spanned = spanned.map((column) => places.get(column)!);
-  if (uncalculated) row.uncalculated = uncalculated.map((column) => places.get(column)!);
+  if (spanned) row.spanned = new Set([...spanned].map((column) => places.get(column)!));
+  if (uncalculated) row.uncalculated = new Set([...uncalculated].map((column) => places.get(column)!));
   if (comments)
     row.comments = comments.flatMap((each) =>
       isHidden(each.column) ? [] : { ...each, column: places.get(each.column)! },
