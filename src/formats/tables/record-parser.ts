@@ -31,6 +31,8 @@ const EMPTY_REFERENCE = /^(?:none|nobody|unknown|unassigned|tb[acd]|\?+)$/i;
 export class RecordParser {
   readonly rows: TableRow[];
   readonly #headings: ColumnHeader[];
+  /** Each heading's `plainLabel`. */
+  readonly #labels: string[];
   readonly #item: Item;
   readonly #type: string;
   readonly #sheet: string | undefined;
@@ -72,6 +74,7 @@ export class RecordParser {
       },
     }));
 
+    this.#labels = this.names.map(plainLabel);
     this.#delimiter = table.delimiter;
     for (const row of this.rows) {
       settleCells(row, this.#headings, table.isFrom1904);
@@ -120,12 +123,12 @@ export class RecordParser {
 
     for (const [index, heading] of this.#headings.entries()) {
       const cell = row.cells[index] ?? "";
-      if (cell !== "") cells.set(plainLabel(heading.name), cell);
+      if (cell !== "") cells.set(this.#labels[index]!, cell);
 
       // Readers that were struck out or never calculated must not open the row to everyone.
       const isUncalculated = row.uncalculated?.has(index);
       const isVoided = cell === "" && (isUncalculated || row.shown?.[index] !== undefined);
-      if (isVoided && plainLabel(heading.name) === "readers") cells.set("readers", []);
+      if (isVoided && this.#labels[index] === "readers") cells.set("readers", []);
       if (!isFilled(row, index)) continue;
 
       const start = text.length;
@@ -244,7 +247,7 @@ export class RecordParser {
   }
 
   #cellOf(row: TableRow, label: string): string | undefined {
-    const index = this.#headings.findIndex(({ name }) => plainLabel(name) === label);
+    const index = this.#labels.indexOf(label);
     return index < 0 ? undefined : String(row.cells[index] ?? "");
   }
 

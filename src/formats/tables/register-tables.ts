@@ -6,7 +6,7 @@ import { isCurrencyHeading } from "../../core/text/values/record-currency.ts";
 import { labelOf } from "../fields.ts";
 import { splitSideBySide } from "./side-by-side.ts";
 import { hasOnlyLabels, headerAround } from "./stacked-header.ts";
-import { headerIndex, isBlank, ownColumns, type Table, type TableRow, textAt } from "./table.ts";
+import { headerIndex, isBlank, isEmpty, ownColumns, type Table, type TableRow, textAt } from "./table.ts";
 
 /** A table whose rows are all meant as records. */
 export interface RegisterTable extends Table {
@@ -108,11 +108,14 @@ function isTotal(row: TableRow, names: readonly string[], columns: Columns): boo
   if (row.isSum)
     return !names.some((name, at) => columnCalled(columns, name)?.is === "identifier" && isCode(textAt(row, at)));
 
-  const [first = 0, ...rest] = ownColumns(row);
+  const first = row.cells.findIndex((cell) => !isEmpty(cell));
   const remark = TOTAL.exec(String(row.cells[first] ?? "").trim())?.[1];
   if (remark === undefined || (remark !== "" && !parseCurrency(remark))) return false;
 
-  const figures = rest.map((column) => String(row.cells[column])).filter((cell) => !parseCurrency(cell));
+  const figures = ownColumns(row)
+    .filter((column) => column > first)
+    .map((column) => String(row.cells[column]))
+    .filter((cell) => !parseCurrency(cell));
   const isFigure = (cell: string) =>
     cell === "" || cell.startsWith("#") || "value" in parseValue(cell, { kind: "number" });
   return figures.length > 0 && figures.every(isFigure);
