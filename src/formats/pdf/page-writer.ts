@@ -6,7 +6,9 @@ import { TextBuilder } from "../text-builder.ts";
 import type { LineJoiner } from "./hyphens.ts";
 import type { Paragraph } from "./paragraphs.ts";
 import type { PdfLine } from "./reading-order.ts";
-import { cellsOf, inlinesOfRow } from "./rows.ts";
+import { inlinesOfRow } from "./rows.ts";
+import type { Fragment } from "./tables/fragments.ts";
+import { partsOfTable } from "./tables/table-parts.ts";
 
 /** Writes a PDF's paragraphs, and what stands beside them, in page order, with a form feed at each page break. */
 export class PageWriter {
@@ -31,9 +33,10 @@ export class PageWriter {
     this.#finishPagesTo(Math.min(lines[0]!.page, lines.at(-1)!.page - 1));
     this.builder.text += "\f".repeat(this.#turnTo(lines[0]!.page));
 
-    if (role === "table") {
-      const rows = lines.map(({ row }) => cellsOf(row).map((cell) => ({ inlines: inlinesOfRow(cell) })));
-      this.#add({ kind: "table", rows });
+    const { table, page } = lines[0]!;
+    if (table) {
+      const join = (cell: Fragment[]) => this.#joined(cell.map(({ runs, text }) => ({ row: runs, text, page })));
+      for (const part of partsOfTable(table, join)) this.#add(part);
     } else if (role === "heading") {
       const numbers = /^\d+(?:\.\d+)*/.exec(lines[0]!.text)?.[0].split(".").length ?? 1;
       this.#add({ kind: "heading", level: numbers + 1, inlines: this.#joined(lines) });
@@ -65,7 +68,7 @@ export class PageWriter {
     }
   }
 
-  #joined(lines: readonly PdfLine[]): Inline[] {
+  #joined(lines: readonly Pick<PdfLine, "row" | "text" | "page">[]): Inline[] {
     const inlines: Inline[] = [];
     for (const [index, { row, text, page }] of lines.entries()) {
       const next = inlinesOfRow(row);

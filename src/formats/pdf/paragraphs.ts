@@ -2,7 +2,8 @@ import type { PdfLine } from "./reading-order.ts";
 import { cellsOf } from "./rows.ts";
 
 export interface Paragraph {
-  role: "heading" | "body" | "table" | "reference";
+  /** A `table` has one line, which stands for all of it. A `row` is one line of widely spaced parts, as on a form. */
+  role: "heading" | "body" | "table" | "row" | "reference";
   lines: PdfLine[];
 }
 
@@ -15,8 +16,9 @@ const BULLET = /^(?:[•◦▪●–*-]|\(?\d{1,2}[.)]) /;
 const SENTENCE_END = /[.!?:。]["”’)\]]?(?: ?\d{1,2})?$/;
 const CAPTION = /^(?:Fig(?:ure|\.)|Table) ?\d/i;
 
-/** How many notes, captions and table rows may come between the halves of a sentence. */
+/** How many notes, captions and tables may come between the halves of a sentence. */
 const MAX_INTERRUPTIONS = 60;
+const MIN_WORDS_OF_PROSE = 6;
 
 const isSameSize = (left: number, right: number) => Math.abs(left - right) < 0.06 * Math.max(left, right);
 
@@ -58,12 +60,20 @@ export class ParagraphGrouper {
     let open: Paragraph | undefined;
 
     for (const [index, line] of this.#lines.entries()) {
+      // The paragraph stays open only for a line just under its last, which is one that runs beside the table.
+      if (line.table) {
+        paragraphs.push({ role: "table", lines: [line] });
+        const [last, next] = [open?.lines.at(-1), this.#lines[index + 1]];
+        if (!last || !next || !this.#isBelow(last, next)) open = undefined;
+        continue;
+      }
+
       const isHeading =
         this.#isHeading(line, references !== undefined) || (open?.role === "heading" && this.#endsHeading(open, line));
       if (isHeading)
         references = REFERENCES.test(line.text) ? styleOf(this.#lines.slice(index + 1, index + 12)) : undefined;
 
-      const role = isHeading ? "heading" : references ? "reference" : cellsOf(line.row).length > 2 ? "table" : "body";
+      const role = isHeading ? "heading" : references ? "reference" : cellsOf(line.row).length > 2 ? "row" : "body";
       const last = open?.lines.at(-1);
       const joins =
         last &&
@@ -125,7 +135,7 @@ export class ParagraphGrouper {
 
   #continues({ role, lines }: Paragraph, line: PdfLine): boolean {
     const last = lines.at(-1)!;
-    if (role === "table") return line.page === last.page;
+    if (role === "row") return false;
     if (role === "heading")
       return (
         this.#isBelow(last, line) &&
@@ -149,8 +159,8 @@ export class ParagraphGrouper {
   }
 
   /**
-   * Finds the paragraph whose sentence `line` continues, at the top of a column or after a figure. Footnotes of the
-   * earlier page are moved before that paragraph, so that page numbers never decrease in the text.
+   * Finds the paragraph whose sentence `line` continues, at the top of a column or after a figure or a table. What
+   * interrupts it on the earlier page is moved before that paragraph, so that page numbers never decrease in the text.
    */
   #resumeInterrupted(paragraphs: Paragraph[], line: PdfLine): Paragraph | undefined {
     const from = Math.max(0, paragraphs.length - MAX_INTERRUPTIONS);
@@ -166,8 +176,7 @@ export class ParagraphGrouper {
 
     const between = paragraphs.slice(at + 1);
     const isAtTop =
-      between.length === 0 &&
-      (line.page > last.page || line.y < last.y) &&
+      (between.length === 0 ? line.page > last.page || line.y < last.y : isAfterFloat(last, between, line)) &&
       !BULLET.test(line.text) &&
       !CAPTION.test(line.text);
     const earlier = between.filter(({ lines }) => lines[0]!.page < line.page);
@@ -180,6 +189,15 @@ export class ParagraphGrouper {
     paragraphs.splice(at, 1 + earlier.length, ...earlier, host!);
     return host;
   }
+}
+
+/** Whether only a table, with any smaller notes, parts a full line of prose from `line`. */
+function isAfterFloat(last: PdfLine, between: readonly Paragraph[], line: PdfLine): boolean {
+  const isAside = ({ role, lines }: Paragraph) => role === "table" || lines[0]!.size < 0.94 * line.size;
+  const areLong = [last, line].every(({ text }) => text.split(" ").length >= MIN_WORDS_OF_PROSE);
+  const isFull =
+    last.shortBy < 1 + 0.6 * line.text.indexOf(" ") && line.shortBy < 6 && Math.abs(line.indent - last.indent) < 0.6;
+  return areLong && isFull && between.some(({ role }) => role === "table") && between.every(isAside);
 }
 
 function styleOf(opening: readonly PdfLine[]): "numbered" | "hanging" | "spaced" {

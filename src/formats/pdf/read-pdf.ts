@@ -1,6 +1,7 @@
 // A PDF holds only positioned glyphs, so its text is rebuilt in steps: runs of glyphs (extract.ts) lose their headers
-// and footers (running-heads.ts), become lines in column order (reading-order.ts), are grouped into paragraphs
-// (paragraphs.ts), and are written out with their hyphens mended (page-writer.ts).
+// and footers (running-heads.ts) and their tables (tables/find-tables.ts), become lines in column order
+// (reading-order.ts), are grouped into paragraphs (paragraphs.ts), and are written out with their hyphens mended
+// (page-writer.ts).
 import { posix } from "node:path";
 import type { Span } from "../../core/model/document.ts";
 import type { Read, ReadOptions, SourceDocument } from "../../core/model/source.ts";
@@ -20,6 +21,7 @@ import { ParagraphGrouper } from "./paragraphs.ts";
 import type { PdfText } from "./pdf-text.ts";
 import { linesInOrder } from "./reading-order.ts";
 import { splitRunningHeads } from "./running-heads.ts";
+import { withTables } from "./tables/find-tables.ts";
 
 /** Reads a PDF in reading order, with a form feed at each page break. A paper also gives its authors and citations. */
 export async function* readPdf(content: FileContent, options: ReadOptions): AsyncIterable<Read> {
@@ -31,7 +33,7 @@ export async function* readPdf(content: FileContent, options: ReadOptions): Asyn
 
   const pdf = await convertInProcess("pdfText", bytes, options);
   const scans = await readScans(pdf, bytes, options);
-  const bodies = splitRunningHeads(pdf.pages);
+  const bodies = withTables(pdf.pages, splitRunningHeads(pdf.pages));
   const pages = bodies.map(({ runs }, index) =>
     linesInOrder(scans.get(index + 1) ? runs.filter(({ isField }) => isField) : runs, index + 1),
   );
@@ -57,7 +59,8 @@ export async function* readPdf(content: FileContent, options: ReadOptions): Asyn
 
   const firstPage = builder.text.slice(0, references[0]?.start).split("\f")[0]!;
   const cited = references.map(({ start, end }) => builder.text.slice(start, end)).join(" ");
-  const metadata = paperMetadataOf(pdf, lines, grouper.bodySize, firstPage, cited);
+  const prose = lines.filter(({ table }) => !table);
+  const metadata = paperMetadataOf(pdf, prose, grouper.bodySize, firstPage, cited);
   const title = labelOf(entry?.title ?? metadata.title) ?? posix.basename(key).replace(/\.pdf$/i, "");
 
   yield {

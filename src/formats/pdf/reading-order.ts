@@ -1,9 +1,11 @@
 // Orders a page's text by cutting it recursively at gutters, the vertical gaps between columns. Rows that cross a
 // gutter divide the page into bands, and each band between them is read left column first. So a title over two columns
-// with a wide table below reads: title, left column, right column, table.
+// with a wide table below reads: title, left column, right column, table. A table arrives as one run of its own width.
 import { groupBy } from "../../core/algorithms/groups.ts";
 import type { TextRun } from "./pdf-text.ts";
 import { cellsOf, mainRun, rightOf, rowsOf, type TextRow, textOfRow } from "./rows.ts";
+import { isTableRun } from "./tables/find-tables.ts";
+import type { Layout } from "./tables/layout.ts";
 
 export interface PdfLine {
   text: string;
@@ -16,6 +18,8 @@ export interface PdfLine {
   /** The line's distance from the left and right edges of its column, in multiples of its type size. */
   indent: number;
   shortBy: number;
+  /** Set if the line stands for a whole table. */
+  table?: Layout;
 }
 
 /** An em is the type size. */
@@ -26,17 +30,29 @@ const MAX_COLUMNS = 4;
 
 /** A page's lines in reading order. */
 export function linesInOrder(runs: readonly TextRun[], page: number): PdfLine[] {
-  return columnsOf(runs, MAX_COLUMNS).flatMap((rows) => {
-    const left = rows.reduce((least, row) => Math.min(least, row[0]!.x), Number.POSITIVE_INFINITY);
-    const right = rows.reduce((most, row) => Math.max(most, rightOf(row.at(-1)!)), 0);
+  return columnsOf(runs, MAX_COLUMNS).flatMap((column) => {
+    const rows = column.flatMap(withTablesApart);
+    const prose = rows.filter(([first]) => !isTableRun(first!));
+    const left = prose.reduce((least, row) => Math.min(least, row[0]!.x), Number.POSITIVE_INFINITY);
+    const right = prose.reduce((most, row) => Math.max(most, rightOf(row.at(-1)!)), 0);
 
-    return rows.map((row) => {
-      const { y, size, font } = mainRun(row);
+    return rows.map((row): PdfLine => {
+      const main = mainRun(row);
+      const { y, size, font } = main;
+      if (isTableRun(main))
+        return { text: main.text, row, page, y, size, font, indent: 0, shortBy: 0, table: main.table };
+
       const isOneFont = row.every((run) => run.font === font || !/\p{L}/u.test(run.text));
       const [indent, shortBy] = [(row[0]!.x - left) / size, (right - rightOf(row.at(-1)!)) / size];
       return { text: textOfRow(row), row, page, y, size, font: isOneFont ? font : undefined, indent, shortBy };
     });
   });
+}
+
+/** Gives each table that starts on a row a row of its own, after the text beside it. */
+function withTablesApart(row: TextRow): TextRow[] {
+  const text = row.filter((run) => !isTableRun(run));
+  return [text, ...row.filter(isTableRun).map((run) => [run])].filter(({ length }) => length > 0);
 }
 
 /** Splits runs into the regions that each read straight down, in reading order. */

@@ -2,7 +2,7 @@
 // `Painter` are named after the operators of PDF.js, and an operator with no method does not bear on the text.
 import { type Box, boxOf, contains, grow, IDENTITY, intersect, isSameBox, type Matrix, multiply } from "./geometry.ts";
 import { type GraphicsState, inkOf, isOpaque, startState } from "./graphics-state.ts";
-import type { Painting, Shape } from "./painting.ts";
+import type { Glyph, Painting, Shape } from "./painting.ts";
 import { straightPartsOf } from "./paths.ts";
 import { type Font, type FontGlyph, TextCursor } from "./text-cursor.ts";
 
@@ -31,6 +31,7 @@ export class Painter {
   #painting = this.page;
   #order = 0;
   #isClipping = false;
+  #follows: Glyph["follows"] = "start";
   #isTransformUnused = false;
 
   constructor(resources: PageResources) {
@@ -122,7 +123,10 @@ export class Painter {
   setTextRise = (rise: number) => this.#set({ rise });
   setTextRenderingMode = (renderMode: number) => this.#set({ renderMode });
 
-  beginText = () => this.#cursor.moveTo(IDENTITY);
+  beginText = () => {
+    if (this.#follows === "glyph") this.#follows = "start";
+    this.#cursor.moveTo(IDENTITY);
+  };
   setTextMatrix = (matrix: ArrayLike<number>) => this.#cursor.moveTo(matrix);
   moveText = (x: number, y: number) => this.#cursor.moveBy(x, y);
   nextLine = () => this.#cursor.moveBy(0, -this.#state.leading);
@@ -142,6 +146,8 @@ export class Painter {
 
     this.#cursor.show(glyphs, this.#state, transform, ({ unicode: text, originalCharCode: code }, place) => {
       const { x, y, middleX, middleY, angle, width, size } = place;
+      const follows = this.#follows;
+      this.#follows = /^\s/.test(text) ? "space" : "glyph";
       if (text === " " || isHidden || !contains(clip, middleX, middleY)) return;
       this.#painting.glyphs.push({
         x,
@@ -157,6 +163,7 @@ export class Painter {
         colour,
         opacity,
         order,
+        follows,
       });
     });
   }

@@ -12,6 +12,8 @@ export interface Glyph extends Place {
   opacity: number;
   /** How many shapes were painted before it. */
   order: number;
+  /** What was painted just before it: another glyph, a space, or the start of a text object. */
+  follows: "glyph" | "space" | "start";
   isStruck?: boolean;
 }
 

@@ -6,7 +6,9 @@ import type { Glyph } from "./painting.ts";
 
 /** In ems. A wider gap than `MAX_SPACE` ends a run, as it may part two cells or columns. */
 const MIN_SPACE = 0.102;
-const MAX_SPACE = 0.6;
+const MAX_SPACE = 0.65;
+/** On a page that paints its spaces, so does a narrower gap that has none. */
+const MAX_UNPAINTED_SPACE = 0.15;
 const MAX_OVERLAP = 0.2;
 const MAX_SHIFT = 0.2;
 
@@ -26,6 +28,7 @@ export function runsOf(glyphs: readonly Glyph[]): TextRun[] {
   const runs: TextRun[] = [];
   let last: Glyph | undefined;
   let marks = "";
+  const maxGaps = maxGapsOf(glyphs);
 
   for (const glyph of glyphs) {
     const { text, x, y, width, size, font, isStruck } = glyph;
@@ -41,7 +44,7 @@ export function runsOf(glyphs: readonly Glyph[]): TextRun[] {
     }
 
     const gap = run ? (x - run.x - run.width) / size : 0;
-    const isNext = run && last && isSameStyle(last, glyph) && gap >= -MAX_OVERLAP && gap <= MAX_SPACE;
+    const isNext = run && last && isSameStyle(last, glyph) && gap >= -MAX_OVERLAP && gap <= maxGaps[glyph.follows];
     if (isNext) {
       const isSpaced = gap > MIN_SPACE;
       const isRepeat = text === last!.text && (text === REDACTED || text === UNKNOWN);
@@ -52,6 +55,13 @@ export function runsOf(glyphs: readonly Glyph[]): TextRun[] {
     marks = "";
   }
   return runs;
+}
+
+/** The widest gap within a run. Two cells may touch, so a new text object ends one, unless each glyph has its own. */
+function maxGapsOf(glyphs: readonly Glyph[]): Record<Glyph["follows"], number> {
+  const glyph = glyphs.some(({ follows }) => follows === "space") ? MAX_UNPAINTED_SPACE : MAX_SPACE;
+  const starts = glyphs.filter(({ follows }) => follows === "start").length;
+  return { glyph, space: MAX_SPACE, start: 2 * starts < glyphs.length ? Number.NEGATIVE_INFINITY : glyph };
 }
 
 const isSameStyle = (one: Glyph, other: Glyph): boolean =>
