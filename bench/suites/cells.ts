@@ -47,8 +47,8 @@ export const cellsSuite = (half: Half) => async (): Promise<void> => {
   console.log(`\n${misses.join("\n")}`);
 };
 
-/** Only a direct answer counts. A quote of the right row without one is `unanswered`. */
+/** Only a direct answer counts. A quote of the right row without one is `unanswered`. Commas are ignored, since LibreOffice shows 14,100 as 14100. */
 function verdictOf({ answer }: Answer, expected: string | undefined): Verdict {
   if (answer === null) return expected === undefined ? "left alone" : "unanswered";
-  return answer === expected ? "right" : "wrong";
+  return answer.replaceAll(",", "") === expected?.replaceAll(",", "") ? "right" : "wrong";
 }

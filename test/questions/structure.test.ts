@@ -151,6 +151,8 @@ describe("a table with a header of two rows, or with sections", () => {
     "fares.html":
       "<h1>Ferry</h1><table><tr><th rowspan=2>Route<th colspan=2>Single (£)<th colspan=2>Return<tr><th>Adult<th>Child<th>Adult<th>Child" +
       "<tr><td>Skerry<td>12<td>6<td>£20<td>£10</table>",
+    "yard.html": "<table><caption>Mooring rates</caption><tr><th>Berth<th>Deposit<tr><td>Pontoon<td>75</table>",
+    "Van.md": table(["Registration", "KX19 PLM"], ["Insurer", "Harbour Mutual"]),
     "seeds.html":
       "<h1>Seed sales</h1><table><tr><th>Variety<th>Supplier<th>Packet size<th>Packets<th>Reliability<th>Code<tr><td colspan=6>Roots" +
       "<tr><td>Boltardy<td>Kings<td>9 g<td>40<td>High<td>B12<tr><td>Gladiator<td><td>4 g<td>25<td>Low<td>G7</table>",
@@ -159,6 +161,8 @@ describe("a table with a header of two rows, or with sections", () => {
   answers(ask, [
     ["How much is a child single to Skerry?", "6"],
     ["What does an adult return to Skerry cost?", "£20"],
+    ["What is the mooring deposit for a pontoon?", "75"],
+    ["What is the van's registration?", "KX19 PLM"],
     ["Who supplies Boltardy?", "Kings"],
     ["How big is the Gladiator packet?", "4 g"],
     ["How reliable is Boltardy?", "High"],

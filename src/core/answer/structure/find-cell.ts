@@ -29,6 +29,7 @@ import { type Scope, scopesOf, subjectFit } from "./scopes.ts";
 import { describeRow, type Table, type TableRow } from "./tables.ts";
 import { plainValue } from "./values.ts";
 
+const CAPTION = /:$|^Table \w{1,4}[.:] |^[^.!?|]{1,80}$/;
 const MAX_ROWS = 20;
 const MAX_ROWS_READ_WHOLE = 500;
 
@@ -42,10 +43,10 @@ export function findCells(note: Note, question: StructureQuestion): StructureMat
     });
 }
 
-/** The line above a table is its caption if it ends in a colon, or no blank line separates them. */
+/** The line above a table is its caption if it ends in a colon or is a title, or if no blank line separates them. */
 function captionOf({ line }: Table, { lines }: Note): Scope[] {
   const above = line && lines[line.index - 1];
-  return above?.kind === "text" && (line!.isJoined || above.content.endsWith(":")) ? [[labelOf(above)]] : [];
+  return above?.kind === "text" && (line!.isJoined || CAPTION.test(above.content)) ? [[labelOf(above)]] : [];
 }
 
 /** A first column with no header, whose values repeat, holds the table's sections. It is moved to the end. */

@@ -141,7 +141,10 @@ function inlineFieldsOf(line: OutlineLine, note: Note): NoteProperty[] {
 function propertiesIn(table: Table, note: Note): NoteProperty[] {
   const { header, rows, line, isRuled } = table;
   const hasHeader = isKeyValueTable(table);
-  if (!hasHeader && (isRuled || header.cells.length !== 2)) return [];
+
+  // A program may mark the first line as a header though it holds a value, such as "KX19 PLM". A year is a real header.
+  const opensWithValue = /\d/.test((header.cells[1] ?? "").replace(/\b(?:19|20)\d\d\b|\(.*\)/g, ""));
+  if (!hasHeader && ((isRuled && !opensWithValue) || header.cells.length !== 2)) return [];
 
   const column = hasHeader ? header.cells.map(plainValue).join(" ").trim() : "";
   return (hasHeader || !/\d/.test(header.cells[1]!) ? rows : [header, ...rows]).map((row) => ({
