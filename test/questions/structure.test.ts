@@ -177,6 +177,13 @@ describe("a table with a header of two rows, or with sections", () => {
   ]);
 });
 
+it("gives no cell of a PDF's table whose last column has lost its header", () => {
+  const text = table(["Basic", "Plus", ""], ["Data", "5 GB", "30 GB"]);
+  const cellsIn = (structure) =>
+    findCells(noteOf({ document: { key: "a", title: "a" }, text, structure }), readStructureQuestion("Plus data"));
+  expect([cellsIn({}).length, cellsIn({ isPaged: true }).length]).toEqual([1, 0]);
+});
+
 describe("tables of other forms", () => {
   const ask = storeOf({
     "Ferries.org": "* Ferries\n|------+-----|\n| Route | Fare |\n|------+-----|\n| Skerry | 12 |\n| Holm | 9 |\n",

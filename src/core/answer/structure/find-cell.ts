@@ -36,12 +36,16 @@ const MAX_ROWS_READ_WHOLE = 500;
 /** Finds the cells that a question asks for by row and column, in each of a note's tables. */
 export function findCells(note: Note, question: StructureQuestion): StructureMatch[] {
   return note.tables
-    .filter((table) => !isKeyValueTable(table))
+    .filter((table) => !isKeyValueTable(table) && !(note.isPdf && mayHaveSlid(table)))
     .flatMap((table) => {
       const scopes = [...captionOf(table, note), ...scopesOf(table.line, note)];
       return findIn(prefilterRows(withNamesFirst(table), question), scopes, question) ?? [];
     });
 }
+
+/** A PDF's columns are inferred. If the last has values and no header, the headers may stand over the wrong ones. */
+const mayHaveSlid = ({ header, rows }: Table): boolean =>
+  header.cells.at(-1) === "" && rows.some(({ cells }) => cells[header.cells.length - 1]);
 
 /** The line above a table is its caption if it ends in a colon or is a title, or if no blank line separates them. */
 function captionOf({ line }: Table, { lines }: Note): Scope[] {

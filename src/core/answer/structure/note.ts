@@ -12,13 +12,18 @@ export interface Note {
   names: string[];
   /** The folders that contain the note, innermost first. */
   folders: string[];
+  isPdf: boolean;
   lines: OutlineLine[];
   tables: Table[];
 }
 
-export function noteOf({ document: { key, title }, text, structure, line }: StructuredDocument): Note {
+export function noteOf({ document: { key, title, dividedInto }, text, structure, line }: StructuredDocument): Note {
   const { aliases = [], properties = [], verbatim = [] } = structure;
-  const place = { names: [title, ...aliases], folders: key.split("/").slice(0, -1).reverse() };
+  const place = {
+    names: [title, ...aliases],
+    folders: key.split("/").slice(0, -1).reverse(),
+    isPdf: structure.isPaged === true && !dividedInto,
+  };
 
   // A note's opening properties are stored as verbatim, like its code, but must not be read as code here.
   const code = verbatim.filter((span) => !(properties[0] && overlaps(properties[0], span)));
