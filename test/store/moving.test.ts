@@ -7,7 +7,7 @@ import { renderSync } from "../../src/core/terminal/sources/sync.ts";
 import { folderOf, keysIn, newStore, open, withSql } from "../support/fixtures.ts";
 import { jsonl, writeFiles } from "../support/places.ts";
 
-const printed = (report) => renderSync(report, { green: String, yellow: String, dim: String }).join("\n");
+const printed = (report) => renderSync(report, { green: String, red: String, yellow: String, dim: String }).join("\n");
 
 const NOTES = {
   "home/old/Boat.md": "The boat is blue. See [[Ship]].",
