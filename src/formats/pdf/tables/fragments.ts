@@ -1,4 +1,5 @@
 import { groupBy } from "../../../core/algorithms/groups.ts";
+import { RIGHT_TO_LEFT } from "../bidi.ts";
 import type { TextRun } from "../pdf-text.ts";
 import { cellsOf, mainRun, rightOf, rowsOf, textOfRow } from "../rows.ts";
 
@@ -32,6 +33,8 @@ export type Line = Fragment[];
 
 /** An em is the type size. A gap that is narrower than this may be a space between words. */
 const MIN_GAP_EMS = 0.7;
+/** Runs that are closer than this touch, and may be two halves of a word. */
+export const MIN_SPACE_EMS = 0.15;
 
 /** A currency sign or a bullet, which is often set far from the text that it belongs to. */
 const PREFIX = /^[\p{Sc}•◦▪\uf0b7]$/u;
@@ -54,7 +57,15 @@ export function linesOf(runs: readonly PaintedRun[]): Line[] {
 export function fragmentOf(runs: PaintedRun[]): Fragment {
   const size = maxOf(runs, (run) => run.size);
   const { y, font, order } = mainRun(runs.filter((run) => run.size > 0.9 * size)) as PaintedRun;
-  return { runs, text: textOfRow(runs), left: runs[0]!.x, right: maxOf(runs, rightOf), y, size, font, order };
+  return { runs, text: wordsOf(runs), left: runs[0]!.x, right: maxOf(runs, rightOf), y, size, font, order };
+}
+
+/** A fragment's words, to judge it by. Every line of a page is made a fragment, so most skip the slower `textOfRow`. */
+function wordsOf(runs: PaintedRun[]): string {
+  const isSpaced = (run: PaintedRun, index: number) =>
+    index > 0 && run.x - rightOf(runs[index - 1]!) > MIN_SPACE_EMS * run.size;
+  const text = runs.map((run, index) => (isSpaced(run, index) ? ` ${run.text}` : run.text)).join("");
+  return runs[0]!.isMirrored || RIGHT_TO_LEFT.test(text) || text.includes(". . .") ? textOfRow(runs) : text;
 }
 
 /** Whether a fragment is a number, an amount or a time. A year is not, because it often heads a column. */

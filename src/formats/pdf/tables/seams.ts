@@ -3,7 +3,16 @@
 import { countWhile } from "../../../core/algorithms/sorted.ts";
 import type { TextRun } from "../pdf-text.ts";
 import { rightOf, type TextRow } from "../rows.ts";
-import { centreOf, type Fragment, fragmentOf, type Interval, type Line, runsOf, shareOf } from "./fragments.ts";
+import {
+  centreOf,
+  type Fragment,
+  fragmentOf,
+  type Interval,
+  type Line,
+  MIN_SPACE_EMS,
+  runsOf,
+  shareOf,
+} from "./fragments.ts";
 import { lengthOf } from "./strokes.ts";
 
 /** The gap before one of a fragment's runs. */
@@ -11,8 +20,6 @@ interface Seam extends Interval {
   run: number;
 }
 
-/** Runs that are closer than this touch, and may be two halves of a word. */
-const MIN_SPACE_EMS = 0.15;
 /** The share of a table's lines that may run across the edge of a column, as merged cells do. */
 const MAX_CROSSING_SHARE = 0.2;
 /** Each seam is checked against this many lines above and below it, and against the header. */
