@@ -238,3 +238,15 @@ describe("any table in a PDF", { tags: "slow" }, () => {
       expect(page).toContain(words);
   });
 });
+
+// Chromium printed sales.pdf from a table whose only lines are under its header cells.
+it("reads a stacked header of years, with the first label centred between its rows", { tags: "slow" }, async () => {
+  expect(tablesIn((await read(fixture("sales.pdf"))).text)).toEqual([
+    [
+      "Region | 2023 / Units | 2023 / Revenue | 2024 / Units | 2024 / Revenue",
+      "Highlands | 410 | 12,300 | 455 | 14,100",
+      "Borders | 220 | 6,900 | | 7,250",
+      "Islands | 95 | 3,050 | 130 | 4,400",
+    ],
+  ]);
+});

@@ -16,7 +16,8 @@ const UNEVEN_COST = 0.35;
 
 /** How many lines stand above the line that has a label for each column. */
 export function upperLineCount(lines: Line[], across: Stroke[]): number {
-  const firstFigure = lines.findIndex((line) => line.some(isFigure));
+  const isOfYears = (line: Line) => line.every(({ text }) => /^(?:19|20)\d\d$/.test(text));
+  const firstFigure = lines.findIndex((line) => line.some(isFigure) && !isOfYears(line));
   const top = lines.slice(0, Math.min(MAX_HEADER_LINES, lines.length - 1, ...(firstFigure < 0 ? [] : [firstFigure])));
   const rulesUnder = top.map(([first], index) =>
     strokesBetween(across, first!.y + 0.2 * first!.size, lines[index + 1]![0]!.y),
@@ -26,7 +27,8 @@ export function upperLineCount(lines: Line[], across: Stroke[]): number {
 
   // A short line under a label, above the line that closes the header, marks a group.
   const underlined = rulesUnder.slice(0, Math.max(0, closed)).findLastIndex(({ length }) => length > 0);
-  if (underlined >= 0) return underlined + 1;
+  // The first column's label may be centred between the header's rows, and so stand on a line of its own.
+  if (underlined >= 0) return underlined + (underlined + 1 < closed && lines[underlined + 1]!.length === 1 ? 2 : 1);
 
   const opening = firstFigure < 0 || firstFigure > MAX_HEADER_LINES ? top.slice(0, closed < 0 ? 3 : closed + 1) : top;
   const counts = opening.map(({ length }) => length);
