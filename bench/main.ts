@@ -8,6 +8,7 @@ import { claimsSuite } from "./suites/claims.ts";
 import { outagesSuite, workersSuite } from "./suites/cluster.ts";
 import { conversionSuite } from "./suites/conversion.ts";
 import { communitiesSuite, missingLinksSuite } from "./suites/discovery.ts";
+import { domainsSuite } from "./suites/domains.ts";
 import { proseSuite, text2kgSuite } from "./suites/extraction.ts";
 import { faultsSuite } from "./suites/faults.ts";
 import { federationSuite } from "./suites/federation.ts";
@@ -36,6 +37,7 @@ const SUITES: Record<string, (data: string) => Promise<void>> = {
   claims: claimsSuite("kept"),
   "answer-speed": answerSpeedSuite,
   questions: questionsSuite,
+  domains: domainsSuite,
   "query-speed": querySpeedSuite,
   "add-speed": addSpeedSuite,
   "embed-speed": embedSpeedSuite,
