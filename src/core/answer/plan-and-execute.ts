@@ -6,6 +6,7 @@ import { readOntology } from "../store/graph/ontologies.ts";
 import type { AnswerContext, AskRequest, Finding } from "./answer.ts";
 import { type Routing, route } from "./parse/route.ts";
 import { lexiconOf } from "./parse/tagging/lexicon.ts";
+import { namesIn } from "./parse/tagging/names.ts";
 import { ValueIndex } from "./parse/tagging/value-index.ts";
 import { executePlan, reportAmbiguity } from "./shapes/execute-plan.ts";
 import { summariseNamed, summariseSubject } from "./shapes/synthesis.ts";
@@ -28,7 +29,7 @@ export function planAndExecute(request: AskRequest, context: AnswerContext, llmP
   return context.store.view(view, async (transaction) => {
     const [entityResolver, { ontology }] = [await EntityResolver.of(transaction), await readOntology(transaction.sql)];
     const valueIndex = await ValueIndex.of(transaction, ontology);
-    const routing = await route(text, entityResolver, { lexicon: lexiconOf(ontology), valueIndex, today });
+    const routing = await route(text, namesIn(entityResolver), { lexicon: lexiconOf(ontology), valueIndex, today });
     const plan = withShape(llmPlan ?? (matchesOnlyPartOfTitle(routing, ontology) ? undefined : routing.plan), shape);
     const routed = (chosen: Plan, finding?: Finding): Routed => ({
       routing: { ...routing, plan },

@@ -6,6 +6,7 @@ import { type Valued, withCurrency } from "../../core/display/amounts.ts";
 import { currencyOf, differInCurrency } from "../../core/graph/amounts.ts";
 import { citationFor } from "../../core/graph/executor/member.ts";
 import { type Fact, RouteFinder } from "../../core/graph/executor/route-finder.ts";
+import { StoredGraph } from "../../core/graph/executor/stored-graph.ts";
 import type { DescribedEntity } from "../../core/graph/identity/describe.ts";
 import { type Entity, nodeOf } from "../../core/graph/identity/entity.ts";
 import type { EntityResolver } from "../../core/graph/identity/entity-resolver.ts";
@@ -55,7 +56,7 @@ export class FactChecker {
     this.#resolver = resolver;
     this.#ontology = vocabulary.lexicon.ontology;
     this.#vocabulary = vocabulary;
-    this.#routeFinder = new RouteFinder(resolver, new Set());
+    this.#routeFinder = new RouteFinder(new StoredGraph(resolver, this.#ontology), new Set());
     this.#found = found;
   }
 

@@ -26,7 +26,6 @@
  * This file runs the two stages, and tries simpler wordings of a question that gives no plan.
  */
 import type { Entity } from "../../graph/identity/entity.ts";
-import type { EntityResolver } from "../../graph/identity/entity-resolver.ts";
 import type { EntityType } from "../../model/ontology/ontology.ts";
 import type { Plan } from "../../model/plan.ts";
 import { REQUEST_WORDS } from "../../text/english/question-cues.ts";
@@ -34,7 +33,7 @@ import { tokensOf } from "../../text/tokens.ts";
 import { assemblePlan } from "./planning/assemble.ts";
 import { type ChosenSense, ParseState } from "./planning/parse-state.ts";
 import { withoutPreamble } from "./preamble.ts";
-import { findNames, withShortForms } from "./tagging/names.ts";
+import { findNames, type NameResolver, withShortForms } from "./tagging/names.ts";
 import { hasCue, hasSense, type Sense, type TaggedToken } from "./tagging/senses.ts";
 import { questionTokens, tagTokens } from "./tagging/tagger.ts";
 import type { ValueIndex } from "./tagging/value-index.ts";
@@ -77,11 +76,7 @@ export interface Routing {
 }
 
 /** Parses a question. The overview at the top of this file has an example. */
-export async function route(
-  question: string,
-  entityResolver: EntityResolver,
-  known: StoreVocabulary,
-): Promise<Routing> {
+export async function route(question: string, entityResolver: NameResolver, known: StoreVocabulary): Promise<Routing> {
   const toDo = await routeToDo(question, entityResolver, known);
   if (toDo) return toDo;
 
@@ -105,7 +100,7 @@ export async function route(
 /** Reads a question such as "What do I need to do?" as one about the tasks that are not done. */
 async function routeToDo(
   question: string,
-  entityResolver: EntityResolver,
+  entityResolver: NameResolver,
   known: StoreVocabulary,
 ): Promise<Routing | undefined> {
   const asked = known.valueIndex.types.has("Task") ? toDoQuestion(question) : undefined;
@@ -134,7 +129,7 @@ async function routeToDo(
 async function routeWithoutStrayValues(
   question: string,
   { tokens }: Routing,
-  entityResolver: EntityResolver,
+  entityResolver: NameResolver,
   known: StoreVocabulary,
 ): Promise<Routing | undefined> {
   const types = tokens.flatMap(typesOf);
@@ -164,7 +159,7 @@ const speaksOfGraph = (tokens: readonly TaggedToken[]) =>
  */
 async function routeWhole(
   question: string,
-  entityResolver: EntityResolver,
+  entityResolver: NameResolver,
   known: StoreVocabulary,
   isOfGraph = false,
 ): Promise<Routing> {

@@ -1,3 +1,4 @@
+import type { GraphReader } from "../../graph/executor/graph-reader.ts";
 import { PlanExecutor } from "../../graph/executor/plan-executor.ts";
 import { describeEntities } from "../../graph/identity/describe.ts";
 import { type Entity, nodeOf } from "../../graph/identity/entity.ts";
@@ -20,10 +21,11 @@ export async function executePlan(
   ontology: Ontology,
   page: Page,
   signal?: AbortSignal,
+  graph?: GraphReader,
 ): Promise<Finding> {
   if (plan.to) return answerWithConnection(plan, entityResolver, ontology, signal);
 
-  const executor = new PlanExecutor(entityResolver, ontology, signal);
+  const executor = new PlanExecutor(entityResolver, ontology, signal, graph);
   const setPlan = { ...plan, of: plan.of! };
   let finding: Finding;
 

@@ -20,7 +20,7 @@ import type { Entity } from "../identity/entity.ts";
 import { aggregate } from "./aggregates.ts";
 import { type CaveatLog, leftOutCaveat } from "./caveats.ts";
 import type { Execution } from "./execution.ts";
-import { citationFor, fieldValue, type Member, withProof, withRoutes } from "./member.ts";
+import { citationFor, fieldValue, type Member, valuesOf, withProof, withRoutes } from "./member.ts";
 import { findPhrase } from "./phrase-search.ts";
 import { compileValueTest } from "./value-test.ts";
 
@@ -47,7 +47,7 @@ export function keepWithField(members: readonly Member[], field: string, log: Ca
   return members.filter((member) => hasField(member, field));
 }
 
-/** The test takes all the values of one member's field. Only `name` has several, since aliases count too. */
+/** The test takes all the values of one member's field. A list has several, as does `name` with its aliases. */
 export function compileFieldTest(
   condition: FieldCondition,
   type: string,
@@ -84,11 +84,11 @@ async function filterByAny(members: Member[], options: readonly Condition[], exe
 
 async function filterByField(members: Member[], condition: FieldCondition, execution: Execution): Promise<Member[]> {
   const { field } = condition;
-  const isMet = compileFieldTest(condition, members[0]!.entity.type, execution.ontology);
+  const isMet = compileFieldTest(condition, members[0]!.node.type, execution.ontology);
   const comparable = await keepComparable(keepWithField(members, field, execution.log), field, condition, execution);
 
   return comparable
-    .filter((member) => isMet([fieldValue(member, field)!, ...(field === "name" ? member.node.aliases : [])]))
+    .filter((member) => isMet(valuesOf(member, field)))
     .map((member) => withProof(member, [citationFor(member, field)]));
 }
 

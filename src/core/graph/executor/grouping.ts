@@ -4,7 +4,7 @@ import type { Grouping } from "../../model/plan.ts";
 import { currenciesAmong } from "../amounts.ts";
 import { groupOf } from "./aggregates.ts";
 import type { Execution } from "./execution.ts";
-import { citationFor, type Member, withProof, withRoutes } from "./member.ts";
+import { citationFor, type Member, type WithFields, withProof, withRoutes } from "./member.ts";
 import { byKey } from "./values.ts";
 
 interface MemberGroup {
@@ -13,7 +13,7 @@ interface MemberGroup {
   members: Member[];
 }
 
-/** Groups members, and gives them back with the proof of their groups. By a relation, a member may be in several. */
+/** Groups members, and gives them back with the proof of their groups. By a relation or a list, a member may be in several. */
 export async function groupMembers(
   members: readonly Member[],
   grouping: Grouping,
@@ -32,9 +32,9 @@ export async function groupMembers(
 
   const proven = members.map((member) => {
     const own = reached?.get(member.entity);
-    const keys = (own?.map(({ far }) => far) ?? [member]).flatMap(
-      (each) => groupOf(each, grouping, hasCurrencies) ?? [],
-    );
+    const keys = (own?.map(({ far }) => far) ?? [member])
+      .flatMap((each) => onePerValue(each, field))
+      .flatMap((each) => groupOf(each, grouping, hasCurrencies) ?? []);
 
     const distinct = groupBy(keys, ({ label }) => label);
     if (distinct.size > 1)
@@ -44,4 +44,10 @@ export async function groupMembers(
     return own ? withRoutes(member, own) : withProof(member, [citationFor(member, field)]);
   });
   return { members: proven, groups: [...groups.values()].sort(byKey) };
+}
+
+/** A member once for each value of a field that is a list. */
+function onePerValue({ node, lists }: Member, field: string): WithFields[] {
+  const values = lists?.get(field);
+  return values?.map((value) => ({ node: { ...node, attributes: { [field]: value } } })) ?? [{ node }];
 }

@@ -33,6 +33,11 @@ export function fieldValue({ node }: WithFields, field: string): Value | undefin
   );
 }
 
+/** Every value that a condition on a field is tested against. */
+export function valuesOf(member: DescribedEntity, field: string): readonly Value[] {
+  return member.lists?.get(field) ?? [fieldValue(member, field)!, ...(field === "name" ? member.node.aliases : [])];
+}
+
 /** Cites the mention that a field's value comes from. */
 export function citationFor({ mentions, node }: DescribedEntity, field: string): Citation {
   const giving =

@@ -8,22 +8,20 @@
  */
 import type { Figures } from "../../display/amounts.ts";
 import type { Ontology, Value } from "../../model/ontology/ontology.ts";
-import type { Condition, EntitySet, FieldCondition, LinkCondition, Plan, Reach } from "../../model/plan.ts";
-import { readDetailsByRef } from "../../store/graph/referents.ts";
+import type { Condition, EntitySet, LinkCondition, Plan, Reach } from "../../model/plan.ts";
 import type { ViewTransaction } from "../../store/view-transaction.ts";
-import { currencyOf } from "../amounts.ts";
-import { requireAnchor } from "../identity/anchors.ts";
-import { describeAll, describeEntities } from "../identity/describe.ts";
 import type { Entity } from "../identity/entity.ts";
 import type { EntityResolver } from "../identity/entity-resolver.ts";
 import { aggregate } from "./aggregates.ts";
 import { CaveatLog } from "./caveats.ts";
 import type { Execution } from "./execution.ts";
-import { compileFieldTest, filterMembers, keepWithField } from "./filter.ts";
+import { filterMembers, keepWithField } from "./filter.ts";
+import type { GraphReader } from "./graph-reader.ts";
 import { groupMembers } from "./grouping.ts";
 import { citationFor, type Member, memberOf, type Reached, withProof } from "./member.ts";
 import { orderMembers } from "./order.ts";
 import { RouteFinder, reverseSteps } from "./route-finder.ts";
+import { StoredGraph } from "./stored-graph.ts";
 
 /** A plan that is about a set of entities. */
 export type SetPlan = Plan & { of: EntitySet };
@@ -39,14 +37,19 @@ export class PlanExecutor implements Execution {
   readonly ontology: Ontology;
   readonly log = new CaveatLog();
   readonly routes: RouteFinder;
-  readonly #resolver: EntityResolver;
+  readonly #graph: GraphReader;
   readonly #members = new Map<EntitySet, Promise<Member[]>>();
 
-  constructor(resolver: EntityResolver, ontology: Ontology, signal?: AbortSignal) {
+  constructor(
+    resolver: EntityResolver,
+    ontology: Ontology,
+    signal?: AbortSignal,
+    graph: GraphReader = new StoredGraph(resolver, ontology),
+  ) {
     this.transaction = resolver.transaction;
     this.ontology = ontology;
-    this.routes = new RouteFinder(resolver, this.log.notes, signal);
-    this.#resolver = resolver;
+    this.routes = new RouteFinder(graph, this.log.notes, signal);
+    this.#graph = graph;
   }
 
   /** Finds a plan's members, and counts, measures and groups them. */
@@ -110,46 +113,19 @@ export class PlanExecutor implements Execution {
   async #findCandidates({ type, named, where }: EntitySet): Promise<Member[]> {
     if (named) {
       const entities: Entity[] = [];
-      for (const { id, name } of named)
-        entities.push(await requireAnchor(this.#resolver, id ?? name, type === undefined ? undefined : [type]));
+      for (const { id, name } of named) entities.push(await this.#graph.find(id ?? name, type));
       return this.#describe(entities, type);
     }
 
     const link = where.find(isAnchoredLink);
-    if (!link) return this.#scanType(type, where);
+    if (!link) return (await this.#graph.scan(type, where)).map(memberOf);
 
     const fars = (await this.members(link.to)).map((far) => far.entity);
     return this.#describe(endsOf(await this.routes.follow(fars, reverseSteps(link.via))), type);
   }
 
-  /** Resolving entities is costly, so mentions whose own value fails the first condition on an attribute are skipped. */
-  async #scanType(type: string | undefined, where: readonly Condition[]): Promise<Member[]> {
-    const attributes = this.ontology.entities.get(type ?? "")?.attributes ?? {};
-    const condition = where.find(
-      (each): each is FieldCondition => "field" in each && Object.hasOwn(attributes, each.field),
-    );
-    if (type === undefined || !condition)
-      return (await describeAll(this.#resolver, type === undefined ? undefined : [type])).map(memberOf);
-
-    const { field, currency } = condition;
-    const isMet = compileFieldTest(condition, type, this.ontology);
-    const mentions = await readDetailsByRef(this.transaction, type);
-
-    // With mixed currencies nothing is skipped, since a caveat must name the amounts that cannot be compared.
-    const currencies = mentions
-      .filter((each) => each.attributes?.[field] !== undefined)
-      .map((each) => currencyOf(each, field));
-    const isMixed = new Set(currency && currencies.some(Boolean) ? [...currencies, currency] : currencies).size > 1;
-
-    const refs = mentions
-      .filter(({ attributes: stated = {} }) => isMixed || !Object.hasOwn(stated, field) || isMet([stated[field]!]))
-      .map(({ ref }) => ref);
-    return this.#describe((await this.#resolver.resolve(refs)).values(), type);
-  }
-
   async #describe(entities: Iterable<Entity>, type: string | undefined): Promise<Member[]> {
-    const ofType = [...new Set(entities)].filter((entity) => entity.type === (type ?? entity.type));
-    return (await describeEntities(this.#resolver, ofType)).map(memberOf);
+    return (await this.#graph.describe([...new Set(entities)], type)).map(memberOf);
   }
 }
 

@@ -2,12 +2,12 @@ import { groupBy } from "../../algorithms/groups.ts";
 import { overlap } from "../../model/graph/findings.ts";
 import { spokenName } from "../../model/ontology/ontology.ts";
 import type { Step } from "../../model/plan.ts";
-import { readEvidence, type StoredEvidence } from "../../store/graph/evidence.ts";
+import type { StoredEvidence } from "../../store/graph/evidence.ts";
 import { periodOf } from "../../text/time/periods.ts";
-import { byEnds, type EntityEdge, joinEdges } from "../edges.ts";
+import { byEnds, type EntityEdge } from "../edges.ts";
 import type { Entity } from "../identity/entity.ts";
-import type { EntityResolver } from "../identity/entity-resolver.ts";
 import { SearchTree } from "../traversal.ts";
+import type { GraphReader } from "./graph-reader.ts";
 
 /** A fact edge with its evidence. */
 export type Fact = EntityEdge<StoredEvidence>;
@@ -29,13 +29,13 @@ export class RouteFinder {
   readonly walked = { hopsExecuted: 0, examined: 0 };
   /** Some fact was left out of a period for having no date. */
   hasSkippedUndated = false;
-  readonly #resolver: EntityResolver;
+  readonly #graph: GraphReader;
   readonly #notes: Set<string>;
   readonly #signal: AbortSignal | undefined;
   readonly #read = new Map<string, Map<Entity, Fact[]>>();
 
-  constructor(resolver: EntityResolver, notes: Set<string>, signal?: AbortSignal) {
-    this.#resolver = resolver;
+  constructor(graph: GraphReader, notes: Set<string>, signal?: AbortSignal) {
+    this.#graph = graph;
     this.#notes = notes;
     this.#signal = signal;
   }
@@ -99,13 +99,12 @@ export class RouteFinder {
     this.#signal?.throwIfAborted();
 
     const end = direction === "out" ? "source" : "target";
-    const refs = (await this.#resolver.refsOf(missing)).flat();
-    const evidence = await readEvidence(this.#resolver.transaction, { relations: [relation], at: { end, refs } });
-    const byNear = groupBy((await joinEdges(this.#resolver, evidence)).sort(byEnds), (fact) => fact[end]);
+    const facts = await this.#graph.facts(missing, { relation, direction });
+    const byNear = groupBy(facts.toSorted(byEnds), (fact) => fact[end]);
     for (const entity of missing) known.set(entity, byNear.get(entity) ?? []);
 
     this.walked.hopsExecuted++;
-    this.walked.examined += evidence.length;
+    this.walked.examined += facts.reduce((sum, { parts }) => sum + parts.length, 0);
     return known;
   }
 

@@ -1,5 +1,6 @@
 import { groupBy } from "../../algorithms/groups.ts";
 import type { DescribedNode } from "../../model/graph/graph.ts";
+import type { Value } from "../../model/ontology/ontology.ts";
 import { readMentions, type StoredMention } from "../../store/graph/referents.ts";
 import { joinAttributes } from "../amounts.ts";
 import { aliasesOf, byName, type Entity, identifiersOf, nodeOf } from "./entity.ts";
@@ -12,6 +13,8 @@ export interface DescribedEntity {
   mentions: StoredMention[];
   /** How many of the mentions declare the entity. */
   declarations: number;
+  /** The values by which a field is tested and grouped, where it has several or is not shown as it is compared. */
+  lists?: ReadonlyMap<string, readonly Value[]>;
 }
 
 /**

@@ -14,6 +14,19 @@ const MAX_TOKENS = 16;
 /** Each short form costs a scan of the names, and a question with more unknown words than this is about passages. */
 const MAX_SHORT_FORMS = 4;
 
+/** Where the parser looks up names. Each is given as `nameKey` gives it. */
+export interface NameResolver extends Pick<EntityResolver, "findByNames" | "findByKeys"> {
+  /** The entities whose names include these words in a row. */
+  findByNameWords(key: string): Promise<Entity[]>;
+}
+
+/** Looks up names in the stored graph. */
+export const namesIn = (resolver: EntityResolver): NameResolver => ({
+  findByNames: (names) => resolver.findByNames(names),
+  findByKeys: (keys) => resolver.findByKeys(keys),
+  findByNameWords: (key) => findByNameWords(resolver, key),
+});
+
 export const keyOf = (tokens: readonly Pick<Token, "text">[]): string =>
   nameKey(
     tokens
@@ -27,7 +40,7 @@ export const keyOf = (tokens: readonly Pick<Token, "text">[]): string =>
  */
 export async function findNames(
   tokens: readonly Token[],
-  entityResolver: EntityResolver,
+  entityResolver: Omit<NameResolver, "findByNameWords">,
   longest = MAX_TOKENS,
 ): Promise<Map<string, Entity[]>> {
   const runs = tokens.flatMap((_, first) =>
@@ -83,7 +96,7 @@ export function sensesOf(entities: readonly Entity[]): Sense[] {
  */
 export async function withShortForms(
   tokens: readonly TaggedToken[],
-  entityResolver: EntityResolver,
+  entityResolver: NameResolver,
   isPerson: (type: string) => boolean,
 ): Promise<TaggedToken[]> {
   const result = [...tokens];
@@ -116,7 +129,7 @@ export async function withShortForms(
       const mayEndIt = isPerson(type) || /^\p{Lu}/u.test(token.text);
       return !/\d/.test(whole) && (`${whole} `.startsWith(`${key} `) || (mayEndIt && whole.endsWith(` ${key}`)));
     };
-    const entities = (await findByNameWords(entityResolver, key)).filter(fits);
+    const entities = (await entityResolver.findByNameWords(key)).filter(fits);
     if (entities.length > 0) result[at] = { ...token, senses: [...token.senses, ...sensesOf(entities)] };
   }
   return result;
