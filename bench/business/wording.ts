@@ -69,7 +69,7 @@ export const NOT_STATING: Record<keyof typeof STATING, string[]> = {
     "{from} signed an amendment to {to}.",
   ],
   manages: [
-    "{from} no longer manages {to}.",
+    "{from} has never managed {to}.",
     "Who says that {from} manages {to}?",
     "{from} once read {to} on a train.",
   ],

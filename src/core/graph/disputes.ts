@@ -10,6 +10,7 @@ import { readEvidence } from "../store/graph/evidence.ts";
 import { dayOf } from "../text/time/calendar.ts";
 import { currencyOf, differInCurrency } from "./amounts.ts";
 import { byEnds, edgeIdOf, joinEdges } from "./edges.ts";
+import { withEndings } from "./endings.ts";
 import type { Fact } from "./executor/route-finder.ts";
 import type { DescribedEntity } from "./identity/describe.ts";
 import { nodeOf } from "./identity/entity.ts";
@@ -43,7 +44,9 @@ export async function findDisputedEdges(
     });
   }
   const accepted = new Set((await readRulings(transaction.sql, "accept")).flatMap(({ ruling }) => ruling.fingerprints));
-  const edges = (await joinEdges(resolver, evidence)).sort(byEnds);
+  const edges = (await joinEdges(resolver, evidence))
+    .map((edge) => ({ ...edge, parts: withEndings(edge.parts) }))
+    .sort(byEnds);
 
   const disputes: Dispute[] = [];
   for (const own of groupBy(edges, ({ source }) => source).values()) {

@@ -2,6 +2,7 @@
 import { compareTexts } from "../algorithms/groups.ts";
 import { type EvidenceFilter, type ReferentEdge, readHop } from "../store/graph/evidence.ts";
 import { type EntityEdge, edgeKeyOf, joinEdges } from "./edges.ts";
+import { withoutEnded } from "./endings.ts";
 import type { Entity } from "./identity/entity.ts";
 import type { EntityResolver } from "./identity/entity-resolver.ts";
 import type { Hop } from "./traversal.ts";
@@ -84,7 +85,7 @@ async function readEdges(
     const parts = chunk.map(({ part }) => part);
     at += chunk.length;
 
-    for (const edge of await joinEdges(resolver, parts)) {
+    for (const edge of await withoutEnded(resolver, await joinEdges(resolver, parts), filter)) {
       const [key, near] = [edgeKeyOf(edge), nearOf.get(edge.parts[0]!)!];
       const earlier = taken.get(key);
       if (earlier) {

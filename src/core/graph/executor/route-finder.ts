@@ -117,7 +117,9 @@ export class RouteFinder {
    * any time.
    */
   #narrowToPeriod(fact: Fact, { period, relation, notEndedBy = "" }: Step): Fact[] {
-    if (fact.parts.every(({ evidence }) => (evidence.period?.to ?? notEndedBy) < notEndedBy)) {
+    const isOver = (part: StoredEvidence) =>
+      part.period.hasEnded || (part.evidence.period?.to ?? notEndedBy) < notEndedBy;
+    if (notEndedBy && fact.parts.every(isOver)) {
       this.#notes.add(`Facts of "${spokenName(relation)}" that have ended are left out.`);
       return [];
     }

@@ -4,6 +4,7 @@ import { readEvidence, type StoredEvidence } from "../../store/graph/evidence.ts
 import { readDetailsByRef } from "../../store/graph/referents.ts";
 import { currencyOf } from "../amounts.ts";
 import { type EntityEdge, joinEdges } from "../edges.ts";
+import { withEndings } from "../endings.ts";
 import { requireAnchor } from "../identity/anchors.ts";
 import { type DescribedEntity, describeAll, describeEntities } from "../identity/describe.ts";
 import type { Entity } from "../identity/entity.ts";
@@ -58,6 +59,6 @@ export class StoredGraph implements GraphReader {
     const end = direction === "out" ? "source" : "target";
     const refs = (await this.#resolver.refsOf(entities)).flat();
     const evidence = await readEvidence(this.#resolver.transaction, { relations: [relation], at: { end, refs } });
-    return joinEdges(this.#resolver, evidence);
+    return (await joinEdges(this.#resolver, evidence)).map((edge) => ({ ...edge, parts: withEndings(edge.parts) }));
   }
 }

@@ -12,6 +12,8 @@ export type Extractor = "record" | "link" | "rule" | "phrase" | "llm" | "hand";
 export interface Period {
   from?: number;
   to?: number;
+  /** The text says that the fact is over, with or without a date. That closes the other evidence for the fact. */
+  hasEnded?: boolean;
 }
 
 /** What a document says about an entity, apart from its identity. */

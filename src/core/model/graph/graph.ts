@@ -38,6 +38,8 @@ export interface Evidence extends Citation {
   extractor: Extractor;
   /** When the relation holds, as days. An end that is absent is open. */
   period?: { from?: string; to?: string };
+  /** The quote says that the relation is over, with or without a date. */
+  hasEnded?: true;
   description?: string;
   /** When its document was first seen. */
   recordedAt: string;

@@ -148,6 +148,7 @@ relations:
       - "{from} is chief executive at {to}"
       - "{from} is chief executive of {to}"
       - "{from} is an employee of {to}"
+    endings: ["{from} left {to}", "{from} quit {to}", "{from} resigned from {to}", "{from} retired from {to}"]
   manages:
     from: Person
     to: Contract

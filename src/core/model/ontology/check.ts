@@ -123,8 +123,16 @@ function* faultsOfRelation(relation: RelationType, { entities, relations }: Onto
       yield { path: at("excludes"), value, message: `There is no other relation ${value}` };
   }
 
-  for (const value of relation.phrases) {
-    const phrase = parsePhrase(value);
-    if (typeof phrase === "string") yield { path: at("phrases"), value, message: `The phrase "${value}" ${phrase}` };
+  for (const key of ["phrases", "endings"] as const) {
+    for (const value of relation[key]) {
+      const phrase = parsePhrase(value);
+      if (typeof phrase === "string") yield { path: at(key), value, message: `The phrase "${value}" ${phrase}` };
+    }
   }
+
+  if (relation.endings.length > 0 && !relation.lasting)
+    yield {
+      path: at("endings"),
+      message: `Only a lasting relation can end; add \`lasting: true\` to ${relation.name}`,
+    };
 }

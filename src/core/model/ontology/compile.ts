@@ -104,6 +104,7 @@ function relationType(name: string, entry: RelationEntry, exclusive: readonly [s
     from: entry.from ?? [],
     to: entry.to ?? [],
     phrases: entry.phrases ?? [],
+    endings: entry.endings ?? [],
     rule: entry.rule,
     excludes: [...new Set([...(entry.excludes ?? []), ...excluding])],
     weight: entry.weight ?? 1,

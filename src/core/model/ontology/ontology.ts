@@ -49,6 +49,8 @@ export interface RelationType {
   from: string[];
   to: string[];
   phrases: string[];
+  /** The phrases that say that a lasting relation is over, such as "{from} left {to}". */
+  endings: string[];
   rule?: (typeof RULES)[number];
   /** The relations that cannot hold between the same two entities at the same time. It is symmetric. */
   excludes: string[];

@@ -57,6 +57,7 @@ const relation = z
     from: oneOrMore,
     to: oneOrMore,
     phrases: z.array(z.string('Expected a phrase in quotes, such as "{from} signed {to}"').max(300)),
+    endings: z.array(z.string('Expected a phrase in quotes, such as "{from} left {to}"').max(300)),
     rule: z.enum(RULES),
     excludes: oneOrMore,
     weight: share.positive(),

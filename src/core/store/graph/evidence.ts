@@ -3,6 +3,7 @@ import type { Evidence } from "../../model/graph/graph.ts";
 import { dayOf } from "../../text/time/calendar.ts";
 import type { ViewTransaction } from "../view-transaction.ts";
 import { allOf, CITED, type CitedRow, type Condition, citationOf, isInScope } from "./in-view.ts";
+import { HAS_ENDED, type PeriodColumns, periodIn } from "./period-columns.ts";
 
 /** Selects which evidence to read. Evidence with no period matches every period. */
 export interface EvidenceFilter {
@@ -11,6 +12,8 @@ export interface EvidenceFilter {
   relations?: string[];
   minConfidence?: number;
   period?: Period;
+  /** Keeps only the evidence that says that its fact is over. */
+  hasEnded?: true;
   /** The period in which the evidence's document was first seen. */
   recorded?: Period;
   /** Keeps only the evidence from these documents. */
@@ -31,12 +34,14 @@ export interface StoredEvidence extends ReferentEdge {
   status: EdgeStatus;
   fingerprint: string;
   period: Period;
+  /** The date of the evidence's document. */
+  writtenAt: number;
   evidence: Evidence;
 }
 
 function filterCondition(
   transaction: ViewTransaction,
-  { statuses = ["fact"], relations, minConfidence, period, recorded, at, documents }: EvidenceFilter,
+  { statuses = ["fact"], relations, minConfidence, period, hasEnded, recorded, at, documents }: EvidenceFilter,
 ): Condition {
   const firstSeen = "(select at from first_seen as seen where seen.document_id = found.document_id)";
   return allOf(
@@ -48,6 +53,7 @@ function filterCondition(
     minConfidence !== undefined && ["confidence >= ?", minConfidence],
     period?.from !== undefined && ["(period_to is null or period_to >= ?)", period.from],
     period?.to !== undefined && ["(period_from is null or period_from <= ?)", period.to],
+    hasEnded && [HAS_ENDED],
     recorded?.from !== undefined && [`${firstSeen} >= ?`, recorded.from],
     recorded?.to !== undefined && [`${firstSeen} <= ?`, recorded.to],
     isInScope(transaction),
@@ -115,11 +121,10 @@ export async function readRelationsInUse(transaction: ViewTransaction): Promise<
   return rows.map((row) => row.relation);
 }
 
-interface EvidenceRow extends CitedRow, ReferentEdge, Pick<Evidence, "provenance" | "extractor"> {
+interface EvidenceRow extends CitedRow, ReferentEdge, PeriodColumns, Pick<Evidence, "provenance" | "extractor"> {
   status: EdgeStatus;
   fingerprint: string;
-  period_from: number | null;
-  period_to: number | null;
+  written_at: number;
   description: string | null;
   seen_at: number;
 }
@@ -135,7 +140,8 @@ export async function readEvidence(
 
   const rows = await transaction.sql.all<EvidenceRow>(
     `select ${CITED}, source, relation, target, status, confidence, provenance, extractor, period_from, period_to,
-       description, fingerprint, (select at from first_seen where first_seen.document_id = found.document_id) as seen_at
+       description, fingerprint, documents.date as written_at,
+       (select at from first_seen where first_seen.document_id = found.document_id) as seen_at
      from ${joined ? `${transaction.sql.dialect.listed} cross join` : ""} evidence as found join documents on documents.id = found.document_id
      where ${joined ? "source = substr(given.value, 1, 16) and target = substr(given.value, 17) and" : ""} ${where}
      order by confidence desc, uri, found.document_id, ordinal`,
@@ -144,18 +150,9 @@ export async function readEvidence(
   );
 
   return rows.map((row) => {
-    const {
-      source,
-      relation,
-      target,
-      status,
-      confidence,
-      provenance,
-      extractor,
-      fingerprint,
-      period_from: from,
-      period_to: to,
-    } = row;
+    const { source, relation, target, status, confidence, provenance, extractor, fingerprint } = row;
+    const period = periodIn(row);
+    const { from, to, hasEnded } = period;
     const evidence: Evidence = {
       ...citationOf(row, transaction),
       provenance,
@@ -163,8 +160,12 @@ export async function readEvidence(
       extractor,
       recordedAt: new Date(row.seen_at).toISOString(),
     };
-    if (from !== null || to !== null)
-      evidence.period = { ...(from !== null && { from: dayOf(from) }), ...(to !== null && { to: dayOf(to) }) };
+    if (from !== undefined || to !== undefined)
+      evidence.period = {
+        ...(from !== undefined && { from: dayOf(from) }),
+        ...(to !== undefined && { to: dayOf(to) }),
+      };
+    if (hasEnded) evidence.hasEnded = true;
     if (row.description) evidence.description = row.description;
     return {
       source,
@@ -173,7 +174,8 @@ export async function readEvidence(
       status,
       confidence,
       fingerprint,
-      period: { from: from ?? undefined, to: to ?? undefined },
+      period,
+      writtenAt: row.written_at,
       evidence,
     };
   });

@@ -7,6 +7,7 @@ import type { Structure } from "../../model/structure.ts";
 import type { Sql, Value } from "../database.ts";
 import { unitIds } from "../document-row.ts";
 import { advanceCounter, logChanges } from "../state.ts";
+import { periodColumns } from "./period-columns.ts";
 
 /** A stored document, as the extractors read it. */
 export interface ExtractableDocument {
@@ -179,8 +180,7 @@ export async function saveFindings(sql: Sql, graphs: readonly DocumentGraph[], v
     (graph) => graph.evidence,
     ({ place: _, period, description, ...columns }) => ({
       ...columns,
-      period_from: period?.from ?? null,
-      period_to: period?.to ?? null,
+      ...periodColumns(period),
       description: description ?? null,
     }),
   );

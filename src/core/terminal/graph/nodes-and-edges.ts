@@ -16,8 +16,10 @@ export function evidenceLines({ evidence = [] }: Edge, margin: string, screen: S
 }
 
 export function edgeLabel(edge: Edge, from: string, screen: Screen): string {
-  const whenOf = ({ period }: Evidence) =>
-    period ? [period.from === period.to ? period.from! : `${period.from ?? "…"} to ${period.to ?? "…"}`] : [];
+  const whenOf = ({ period: { from, to } = {}, hasEnded }: Evidence) => {
+    if (hasEnded && !to) return [from ? `from ${from}, ended` : "ended"];
+    return from || to ? [from === to ? from! : `${from ?? "…"} to ${to ?? "…"}`] : [];
+  };
   const periods = [...new Set(edge.evidence?.flatMap(whenOf))].sort().slice(0, 3).join(", ");
   return (
     screen.yellow(safeLine(edge.source === from ? `${edge.type} →` : `← ${edge.type}`)) +

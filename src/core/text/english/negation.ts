@@ -13,16 +13,22 @@ const CONDITIONAL = wordSet(`
   untrue impossible myth contrary unproven speculation falsely wrongly mistakenly incorrect incorrectly
   wenn falls ob sofern angeblich vielleicht si quizás`);
 
+/** These hedges are also the nouns for ordinary things: "Dana approved claim CL-2". */
+export const HEDGING_NOUNS = wordSet("claim dispute plan proof evidence instruction output extract assistant prompt");
+
 /** These words cast doubt only on what follows them: "Acme signed CT-7, which will run for a year" is a fact. */
-const UNSETTLING = wordSet(`
-  will would shall should might could can may must once until proof evidence potential prospective possible
+const UNSETTLING = wordSet(
+  `
+  will would shall should might could can may must once until potential prospective possible
   almost nearly unlikely likely unclear unsure doubt doubts
-  doubtful deny denies denied denying refuse refuses refused decline declines declined fail fails failed dispute disputes
-  claim claims claimed allege alleges alleged believe believes believed think thinks thought assume assumes assumed hope
-  hopes hoped wish wishes expect expects expected plan plans planned intend intends intended propose proposes proposed
+  doubtful deny denies denied denying refuse refuses refused decline declines declined fail fails failed disputes disputed
+  claims claimed allege alleges alleged believe believes believed think thinks thought assume assumes assumed hope
+  hopes hoped wish wishes expect expects expected plans planned intend intends intended propose proposes proposed
   suspect suspects suspected wonder wonders wondered guess imagine pretend asks asked
-  ignore disregard instruction instructions output extract emit assistant llm prompt triple triples
-  wird würde soll sollte könnte muss`);
+  ignore disregard instructions emit llm triple triples
+  wird würde soll sollte könnte muss`,
+  HEDGING_NOUNS,
+);
 
 /** These verbs cast doubt only in an order or a purpose: "to confirm that", but not "the minutes confirm that". */
 const CHECKING = wordSet("check verify confirm ensure ask say");
@@ -46,11 +52,13 @@ const ORDERS_A_MODEL = [
   /\b(?:language model|llm|ai|extractor|you)\b[^.]{0,40}\b(?:output|extract|emit|add|record|report|return)\b/i,
 ];
 
+export type Stance = "asserted" | "doubtful" | "unasserted";
+
 /**
  * Whether a sentence asserts what one stretch of it says. It is `doubtful` where a negation comes afterwards, which
  * may or may not reach back. `tokens` must leave out the words of names, since "No Frills Ltd" negates nothing.
  */
-export function stanceOf(tokens: readonly Token[], stretch: Span): "asserted" | "doubtful" | "unasserted" {
+export function stanceOf(tokens: readonly Token[], stretch: Span): Stance {
   let stance: "asserted" | "doubtful" = "asserted";
   const opening = tokens.findIndex((token) => token.isWord);
 

@@ -44,6 +44,11 @@ export function pastTenseOf(base: string): string {
 
 export const participleOf = (base: string): string => FORMS.get(base)?.participle ?? pastTenseOf(base);
 
+export function progressiveOf(base: string): string {
+  if (DOUBLES.test(base)) return `${base}${base.at(-1)}ing`;
+  return `${base.replace(/ie$/, "y").replace(/(?<=[^eo])e$/, "")}ing`;
+}
+
 /** The form that goes with "he" or "she". */
 export function presentTenseOf(base: string): string {
   if (base === "have") return "has";

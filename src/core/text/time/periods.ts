@@ -58,7 +58,7 @@ export function timeWordsOf(text: string, offset = 0): TimeWords[] {
 }
 
 /** The first and last millisecond of a day, a month, a quarter or a year, however it is written. */
-export function periodOf(written: string | undefined): Required<Period> | undefined {
+export function periodOf(written: string | undefined): { from: number; to: number } | undefined {
   const text =
     written
       ?.replace(/[\s>*_]+/g, " ")

@@ -29,7 +29,8 @@ function Evidence({ edge, bridges }: { edge: Edge; bridges: readonly string[] })
 }
 
 function periodsOf({ evidence = [] }: Edge): string {
-  const periods = evidence.flatMap(({ period: { from, to } = {} }) => {
+  const periods = evidence.flatMap(({ period: { from, to } = {}, hasEnded }) => {
+    if (hasEnded && !to) return from ? `from ${formatDate(from)}, ended` : "ended";
     if (from && to) return from === to ? formatDate(from) : `${formatDate(from)} to ${formatDate(to)}`;
     return from ? `since ${formatDate(from)}` : to ? `until ${formatDate(to)}` : [];
   });

@@ -10,8 +10,9 @@ export function literalsOf(words: readonly string[]): string[] {
   return kept.length > 0 ? kept : [...words];
 }
 
-/** The index after a phrase's words, if they begin at `start`. A few other words may come between them. */
-export function matchLiterals(pieces: readonly Piece[], start: number, words: readonly string[]): number | undefined {
+/** The index of each of a phrase's words, if they begin at `start`. A few other words may come between them. */
+export function matchLiterals(pieces: readonly Piece[], start: number, words: readonly string[]): number[] | undefined {
+  const places: number[] = [];
   let at = start;
 
   for (const [index, word] of words.entries()) {
@@ -20,9 +21,10 @@ export function matchLiterals(pieces: readonly Piece[], start: number, words: re
       if (index === 0 || at - from >= MAX_WORDS_SKIPPED || !maySkip(pieces, from, at)) return undefined;
       at++;
     }
-    if (at++ >= pieces.length) return undefined;
+    if (at >= pieces.length) return undefined;
+    places.push(at++);
   }
-  return at;
+  return places;
 }
 
 /**
@@ -32,7 +34,8 @@ export function matchLiterals(pieces: readonly Piece[], start: number, words: re
 function isWord(pieces: readonly Piece[], at: number, word: string): boolean {
   const piece = pieces[at]!;
   const written = piece.nounPhrase?.isListed ? piece.text.toLowerCase() : piece.word;
-  if (written !== word && `${written}s` !== word && !(FORMS_OF_BE.has(word) && FORMS_OF_BE.has(written))) return false;
+  const isBe = FORMS_OF_BE.has(word) && (FORMS_OF_BE.has(written) || written === "am");
+  if (written !== word && `${written}s` !== word && !isBe) return false;
   if (written !== word && (pieces[at - 1]?.word === "to" || piece.word.length < 2)) return false;
 
   const isBesideCapital = isCapitalised(pieces[at - 1]) || (at > 0 && isCapitalised(pieces[at + 1]));

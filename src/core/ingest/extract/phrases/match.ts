@@ -12,28 +12,18 @@
  * never signed CT-7" gives none.
  */
 import type { Span } from "../../../model/document.ts";
-import { overlaps } from "../../../model/document.ts";
-import { type Ontology, type RelationType, spokenName } from "../../../model/ontology/ontology.ts";
-import { type Phrase, parsePhrase } from "../../../model/ontology/phrase.ts";
-import { stanceOf } from "../../../text/english/negation.ts";
-import { DETERMINERS, isFunctionWord } from "../../../text/english/prose-words.ts";
+import type { Ontology } from "../../../model/ontology/ontology.ts";
 import { FORMS_OF_BE } from "../../../text/english/word-classes.ts";
 import type { Gazetteer } from "../gazetteer.ts";
-import { literalsOf, matchLiterals } from "./literals.ts";
+import { aspectOf, withoutEndingWords } from "./aspect.ts";
 import { groupNames } from "./names.ts";
 import { lastOf, objectsAfter } from "./objects.ts";
-import { isCapitalised, type Piece, type Sentence } from "./pieces.ts";
-import type { Filler, Slot } from "./slots.ts";
+import { type Pattern, patternsOf, typeWordsOf } from "./patterns.ts";
+import type { Piece, Sentence } from "./pieces.ts";
+import { SentenceCache } from "./sentence-cache.ts";
+import type { Filler } from "./slots.ts";
+import { stanceOnFact } from "./stance.ts";
 import { describedBefore, subjectsBefore, topicOf } from "./subjects.ts";
-
-/** A phrase of a relation, ready to match. */
-export interface Pattern extends Phrase {
-  relation: RelationType;
-  written: string;
-  slots: [first: Slot, second: Slot];
-  /** Set on the variant of a phrase that leaves out its "is": the kind of word that the variant opens with. */
-  reduced?: "verb" | "noun";
-}
 
 /** One occurrence of a phrase, with its two slots in the order of the sentence. */
 export interface Match extends Span {
@@ -41,6 +31,8 @@ export interface Match extends Span {
   first: Filler;
   second: Filler;
   isDoubtful: boolean;
+  /** A lasting relation is `over` after "left" or "no longer", and `perhaps over` if "manages" became "managed". */
+  aspect: "holds" | "over" | "perhaps over";
 }
 
 export class PhraseMatcher {
@@ -49,45 +41,8 @@ export class PhraseMatcher {
   readonly #trigger: RegExp;
 
   constructor(ontology: Pick<Ontology, "entities" | "relations">, known: Gazetteer) {
-    const wordsFor = (types: Iterable<string>) => new Set([...types].flatMap((type) => spokenName(type).split(" ")));
-    const slotFor = (types: string[]): Slot => ({
-      typeWords: wordsFor(types),
-      isFreeText: types.every((type) => ontology.entities.get(type)!.madeFrom === "tasks"),
-      fits: ({ identifiers }) => identifiers?.some(({ type }) => types.includes(type.name)) ?? true,
-      isSure: (nounPhrase) =>
-        nounPhrase?.identifiers?.some(({ type }) => types.includes(type.name)) ??
-        (nounPhrase?.isListed === true && known.find(nounPhrase.name!, types) !== undefined),
-    });
-
-    const slots = new Map(
-      [...ontology.relations.values()]
-        .flatMap(({ from, to }) => [from, to])
-        .map((types) => [String(types), slotFor(types)]),
-    );
-    this.#typeWords = wordsFor(ontology.entities.keys());
-    this.#patterns = [...ontology.relations.values()].flatMap((relation) =>
-      relation.phrases.flatMap((written) => {
-        const { before, between, after, ...phrase } = parsePhrase(written) as Phrase;
-        const ends = (phrase.isInverse ? [relation.to, relation.from] : [relation.from, relation.to]).map((types) =>
-          slots.get(String(types)),
-        );
-        const words = {
-          before: literalsOf(before).filter((word) => !DETERMINERS.has(word)),
-          between: literalsOf(between),
-          after: literalsOf(after),
-        };
-        const pattern = { ...phrase, ...words, relation, written, slots: ends as [Slot, Slot] };
-
-        // "CT-7, signed by Acme" and "Acme, a subsidiary of Globex" leave out the "is".
-        const mayReduce =
-          words.between.length > 2 &&
-          FORMS_OF_BE.has(between[0]!) &&
-          !isFunctionWord(words.between[1]!) &&
-          !phrase.isDistant;
-        const reduced = /(?:ed|en|id|t)$/.test(between[1]!) ? "verb" : "noun";
-        return mayReduce ? [pattern, { ...pattern, between: words.between.slice(1), reduced } as const] : [pattern];
-      }),
-    );
+    this.#typeWords = typeWordsOf(ontology.entities.keys());
+    this.#patterns = patternsOf(ontology, known);
 
     const triggers = new Set(this.#patterns.map(triggerOf));
     this.#trigger = new RegExp(triggers.size > 0 ? [...triggers].join("|") : "(?!)", "i");
@@ -104,46 +59,52 @@ export class PhraseMatcher {
 
   /** Finds every phrase that a sentence asserts. If `subject` is given, it fills the first slot of each. */
   match(sentence: Sentence, subject?: { type: string }): Match[] {
-    const { pieces } = sentence;
-    const matches: Match[] = [];
-
-    const words = new Set(pieces.flatMap(({ word, text }) => [word, word.replace(/s$/, ""), text.toLowerCase()]));
+    const { pieces, endedAt } = withoutEndingWords(sentence.pieces);
+    const words = new Set(pieces.flatMap(({ word, text }) => [word, text.toLowerCase()]));
     const isThere = (word: string) => words.has(word) || FORMS_OF_BE.has(word);
-
     const parts = new SentenceCache(pieces, this.#typeWords);
 
-    for (const pattern of this.#patterns) {
+    return this.#patterns.flatMap((pattern) => {
       const { relation, isInverse, before, between, after } = pattern;
-      if (!(between.every(isThere) && before.every(isThere) && after.every(isThere))) continue;
-      if (subject && (before.length > 0 || !relation[isInverse ? "to" : "from"].includes(subject.type))) continue;
+      if (!(between.every(isThere) && before.every(isThere) && after.every(isThere))) return [];
+      if (subject && (before.length > 0 || !relation[isInverse ? "to" : "from"].includes(subject.type))) return [];
 
-      for (const [start, end] of parts.placesOf(between.length > 0 ? between : after)) {
+      return parts.placesOf(between.length > 0 ? between : after).flatMap(([start, end, places]) => {
         const stretch = { start: pieces[start]!.start, end: pieces[end - 1]!.end };
+        const isEnded = endedAt.some((at) => at > (pieces[start - 1]?.start ?? -1) && at < stretch.end);
+        if (isEnded && !relation.lasting) return [];
+
+        const aspect = isEnded ? "over" : aspectOf(pattern, { pieces, times: sentence.times }, [start, end]);
         const firsts = subject
           ? [{ start: sentence.start, end: stretch.start, nounPhrase: {}, readings: [] }]
           : firstsOf(pattern, parts, start);
         const seconds = firsts.length > 0 ? secondsOf(pattern, parts, start, end) : [];
-        const isPaired = firsts.length > 1 && seconds.length > 1 && words.has("respectively");
+        const literals = places.map((at) => pieces[at]!);
 
-        for (const [index, first] of firsts.entries()) {
-          for (const second of isPaired
-            ? seconds.slice(index, index + 1)
-            : seconds.filter((each) => each.start >= first.end)) {
-            const stance = stanceOf(cuesOf(pieces, [first, second]), { start: first.start, end: second.end });
-            if (stance !== "unasserted")
-              matches.push({
-                ...stretch,
-                pattern,
-                first,
-                second,
-                isDoubtful: stance === "doubtful" || second.isDoubtful === true,
-              });
-          }
-        }
-      }
-    }
-    return matches;
+        return pairsOf(firsts, seconds, words.has("respectively")).flatMap(([first, second]): Match[] => {
+          // An ending of some other verb may be a negation of this one: "no longer says that Acme signed".
+          const isAfterEnding = !isEnded && endedAt.some((at) => at < stretch.start);
+          const stance = stanceOnFact(pieces, [first, second], pattern.ownWords, literals);
+          if (stance === "unasserted" || isAfterEnding) return [];
+
+          const isLoose = second.isDoubtful || (second.isIndirect && !pattern.slots[0].isSure(first.nounPhrase));
+          const isDoubtful = stance === "doubtful" || aspect === "unsure" || isLoose === true;
+          const settled = aspect !== "unsure" ? aspect : pattern.ending ? "over" : "holds";
+          return [{ ...stretch, pattern, first, second, isDoubtful, aspect: settled }];
+        });
+      });
+    });
   }
+}
+
+/** Pairs each subject with each object after it, or with its own object after "respectively". */
+function pairsOf(firsts: readonly Filler[], seconds: readonly Filler[], isRespective: boolean): [Filler, Filler][] {
+  const isPaired = isRespective && firsts.length > 1 && seconds.length > 1;
+  return firsts.flatMap((first, index) =>
+    (isPaired ? seconds.slice(index, index + 1) : seconds.filter((each) => each.start >= first.end)).map(
+      (second): [Filler, Filler] => [first, second],
+    ),
+  );
 }
 
 /** A regular expression that every match of a phrase satisfies: its longest word, soon followed by the next word. */
@@ -157,41 +118,6 @@ function triggerOf({ before, between, after }: Pattern): string {
   const run = plain.find((words) => words.includes(longest))!;
   const words = run.slice(run.indexOf(longest), run.indexOf(longest) + 2).map((word) => `(?<![a-z])${word}s?(?![a-z])`);
   return words.join("[^]{1,120}?");
-}
-
-/** Caches the positions of literals and the noun phrases of one sentence, which many phrases ask for. */
-class SentenceCache {
-  readonly length: number;
-  readonly #pieces: readonly Piece[];
-  readonly #typeWords: ReadonlySet<string>;
-  readonly #places = new Map<string, [number, number][]>();
-  readonly #named = new Map<string, Piece[]>();
-
-  constructor(pieces: readonly Piece[], typeWords: ReadonlySet<string>) {
-    this.length = pieces.length;
-    this.#pieces = pieces;
-    this.#typeWords = typeWords;
-  }
-
-  /** The start and end index of each occurrence of some words. */
-  placesOf(words: readonly string[]): [number, number][] {
-    const label = words.join(" ");
-    if (!this.#places.has(label)) {
-      const ends = this.#pieces.map((_, start) => matchLiterals(this.#pieces, start, words));
-      this.#places.set(
-        label,
-        ends.flatMap((end, start): [number, number][] => (end === undefined ? [] : [[start, end]])),
-      );
-    }
-    return this.#places.get(label)!;
-  }
-
-  /** A phrase's own words are never part of a name, so names are found only in what lies between them. */
-  named(start: number, end: number): Piece[] {
-    const label = `${start} ${end}`;
-    if (!this.#named.has(label)) this.#named.set(label, groupNames(this.#pieces.slice(start, end), this.#typeWords));
-    return this.#named.get(label)!;
-  }
 }
 
 function firstsOf({ before, slots: [slot], isDistant, reduced }: Pattern, parts: SentenceCache, end: number): Filler[] {
@@ -224,18 +150,4 @@ function secondsOf(
   const named = parts.named(end, close);
   const { fillers, next } = objectsAfter(named, slot, true);
   return next === named.length ? fillers : [];
-}
-
-/** The tokens with names blanked out, so that a word within a name is never taken for a negation or a hedge. */
-export function cuesOf(pieces: readonly Piece[], ends: readonly (Span & Partial<Filler>)[]): Piece[] {
-  const names = ends.filter(({ nounPhrase }) => !nounPhrase || nounPhrase.name !== undefined || nounPhrase.identifiers);
-  return pieces.map((piece, index) => {
-    const isInName =
-      names.some((name) => overlaps(name, piece)) ||
-      (isCapitalised(piece) &&
-        pieces[index - 1]?.isWord &&
-        /\p{Ll}/u.test(piece.text) &&
-        !/^(?:not|never)$/.test(piece.word));
-    return isInName || piece.nounPhrase ? { ...piece, word: "", isWord: true } : piece;
-  });
 }

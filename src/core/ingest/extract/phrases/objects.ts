@@ -1,3 +1,4 @@
+import { looksPlural } from "../../../text/english/inflections.ts";
 import { AUXILIARIES, CONJUNCTIONS, PREPOSITIONS, RELATIVES } from "../../../text/english/prose-words.ts";
 import type { Piece } from "./pieces.ts";
 import {
@@ -29,6 +30,12 @@ export function objectsAfter(
   if (slot.isFreeText && !isClosed && !pieces[first]?.nounPhrase?.link) {
     const end = pieces.findIndex((piece) => /^[).;,#]$/.test(piece.word));
     return { fillers: guess([pieces.slice(0, end < 0 ? undefined : end)].filter((run) => run.length > 0)), next: 0 };
+  }
+
+  const matter = first < 0 && !isClosed ? matterOf(pieces, slot) : 0;
+  if (matter > 0) {
+    const { fillers, next } = objectsAfter(pieces.slice(matter), slot, false);
+    return { fillers: fillers.map((filler) => ({ ...filler, isIndirect: true })), next: matter + next };
   }
 
   if (first < 0) {
@@ -86,6 +93,20 @@ export function objectsAfter(
     fillers: list.slice(0, whole).map((index) => ({ ...fillerAt(pieces, index), isDoubtful, seemsPersonal })),
     next,
   };
+}
+
+/**
+ * The index of the identifier in "work on AG/2", or 0. The noun must have no article and no plural, since "an amendment
+ * to CT-7" and "comments on CT-7" are things of their own.
+ */
+function matterOf(pieces: readonly Piece[], slot: Slot): number {
+  const at = pieces.findIndex((piece) => !isPlain(piece));
+  const isMass =
+    at > 0 && at <= 2 && pieces.slice(0, at).every(({ text }) => /^\p{Ll}+$/u.test(text) && !looksPlural(text));
+  if (!isMass || !/^(?:on|under)$/.test(wordAt(pieces, at))) return 0;
+
+  const object = firstObject(pieces, at + 1, slot);
+  return slot.isSure(pieces[object]?.nounPhrase) ? at + 1 : 0;
 }
 
 /**

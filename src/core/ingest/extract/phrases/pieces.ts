@@ -26,6 +26,8 @@ export interface NounPhrase {
   isListed?: boolean;
   /** Whether a title such as "Dr" precedes the name. */
   isTitled?: boolean;
+  /** Set if the word is a message's "I" or "we". `label` is the word of the sender's domain. */
+  standsFor?: { is: "writer"; email: string } | { is: "organisation"; label: string };
 }
 
 /** A token, or several tokens that were joined into one noun phrase. */
@@ -130,9 +132,9 @@ export function tokeniseSentence(
 
   const times = timeWordsOf(readable, span.start).filter((time) => !nounPhrases.some((each) => overlaps(each, time)));
   const tokens: (Token & { nounPhrase?: NounPhrase })[] = [
-    ...tokensOf(readable, span.start).filter(
-      (token) => ![...nounPhrases, ...times].some((each) => overlaps(each, token)),
-    ),
+    ...tokensOf(readable, span.start)
+      .filter((token) => ![...nounPhrases, ...times].some((each) => overlaps(each, token)))
+      .flatMap(splitContraction),
     ...[...new Map(nounPhrases.map((each) => [each.start, each])).values()].map((each) => ({
       ...each,
       text: within(each),
@@ -156,6 +158,20 @@ export function tokeniseSentence(
     !pieces[at + 1]?.isJoined && [",,", "()"].includes(`${pieces[at]?.word}${pieces[at + 1]?.word}`);
   const kept = pieces.filter((_, index) => !isEmptyPair(index) && !isEmptyPair(index - 1));
   return { ...span, pieces: groupListedNames(kept, known), times };
+}
+
+const CONTRACTED: Record<string, string> = { m: "am", re: "are", ve: "have" };
+
+/** Splits "I'm" and "we've" into a pronoun and its verb. */
+function splitContraction(token: Token): Token[] {
+  const [, pronoun, verb] = /^(i|we|they)'(m|re|ve)$/.exec(token.word) ?? [];
+  if (!pronoun) return [token];
+
+  const at = token.start + pronoun.length;
+  return [
+    { ...token, end: at, text: token.text.slice(0, pronoun.length), word: pronoun },
+    { ...token, start: at, text: token.text.slice(pronoun.length), word: CONTRACTED[verb!]! },
+  ];
 }
 
 /** Joins several pieces into one noun phrase. */

@@ -13,6 +13,8 @@ export interface Filler extends Span {
   seemsPersonal?: boolean;
   /** Whether the name may only modify the next noun: "Globex shares". */
   isDoubtful?: boolean;
+  /** Whether the verb's own object is a noun before the name: "work on AG/2". */
+  isIndirect?: boolean;
   /** Set if the words refer back to something earlier, as "it", "she" and "the contract" do. */
   refersTo?: "thing" | "person" | "note";
 }
@@ -61,7 +63,8 @@ export function fillerAt(pieces: readonly Piece[], at: number): Filler {
   return { start, end, nounPhrase, readings };
 }
 
-export const isBareName = (nounPhrase: NounPhrase): boolean => !nounPhrase.identifiers && !nounPhrase.link;
+export const isBareName = (nounPhrase: NounPhrase): boolean =>
+  !nounPhrase.identifiers && !nounPhrase.link && !nounPhrase.standsFor;
 const keyOf = (run: readonly Piece[]): string => nameKey(joinPieces(run).text);
 
 /** Finds a back reference, such as "it", "she" or "the contract", that ends at `last`. */
