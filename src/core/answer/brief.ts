@@ -9,8 +9,7 @@ import { tokenCount } from "../text/token-count.ts";
 import type { AnswerContext, AskRequest, Finding } from "./answer.ts";
 import { fitSources } from "./material/fit-sources.ts";
 import { gatherPassages, passageCountFor } from "./material/gather-passages.ts";
-import { describePlan } from "./parse/describe-plan.ts";
-import { explainMissingPlan, planAndExecute } from "./plan-and-execute.ts";
+import { describeReading, explainMissingPlan, planAndExecute } from "./plan-and-execute.ts";
 import { type CitedFact, factsOf, factsOfEdges, isWithin, withinBudget } from "./prompt-sources.ts";
 import { withVerifiedQuotes } from "./verify.ts";
 
@@ -63,7 +62,7 @@ async function gather(request: AskRequest, budget: number, context: AnswerContex
   );
 
   const lines = finding
-    ? describeFinding(finding, describePlan(plan, ontology))
+    ? describeFinding(finding, describeReading(plan, { routing, ontology }))
     : routing.wanted && !routing.isOfNotes
       ? explainMissingPlan(routing, routing.wanted.shape).notes!
       : [];

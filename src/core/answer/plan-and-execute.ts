@@ -4,6 +4,7 @@ import type { Ontology } from "../model/ontology/ontology.ts";
 import type { Plan, Shape } from "../model/plan.ts";
 import { readOntology } from "../store/graph/ontologies.ts";
 import type { AnswerContext, AskRequest, Finding } from "./answer.ts";
+import { describePlan } from "./parse/describe-plan.ts";
 import { type Routing, route } from "./parse/route.ts";
 import { lexiconOf } from "./parse/tagging/lexicon.ts";
 import { namesIn } from "./parse/tagging/names.ts";
@@ -32,7 +33,7 @@ export function planAndExecute(request: AskRequest, context: AnswerContext, llmP
     const routing = await route(text, namesIn(entityResolver), { lexicon: lexiconOf(ontology), valueIndex, today });
     const plan = withShape(llmPlan ?? (matchesOnlyPartOfTitle(routing, ontology) ? undefined : routing.plan), shape);
     const routed = (chosen: Plan, finding?: Finding): Routed => ({
-      routing: { ...routing, plan },
+      routing: { ...routing, plan, ...(llmPlan && { remarks: [] }) },
       ontology,
       valueIndex,
       plan: chosen,
@@ -103,11 +104,20 @@ function withShape(plan: Plan | undefined, shape: Shape | undefined): Plan | und
   return shape === "unit" || plan.to || (plan.show && "timeOf" in plan.show) ? undefined : { ...plan, shape };
 }
 
-export function explainMissingPlan({ notUnderstood }: Routing, shape: Shape): Pick<Finding, "notUnderstood" | "notes"> {
+/** A plan in one line, with the conversions and loose matches that led to it. */
+export function describeReading(plan: Plan, { routing, ontology }: Pick<Routed, "routing" | "ontology">): string {
+  const remarks = plan.of ? [...new Set(routing.remarks)] : [];
+  return describePlan(plan, ontology) + (remarks.length > 0 ? ` (${remarks.join("; ")})` : "");
+}
+
+export function explainMissingPlan(
+  { notUnderstood, problem }: Routing,
+  shape: Shape,
+): Pick<Finding, "notUnderstood" | "notes"> {
   const done = { count: "counted", set: "listed", path: "looked up", unit: "read", synthesis: "summarised" }[shape];
   const words = new Intl.ListFormat("en-GB").format(notUnderstood.map((each) => `"${each}"`));
   const cause = words
     ? `${words} ${notUnderstood.length > 1 ? "were" : "was"} not understood, or not on record`
     : "its words do not fit together in one way";
-  return { notUnderstood, notes: [`Nothing was ${done}, since ${cause}.`] };
+  return { notUnderstood, notes: [`Nothing was ${done}, since ${problem ?? cause}.`] };
 }

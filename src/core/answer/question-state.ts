@@ -2,8 +2,7 @@ import { ClewError } from "../model/errors.ts";
 import type { Llm, LlmRole } from "../model/models.ts";
 import { unlessLlmIsDown } from "../models/llm/outage.ts";
 import { type AnswerContext, type AskRequest, type Finding, WITHOUT_THE_LLM } from "./answer.ts";
-import { describePlan } from "./parse/describe-plan.ts";
-import { planAndExecute, type Routed } from "./plan-and-execute.ts";
+import { describeReading, planAndExecute, type Routed } from "./plan-and-execute.ts";
 
 /** One way to answer a question. It returns undefined to pass the question on to the next resolver. */
 export type Resolver = (state: QuestionState) => Promise<Finding | undefined>;
@@ -76,7 +75,7 @@ export class QuestionState {
   described(finding: Finding): Finding {
     const stageLatenciesMs = { ...this.#latencies, ...finding.telemetry?.stageLatenciesMs };
     return {
-      ...(this.#routed && { reading: describePlan(finding.plan ?? { shape: "unit" }, this.#routed.ontology) }),
+      ...(this.#routed && { reading: describeReading(finding.plan ?? { shape: "unit" }, this.#routed) }),
       ...finding,
       notes: [...(finding.notes ?? []), ...this.notes],
       telemetry: { planner: this.#planner, ...finding.telemetry, stageLatenciesMs },

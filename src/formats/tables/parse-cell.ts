@@ -1,3 +1,4 @@
+import { attributeInColumn } from "../../core/model/ontology/field-names.ts";
 import { type Column, EMAIL, isIdentifier } from "../../core/model/ontology/ontology.ts";
 import type { Property } from "../../core/model/structure.ts";
 import { periodOf } from "../../core/text/time/periods.ts";
@@ -59,7 +60,8 @@ export function parseCell(
   const habits = holdsDates(column) && hasShortYear(text) ? withCenturyHints(`${field} ${name}`, record, usual) : usual;
 
   let parsed: ParsedValue;
-  if (column?.is === "attribute") parsed = parseValue(text, column.attribute, typeof cell === "number" ? {} : habits);
+  if (column?.is === "attribute")
+    parsed = parseValue(text, attributeInColumn(column.attribute, name), typeof cell === "number" ? {} : habits);
   else if (holdsDates(column))
     parsed =
       /^\d{4}(?:-\d\d)?$/.test(text) && periodOf(text) ? { value: text } : parseValue(text, { kind: "date" }, habits);

@@ -30,8 +30,7 @@ import type { EntityType } from "../../model/ontology/ontology.ts";
 import type { Plan } from "../../model/plan.ts";
 import { REQUEST_WORDS } from "../../text/english/question-cues.ts";
 import { tokensOf } from "../../text/tokens.ts";
-import { assemblePlan } from "./planning/assemble.ts";
-import { type ChosenSense, ParseState } from "./planning/parse-state.ts";
+import { bestReading } from "./planning/readings.ts";
 import { withoutPreamble } from "./preamble.ts";
 import { findNames, type NameResolver, withShortForms } from "./tagging/names.ts";
 import { hasCue, hasSense, type Sense, type TaggedToken } from "./tagging/senses.ts";
@@ -41,13 +40,7 @@ import type { Vocabulary } from "./tagging/vocabulary.ts";
 import { narrowToTopic, toDoQuestion } from "./to-do.ts";
 
 const MAX_TOKENS = 60;
-const MAX_READINGS = 96;
 const MAX_TOKENS_BEFORE_TYPE = 5;
-
-/** The cost of each place that a sense stands down its token's list, so that the plainer of two equal readings wins. */
-const LATER_SENSE_COST = 0.01;
-/** The same cost for a role that is read as a type, as when "customer" is taken for any company. */
-const LOOSE_SENSE_COST = 1.4;
 
 type StoreVocabulary = Omit<Vocabulary, "names">;
 
@@ -59,6 +52,10 @@ export interface Routing {
   planOfBoth?: Plan;
   /** The words that could not be placed, if there is no plan. */
   notUnderstood: string[];
+  /** Why there is no plan, if the words were understood but could not be used. */
+  problem?: string;
+  /** What the plan does not show of how the words were read, such as a conversion. */
+  remarks?: string[];
   /** The question's words, each with its possible senses. */
   tokens: TaggedToken[];
   /** The type that the question counts or lists, even if the rest was not understood. */
@@ -179,14 +176,12 @@ async function routeWhole(
       : found;
 
   const unknown = tokens.filter((token) => token.senses.length === 0);
-  const best = unknown.length === 0 ? bestReading(tokens, vocabulary) : undefined;
+  const { state, plan, problem } = unknown.length === 0 ? bestReading(tokens, vocabulary) : {};
   const entities = tokens.flatMap(({ senses: [first, ...others] }) =>
     first?.is === "entity" && others.length === 0 ? [first.entities] : [],
   );
   const routing: Routing = {
-    notUnderstood: [
-      ...new Set((best ? best.state.unused.map((item) => item.token) : unknown).map((token) => token.text)),
-    ],
+    notUnderstood: [...new Set((state ? state.unused.map((item) => item.token) : unknown).map((token) => token.text))],
     tokens,
     anchors: entities.flatMap((each) => (each.length === 1 ? each : [])),
     wanted: wantedBy(tokens, valueIndex),
@@ -195,56 +190,29 @@ async function routeWhole(
     ),
     subject: subjectOf(question, tokens),
   };
-  if (!best?.plan || routing.notUnderstood.length > 0) return routing;
+  if (!state || !plan || routing.notUnderstood.length > 0) return { ...routing, problem };
 
-  const unclear = best.state.nouns.flatMap((noun) => noun.named ?? []).find((each) => each.length > 1);
+  const unclear = state.nouns.flatMap((noun) => noun.named ?? []).find((each) => each.length > 1);
   const written = tokens.find(({ senses }) =>
     senses.some((sense) => sense.is === "entity" && sense.entities === unclear),
   );
   const isListing =
-    best.state.nouns.some((noun) => (noun.named?.length ?? 0) > 1) &&
-    (best.plan.shape === "set" || best.plan.shape === "count");
+    state.nouns.some((noun) => (noun.named?.length ?? 0) > 1) && (plan.shape === "set" || plan.shape === "count");
   const planOfBoth =
     isListing && !tokens.some((token) => hasCue(token, "not", "no", "sum"))
-      ? bestReading(tokens, vocabulary, true)?.plan
+      ? bestReading(tokens, vocabulary, true).plan
       : undefined;
   return {
     ...routing,
-    plan: best.plan,
-    ...(planOfBoth && JSON.stringify(planOfBoth) !== JSON.stringify(best.plan) && { planOfBoth }),
+    plan,
+    remarks: state.remarks,
+    ...(planOfBoth && JSON.stringify(planOfBoth) !== JSON.stringify(plan) && { planOfBoth }),
     ...(unclear && { unclear: { name: written!.text, entities: unclear } }),
   };
 }
 
 const typesOf = ({ senses }: TaggedToken) =>
   senses.flatMap((sense) => (sense.is === "type" ? sense.type : sense.is === "entity" ? sense.entities[0]!.type : []));
-
-/** Plans each combination of the tokens' senses, and returns the cheapest. */
-function bestReading(
-  tokens: readonly TaggedToken[],
-  vocabulary: Vocabulary,
-  takesAndForBoth = false,
-): { state: ParseState; plan?: Plan } | undefined {
-  let readings: ChosenSense[][] = [[]];
-  for (const [at, token] of tokens.entries())
-    readings = readings
-      .flatMap((items) => token.senses.map((sense) => [...items, { ...sense, at, token }]))
-      .slice(0, MAX_READINGS);
-
-  const tried = readings.flatMap((items) => {
-    const state = Object.assign(new ParseState(items, vocabulary), { takesAndForBoth });
-    state.cost = items.reduce(
-      (sum, item) =>
-        sum +
-        item.token.senses.findIndex((sense) => sense.is === item.is) *
-          (item.is === "type" && hasSense(item.token, "role") ? LOOSE_SENSE_COST : LATER_SENSE_COST),
-      0,
-    );
-    const plan = assemblePlan(state);
-    return plan ? [{ state, plan: plan === "unclear" ? undefined : plan }] : [];
-  });
-  return tried.sort((left, right) => left.state.totalCost - right.state.totalCost)[0];
-}
 
 /** "How many invoices…" and "Which invoices…" are about the members of a type, whatever follows. */
 function wantedBy(tokens: readonly TaggedToken[], valueIndex: ValueIndex): Routing["wanted"] {

@@ -65,6 +65,8 @@ export async function readPassages(state: QuestionState, request: AskRequest = s
 /** If a count or a list was asked for and the passages give no direct answer, adds which words were not understood. */
 function withGaps(read: Finding, routing: Routing): Finding {
   const { wanted, notUnderstood, isOfNotes, plan } = routing;
+  if (routing.problem && !wanted && read.status === "refused" && !read.notes?.length)
+    return { ...read, ...explainMissingPlan(routing, "path") };
   if (!wanted || plan || read.answer || read.notes?.length) return read;
   if (read.status === "answered")
     return isOfNotes || notUnderstood.length === 0 ? read : { ...read, ...explainMissingPlan(routing, wanted.shape) };

@@ -16,6 +16,7 @@ import type { Property } from "../../model/structure.ts";
 import { periodOf } from "../../text/time/periods.ts";
 import { hasShortYear, parseValue, splitList, withCenturyHints } from "../../text/values/parse-value.ts";
 import { type Cells, currencyOfAmount, isCurrencyHeading } from "../../text/values/record-currency.ts";
+import { parseInColumn } from "./column-values.ts";
 import type { DocumentExtraction } from "./document-extraction.ts";
 import { type EntityDescription, tidyName } from "./referents.ts";
 
@@ -60,6 +61,7 @@ export function extractRecord(
   };
   const bounds: { from?: Value; to?: Value } = {};
   const currencies = new Map<string, string | undefined>();
+  const units: Record<string, string> = {};
   const cells: Cells = properties.map(({ name, values }) => [name, values.join("; ").replace(/\[\[|\]\]/g, "")]);
   const columns = columnsCalled(
     cachedColumns(extraction.ontology, type),
@@ -72,7 +74,7 @@ export function extractRecord(
     const [heading, text] = cells[index]!;
     const label = `${column?.is === "attribute" ? column.field : column?.is} ${heading}`;
     const dating = hasShortYear(text) ? withCenturyHints(label, cells, { latest: property.savedOn }) : undefined;
-    const parsed = column?.is === "attribute" ? parseValue(text, column.attribute, dating) : undefined;
+    const parsed = column?.is === "attribute" ? parseInColumn(text, type, column.field, heading, dating) : undefined;
 
     if (column?.is === "name") {
       if (names?.name) described.aliases.push(names.name);
@@ -89,6 +91,7 @@ export function extractRecord(
       if (currencies.has(field) && !columnCache.get(type)!.has(plainLabel(heading))) continue;
 
       described.attributes[field] = parsed.value;
+      if (parsed.unit) units[field] = parsed.unit;
       if (typeof parsed.value === "number")
         currencies.set(
           field,
@@ -100,7 +103,14 @@ export function extractRecord(
   const { attributes } = described;
   const aliases = described.aliases.filter((alias) => alias !== described.name);
   const referent = extraction.referents.declared(type, { ...described, aliases }, "", addresses);
-  extraction.findings.mentions.push({ ...span, referent, attributes, ...currenciesFrom(currencies), description });
+  extraction.findings.mentions.push({
+    ...span,
+    referent,
+    attributes,
+    ...currenciesFrom(currencies),
+    ...(Object.keys(units).length > 0 && { units }),
+    description,
+  });
 
   const boundOf = (end: "from" | "to") =>
     periodOf(String(bounds[end] ?? attributes[type.period?.[end] ?? ""] ?? ""))?.[end];

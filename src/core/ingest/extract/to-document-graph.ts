@@ -55,8 +55,8 @@ export function toDocumentGraph(
     }
 
     const entry = mentioned.get(ref)!;
-    // Currencies must come from the same mention as the amounts that they belong to.
-    const own = entry.details?.attributes ? { ...details, currencies: undefined } : details;
+    // Currencies and units must come from the same mention as the amounts that they belong to.
+    const own = entry.details?.attributes ? { ...details, currencies: undefined, units: undefined } : details;
     const given = Object.entries(own).filter(([, value]) => value && Object.keys(value).length > 0);
     if (given.length > 0) entry.details = { ...Object.fromEntries(given), ...entry.details };
     return entry.ref;

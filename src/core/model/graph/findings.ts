@@ -21,6 +21,8 @@ export interface Details {
   attributes?: Record<string, Value>;
   /** The currency of each amount that has one, by attribute. */
   currencies?: Record<string, string>;
+  /** The unit in a column's heading, by attribute, for each number to which the ontology gives no unit. */
+  units?: Record<string, string>;
   description?: string;
   /** The part that the entity plays in the document. */
   role?: string;

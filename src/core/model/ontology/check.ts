@@ -1,5 +1,8 @@
+import { parseCurrency } from "../../text/values/currencies.ts";
+import { parseUnit } from "../../text/values/units.ts";
 import { messageOf } from "../errors.ts";
 import {
+  type Attribute,
   columnsOf,
   type EntityType,
   identifierPattern,
@@ -78,6 +81,11 @@ function* faultsOfEntity(type: EntityType, ontology: Ontology): Iterable<Fault> 
       yield { path: at("attributes", field), message: `${field} is both an identifier and an attribute` };
   }
 
+  for (const [field, attribute] of Object.entries(type.attributes)) {
+    const message = faultOfAttribute(attribute);
+    if (message) yield { path: at("attributes", field), message: `${field} ${message}` };
+  }
+
   let columns: ReadonlyMap<string, unknown> | undefined;
   for (const [written, meant] of Object.entries(type.columns)) {
     columns ??= columnsOf(ontology, { ...type, columns: {} });
@@ -89,6 +97,16 @@ function* faultsOfEntity(type: EntityType, ontology: Ontology): Iterable<Fault> 
     if (type.attributes[field]?.kind !== "date")
       yield { path: at("period", end), message: `${field} is not a date attribute of ${type.name}` };
   }
+}
+
+function faultOfAttribute({ kind, unit, adjectives }: Attribute): string | undefined {
+  if (unit && kind !== "number") return "has a unit, so it must be a number";
+  if (unit && !parseUnit(unit) && parseCurrency(unit))
+    return "has a currency as its unit. A currency is read from each amount, or from its column's heading";
+  if (adjectives && kind !== "number" && kind !== "date") return "has adjectives, so it must be a number or a date";
+
+  const twice = adjectives?.high.find((word) => adjectives.low.includes(word));
+  return twice && `has "${twice}" as both high and low`;
 }
 
 function faultOfPattern(pattern: string, compile: (source: string) => RegExp = identifierPattern): string | undefined {

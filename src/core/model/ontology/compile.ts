@@ -114,9 +114,13 @@ function relationType(name: string, entry: RelationEntry, exclusive: readonly [s
 }
 
 function attributesOf(written: EntityEntry["attributes"] = {}): Record<string, Attribute> {
-  const attributeOf = (given: (typeof written)[string]): Attribute =>
-    Array.isArray(given)
-      ? { kind: given.every((each) => typeof each === "number") ? "number" : "text", choices: given }
-      : { kind: given };
+  const attributeOf = (given: (typeof written)[string]): Attribute => {
+    if (typeof given === "string") return { kind: given };
+    if (!Array.isArray(given)) {
+      const { kind, ...declared } = given;
+      return { ...attributeOf(kind), ...declared };
+    }
+    return { kind: given.every((each) => typeof each === "number") ? "number" : "text", choices: given };
+  };
   return Object.fromEntries(Object.entries(written).map(([field, given]) => [field, attributeOf(given)]));
 }

@@ -8,6 +8,15 @@ export interface Attribute {
   kind: "text" | "number" | "date" | "boolean";
   /** The allowed values, if only some are allowed. */
   choices?: Value[];
+  /** The unit in which a number is kept, such as `kg`. */
+  unit?: string;
+  adjectives?: Adjectives;
+}
+
+/** The adjectives for a high number or a late date, and those for a low number or an early date. */
+export interface Adjectives {
+  high: string[];
+  low: string[];
 }
 
 /** A name that the ontology itself knows, such as a technology's. */

@@ -11,7 +11,10 @@ export function outlineOf({ entities, relations }: Ontology): Outline {
     name,
     Object.fromEntries([
       ...Object.keys(identifiers).map((field) => [field, "identifier"]),
-      ...Object.entries(attributes).map(([field, { kind, choices }]) => [field, choices?.join(" | ") ?? kind]),
+      ...Object.entries(attributes).map(([field, { kind, choices, unit }]) => [
+        field,
+        choices?.join(" | ") ?? (unit ? `${kind} (${unit})` : kind),
+      ]),
     ]),
   ]);
   return {

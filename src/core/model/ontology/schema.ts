@@ -22,7 +22,7 @@ const known = z.array(
   z.union([text.transform((one) => [one]), z.array(text).min(1)], "Expected a name, or a name and its aliases"),
 );
 
-const attribute = z.union(
+const kind = z.union(
   [
     z
       .string()
@@ -32,6 +32,25 @@ const attribute = z.union(
   ],
   `Expected ${KINDS.join(", ")}, or a list of the allowed values`,
 );
+
+const wordings = z.array(text, "Expected a list of words or phrases");
+const adjective = z.string().regex(/^\p{L}[\p{L}-]{1,39}$/u, 'An adjective is one word, without "most" or "least"');
+const adjectives = z.array(adjective, "Expected a list of adjectives").default([]);
+
+const declared = z.strictObject({
+  kind: kind.default("number"),
+  unit: z.string("Expected a unit such as kg").trim().min(1).max(40).optional(),
+  adjectives: z.strictObject({ high: adjectives, low: adjectives }, "Expected lists under high and low").optional(),
+});
+
+/** A union would report a fault in the long form as if a kind were expected, so the value's shape picks the schema. */
+const attribute = z.unknown().transform((given, context) => {
+  const isLong = typeof given === "object" && given !== null && !Array.isArray(given);
+  const result = isLong ? declared.safeParse(given) : kind.safeParse(given);
+  if (result.success) return result.data;
+  context.issues.push(...result.error.issues.map((issue) => ({ ...issue, input: given }) as z.core.$ZodRawIssue));
+  return z.NEVER;
+});
 
 const entity = z
   .strictObject({
@@ -66,8 +85,6 @@ const relation = z
     claim: z.boolean(),
   })
   .partial();
-
-const wordings = z.array(text, "Expected a list of words or phrases");
 
 export const questionsSection = z
   .strictObject({

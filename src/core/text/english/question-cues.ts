@@ -13,8 +13,7 @@ const WORDS = {
     comes to, came to, amount to, cumulative`,
   howMuch: "how much, how big, how large",
   average: "average, mean, avg, averaged",
-  quantity: `amount, amounts, value, values, valued, worth, size, money, cost, costs, price, figure, figures, spend,
-    spent, spending`,
+  quantity: `amount, amounts, value, values, valued, size, figure, figures`,
   date: "date, dates, day, what day, which day, what date, which date",
   when: "when, since when, from when, as of when",
   where: "where",
@@ -34,10 +33,8 @@ const WORDS = {
   top: "top",
   most: "most, more, most number of",
   fewest: "fewest, least, fewer, less",
-  largest: `largest, biggest, highest, greatest, maximum, max, most expensive, most valuable,
-    larger, bigger, higher, greater`,
-  smallest: `smallest, lowest, minimum, min, cheapest, least expensive, least valuable, bottom, smaller, lower,
-    cheaper`,
+  largest: `largest, biggest, highest, greatest, maximum, max, larger, bigger, higher, greater`,
+  smallest: `smallest, lowest, minimum, min, bottom, smaller, lower`,
   latest: "latest, newest, most recent, most recently, last, newer, later, more recent, more recently",
   earliest: "earliest, oldest, first, older, earlier, soonest",
   not: `not, never, neither, non, outside, other than, except, excluding, exclude, apart from, aside from, besides,
@@ -101,13 +98,6 @@ export const CUES: ReadonlyMap<string, Cue[]> = (() => {
   return cues;
 })();
 
-/** Matches the cue words that only an amount of money can answer. */
-export const MONEY_CUE = /cost|price|worth|money|spen[dt]|expensive|cheap|valuable/;
-
-/** Matches the name of a field that holds money. */
-export const MONEY_FIELD =
-  /amount|price|cost|value|total|salary|fee|pay|wage|budget|revenue|rent|charge|sum|balance|spend|worth|net|gross/i;
-
 export const SUPERLATIVES = ["top", "most", "fewest", "largest", "smallest", "latest", "earliest"] as const;
 
 /** These cues only join other words, so a plan that leaves them unused has lost no condition. */
@@ -133,15 +123,14 @@ export const IDLE: ReadonlySet<string> = new Set(
     actually, again, me, us, i, we, you, it, they, them, he, she, ones, one, there, here, can, could, would, will,
     'd, 'll, 'm, need, want, like, tell, see, check, let me, know, remind, currently, current, now, right now,
     at the moment, at present, presently, still, yet, already, ever, so far, to date, on record, on file,
-    in the system, in the register, in the records, in our records,
+    in the system, in the records, in our records,
     in the data, recorded, listed, exist, exists, there is, based, located, registered, situated,
     marked, flagged, showing, sitting, stand, stands, remain, remains, called, named, numbered, different, distinct,
     unique, whole, entire, full, complete list, fully, in full, directly, direct, either, made, make, use to,
     used to, then, underlying, corresponding, relevant, respective, whatever, if any, anyway, really, at all,
     at least one, one or more, to hand, thank you, i am after, i after, looking for, interested in, wondering,
     these days, nowadays, at the minute, asap, urgently, for me, cheers, write, paragraph, exact, range,
-    checking, we have on file, we have on record, even,
-    on the register, on our register, in the database`
+    checking, we have on file, we have on record, even, in the database`
     .split(",")
     .map((each) => each.trim()),
 );
@@ -151,9 +140,6 @@ const HOLDING = "mention(?:s|ed|ing)?|contain(?:s|ing)?|discuss(?:es|ing)?";
 
 /** Matches "about" or "mentioning". The words that follow are searched for in each entity's own text. */
 export const MENTIONING = new RegExp(`^(?:${ABOUT}|${HOLDING})(?: the (?:word|phrase))?(?= )`);
-
-/** What a question may be asked for, as in "For the meeting, …". An ontology adds its own under `questions.occasions`. */
-export const OCCASIONS = ["meeting", "report", "review", "presentation", "records"];
 
 /** The words that may come before a request for a summary. "Who wrote the summary?" has others, so it requests none. */
 export const REQUEST_WORDS = wordSet(`

@@ -7,6 +7,7 @@ import { type CenturyHints, fullYear, tenseOf } from "../time/short-years.ts";
 import { plainForms } from "../unicode.ts";
 import { type Denomination, parseCurrency } from "./currencies.ts";
 import type { Cells } from "./record-currency.ts";
+import { convertUnit, splitUnit, unitCalled } from "./units.ts";
 
 export type DateOrder = "dmy" | "mdy";
 
@@ -45,7 +46,7 @@ const TRUTHS: Record<string, boolean> = {
 
 export function parseValue(
   written: string,
-  { kind, choices }: Attribute,
+  { kind, choices, unit }: Attribute,
   conventions: ValueConventions = {},
 ): ParsedValue {
   const text = (kind === "text" ? written : plainForms(written)).trim();
@@ -60,7 +61,8 @@ export function parseValue(
   }
 
   if (kind === "date") return parseDay(text, conventions);
-  if (kind === "number") return parseAmount(text, conventions.decimalMark);
+  if (kind === "number")
+    return parseMeasured(text, unit, conventions.decimalMark) ?? parseAmount(text, conventions.decimalMark);
   const value = {
     text,
     boolean: Object.hasOwn(TRUTHS, text.toLowerCase()) ? TRUTHS[text.toLowerCase()] : undefined,
@@ -144,6 +146,16 @@ function parseDay(written: string, conventions: ValueConventions): ParsedValue {
     parts.length > 0 ? parts.map((part) => part!.padStart(2, "0")).join("-") : text.replace(/-/g, " "),
   );
   return time === undefined ? { fault: "is not a date" } : { value: dayOf(time) };
+}
+
+/** A number that is written with a unit, converted to the attribute's own. */
+function parseMeasured(text: string, unit: string | undefined, usual: "." | "," | undefined): ParsedValue | undefined {
+  const written = unit ? splitUnit(text) : undefined;
+  const figure = written && parseNumber(written.figure, usual);
+  if (figure === undefined) return undefined;
+
+  const value = convertUnit(figure, written!.unit, unitCalled(unit!));
+  return value === undefined ? { fault: `is not a number of ${unit}` } : { value };
 }
 
 /** A number with a currency before it, after it, or both, as in "$100 CAD". */

@@ -2,6 +2,7 @@ import type { Plan, Shape } from "../../../model/plan.ts";
 import { isSensible } from "./checks.ts";
 import { bindConditions } from "./conditions.ts";
 import { EntitySetBuilder, namedOf } from "./entity-set-builder.ts";
+import { usePeriodOfRate, useRepeatedUnits } from "./field-words.ts";
 import { findGrouping } from "./grouping.ts";
 import { linkNounPhrases } from "./links.ts";
 import { findMeasure } from "./measures.ts";
@@ -33,6 +34,8 @@ export function assemblePlan(state: ParseState): Plan | "unclear" | undefined {
   if (direct) return direct;
 
   const [summary] = state.cues("summary");
+  useRepeatedUnits(state);
+  if (!usePeriodOfRate(state)) return undefined;
   bindConditions(state);
   findGrouping(state);
   findOrder(state);

@@ -1,4 +1,4 @@
-import { takesNewNames } from "../../../model/ontology/ontology.ts";
+import { spokenName, takesNewNames } from "../../../model/ontology/ontology.ts";
 import { isPastForm } from "../../../text/english/inflections.ts";
 import type { Link } from "./links.ts";
 import { isCue, type NounPhrase, type ParseState } from "./parse-state.ts";
@@ -92,6 +92,22 @@ const FAULTS: Record<string, Check> = {
           (measure && noun === head) ||
           noun.where.some((each) => !("mentions" in each || "via" in each))),
     ),
+
+  // One register may give a weight in kg and another in lb. Nothing was converted unless the ontology gives a unit.
+  mixesUnits(state, head) {
+    for (const noun of state.nouns) {
+      const shown = noun === head && state.show && "field" in state.show ? state.show : undefined;
+      const parts = [noun.order, noun.having?.measure, noun.ranks?.measure, noun === head && state.measure, shown];
+      for (const part of [...parts, ...noun.where.flatMap((each) => ("anyOf" in each ? each.anyOf : each))]) {
+        const field = part && "field" in part ? part.field : "";
+        const units = state.valueIndex.unitsOf(noun.types[0]!, field).map(({ symbol }) => symbol);
+        if (units.length < 2) continue;
+        state.problem = `${spokenName(field)} is in ${units.join(" and ")}. Declare its unit, and the rest are converted`;
+        return true;
+      }
+    }
+    return false;
+  },
 
   qualifiesHeadWithoutParent: (_, head) => Boolean(head.isNegated || head.having || head.ranks),
 

@@ -1,18 +1,13 @@
-import type { Bounds, Condition, FieldCondition, Measure } from "../../../model/plan.ts";
+import type { FieldCondition } from "../../../model/plan.ts";
 import { isPastForm } from "../../../text/english/inflections.ts";
 import type { Days } from "../../../text/time/calendar.ts";
 import type { Direction } from "../../../text/time/read-period.ts";
 import { readTime, type TimePhrase } from "../../../text/time/read-time.ts";
 import { tenseOf, withFullYears } from "../../../text/time/short-years.ts";
-import { amountNear } from "./measures.ts";
+import { type Binding, bindAmount } from "./amount-conditions.ts";
 import { type ChosenSense, isCue, type NounPhrase, type ParseState } from "./parse-state.ts";
 
-interface Binding {
-  noun: NounPhrase;
-  condition: Condition;
-  /** The position of the condition's first word. */
-  first: number;
-}
+type Field = { noun: NounPhrase; field: string };
 
 /** Turns each value, comparison, time and quoted phrase into a condition on the noun phrase that it describes. */
 export function bindConditions(state: ParseState): void {
@@ -68,74 +63,6 @@ function bindValue(item: ChosenSense<"value">, state: ParseState): Binding | und
     noun,
     condition: { field: item.field, is: [item.value] },
     first: isOwnField(before) && !isNegatedAfterField ? before!.at : item.at,
-  };
-}
-
-type Field = { noun: NounPhrase; field: string };
-
-function bindAmount(
-  item: ChosenSense<"bounds" | "number">,
-  state: ParseState,
-  earlier: Field | undefined,
-): Binding | undefined {
-  const bounds: Bounds = item.is === "bounds" ? item.bounds : { gte: item.value, lte: item.value };
-  const isSuperlative = (each: ChosenSense | undefined) =>
-    isCue(each, "top", "most", "fewest", "largest", "smallest", "latest", "earliest");
-  const before = state.beside(item.at, -1, (each) => isCue(each, "not"));
-  const isAfterField = state.isKind(before, "number") || isCue(before, "quantity");
-  if (item.is === "number" && !isAfterField && [state.items[item.at - 1], state.items[item.at + 1]].some(isSuperlative))
-    return undefined;
-
-  // A number within "two thousand five hundred" or "31 February" is not an amount by itself.
-  const isPiece = [state.items[item.at - 1], state.items[item.at + 1]].some(
-    (each) =>
-      each &&
-      ["number", "bounds", "when"].includes(each.is) &&
-      !/^(?:in|on|from|during|for|since|before|after) /.test(each.token.word),
-  );
-  if (item.is === "number" && isPiece) return undefined;
-
-  const currency = item.currency && { currency: item.currency };
-  const counted = isAfterField || currency ? undefined : state.modified(item.at);
-  if (counted && !counted.named) {
-    if (item.is === "number" && !state.nouns.some((noun) => noun.first < item.at)) return undefined;
-    counted.having = bounds;
-    state.use(item);
-    return undefined;
-  }
-
-  const after = state.beside(item.at, 1);
-  const naming = [before, after].find((each) => state.isKind(each, "number") || isCue(each, "quantity"));
-  const target =
-    earlier && state.valueIndex.kindOf(earlier.noun.types[0]!, earlier.field) === "number"
-      ? earlier
-      : amountNear(item.at, naming, state);
-  if (!target) return undefined;
-  state.use(naming);
-
-  // "Companies whose invoices total over 9,000" bounds a sum, and "the total of invoices over 9,000" each invoice.
-  const adding = [
-    state.beside(item.at, -1, (each) => each === naming || (each.is === "field" && !state.isUsed(each))),
-    after,
-  ].find((each) => isCue(each, "sum", "average"));
-  const isOfOther = state.nouns.some((noun) => noun !== target.noun && !noun.named && noun.first < item.at);
-  const isAskedFor = adding === after && state.cues("howMuch", "count").length > 0;
-  if (adding && isOfOther && !isAskedFor) {
-    const measure: Measure = { is: isCue(adding, "sum") ? "sum" : "average", field: target.field };
-    target.noun.having = { ...bounds, measure, ...currency };
-    state.use(item, adding);
-    return undefined;
-  }
-  if (adding && adding.at < item.at && adding.at > target.noun.last) state.use(adding);
-
-  const condition =
-    item.is === "number"
-      ? { field: target.field, is: [item.value], ...currency }
-      : { field: target.field, ...bounds, ...currency };
-  return {
-    noun: target.noun,
-    condition,
-    first: before && naming === before && !isCue(state.beside(item.at, -1), "not") ? before!.at : item.at,
   };
 }
 

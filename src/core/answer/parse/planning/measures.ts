@@ -1,6 +1,6 @@
 import { type ChosenSense, isCue, type NounPhrase, type ParseState } from "./parse-state.ts";
 
-interface Amount {
+export interface Amount {
   noun: NounPhrase;
   field: string;
 }
@@ -68,8 +68,12 @@ export function findMeasure(state: ParseState): void {
   }
   if (adding.length + naming.length === 0 || state.measure) return;
 
+  // "How many pages" asks for the field's figure, but "how many books have pages" adds nothing up.
+  const isFieldCounted = counting !== undefined && naming[0]?.at === counting.at + 1;
+  if (counting && !isFieldCounted && adding.length === 0 && state.cues("and").length === 0) return;
+
   const amount = amountNear((adding[0] ?? naming[0])!.at, naming[0], state, { mayBeNamed: true });
-  if (!amount) return;
+  if (!amount || naming.some((item) => item.is === "field" && item.field !== amount.field)) return;
   const { noun, field } = amount;
 
   const isAdded = adding.some((item) => item.cue !== "howMuch");
@@ -79,13 +83,17 @@ export function findMeasure(state: ParseState): void {
     (!noun.isPlural && (noun.order !== undefined || state.items[noun.first]!.token.isDetermined));
   const isListed =
     adding.length === 0 &&
+    !isFieldCounted &&
     !state.group &&
-    (naming[0]!.token.isPlural || isCue(state.beside(naming[0]!.at, -1), "no", "not"));
+    (naming[0]!.token.isPlural ||
+      naming[0]!.token.word.startsWith("how ") ||
+      isCue(state.beside(naming[0]!.at, -1), "no", "not"));
   if (isListed) return;
 
   state.use(...adding, ...naming);
   state.head = noun;
-  if (isOne && !isAdded && !state.group && !counting) state.show = { field };
+  if (isOne && !isAdded && !state.group && (!counting || isFieldCounted))
+    Object.assign(state, { isCount: false, show: { field } });
   else
     Object.assign(state, {
       isCount: true,

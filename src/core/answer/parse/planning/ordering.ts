@@ -1,5 +1,6 @@
 import type { Measure } from "../../../model/plan.ts";
 import { SUPERLATIVES } from "../../../text/english/question-cues.ts";
+import { orderByAdjective } from "./graded-order.ts";
 import { amountNear } from "./measures.ts";
 import { type ChosenSense, isCue, type NounPhrase, type ParseState } from "./parse-state.ts";
 
@@ -24,6 +25,14 @@ export function findOrder(state: ParseState): void {
   if (!ordering) return;
 
   const { lead, by, words, number, way, ofAll } = ordering;
+  const graded = lead && orderByAdjective(lead, by, words, state);
+  if (graded === "unfit") return;
+  if (graded) {
+    graded.limit = number?.value ?? (wantsOne(ordering, graded, state) ? 1 : undefined);
+    state.use(lead, number, ...ofAll, ...state.cues("top"));
+    return;
+  }
+
   const { at } = (by ?? lead)!;
   const byDate = isByDate(ordering, state);
   const descending = way ? way.cue === "descending" : lead ? !isCue(lead, "fewest", "smallest", "earliest") : !byDate;

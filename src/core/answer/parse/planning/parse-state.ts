@@ -4,6 +4,7 @@ import type { Bounds, Condition, Grouping, Measure, Order, Plan } from "../../..
 import { type Cue, JOINING } from "../../../text/english/question-cues.ts";
 import type { Days } from "../../../text/time/calendar.ts";
 import type { Phrasebook } from "../tagging/phrasebook.ts";
+import { Scales } from "../tagging/scales.ts";
 import type { Sense, TaggedToken } from "../tagging/senses.ts";
 import type { ValueIndex } from "../tagging/value-index.ts";
 import type { Vocabulary } from "../tagging/vocabulary.ts";
@@ -54,12 +55,17 @@ export class ParseState {
   readonly items: ChosenSense[];
   readonly ontology: Ontology;
   readonly valueIndex: ValueIndex;
+  readonly scales: Scales;
   readonly today: string;
   readonly nouns: NounPhrase[] = [];
   readonly relationPhrases: RelationPhrase[] = [];
   /** The condition that each value, comparison or time became, or was joined to. */
   readonly conditions = new Map<ChosenSense, Condition>();
-  readonly #phrasebook: Phrasebook;
+  /** What the "Read as" line adds to the plan, such as a conversion. */
+  readonly remarks: string[] = [];
+  /** Why a word that was understood could not be used. It completes "Nothing was counted, since …". */
+  problem?: string;
+  readonly phrasebook: Phrasebook;
   readonly #used = new Set<ChosenSense>();
   /** Of the readings that use every word, the cheapest is taken. */
   cost = 0;
@@ -75,8 +81,9 @@ export class ParseState {
   constructor(items: ChosenSense[], { lexicon, valueIndex, today }: Vocabulary) {
     this.items = items;
     this.ontology = lexicon.ontology;
-    this.#phrasebook = lexicon.phrasebook;
+    this.phrasebook = lexicon.phrasebook;
     this.valueIndex = valueIndex;
+    this.scales = new Scales(lexicon.ontology, valueIndex);
     this.today = today;
 
     this.isYesOrNo = asksWhether(items);
@@ -200,8 +207,12 @@ export class ParseState {
 
   /** The number field of a type that is meant where the question names none. */
   amountField(type: string): string | undefined {
-    const isOfMoney = this.items.some(({ is, token }) => is === "cue" && this.#phrasebook.isAboutMoney(token.word));
-    return this.valueIndex.amountField(type, isOfMoney);
+    const isOfMoney = this.items.some(({ is, token }) => is === "cue" && this.phrasebook.isAboutMoney(token.word));
+    const hasCurrency = this.items.some((item) => "currency" in item);
+    return (
+      this.valueIndex.amountField(type, isOfMoney) ??
+      (hasCurrency ? this.valueIndex.amountField(type, true) : undefined)
+    );
   }
 
   isKind(item: ChosenSense | undefined, kind: "number" | "date" | "text" | "boolean"): item is ChosenSense<"field"> {

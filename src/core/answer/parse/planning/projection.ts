@@ -1,8 +1,7 @@
 import { identifiersOf } from "../../../graph/identity/entity.ts";
+import { PLACE_FIELD } from "../../../model/ontology/general.ts";
 import { isPastForm } from "../../../text/english/inflections.ts";
 import { type ChosenSense, isCue, type NounPhrase, type ParseState } from "./parse-state.ts";
-
-const PLACES = /^(?:address|location|city|town|place|region|country|venue)$/i;
 
 /** Finds the field or the time that a question asks to be shown. */
 export function findShown(state: ParseState): void {
@@ -46,7 +45,7 @@ export function findShown(state: ParseState): void {
 
   const placeOf = (noun: NounPhrase) =>
     Object.keys(state.ontology.entities.get(noun.types[0]!)!.attributes).find(
-      (field) => PLACES.test(field) && state.valueIndex.has(noun.types[0]!, field),
+      (field) => PLACE_FIELD.test(field) && state.valueIndex.has(noun.types[0]!, field),
     );
   const placed = state.nouns.find(placeOf);
   // "Where did Acme sign CT-7?" asks where that happened, and not where Acme is.

@@ -1,5 +1,7 @@
 import { groupBy } from "../../../algorithms/groups.ts";
+import { commonAttributeOf, coreName } from "../../../model/ontology/field-names.ts";
 import {
+  type Attribute,
   columnsOf,
   isAmongOwnKind,
   labelKey,
@@ -146,7 +148,8 @@ export class Lexicon {
 
         // `scheduledFor` is "scheduled", and `taxId` may be written as one word.
         const bare = PREPOSITIONS.has(words.at(-1)!) ? words.slice(0, -1) : words;
-        for (const key of new Set([rootsOf(bare), rootOf(labelKey(label))]))
+        const core = column.is === "attribute" ? otherNamesOf(label, column.attribute).map(wordsIn) : [];
+        for (const key of new Set([...[bare, ...core].map(rootsOf), rootOf(labelKey(label))]))
           fields.push({ key, field: column.field, type: type.name });
       }
     }
@@ -158,6 +161,13 @@ export class Lexicon {
         types: [...new Set(same.map(({ type }) => type))],
       });
   }
+}
+
+/** `weightKg` is also "weight", and has the verb of that common attribute, "weigh". */
+function otherNamesOf(label: string, { kind }: Attribute): string[] {
+  if (kind !== "number" && kind !== "date") return [];
+  const core = coreName(label);
+  return [core, ...((kind === "number" && commonAttributeOf(core)?.words) || [])];
 }
 
 const lexicons = new Map<string, Lexicon>();

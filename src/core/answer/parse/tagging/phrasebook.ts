@@ -1,7 +1,7 @@
 import { append } from "../../../algorithms/groups.ts";
+import { GENERAL_QUESTIONS } from "../../../model/ontology/general.ts";
 import { type Ontology, rewritePattern } from "../../../model/ontology/ontology.ts";
-import { CUES, type Cue, IDLE, MONEY_CUE, OCCASIONS } from "../../../text/english/question-cues.ts";
-import { GENERAL_SYNONYMS } from "../../../text/english/synonyms.ts";
+import { CUES, type Cue, IDLE } from "../../../text/english/question-cues.ts";
 import { escapeRegExp } from "../../../text/patterns.ts";
 import { tokensOf } from "../../../text/tokens.ts";
 
@@ -21,9 +21,9 @@ export class Phrasebook {
   readonly #rewrites: [pattern: RegExp, replacement: string][];
 
   constructor({ questions, borrowed }: Ontology) {
-    const sections = [questions, ...borrowed];
+    const sections = [questions, ...borrowed, GENERAL_QUESTIONS];
 
-    for (const synonyms of [...sections.map((section) => section.synonyms), GENERAL_SYNONYMS])
+    for (const { synonyms } of sections)
       for (const [meaning, phrases] of Object.entries(synonyms))
         for (const phrase of phrases) append(this.#synonyms, keyOf(phrase), keyOf(meaning));
 
@@ -32,7 +32,7 @@ export class Phrasebook {
 
     this.#money = new Set(sections.flatMap(({ money }) => money.map(keyOf)));
     this.#ignored = new Set(sections.flatMap(({ ignored }) => ignored.map(keyOf)));
-    this.#purpose = purposePattern([...OCCASIONS, ...sections.flatMap(({ occasions }) => occasions)]);
+    this.#purpose = purposePattern(sections.flatMap(({ occasions }) => occasions));
     this.#rewrites = sections
       .flatMap(({ rewrites }) => Object.entries(rewrites))
       .map(([pattern, replacement]) => [rewritePattern(pattern), replacement]);
@@ -49,7 +49,7 @@ export class Phrasebook {
   }
 
   isAboutMoney(phrase: string): boolean {
-    return MONEY_CUE.test(phrase) || this.#money.has(phrase);
+    return this.#money.has(phrase);
   }
 
   isIgnored(phrase: string): boolean {

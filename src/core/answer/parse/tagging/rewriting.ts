@@ -7,6 +7,7 @@ const PERIODIC: Record<string, string> = {
   quarterly: "quarter",
   yearly: "year",
   annual: "year",
+  annually: "year",
   daily: "day",
 };
 

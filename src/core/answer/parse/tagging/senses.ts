@@ -1,10 +1,19 @@
 import type { Entity } from "../../../graph/identity/entity.ts";
 import type { Value } from "../../../model/ontology/ontology.ts";
 import type { Bounds, DATE_PARTS } from "../../../model/plan.ts";
+import type { Degree } from "../../../text/english/degrees.ts";
 import type { Cue } from "../../../text/english/question-cues.ts";
 import type { TimePhrase } from "../../../text/time/read-time.ts";
+import type { Unit } from "../../../text/values/units.ts";
 
 export type End = "from" | "to";
+
+/** What is written with a figure: a currency, a unit, or an adjective such as the "heavier" of "heavier than 5". */
+interface Measured {
+  currency?: string;
+  unit?: Unit;
+  degree?: Degree;
+}
 
 /** One possible meaning of a word or phrase in a question. */
 export type Sense =
@@ -17,10 +26,11 @@ export type Sense =
   | { is: "role"; relation: string; end: End }
   /** A verb for a relation. `agent` is the end that performs it. */
   | { is: "verb"; relation: string; agent: End }
-  | { is: "field"; field: string; types: string[] }
+  /** `isUnit` is set if the word is the field's unit, and not its name. */
+  | { is: "field"; field: string; types: string[]; isUnit?: boolean }
   | { is: "value"; field: string; types: string[]; value: Value }
-  | { is: "bounds"; bounds: Bounds; currency?: string }
-  | { is: "number"; value: number; currency?: string }
+  | ({ is: "bounds"; bounds: Bounds } & Measured)
+  | ({ is: "number"; value: number } & Measured)
   | { is: "when"; when: TimePhrase }
   | { is: "part"; part: (typeof DATE_PARTS)[number] }
   | { is: "text"; phrase: string }

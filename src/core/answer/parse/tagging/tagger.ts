@@ -7,6 +7,7 @@ import { type Token, tokensOf } from "../../../text/tokens.ts";
 import { readAmount } from "./amounts.ts";
 import { asNouns, type Lexicon } from "./lexicon.ts";
 import { keyOf, mayBeName, sensesOf } from "./names.ts";
+import { adjectiveSenses, readQuantity, unitSenses } from "./quantities.ts";
 import { rewrite } from "./rewriting.ts";
 import { cue, type Sense, type TaggedToken } from "./senses.ts";
 import type { ValueIndex } from "./value-index.ts";
@@ -111,6 +112,8 @@ function longestMatch(
       ...valueIndex.currencySenses(run),
       ...(run.every((token) => token.isWord) && isWhole ? lexicon.senses(some) : []),
       ...typesAlsoMeant(some, lexicon),
+      ...(length <= 2 ? adjectiveSenses(phrase, vocabulary) : []),
+      ...(length <= 3 ? unitSenses(run, vocabulary) : []),
       ...(phrase === "whose" && before.length === 0
         ? pronounsOf("whoever", lexicon)
         : isRelative(phrase, before)
@@ -137,7 +140,8 @@ function longestMatch(
   const amount = readAmount(rest, valueIndex.currencies);
   const isPartOfName =
     /^\d+$/.test(amount?.written ?? "") && before.at(-1)?.senses[0]?.is === "type" && !before.at(-1)!.isPlural;
-  if (isPartOfName) return undefined;
+  const quantity = readQuantity(rest, vocabulary);
+  if (isPartOfName && !quantity) return undefined;
   const isIdentifier = words[0]!.includes("-") && names.has(keyOf(rest.slice(0, 1)));
   if (amount && !isIdentifier && (amount.written !== "one" || isAfterHave(before)))
     matches.push({ length: lengthOf(amount.written), senses: [amount.sense] });
@@ -148,6 +152,10 @@ function longestMatch(
   const isAmount =
     amount?.sense.is === "bounds" && amount.written === time?.written && !isOfKnownYears(amount.written, valueIndex);
   if (time && !isAmount) matches.unshift({ length: lengthOf(time.written), senses: [{ is: "when", when: time.when }] });
+
+  // "Older than 3 years" is a time too, but an age or a date of origin is its likelier subject than any other date.
+  if (quantity?.isGraded || (quantity && !time)) matches.unshift(quantity);
+  else if (quantity) matches.push(quantity);
 
   const text = before.some(({ senses }) => senses[0]?.is === "type")
     ? readMentioning(rest, joined, vocabulary)

@@ -2,7 +2,9 @@ import { append, compareTexts, groupBy } from "../../../algorithms/groups.ts";
 import { currencyField } from "../../../display/amounts.ts";
 import { extractionVersion } from "../../../ingest/extract/version.ts";
 import { nameKey } from "../../../model/graph/referent.ts";
-import type { Attribute, Ontology, Value } from "../../../model/ontology/ontology.ts";
+import { isNamedAsYear, unitOfField } from "../../../model/ontology/field-names.ts";
+import { MONEY_FIELD } from "../../../model/ontology/general.ts";
+import type { Attribute, EntityType, Ontology, Value } from "../../../model/ontology/ontology.ts";
 import { readRelationsInUse } from "../../../store/graph/evidence.ts";
 import { readOntologyText } from "../../../store/graph/ontologies.ts";
 import { readDetails, readTypesInUse } from "../../../store/graph/referents.ts";
@@ -11,12 +13,14 @@ import type { View } from "../../../store/view.ts";
 import type { ViewTransaction } from "../../../store/view-transaction.ts";
 import { countryNames } from "../../../text/countries.ts";
 import { singularsOf } from "../../../text/english/inflections.ts";
-import { MONEY_FIELD } from "../../../text/english/question-cues.ts";
+import { isPast } from "../../../text/english/verb-forms.ts";
 import type { Token } from "../../../text/tokens.ts";
 import { chooseCurrency, currencyOpening } from "../../../text/values/currencies.ts";
+import { type Unit, unitCalled } from "../../../text/values/units.ts";
 import type { Sense } from "./senses.ts";
 
 const MAX_VALUE_LENGTH = 60;
+const YEARS = { first: 1000, last: 2100 };
 
 const indexes = new WeakMap<View, { version: string; valueIndex: ValueIndex }>();
 
@@ -37,6 +41,12 @@ export class ValueIndex {
   readonly currencies = new Set<string>();
   /** The currencies of the amounts, by type and then by field. */
   readonly amounts = new Map<string, Map<string, Set<string>>>();
+  /** The units of all the fields. */
+  readonly units: Unit[] = [];
+  /** The units of each number field, keyed by "TYPE FIELD". There are several if its columns disagree. */
+  readonly #units = new Map<string, Unit[]>();
+  /** The values of each number field that holds years, keyed by "TYPE FIELD". */
+  readonly #yearFields = new Map<string, Set<number>>();
   readonly #ontology: Ontology;
   readonly #values = new Map<string, (Sense & { is: "value" })[]>();
   /** Has a key "TYPE FIELD" for each field with a value. A date field's set holds the months that occur. */
@@ -59,17 +69,17 @@ export class ValueIndex {
       await readTypesInUse(transaction, [...ontology.entities.keys()]),
     );
     const types = [...ontology.entities.values()].filter((type) => Object.keys(type.attributes).length > 0);
-    for (const { name, attributes } of types)
-      for (const [field, { choices = [] }] of Object.entries(attributes))
-        for (const choice of choices) valueIndex.#indexValue(name, field, choice);
+    for (const type of types) for (const field of Object.keys(type.attributes)) valueIndex.#declare(type, field);
 
-    for (const { type, attributes = {}, currencies = {} } of await readDetails(
+    for (const { type, attributes = {}, currencies = {}, units = {} } of await readDetails(
       transaction,
       types.map(({ name }) => name),
     )) {
       for (const [field, value] of Object.entries(attributes)) valueIndex.#addValue(type, field, value);
       for (const [field, currency] of Object.entries(currencies)) valueIndex.#addCurrency(type, field, currency);
+      for (const [field, symbol] of Object.entries(units)) valueIndex.#addUnit(type, field, unitCalled(symbol));
     }
+    for (const years of valueIndex.#yearFields.values()) for (const year of years) valueIndex.years.add(year);
 
     valueIndex.unread = await countUnextractedInView(
       transaction,
@@ -114,6 +124,8 @@ export class ValueIndex {
     const copy = Object.assign(new ValueIndex(this.#ontology, [], []), this);
     for (const [key, senses] of this.#values) if (!words.includes(key)) copy.#values.set(key, senses);
     for (const [key, months] of this.#months) copy.#months.set(key, months);
+    for (const [key, units] of this.#units) copy.#units.set(key, units);
+    for (const [key, years] of this.#yearFields) copy.#yearFields.set(key, years);
     return copy;
   }
 
@@ -130,10 +142,14 @@ export class ValueIndex {
     return Object.keys(this.#ontology.entities.get(type)!.attributes).some((field) => this.has(type, field));
   }
 
-  /** The kind of a field. A number field whose name ends in "year" counts as a date. */
+  /** The kind of a field. A number field that holds years, such as `modelYear` or `built`, counts as a date. */
   kindOf(type: string, field: string): Attribute["kind"] {
     const kind = this.#ontology.entities.get(type)!.attributes[field]?.kind ?? "text";
-    return kind === "number" && /year$/i.test(field) ? "date" : kind;
+    return this.#yearFields.has(`${type} ${field}`) ? "date" : kind;
+  }
+
+  unitsOf(type: string, field: string): Unit[] {
+    return this.#units.get(`${type} ${field}`) ?? [];
   }
 
   /** The one field of a kind that a type has values for, if there is only one. */
@@ -160,11 +176,37 @@ export class ValueIndex {
     return [...(this.#months.get(`${type} ${field}`) ?? [])].sort();
   }
 
+  #declare(type: EntityType, field: string): void {
+    const { kind, choices = [] } = type.attributes[field]!;
+    for (const choice of choices) this.#indexValue(type.name, field, choice);
+
+    const unit = unitOfField(type, field);
+    if (unit) this.#addUnit(type.name, field, unit);
+    else if (kind === "number" && (isNamedAsYear(type, field) || isPast(field)))
+      this.#yearFields.set(`${type.name} ${field}`, new Set());
+  }
+
+  /** A participle such as `built` names a year only if every value could be one. `sold` may be a number of items. */
+  #addYear(type: string, field: string, value: number): void {
+    const isYear = Number.isInteger(value) && value >= YEARS.first && value <= YEARS.last;
+    if (isYear || isNamedAsYear(this.#ontology.entities.get(type)!, field))
+      this.#yearFields.get(`${type} ${field}`)?.add(value);
+    else this.#yearFields.delete(`${type} ${field}`);
+  }
+
+  #addUnit(type: string, field: string, unit: Unit): void {
+    const isNew = (units: readonly Unit[]) => !units.some(({ symbol }) => symbol === unit.symbol);
+    if (isNew(this.unitsOf(type, field))) append(this.#units, `${type} ${field}`, unit);
+    if (isNew(this.units)) this.units.push(unit);
+    this.unitsOf(type, field).sort((left, right) => compareTexts(left.symbol, right.symbol));
+  }
+
   #addValue(type: string, field: string, value: Value): void {
     const kind = this.#ontology.entities.get(type)!.attributes[field]?.kind;
     const months = this.#months.get(`${type} ${field}`) ?? new Set();
     this.#months.set(`${type} ${field}`, kind === "date" ? months.add(String(value).slice(0, 7)) : months);
-    if (this.kindOf(type, field) === "date") this.years.add(Number(String(value).slice(0, 4)));
+    if (kind === "date") this.years.add(Number(String(value).slice(0, 4)));
+    if (this.#yearFields.has(`${type} ${field}`)) this.#addYear(type, field, Number(value));
     if (kind === "text") this.#indexValue(type, field, value);
   }
 

@@ -1,7 +1,9 @@
 import { parseDate } from "../../../text/dates.ts";
 import { NUMBER_WORDS } from "../../../text/english/numbers.ts";
 import { MONTH_NAMES } from "../../../text/time/calendar.ts";
+import { tokensOf } from "../../../text/tokens.ts";
 import { currencyAround } from "../../../text/values/currencies.ts";
+import { unitOpening } from "../../../text/values/units.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -32,22 +34,6 @@ export function timeIn(text: string): Quantity | undefined {
 
 const SCALES: Record<string, number> = { hundred: 100, thousand: 1e3, million: 1e6, billion: 1e9 };
 
-/** Each unit of measure with its dimension, and its size in that dimension's base unit. */
-const UNITS: [RegExp, string, number][] = [
-  [/^(?:km2|km²|square kilomet|sq km)/, "area", 1e6],
-  [/^(?:square mi|sq mi)/, "area", 2_589_988],
-  [/^(?:hectare|ha\b)/, "area", 1e4],
-  [/^acre/, "area", 4047],
-  [/^(?:km\b|kilomet)/, "length", 1000],
-  [/^(?:mi\b|mile)/, "length", 1609],
-  [/^(?:cm\b|centimet)/, "length", 0.01],
-  [/^(?:m\b|met[er]{2})/, "length", 1],
-  [/^(?:ft\b|feet|foot)/, "length", 0.3048],
-  [/^(?:kg\b|kilogram)/, "mass", 1],
-  [/^(?:lbs?\b)/, "mass", 0.4536],
-  [/^(?:%|per ?cent)/, "share", 1],
-];
-
 const FIGURE = String.raw`\d[\d,]*(?:\.\d+)?|\b(?:${Object.keys(NUMBER_WORDS).join("|")})\b`;
 const AMOUNT = new RegExp(
   `(${FIGURE})(?: ?(?:-|–|to) ?(${FIGURE}))?(?:[ -]?(${Object.keys(SCALES).join("|")}))?[ -]?(.*)`,
@@ -58,9 +44,11 @@ export function amountIn(text: string): Quantity | undefined {
   const [, first, second, scale = "", rest = ""] = AMOUNT.exec(text.toLowerCase()) ?? [];
   if (!first) return undefined;
 
-  const [, unit = currencyAround(text)?.[0] ?? "", size = 1] = UNITS.find(([pattern]) => pattern.test(rest)) ?? [];
+  const currency = currencyAround(text)?.[0];
+  const measured = currency && rest.startsWith("pound") ? undefined : unitOpening(tokensOf(rest))?.unit;
+  const { measure: unit = currency ?? "", size = 1, offset = 0 } = measured ?? {};
   const [low, high] = [first, second ?? first].map(
-    (figure) => (NUMBER_WORDS[figure] ?? Number(figure.replaceAll(",", ""))) * (SCALES[scale] ?? 1) * size,
+    (figure) => ((NUMBER_WORDS[figure] ?? Number(figure.replaceAll(",", ""))) * (SCALES[scale] ?? 1) + offset) * size,
   );
   return { low: low!, high: high!, unit };
 }
