@@ -103,8 +103,14 @@ async function affirms(llm: Llm, real: { question: string; text: string }, conte
   const input = JSON.stringify({ items: items.map(({ question, text }, at) => ({ item: at + 1, question, text })) });
   const request = { instructions: INSTRUCTIONS, input, schema: SCHEMA, maxTokens: MAX_REPLY_TOKENS };
 
-  const verdicts = new Map<string, unknown>();
-  for await (const written of streamObjects(llm, request, context))
-    if ("item" in written) verdicts.set(textIn(written.item), written.answers);
-  return items.every(({ answers }, at) => String(verdicts.get(String(at + 1))) === String(answers));
+  const expected = new Map(items.map(({ answers }, at) => [String(at + 1), String(answers)]));
+  const right = new Set<string>();
+  for await (const written of streamObjects(llm, request, context)) {
+    const item = textIn(written.item);
+    if (!expected.has(item)) continue;
+    // One wrong verdict settles it, so the rest of the reply is not waited for.
+    if (String(written.answers) !== expected.get(item)) return false;
+    right.add(item);
+  }
+  return right.size === items.length;
 }

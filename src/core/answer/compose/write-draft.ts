@@ -83,6 +83,7 @@ async function runRound(
   context: AnswerContext,
 ): Promise<void> {
   const { draft, wants } = round;
+  const seen = new Set<string>();
 
   for await (const { written, sources } of requestClaims(llm, asked, request, context)) {
     round.sent = sources;
@@ -91,8 +92,14 @@ async function runRound(
     else if (!("text" in written) && asked.tried && draft.claims.length === 0) wants.push(...wantsIn(written, sources));
     if (!("text" in written)) continue;
 
+    // A small model that has written the same claim twice goes on doing so until its tokens run out.
+    if (seen.has(JSON.stringify(written))) return;
+    seen.add(JSON.stringify(written));
+
     const { claims, isKept } = await checkClaim(written, sources, request, context);
     if (!isKept) draft.dropped++;
+    // A model that has asked for more, and then writes what its sources don't show, is not waited for.
+    if (wants.length > 0 && !claims.some((claim) => isNew(claim, draft.claims))) return;
     for (const claim of claims) {
       if (draft.claims.length === asked.maxClaims || !isNew(claim, draft.claims)) continue;
       draft.claims.push(claim);
