@@ -86,14 +86,15 @@ export async function* requestClaims(
 
 /**
  * The schema puts what is missing first, so that no claim is shown that a later round would withdraw. It puts the
- * quotes before the claim, so that the LLM writes the claim from them.
+ * quotes before the claim, so that the LLM writes the claim from them. Every text is bounded, because a small model may
+ * never end one. A quote that is cut short is widened to its sentence later.
  */
 function schemaOf(maxClaims: number, mayAskForMore: boolean): object {
-  const { object, list, text, number } = JsonSchema;
+  const { object, list, shortText, number } = JsonSchema;
   return object({
-    ...(mayAskForMore && { missing: list(MAX_WANTS, { search: text, read: number }) }),
-    claims: list(maxClaims, { quotes: list(3, { source: number, quote: text }), text }),
-    answer: text,
+    ...(mayAskForMore && { missing: list(MAX_WANTS, { search: shortText(100), read: number }) }),
+    claims: list(maxClaims, { quotes: list(3, { source: number, quote: shortText(200) }), text: shortText(400) }),
+    answer: shortText(200),
   });
 }
 

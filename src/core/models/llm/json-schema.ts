@@ -4,6 +4,7 @@
  */
 export const JsonSchema = {
   text: { type: "string" },
+  shortText: (maxLength: number): object => ({ type: "string", maxLength }),
   number: { type: "number" },
   flag: { type: "boolean" },
   oneOf: (names: readonly string[]): object => ({ type: "string", enum: names }),
