@@ -15,6 +15,11 @@ interface Party {
   key: string;
 }
 
+/** The business ontology, for documents that state every fact in one of its phrases. Zeros and negations are then exact. */
+export const CLOSED_BUSINESS = `name: closed
+extends: business
+complete: [Contract, Payment, signed, billedBy, settledBy, worksFor, manages, approved, rejected, supplies, subsidiaryOf]`;
+
 const COMPANIES = 12;
 const LINE_WIDTH = 48;
 

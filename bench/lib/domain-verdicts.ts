@@ -14,12 +14,10 @@ export interface DomainQuestion {
 /** `bound` is a lower bound that is under the truth. One that equals the truth is `right`. */
 export type Verdict = "right" | "bound" | "refused" | "wrong";
 
-type Given = Answer & { atLeast?: true; uncertain?: true };
-
 const TOLERANCE = 0.005;
 
 /** Quotes with no direct answer count as a refusal, even if they hold the answer. */
-export function verdictOf(expected: DomainQuestion, given: Given): Verdict {
+export function verdictOf(expected: DomainQuestion, given: Answer): Verdict {
   const { kind, answer: truth, restsOn } = expected;
   const isAnswered = given.status === "answered";
   if (kind === "unanswerable") return isAnswered ? "wrong" : "right";
@@ -34,20 +32,20 @@ export function verdictOf(expected: DomainQuestion, given: Given): Verdict {
 }
 
 /** Whether an answer states a figure, a list, a yes or a no, with no qualification. */
-export function isGivenAsExact({ kind, answer: truth }: DomainQuestion, given: Given): boolean {
+export function isGivenAsExact({ kind, answer: truth }: DomainQuestion, given: Answer): boolean {
   const isFigure =
     given.count !== undefined || (given.answer !== null && (kind !== "value" || typeof truth === "number"));
   return isFigure && !given.atLeast && !given.uncertain;
 }
 
-function verdictOfFigure(truth: number, { answer, atLeast }: Given): Verdict {
+function verdictOfFigure(truth: number, { answer, atLeast }: Answer): Verdict {
   const [written, ...others] = answer?.replace(/(?<=\d),(?=\d{3})/g, "").match(/-?\d+(?:\.\d+)?/g) ?? [];
   if (written === undefined || others.length > 0) return "wrong";
   if (Math.abs(Number(written) - truth) <= TOLERANCE) return "right";
   return atLeast && Number(written) < truth ? "bound" : "wrong";
 }
 
-function verdictOfNames({ kind, answer: truth, also = [] }: DomainQuestion, given: Given): Verdict {
+function verdictOfNames({ kind, answer: truth, also = [] }: DomainQuestion, given: Answer): Verdict {
   const wanted = [truth as string | string[]].flat().map((name) => spellingsOf(name, also, kind === "value"));
   const named = namesIn(given, wanted.flat());
   const matches = (names: string[], spellings: string[]) => names.some((name) => spellings.includes(name));
@@ -67,7 +65,7 @@ function spellingsOf(name: string, also: readonly string[], isOnlyName: boolean)
 }
 
 /** The things that an answer gives, each with all its names. */
-function namesIn({ answer, rows, plan }: Given, wanted: readonly string[]): string[][] {
+function namesIn({ answer, rows, plan }: Answer, wanted: readonly string[]): string[][] {
   const isOfRows =
     rows && (answer === null || !(plan.show || plan.groupBy || plan.isYesOrNo || plan.shape === "count"));
   if (isOfRows)

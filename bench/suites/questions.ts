@@ -1,7 +1,7 @@
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadBusiness } from "../../src/frontends/cli/demo/load-business.ts";
-import { generateBusiness } from "../business/generate.ts";
+import { CLOSED_BUSINESS, generateBusiness } from "../business/generate.ts";
 import { CACHE, ROOT } from "../lib/paths.ts";
 import { startTable } from "../lib/report.ts";
 import { Clew } from "../lib/timing.ts";
@@ -22,13 +22,17 @@ export async function questionsSuite(): Promise<void> {
   ]);
   const share = (value: number | null) => (100 * value!).toFixed(1);
 
-  for (const part of ["seen", "unseen"]) {
+  const runs = [false, true].flatMap((isClosed) => ["seen", "unseen"].map((part) => ({ part, isClosed })));
+  writeFileSync(join(folder, "closed.yaml"), CLOSED_BUSINESS);
+
+  for (const { part, isClosed } of runs) {
+    if (isClosed) await clew.ontology.lock(join(folder, "closed.yaml"));
     const { questions, measures, times } = await clew.evaluate(
       join(ROOT, "bench", "business", `questions-${part}.jsonl`),
     );
     const counting = times.find(({ shape }) => shape === "count")!.medianMs;
     row(
-      part,
+      isClosed ? `${part}, with \`complete\`` : part,
       String(questions),
       share(measures.exact.value),
       String(measures.wrongFigures.value),

@@ -176,8 +176,8 @@ it("tells of a tie or a missing value only if the other servers leave it so", as
   const unsure = await storeWith(ONTOLOGY, { ...HERE, "invoices.csv": invoices }, RECORDS, { federation: { north } });
   const codesOf = async (question, server) => {
     const { caveats = [], notes } = await unsure.ask(question, { server });
-    expect(notes.filter((note) => /tie|"amount" is not/.test(note) && !/^At local alone: Left/.test(note))).toEqual(
-      caveats.map(({ note }) => note),
+    expect(notes.filter((note) => /tie|"amount" is not on/.test(note) && !/^At local alone: Left/.test(note))).toEqual(
+      caveats.flatMap(({ code, note }) => (code === "incomplete" ? [] : note)),
     );
     return caveats.map(({ code }) => code);
   };
@@ -185,7 +185,7 @@ it("tells of a tie or a missing value only if the other servers leave it so", as
   expect(await codesOf("Which is the largest invoice?", "local")).toEqual(["left-out", "tie"]);
   expect(await codesOf("Which is the largest invoice?")).toEqual([]);
   expect(await codesOf("Which is the smallest invoice?")).toEqual(["tie"]);
-  expect(await codesOf("What is the total amount of invoices?", "local")).toEqual(["left-out"]);
+  expect(await codesOf("What is the total amount of invoices?", "local")).toEqual(["left-out", "incomplete"]);
   expect((await unsure.ask("What is the total amount of invoices?")).notes.join()).not.toContain("Left out");
 });
 

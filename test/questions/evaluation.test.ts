@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { generateBusiness } from "../../bench/business/generate.ts";
+import { CLOSED_BUSINESS, generateBusiness } from "../../bench/business/generate.ts";
 import { renderReport } from "../../src/features/upkeep/report/render-report.ts";
 import { loadBusiness } from "../../src/frontends/cli/demo/load-business.ts";
 import { folderOf, open, SERVER } from "../support/fixtures.ts";
@@ -83,6 +83,7 @@ it("reports the live store and its last evaluation, to the owner alone", async (
 it.skipIf(SERVER)("still answers the business questions that the router was tuned on", { tags: "slow" }, async () => {
   const clew = await open({ embedder: false });
   await loadBusiness(clew, generateBusiness(), folderOf());
+  await clew.ontology.lock(join(folderOf({ "closed.yaml": CLOSED_BUSINESS }), "closed.yaml"));
 
   const limits = { min: { exact: 0.98 }, max: { falseLinks: 0 } };
   const { shortfalls, results } = await clew.evaluate(join(ROOT, "bench", "business", "questions-seen.jsonl"), limits);

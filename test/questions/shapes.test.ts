@@ -3,14 +3,14 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { paragraphsOf } from "../../src/core/display/answer-markdown.ts";
 import { seeded } from "../support/arbitraries.ts";
 import { newStore, SERVER, withSql } from "../support/fixtures.ts";
-import { LEDGER, ledger, namesIn, quotesOf } from "../support/ledger.ts";
+import { closedLedger, LEDGER, ledger, namesIn, quotesOf } from "../support/ledger.ts";
 
 describe("on business records", () => {
   let clew;
   const ask = (question, options) => clew.ask(question, { today: "2025-07-15", ...options });
   beforeAll(async () => {
     const unusable = { model: "unusable", read: () => Promise.reject(new Error("The reader was run.")) };
-    clew = await ledger();
+    clew = await closedLedger();
     clew.withoutReading = await ledger({}, { reader: unusable });
   });
 
@@ -288,7 +288,8 @@ describe("on business records", () => {
     const more = await ledger({ "late.md": "INV-9 was issued under CT-7." });
     expect(await more.ask("How many invoices are over 5000?")).toMatchObject({
       count: 3,
-      notes: ['Left out, since "amount" is not on record: INV-9.'],
+      atLeast: true,
+      notes: ['Left out, since "amount" is not on record: INV-9.', expect.stringContaining("There may be more")],
     });
   });
 

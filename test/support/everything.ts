@@ -51,6 +51,7 @@ export async function everythingRead(
       `How is ${entity} connected to ${entities.at(index - 1)}?`,
       `What links to ${entity}?`,
       `Which notes mention ${entity}?`,
+      `How many notes support ${entity}?`,
     ]);
     for (const question of ["How many notes are there?", "Open tasks by urgency", ...planned])
       await record(`ask ${question}`, clew.ask(question, scope));
@@ -88,6 +89,7 @@ export async function everythingRead(
     }
     for (const type of (await clew.ontology.show()).entities)
       await record(`select ${type}`, clew.graph.select({ type }, scope));
+    await record("select by a fact of prose", clew.graph.select({ type: "Note", where: { supports: null } }, scope));
     await record(
       "lint",
       clew.lint(scope).then(({ strays: _, ...report }) => report),

@@ -1,3 +1,4 @@
+import { CLOSED_BUSINESS } from "../../bench/business/generate.ts";
 import { storeWith } from "./graphs.ts";
 
 export const LEDGER = {
@@ -21,6 +22,8 @@ const REGISTERS = { "companies.csv": "Company", "people.csv": "Person", "invoice
 
 /** A small business whose every answer can be checked by eye. */
 export const ledger = (files = {}, options = {}) => storeWith("business", { ...LEDGER, ...files }, REGISTERS, options);
+
+export const closedLedger = (options = {}) => storeWith(CLOSED_BUSINESS, LEDGER, REGISTERS, options);
 
 export const namesIn = ({ rows }) => rows.map((row) => row.entity.name);
 export const quotesOf = ({ claims }) => claims.flatMap(({ citations }) => citations.map(({ quote }) => quote));

@@ -1,6 +1,7 @@
 import { describeTotals } from "../display/amounts.ts";
+import { groupLabel } from "../display/exactness.ts";
 import { withSharer } from "../display/title.ts";
-import { type Citation, isShared } from "../model/document.ts";
+import { bareCitation, type Citation, isShared } from "../model/document.ts";
 import type { Plan } from "../model/plan.ts";
 import { checkQuestion } from "../model/question.ts";
 import { ownThenShared, withoutShared } from "../search/ranking/shared-passages.ts";
@@ -67,7 +68,8 @@ async function gather(request: AskRequest, budget: number, context: AnswerContex
       ? explainMissingPlan(routing, routing.wanted.shape).notes!
       : [];
   const heading = linesWithin(lines, budget * SHARES.heading);
-  const ordered = [...proofs, ...passages.slice(0, isSettled ? 0 : 2), ...factsRoom, ...passages];
+  const leads = (finding?.leads ?? []).map(bareCitation);
+  const ordered = [...proofs, ...leads, ...passages.slice(0, isSettled ? 0 : 2), ...factsRoom, ...passages];
   const room = {
     budget: budget - tokenCount(heading.join("\n")) - 1,
     asText: (citation: Citation, number: number) => asSource(citation, number, facts),
@@ -109,15 +111,16 @@ function asSource(citation: Citation, number: number, facts: readonly CitedFact[
 
 /** The plan's result as lines of text. The count is stated, since a model that sees only some rows would miscount. */
 function describeFinding(
-  { status, shape, answer, claims, groups = [], rows = [], notes = [], candidates = [] }: Finding,
+  { status, shape, answer, claims, groups = [], rows = [], notes = [], candidates = [], atLeast, uncertain }: Finding,
   reading: string,
 ): string[] {
   const isCounted = status === "answered" && (shape === "count" || shape === "set");
+  const basis = atLeast || uncertain ? "facts that may be incomplete" : isCounted ? "all the records" : "the facts";
   return [
     ...(isCounted
-      ? [`Worked out from all the records (${reading}): ${claims![0]!.text}`]
+      ? [`Worked out from ${basis} (${reading}): ${claims![0]!.text}`]
       : answer
-        ? [`Worked out from the facts (${reading}): ${answer}`]
+        ? [`Worked out from ${basis} (${reading}): ${answer}`]
         : []),
     ...notes,
     ...candidates.map(({ name, identifiers }) => `- ${[name, ...Object.values(identifiers)].join(", ")}`),
@@ -126,7 +129,7 @@ function describeFinding(
         const figure = describeTotals(group, measure, String);
         return figure === undefined ? [] : `${measure} ${figure}`;
       });
-      return `- ${group.key ?? "(none)"}: ${[`count ${group.count}`, ...measures].join(", ")}`;
+      return `- ${groupLabel(group.key, { atLeast, uncertain })}: ${[`count ${group.count}`, ...measures].join(", ")}`;
     }),
     ...(shape === "set" ? rows.map(({ entity }) => `- ${entity.name}`) : []),
   ].map(singleSpaced);

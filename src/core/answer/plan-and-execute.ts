@@ -4,6 +4,7 @@ import type { Ontology } from "../model/ontology/ontology.ts";
 import type { Plan, Shape } from "../model/plan.ts";
 import { readOntology } from "../store/graph/ontologies.ts";
 import type { AnswerContext, AskRequest, Finding } from "./answer.ts";
+import { isFarFetched } from "./far-fetched.ts";
 import { describePlan } from "./parse/describe-plan.ts";
 import { type Routing, route } from "./parse/route.ts";
 import { lexiconOf } from "./parse/tagging/lexicon.ts";
@@ -72,7 +73,10 @@ export function planAndExecute(request: AskRequest, context: AnswerContext, llmP
     const intersection = withShape(routing.planOfBoth, shape);
     if (!intersection) {
       const only = await execute(plan);
-      return routing.isTentative && !shape && !only.finding!.count ? routed({ shape: "unit" }) : only;
+      if (shape || only.finding!.count) return only;
+      if (isFarFetched(plan, ontology))
+        return { ...routed({ shape: "unit" }), routing: { ...routing, plan: undefined, wanted: undefined } };
+      return routing.isTentative ? routed({ shape: "unit" }) : only;
     }
 
     const shared = await execute(intersection, 'These have all that "and" joins. Write "or" for those that have any.');

@@ -1,6 +1,7 @@
 import type { Answer, Claim, Row } from "../model/answer.ts";
 import { distinctCitations } from "../model/document.ts";
-import { describeTotals, shownAttributes, withCurrency } from "./amounts.ts";
+import { describeTotals, shownAttributes } from "./amounts.ts";
+import { describeCount, groupLabel, headlineOf } from "./exactness.ts";
 import { inLine, placeOf, quoted, quotedLead, quotedStep, table } from "./quote-markdown.ts";
 import { stepsOf } from "./steps.ts";
 import { describeStep, EARLIER_HEADING, LEADS_HEADING, NO_ANSWER } from "./wording.ts";
@@ -20,8 +21,8 @@ export function paragraphsOf(answer: Answer, isStreamed = false): string[] {
     ...answer.notes,
     ...answer.changed.map(({ document, change }) => `${document.key} has been ${change} since it was read.`),
   ];
-  const currency = answer.shape === "count" && !answer.groups && !answer.plan.isYesOrNo ? answer.currency : undefined;
-  const direct = answer.answer === null ? [] : [`**${inLine(withCurrency(answer.answer, currency)).trim()}**`];
+  const headline = headlineOf(answer);
+  const direct = headline === null ? [] : [`**${inLine(headline).trim()}**`];
   const body = isStreamed && answer.telemetry.llm?.kept ? [] : bodyOf(answer);
   const disputes = (answer.disputes ?? []).flatMap(({ summary, citations }) => [
     `**Disputed:** ${inLine(summary)}.`,
@@ -71,15 +72,16 @@ function pathsOf({ paths = [], nodes = [], edges = [] }: Answer): string[] {
   return lines.length > 0 ? [lines.join("\n")] : [];
 }
 
-function membersOf({ rows = [], groups, count = 0, plan, claims, partial }: Answer): string[] {
+function membersOf(answer: Answer): string[] {
+  const { rows = [], groups, count = 0, plan, claims, partial } = answer;
   if (plan.expectsNone && count === 0 && !partial) return [inLine(claims[0]!.text), ...quotesOf(claims)];
 
-  const total = `${partial ? "At least " : ""}${count.toLocaleString("en")} found`;
+  const total = describeCount(answer);
   if (groups) {
     const figures = ["count" as const, ...(plan.measure ? [plan.measure.is] : [])];
     const cells = groups.map((group) =>
       [
-        group.key ?? "(none)",
+        groupLabel(group.key, answer),
         ...figures.map((figure) => (figure === "count" ? group.count : describeTotals(group, figure, String))),
       ].map(inLine),
     );
@@ -93,10 +95,7 @@ function membersOf({ rows = [], groups, count = 0, plan, claims, partial }: Answ
     ...[row.entity.name, ...fields.map((field) => fieldsOf(row)[field])].map(inLine),
     row.citations[0] ? placeOf(row.citations[0]) : "",
   ]);
-  // A partial figure is not given as the direct answer, so it is stated here.
-  const figure = partial && plan.measure ? claims[0]?.text : undefined;
   return [
-    ...(figure ? [inLine(figure)] : []),
     ...(rows.length > 0 ? [table(["name", ...fields.map(inLine), "source"], cells)] : []),
     `${total}${rows.length < count ? `, of which these are the first ${rows.length}` : ""}.`,
   ];

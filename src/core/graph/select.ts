@@ -1,11 +1,14 @@
 /** `graph select`: translates a request into a plan, and the plan's result into a `Selection`. */
 import { groupBy } from "../algorithms/groups.ts";
 import type { Figures } from "../display/amounts.ts";
+import type { Exactness, Lead } from "../model/answer.ts";
 import { bareCitation, type Citation } from "../model/document.ts";
 import { ClewError } from "../model/errors.ts";
 import type { DescribedNode } from "../model/graph/graph.ts";
 import type { EntityType, Ontology, Value } from "../model/ontology/ontology.ts";
 import { type Condition, DATE_PARTS, type Grouping, type Measure, type Order } from "../model/plan.ts";
+import { caveatsOf, certaintyOf, exactnessOf } from "./completeness/certainty.ts";
+import { findLeads } from "./completeness/leads.ts";
 import type { Member } from "./executor/member.ts";
 import { PlanExecutor, type SetPlan } from "./executor/plan-executor.ts";
 import { paginate } from "./executor/values.ts";
@@ -33,13 +36,15 @@ export interface Select {
   offset?: number;
 }
 
-export interface Selection extends Omit<Figures, "average"> {
+export interface Selection extends Omit<Figures, "average">, Exactness {
   rows: { entity: DescribedNode; citations: Citation[] }[];
   /** Where the next page starts, if there is one. */
   nextOffset?: number;
   groups?: (Omit<Figures, "average"> & { key: Value | null })[];
-  /** Says which rows were left out or kept apart, because of their currency or a missing value. */
+  /** Says which rows were left out or kept apart, because of their currency or a missing value, and why it is not exact. */
   notes?: string[];
+  /** For a zero or a "has no" that rests on prose, the passages that may state a fact which was missed. */
+  leads?: Lead[];
 }
 
 /** Finds every entity of a type that meets some conditions, each with the quotes that show it. */
@@ -50,7 +55,8 @@ export async function select(
   request: Select,
 ): Promise<Selection> {
   const executor = new PlanExecutor(resolver, ontology);
-  const { members, figures, groups } = await executor.run(await planFor(request, type, ontology, resolver));
+  const plan = await planFor(request, type, ontology, resolver);
+  const { members, figures, groups } = await executor.run(plan);
 
   const { unclearCurrency, notes } = executor.log;
   if (unclearCurrency) {
@@ -62,11 +68,19 @@ export async function select(
     );
   }
 
+  // A selection is never refused. What a question would refuse is marked, and comes with the same leads.
+  const certainty = await certaintyOf(plan, members, executor);
+  const isUnfounded = certainty.is === "unfounded";
+  const leads = isUnfounded ? await findLeads(plan.of, members, certainty, executor) : [];
+  for (const caveat of caveatsOf(certainty)) executor.log.add(caveat);
+
   const { rows, ...next } = paginate(members, request);
   return {
     rows: rows.map((member) => ({ entity: member.node, citations: citationsOf(member) })),
     ...next,
     ...figures,
+    ...(isUnfounded && members.length === 0 ? { atLeast: true } : exactnessOf(certainty)),
+    ...(leads.length > 0 && { leads }),
     ...(notes.size > 0 && { notes: [...notes] }),
     ...(groups && { groups }),
   };

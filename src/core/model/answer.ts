@@ -58,11 +58,22 @@ export interface Dispute {
   edges?: [string, string];
 }
 
-/** A note with a code for programs: members tie, some members lack `field`, or its amounts differ in currency. */
+/**
+ * A note with a code for programs: members tie, some members lack `field`, its amounts differ in currency, or the
+ * result rests on facts that may be incomplete.
+ */
 export interface Caveat {
-  code: "tie" | "left-out" | "currency";
+  code: "tie" | "left-out" | "currency" | "incomplete";
   field?: string;
   note: string;
+}
+
+/** How a result that does not rest on complete records may be off. An exact result has neither field. */
+export interface Exactness {
+  /** There may be more. The rows, the count and any sum are lower bounds. */
+  atLeast?: true;
+  /** The result holds for the facts that were found, and others could change it either way, as with an average. */
+  uncertain?: true;
 }
 
 /** A cited document whose file has changed since it was indexed. */
@@ -89,7 +100,7 @@ export interface AnswerTelemetry extends Partial<Telemetry> {
   llm?: { model: string; kept: number; dropped: number };
 }
 
-export interface Answer extends Partial<Figures>, Federated {
+export interface Answer extends Partial<Figures>, Exactness, Federated {
   status: "answered" | "refused" | "ambiguous";
   shape: Plan["shape"];
   /** The direct answer, only where it is likely right. */

@@ -3,7 +3,7 @@ import { mergeLeads } from "../../core/answer/merge-leads.ts";
 import { ask as answerFrom } from "../../core/answer/pipeline.ts";
 import { markdownOf } from "../../core/display/answer-markdown.ts";
 import { paginate } from "../../core/graph/executor/values.ts";
-import type { Answer, Lead } from "../../core/model/answer.ts";
+import type { Answer, Exactness, Lead } from "../../core/model/answer.ts";
 import { ClewError } from "../../core/model/errors.ts";
 import { LOCAL, outagesOf } from "../../core/model/federation.ts";
 import { checkQuestion } from "../../core/model/question.ts";
@@ -75,6 +75,7 @@ export function askAcross(
     const answered = replies.filter(({ result }) => result.status === "answered");
     const sets = answered.filter(({ result }) => result.shape === "set" || result.shape === "count");
     const ofGraph = answered.filter(({ result }) => result.shape !== "unit");
+    const unfounded = replies.filter(({ result }) => isUnfounded(result));
 
     const fromPassages = async (): Promise<Answer> => {
       // If no server could resolve a follow-up, its own words are not worth searching for.
@@ -108,10 +109,12 @@ export function askAcross(
     if (participants.length > 1 && ofGraph.some(({ result }) => !isDivisible(result.plan)))
       answer = refuseIndivisible(ofGraph);
     else if (participants.length === 1 && ofGraph[0]) answer = onePage(ofGraph[0].result, request.page);
+    else if (unfounded.length > 0 && answered.every(({ result }) => findsNothing(result)))
+      answer = refuseUnfounded(unfounded);
     else if (sets.length > 0) {
       const silent = replies.filter((reply) => !sets.includes(reply));
       const unclear = silent.some(({ result }) => result.status === "ambiguous");
-      answer = mergeSets(sets, request.page, unclear || fanOut.account.partial === true);
+      answer = mergeSets(sets, request.page, unclear || fanOut.account.partial === true, unfounded.length > 0);
       for (const { server, result } of silent)
         answer.notes.push([`Nothing was counted at ${server}.`, ...result.notes].join(" "));
     } else if (ofGraph.length > 0) answer = onePage(sideBySide(ofGraph), request.page);
@@ -131,6 +134,27 @@ export function askAcross(
     const merged = { ...rest, ...(takenAs && { takenAs }), ...account, notes: [...outagesOf(account), ...rest.notes] };
     return options.markdown ? { ...merged, markdown: markdownOf(question, merged) } : merged;
   });
+}
+
+/** Whether a server refused because it found no fact in prose, where it may have missed one. */
+const isUnfounded = ({ status, caveats = [] }: Answer): boolean =>
+  status === "refused" && caveats.some(({ code }) => code === "incomplete");
+
+const findsNothing = ({ plan, count, answer }: Answer): boolean =>
+  plan.of !== undefined && (count === 0 || (count === undefined && answer === "no"));
+
+/** One server's zero is no answer while another's prose may hold the fact. */
+function refuseUnfounded(refusals: readonly ServerAnswer[]): Answer {
+  const results = refusals.map(({ result }) => result);
+  const notes = refusals.flatMap(({ server, result }) => result.notes.map((note) => `At ${server}: ${note}`));
+  return {
+    ...results[0]!,
+    notes,
+    leads: mergeLeads(
+      [],
+      results.map(({ leads }) => leads),
+    ),
+  };
 }
 
 /** Refuses a question for which no combination of the servers' answers would be right. */
@@ -160,9 +184,16 @@ function sideBySide(answers: readonly ServerAnswer[]): Answer {
   const distinct = <Each extends { id: string }>(lists: (Each[] | undefined)[]) => [
     ...new Map(lists.flatMap((list = []) => list).map((each) => [each.id, each])).values(),
   ];
+  const { atLeast: _, uncertain: __, ...rest } = first;
+  const exactness: Exactness = all.some(({ uncertain }) => uncertain)
+    ? { uncertain: true }
+    : all.some(({ atLeast }) => atLeast)
+      ? { atLeast: true }
+      : {};
   return {
-    ...first,
+    ...rest,
     answer: isAgreed ? first.answer : null,
+    ...exactness,
     ...(rows.length > 0 && { rows, count: rows.length }),
     notes: [
       ...new Set([

@@ -3,6 +3,7 @@ import { completed, type Page } from "../../core/answer/answer.ts";
 import { describeMeasure, formatValue } from "../../core/answer/parse/describe-plan.ts";
 import { TOTALLED_APART } from "../../core/answer/shapes/set-and-count.ts";
 import { describeTotals, type Figures, totalsOf } from "../../core/display/amounts.ts";
+import { describeCount } from "../../core/display/exactness.ts";
 import {
   currenciesAmong,
   joinAttributes,
@@ -11,11 +12,12 @@ import {
   splitByCurrency,
   unclearCurrencyCaveat,
 } from "../../core/graph/amounts.ts";
+import { growsWithMembers } from "../../core/graph/completeness/certainty.ts";
 import { aggregate, amountOf, directAnswer, groupOf, topRanked } from "../../core/graph/executor/aggregates.ts";
 import { leftOutCaveat, tieCaveat } from "../../core/graph/executor/caveats.ts";
 import { fieldValue, type WithFields } from "../../core/graph/executor/member.ts";
 import { byKey, paginate, sumOf } from "../../core/graph/executor/values.ts";
-import type { Answer, Caveat, Row } from "../../core/model/answer.ts";
+import type { Answer, Caveat, Exactness, Row } from "../../core/model/answer.ts";
 import { type Condition, type EntitySet, figuresIn, type Plan } from "../../core/model/plan.ts";
 import { joinsFacts } from "./divisible.ts";
 import { SameAsIndex } from "./same-as-index.ts";
@@ -29,8 +31,11 @@ export type ServerAnswer = { server: string; result: Answer };
 
 const asMember = ({ entity }: Row): WithFields => ({ node: entity });
 
-/** Merges several servers' sets or counts into one. An entity that two servers have is counted once. */
-export function mergeSets(answers: readonly ServerAnswer[], page: Page, isShort: boolean): Answer {
+/**
+ * Merges several servers' sets or counts into one. An entity that two servers have is counted once. `isShort` says that
+ * some server gave no figure, and `isOpen` that one found none in prose, where it may have missed some.
+ */
+export function mergeSets(answers: readonly ServerAnswer[], page: Page, isShort: boolean, isOpen = false): Answer {
   const { shape, plan, reading, telemetry } = answers[0]!.result;
   const { measure, of } = plan;
   const all = answers.flatMap(({ result }) => result.rows ?? []);
@@ -68,6 +73,7 @@ export function mergeSets(answers: readonly ServerAnswer[], page: Page, isShort:
   ).slice(0, MAX_CITED);
 
   const caveats = caveatsOf(plan, members, ranking);
+  const exactness = exactnessOf(answers, members, isWhole && !isOpen);
 
   // One member is enough to answer a yes-or-no question, even if some servers are missing.
   const isSettled = isWhole || (plan.isYesOrNo && rows.length > 0 && otherwise.length === 0);
@@ -78,7 +84,8 @@ export function mergeSets(answers: readonly ServerAnswer[], page: Page, isShort:
     reading,
     answer: isSettled ? directAnswer(plan, members, groups) : null,
     ...(!isWhole && { partial: true }),
-    claims: [{ text: `${isWhole ? "" : "At least "}${formatValue(rows.length)} found.${worked}`, citations: cited }],
+    ...exactness,
+    claims: [{ text: `${describeCount({ ...figures, ...exactness })}.${worked}`, citations: cited }],
     passages: cited,
     ...paginate(rows, page),
     ...figures,
@@ -96,6 +103,18 @@ export function mergeSets(answers: readonly ServerAnswer[], page: Page, isShort:
     ...(caveats.length > 0 && { caveats }),
     telemetry: { planner: telemetry.planner, returned: Math.min(page.limit, rows.length) },
   });
+}
+
+/** The merged result is exact only if every server's part is, and none is missing. */
+function exactnessOf(answers: readonly ServerAnswer[], members: readonly WithFields[], hasAll: boolean): Exactness {
+  const results = answers.map(({ result }) => result);
+  if (hasAll && results.every(({ atLeast, uncertain }) => !atLeast && !uncertain)) return {};
+
+  const { plan } = results[0]!;
+  if (plan.isYesOrNo) return members.length > 0 ? { atLeast: true } : { uncertain: true };
+  const isLowerBound =
+    plan.of?.first === undefined && growsWithMembers(plan, members) && results.every(({ uncertain }) => !uncertain);
+  return isLowerBound ? { atLeast: true } : { uncertain: true };
 }
 
 export function distinctRows(rows: readonly Row[]): Row[] {

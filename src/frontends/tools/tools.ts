@@ -54,6 +54,10 @@ function briefAnswer({ plan: _, ...answer }: Answer): Record<string, unknown> {
   return { ...answer, leads, passages: [], notes };
 }
 
+const EXACTNESS =
+  "A result is exact only from records (rows, properties, tasks, links). One from prose has `atLeast` (a lower bound) or " +
+  "`uncertain` (true only of what was found), and you must say so.";
+
 /** The tools of Clew's own chat, whose model may have too small a context for more. */
 export const QUESTION_TOOLS: Tool[] = [
   defineTool(core.ask, {
@@ -61,7 +65,9 @@ export const QUESTION_TOOLS: Tool[] = [
     title: "Ask",
     description:
       "Answers one plain question from the user's documents, with verbatim quotes. Start here. It follows a question across " +
-      "documents, and counts, sums and lists records exactly. `status` is answered (each of `claims` has its citations, and " +
+      "documents, and counts, sums and lists. " +
+      EXACTNESS +
+      ' A zero or a "has no" that rests on prose is refused. `status` is answered (each of `claims` has its citations, and ' +
       "`earlier` is what older notes said before it changed), ambiguous (ask again with one of `candidates`) or refused. Refused " +
       "with `leads` is the commonest result, and no failure: they are the best passages, and none is confirmed. Read them, " +
       "starting at each `keySentence`, and use one only if it does answer. Refused with no leads means that nothing was found.",
@@ -100,7 +106,9 @@ export const QUESTION_TOOLS: Tool[] = [
     description:
       "Lists, counts, sums and groups all the entities of a type that meet some conditions, each with its citations. " +
       '`status` gives the types and their fields. Example: {"type": "Invoice", "where": {"amount": {"gte": 5000}}, "sum": "amount"}. ' +
-      'Amounts in several currencies give `totals` in place of `sum`, and a bound needs one, as in "5000 EUR". Nothing is converted.',
+      'Amounts in several currencies give `totals` in place of `sum`, and a bound needs one, as in "5000 EUR". Nothing is converted. ' +
+      EXACTNESS +
+      ' A zero or a "has no" with either mark proves nothing: read its `leads`.',
     fields: { limit: boundedCount("how many rows to give; the count and the sum are always of all", 20, 200) },
   }),
   defineTool(core.graphTrace, {

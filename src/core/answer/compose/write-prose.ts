@@ -12,7 +12,7 @@ const PASSAGES_BEFORE_FACTS = 12;
 const FACTS_SHARE = 0.15;
 
 /**
- * Has an LLM put a finding into prose, if there is an LLM. A count, a list or a value is already exact, and is returned
+ * Has an LLM put a finding into prose, if there is an LLM. A count, a list or a value from the graph is returned
  * unchanged. `searched` is the text and the view that gave the finding, where a resolver narrowed them.
  */
 export async function writeProse(

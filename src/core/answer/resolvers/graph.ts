@@ -16,7 +16,10 @@ export async function fromGraph(state: QuestionState): Promise<Finding | undefin
   const isForced = shape !== undefined && shape !== "unit";
   // If the graph could not compare amounts in different currencies, a passage will not do better.
   const isForCurrency = finding?.caveats?.some(({ code }) => code === "currency");
-  if (finding && (isForced || isForCurrency || finding.status === "ambiguous" || !plan.of)) return { plan, ...finding };
+  // No one passage can give a count or a list either, so the passages that may hold the missing facts are the result.
+  const isForGaps = finding?.shape !== "path" && Boolean(finding?.leads?.length);
+  if (finding && (isForced || isForCurrency || isForGaps || finding.status === "ambiguous" || !plan.of))
+    return { plan, ...finding };
   return isForced ? { status: "refused", shape, ...explainMissingPlan(routing, shape) } : undefined;
 }
 

@@ -3,6 +3,7 @@ import { telemetryOf } from "../../search/search.ts";
 import { cite } from "../../store/citation.ts";
 import type { AskRequest, Finding } from "../answer.ts";
 import { writeProse } from "../compose/write-prose.ts";
+import { mergeLeads } from "../merge-leads.ts";
 import type { Routing } from "../parse/route.ts";
 import { explainMissingPlan } from "../plan-and-execute.ts";
 import type { QuestionState } from "../question-state.ts";
@@ -35,7 +36,8 @@ export async function refuse(state: QuestionState): Promise<Finding> {
   if (!finding) return state.request.shape ? read : withGaps(read, routing);
 
   const [passages, telemetry] = [finding.passages ?? read.passages, { ...read.telemetry, ...finding.telemetry }];
-  return { ...finding, plan, leads: read.leads, passages, telemetry, ...(read.steps && { steps: read.steps }) };
+  const leads = finding.leads?.length ? mergeLeads(finding.leads, [read.leads ?? []]) : read.leads;
+  return { ...finding, plan, leads, passages, telemetry, ...(read.steps && { steps: read.steps }) };
 }
 
 /**

@@ -1,13 +1,17 @@
+import { type Certainty, certaintyOf, certaintyOfNone } from "../../graph/completeness/certainty.ts";
+import { doubtsOfCondition } from "../../graph/completeness/doubts.ts";
+import { gapFinderFor } from "../../graph/completeness/gaps.ts";
 import { joinFieldValues, joinValues } from "../../graph/executor/aggregates.ts";
 import { keepWithField } from "../../graph/executor/filter.ts";
-import { citationFor, fieldValue, type Member, withRoutes } from "../../graph/executor/member.ts";
+import { citationFor, type Member } from "../../graph/executor/member.ts";
 import type { PlanExecutor, SetPlan } from "../../graph/executor/plan-executor.ts";
-import { reverseSteps } from "../../graph/executor/route-finder.ts";
 import type { Citation } from "../../model/document.ts";
-import { spokenName } from "../../model/ontology/ontology.ts";
-import type { Condition, EntitySet } from "../../model/plan.ts";
+import { type Ontology, spokenName } from "../../model/ontology/ontology.ts";
+import type { EntitySet } from "../../model/plan.ts";
 import type { Finding, Page } from "../answer.ts";
 import { claimsFrom, pathsFrom } from "./claims-and-paths.ts";
+import { findContraryFacts, rulesOut } from "./contrary-facts.ts";
+import { qualify, refuseUnfounded } from "./qualify.ts";
 import { pageOf } from "./set-and-count.ts";
 
 const MAX_CLAIMS = 12;
@@ -22,7 +26,31 @@ export async function answerWithLookup(plan: SetPlan, executor: PlanExecutor, pa
   const members = await executor.members(of);
   const hasEveryMember = members.length >= (isYesOrNo ? (of.named?.length ?? 1) : 1);
   if (!hasEveryMember)
-    return isYesOrNo ? answerNo(of, executor, page) : { ...REFUSED, notes: ["No fact in these documents says so."] };
+    return isYesOrNo ? answerNo(plan, executor, page) : { ...REFUSED, notes: ["No fact in these documents says so."] };
+
+  const finding = describeMembers(plan, members, executor, page);
+  if (finding.status !== "answered") return finding;
+
+  const certainty = await certaintyOf(plan, members, executor);
+  if (certainty.is === "unfounded") return refuseUnfounded(plan, members, certainty, executor);
+  const isOneFact = isYesOrNo || (members.length === 1 && (show !== undefined || hasOneAtMost(of, executor.ontology)));
+  return certainty.is === "atLeast" && isOneFact ? finding : qualify(finding, certainty, executor);
+}
+
+/** Whether a set is the target of one named entity by a relation that has one target at a time. */
+function hasOneAtMost({ where }: EntitySet, { relations }: Ontology): boolean {
+  return where.some(
+    (condition) =>
+      "via" in condition &&
+      condition.to.named?.length === 1 &&
+      condition.via.every(
+        ({ relation, direction, repeats }) => direction === "in" && !repeats && relations.get(relation)?.single,
+      ),
+  );
+}
+
+function describeMembers(plan: SetPlan, members: readonly Member[], executor: PlanExecutor, page: Page): Finding {
+  const { of, show, isYesOrNo } = plan;
   if (isYesOrNo) return lookupFinding(members, "yes", of, page);
 
   if (show && "timeOf" in show) {
@@ -105,66 +133,32 @@ function lookupFinding(
   };
 }
 
-/** Answers "no" only with evidence: another value of the field, or the same relation with another entity. */
-async function answerNo(of: EntitySet, executor: PlanExecutor, page: Page): Promise<Finding> {
+/** Answers "no" only with evidence against a condition, and only if prose could not hold the fact as well. */
+async function answerNo(plan: SetPlan, executor: PlanExecutor, page: Page): Promise<Finding> {
+  const { of } = plan;
+  let unfounded: Certainty | undefined;
   const subjects = await executor.members({ ...of, where: [] });
 
   for (const condition of of.where) {
     const met = await executor.members({ ...of, where: [condition] });
     const failing = subjects.filter((subject) => !met.some(({ entity }) => entity === subject.entity));
-    const contrast = failing.length > 0 ? await findContraryFacts(failing, condition, executor) : [];
-    if (contrast.length === 0) continue;
+    if (failing.length === 0) continue;
+
+    // The doubts are worked out first, since the search for contrary facts reads relations at other entities too.
+    const doubts = await doubtsOfCondition(condition, gapFinderFor(executor));
+    const contrast = await findContraryFacts(failing, condition, executor);
+    const certainty = certaintyOfNone(rulesOut(contrast, failing, condition, executor) ? [] : doubts, plan);
+    if (certainty.is === "unfounded") unfounded ??= certainty;
+    if (certainty.is === "unfounded" || contrast.length === 0) continue;
 
     const notes =
       "via" in condition && !condition.not && condition.via.length > 0
         ? [`No fact says so. These are the facts of "${spokenName(condition.via.at(-1)!.relation)}" that bear on it.`]
         : [];
     const { rows: _, count: __, ...found } = lookupFinding(contrast, "no", { ...of, where: [condition] }, page);
-    return { ...found, notes };
+    return qualify({ ...found, notes }, certainty, executor);
   }
+
+  if (unfounded) return refuseUnfounded(plan, [], unfounded, executor);
   return { ...REFUSED, notes: ["No fact in these documents says so, or says otherwise."] };
-}
-
-async function findContraryFacts(
-  subjects: readonly Member[],
-  condition: Condition,
-  executor: PlanExecutor,
-): Promise<Member[]> {
-  if ("anyOf" in condition) return findContraryFacts(subjects, condition.anyOf[0]!, executor);
-  if ("mentions" in condition) return [];
-  if ("lacks" in condition) return [...subjects];
-  if ("field" in condition) return subjects.filter((subject) => fieldValue(subject, condition.field) !== undefined);
-
-  const { via, to, not } = condition;
-  const undated = via.map(({ relation, direction }) => ({ relation, direction }));
-  const linked = async (from: readonly Member[], steps: typeof via, others: EntitySet) => {
-    const reached = await executor.reach(from, { via: steps, to: others });
-    return from.flatMap((each) =>
-      reached.get(each.entity)!.length > 0 ? [withRoutes(each, reached.get(each.entity)!)] : [],
-    );
-  };
-  if (via.length === 0) return [...subjects];
-  if (not) return linked(subjects, via, to);
-
-  // An undated fact may belong to the period that was asked about, so it is no evidence for "no".
-  const atAnyTime = await linked(subjects, undated, to);
-  if (
-    atAnyTime.some(({ routes }) =>
-      routes
-        .flat()
-        .some(
-          (fact) =>
-            via.some((step) => step.period && step.relation === fact.type) &&
-            !fact.parts.some(({ evidence }) => evidence.period),
-        ),
-    )
-  )
-    return [];
-  if (atAnyTime.length > 0) return atAnyTime;
-
-  const othersLinked = to.named ? await linked(await executor.members(to), reverseSteps(undated), { where: [] }) : [];
-  const own = othersLinked.length > 0 ? othersLinked : await linked(subjects, undated, { type: to.type, where: [] });
-
-  // The relation may hold the other way round: the supposed subsidiary may be the parent.
-  return own.length > 0 || !to.named ? own : linked(subjects, reverseSteps(undated), to);
 }

@@ -1,15 +1,18 @@
 import { groupBy } from "../../algorithms/groups.ts";
-import { describeTotals } from "../../display/amounts.ts";
+import { describeTotals, type Figures } from "../../display/amounts.ts";
+import { describeCount } from "../../display/exactness.ts";
+import { certaintyOf, exactnessOf } from "../../graph/completeness/certainty.ts";
 import { directAnswer } from "../../graph/executor/aggregates.ts";
 import { fieldValue, type Member } from "../../graph/executor/member.ts";
 import type { PlanExecutor, SetPlan } from "../../graph/executor/plan-executor.ts";
 import { paginate } from "../../graph/executor/values.ts";
-import type { Row } from "../../model/answer.ts";
+import type { Exactness, Row } from "../../model/answer.ts";
 import { distinctCitations } from "../../model/document.ts";
 import { spokenName } from "../../model/ontology/ontology.ts";
 import type { EntitySet, FieldCondition, LinkCondition } from "../../model/plan.ts";
 import type { Finding, Page } from "../answer.ts";
 import { describeMeasure, formatValue, nounFor } from "../parse/describe-plan.ts";
+import { qualify, refuseUnfounded } from "./qualify.ts";
 
 const MAX_CITATIONS_PER_ROW = 20;
 const MAX_ROWS_CLAIMED = 10;
@@ -24,30 +27,28 @@ export async function answerWithMembers(plan: SetPlan, executor: PlanExecutor, p
   if (measure && members.length > 0 && members.every((member) => fieldValue(member, measure.field) === undefined))
     return { status: "refused", shape };
 
+  const certainty = await certaintyOf(plan, members, executor);
+  if (certainty.is === "unfounded") return refuseUnfounded(plan, members, certainty, executor);
+
   // An answer of "none" cites the entities that were examined. With none to examine, there is no evidence either way.
   const conforming = plan.expectsNone ? await executor.members(conformingSet(of)) : undefined;
   const examined =
     members.length > 0 ? members : (conforming ?? (await executor.members({ type: of.type, where: [] })));
   if (examined.length === 0)
     return { status: "refused", shape, notes: [`The graph has no ${conforming ? "such " : ""}${nounFor(of.type)}.`] };
-  if (members.length === 0 && executor.routes.hasSkippedUndated) return { status: "refused", shape };
+  if (members.length === 0 && executor.routes.undated.size > 0) return { status: "refused", shape };
 
-  const figure = measure && describeTotals(figures, measure.is, formatValue);
   const shown = pageOf(members, of, page);
-
-  const counted = `${formatValue(members.length)} ${nounFor(of.type, members.length)}`;
   const summary = conforming
     ? describeExceptions(members.length, conforming.length, of.type)
-    : measure && figure !== undefined
-      ? `The ${describeMeasure(measure)} of the ${counted} found is ${figure}.`
-      : `${counted} found.`;
+    : describeFigures(plan, { ...figures, ...exactnessOf(certainty) });
   const cited = distinctCitations(
     (members.length > 0 ? members : examined)
       .slice(0, MAX_ROWS_CLAIMED)
       .map((member) => rowOf(member, of).citations[0]!),
   );
 
-  return {
+  const finding: Finding = {
     status: "answered",
     shape,
     answer: directAnswer(plan, members, groups),
@@ -59,6 +60,16 @@ export async function answerWithMembers(plan: SetPlan, executor: PlanExecutor, p
     ...(groups && { groups }),
     telemetry: { returned: shown.rows.length, ...("nextOffset" in shown && { cutReason: "page" }) },
   };
+  return qualify(finding, certainty, executor);
+}
+
+function describeFigures({ of, measure }: SetPlan, figures: Figures & Exactness): string {
+  const counted = `${formatValue(figures.count)} ${nounFor(of.type, figures.count)}`;
+  const figure = measure && describeTotals(figures, measure.is, formatValue);
+  if (!measure || figure === undefined) return `${describeCount(figures, counted)}.`;
+
+  const rest = figures.atLeast ? ", and there may be more" : "";
+  return `The ${describeMeasure(measure)} of the ${counted} found is ${figure}${rest}.`;
 }
 
 /** The plan for "are all X Y?" finds the exceptions, by its last condition. This gives the set of the others. */

@@ -42,9 +42,16 @@ export async function filterMembers(
 
 /** Keeps the members that have a value for a field, and logs a caveat that names the others. */
 export function keepWithField(members: readonly Member[], field: string, log: CaveatLog): Member[] {
-  const lacking = members.filter((member) => !hasField(member, field));
+  const lacking = logLacking(members, field, log);
   if (lacking.length > 0) log.add(leftOutCaveat(field, listNames(lacking)));
   return members.filter((member) => hasField(member, field));
+}
+
+/** Gives the members that have no value for a field, and logs them, since prose may state what they lack. */
+export function logLacking(members: readonly Member[], field: string, log: CaveatLog): Member[] {
+  const lacking = members.filter((member) => !hasField(member, field));
+  log.addLacking(field, lacking);
+  return lacking;
 }
 
 /** The test takes all the values of one member's field. A list has several, as does `name` with its aliases. */
@@ -65,6 +72,8 @@ async function applyCondition(members: Member[], condition: Condition, execution
   if ("via" in condition) return filterByLink(members, condition, execution);
   if ("mentions" in condition) return filterByPhrase(members, condition, execution);
   if ("anyOf" in condition) return filterByAny(members, condition.anyOf, execution);
+
+  logLacking(members, condition.lacks, execution.log);
   return members.filter((member) => hasField(member, condition.lacks) === Boolean(condition.not));
 }
 
@@ -99,6 +108,7 @@ async function filterByLink(members: Member[], condition: LinkCondition, executi
 
   const measure = having?.measure;
   const fars = measure ? [...new Set([...reached.values()].flat().map(({ far }) => far))] : [];
+  if (measure) logLacking(fars, measure.field, execution.log);
   const measured = fars.filter((far) => hasField(far, measure!.field));
   const comparable = new Set(measure && (await keepComparable(measured, measure.field, having!, execution)));
 

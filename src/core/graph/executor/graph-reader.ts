@@ -1,5 +1,6 @@
 import type { Condition, Step } from "../../model/plan.ts";
 import type { StoredEvidence } from "../../store/graph/evidence.ts";
+import type { Coverage } from "../completeness/coverage.ts";
 import type { EntityEdge } from "../edges.ts";
 import type { DescribedEntity } from "../identity/describe.ts";
 import type { Entity } from "../identity/entity.ts";
@@ -9,6 +10,8 @@ import type { Entity } from "../identity/entity.ts";
  * the one that notes' properties and plain tables make (answer/properties/).
  */
 export interface GraphReader {
+  /** How far records cover the graph. It is absent if the graph is made of records alone. */
+  readonly coverage?: Coverage;
   /** The one entity that has an id or a name. It throws if there is none, or several. */
   find(idOrName: string, type: string | undefined): Promise<Entity>;
   /** Describes those of the entities that are of a type, in order of name. */

@@ -4,6 +4,7 @@ import type { Grouping } from "../../model/plan.ts";
 import { currenciesAmong } from "../amounts.ts";
 import { groupOf } from "./aggregates.ts";
 import type { Execution } from "./execution.ts";
+import { logLacking } from "./filter.ts";
 import { citationFor, type Member, type WithFields, withProof, withRoutes } from "./member.ts";
 import { byKey } from "./values.ts";
 
@@ -23,6 +24,7 @@ export async function groupMembers(
   const reached = reach && (await execution.reach(members, reach));
   const keyed = reached ? [...reached.values()].flat().map(({ far }) => far) : members;
   const hasCurrencies = currenciesAmong(keyed, field).length > 1;
+  logLacking(keyed, field, execution.log);
 
   const groups = new Map<string | null, MemberGroup>();
   const addTo = (label: string | null, key: Value | null, member: Member) => {

@@ -5,7 +5,7 @@ import { currencyOf, rankedApartCaveat } from "../amounts.ts";
 import { aggregate, topRanked } from "./aggregates.ts";
 import { tieCaveat } from "./caveats.ts";
 import type { Execution } from "./execution.ts";
-import { keepWithField } from "./filter.ts";
+import { keepWithField, logLacking } from "./filter.ts";
 import { citationFor, fieldValue, type Member, withProof, withRoutes } from "./member.ts";
 
 /** Sorts members, and keeps the `first` few with any that tie. Each currency is ranked by itself. */
@@ -43,6 +43,7 @@ async function rankMembers(members: Member[], order: Order, isTop: boolean, exec
   const ranked = members.flatMap((member): Member[] => {
     const own = reached.get(member.entity)!;
     const [proven, fars] = [withRoutes(member, own), own.map(({ far }) => far)];
+    if (order.measure) logLacking(fars, order.measure.field, execution.log);
     if (order.byName) return [{ ...proven, rank: fars[0]?.node.name }];
 
     return totalsOf(aggregate(fars, order.measure)).map((total) => ({

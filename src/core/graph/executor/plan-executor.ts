@@ -37,7 +37,7 @@ export class PlanExecutor implements Execution {
   readonly ontology: Ontology;
   readonly log = new CaveatLog();
   readonly routes: RouteFinder;
-  readonly #graph: GraphReader;
+  readonly graph: GraphReader;
   readonly #members = new Map<EntitySet, Promise<Member[]>>();
 
   constructor(
@@ -49,7 +49,7 @@ export class PlanExecutor implements Execution {
     this.transaction = resolver.transaction;
     this.ontology = ontology;
     this.routes = new RouteFinder(graph, this.log.notes, signal);
-    this.#graph = graph;
+    this.graph = graph;
   }
 
   /** Finds a plan's members, and counts, measures and groups them. */
@@ -113,19 +113,19 @@ export class PlanExecutor implements Execution {
   async #findCandidates({ type, named, where }: EntitySet): Promise<Member[]> {
     if (named) {
       const entities: Entity[] = [];
-      for (const { id, name } of named) entities.push(await this.#graph.find(id ?? name, type));
+      for (const { id, name } of named) entities.push(await this.graph.find(id ?? name, type));
       return this.#describe(entities, type);
     }
 
     const link = where.find(isAnchoredLink);
-    if (!link) return (await this.#graph.scan(type, where)).map(memberOf);
+    if (!link) return (await this.graph.scan(type, where)).map(memberOf);
 
     const fars = (await this.members(link.to)).map((far) => far.entity);
     return this.#describe(endsOf(await this.routes.follow(fars, reverseSteps(link.via))), type);
   }
 
   async #describe(entities: Iterable<Entity>, type: string | undefined): Promise<Member[]> {
-    return (await this.#graph.describe([...new Set(entities)], type)).map(memberOf);
+    return (await this.graph.describe([...new Set(entities)], type)).map(memberOf);
   }
 }
 

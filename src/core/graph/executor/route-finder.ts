@@ -27,8 +27,8 @@ const farEnd = (fact: Fact, { direction }: Step): Entity => (direction === "out"
  */
 export class RouteFinder {
   readonly walked = { hopsExecuted: 0, examined: 0 };
-  /** Some fact was left out of a period for having no date. */
-  hasSkippedUndated = false;
+  /** The relations of which a fact was left out of a period for having no date. */
+  readonly undated = new Set<string>();
   readonly #graph: GraphReader;
   readonly #notes: Set<string>;
   readonly #signal: AbortSignal | undefined;
@@ -46,6 +46,11 @@ export class RouteFinder {
     for (const step of via)
       reached = step.repeats ? await this.#repeat(reached, step) : await this.#take(reached, step);
     return reached;
+  }
+
+  /** Each entity at which a relation was read, in either direction, with the facts that it has. */
+  factsRead(relation: string): [Entity, Fact[]][] {
+    return ["out", "in"].flatMap((direction) => [...(this.#read.get(`${direction} ${relation}`) ?? [])]);
   }
 
   /** The transitive closure of a step. Each start has its own search tree, and all the trees share each read. */
@@ -126,7 +131,7 @@ export class RouteFinder {
     if (!period) return [fact];
 
     const dated = fact.parts.filter(({ evidence }) => evidence.period);
-    this.hasSkippedUndated ||= dated.length === 0;
+    if (dated.length === 0) this.undated.add(relation);
     if (dated.length === 0) this.#notes.add(`Some facts of "${spokenName(relation)}" have no date, and are left out.`);
 
     const asked = { from: periodOf(period.from)?.from, to: periodOf(period.to)?.to };

@@ -3,6 +3,7 @@ import type { Condition, FieldCondition, Step } from "../../model/plan.ts";
 import { readEvidence, type StoredEvidence } from "../../store/graph/evidence.ts";
 import { readDetailsByRef } from "../../store/graph/referents.ts";
 import { currencyOf } from "../amounts.ts";
+import { Coverage } from "../completeness/coverage.ts";
 import { type EntityEdge, joinEdges } from "../edges.ts";
 import { withEndings } from "../endings.ts";
 import { requireAnchor } from "../identity/anchors.ts";
@@ -14,12 +15,14 @@ import type { GraphReader } from "./graph-reader.ts";
 
 /** Reads the graph that the locked ontology extracted, for the plan executor. */
 export class StoredGraph implements GraphReader {
+  readonly coverage: Coverage;
   readonly #resolver: EntityResolver;
   readonly #ontology: Ontology;
 
   constructor(resolver: EntityResolver, ontology: Ontology) {
     this.#resolver = resolver;
     this.#ontology = ontology;
+    this.coverage = new Coverage(resolver, ontology);
   }
 
   find(idOrName: string, type: string | undefined): Promise<Entity> {
@@ -59,6 +62,8 @@ export class StoredGraph implements GraphReader {
     const end = direction === "out" ? "source" : "target";
     const refs = (await this.#resolver.refsOf(entities)).flat();
     const evidence = await readEvidence(this.#resolver.transaction, { relations: [relation], at: { end, refs } });
-    return (await joinEdges(this.#resolver, evidence)).map((edge) => ({ ...edge, parts: withEndings(edge.parts) }));
+    const facts = await joinEdges(this.#resolver, evidence);
+    this.coverage.logDropped(evidence, facts);
+    return facts.map((edge) => ({ ...edge, parts: withEndings(edge.parts) }));
   }
 }

@@ -58,6 +58,10 @@ export function* faultsOf(ontology: Ontology): Iterable<Fault> {
     if (message) yield { path: ["questions", "rewrites", pattern], message };
   }
 
+  for (const name of ontology.complete ?? [])
+    if (!ontology.entities.has(name) && !ontology.relations.has(name))
+      yield { path: ["complete"], message: `There is no type or relation ${name}`, value: name };
+
   if (ontology.thresholds.pending > ontology.thresholds.fact)
     yield { path: ["thresholds"], message: "The threshold for pending is above the one for fact" };
 }

@@ -33,6 +33,7 @@ export function compile(own: OntologyFile, base?: OntologyFile, borrowed: readon
     words: file.words ?? {},
     questions: questionWords(file.questions ?? {}),
     borrowed: borrowed.map(questionWords),
+    ...(file.complete?.length ? { complete: file.complete } : {}),
     thresholds: { ...THRESHOLDS, ...file.thresholds },
     documents: { classes: file.documents?.classes ?? {}, fields: attributesOf(file.documents?.fields) },
   };

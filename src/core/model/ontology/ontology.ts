@@ -111,6 +111,8 @@ export interface Ontology {
   questions: QuestionWords;
   /** The `questions` sections that it borrows from the built-in ontologies. Its own words take precedence. */
   borrowed: QuestionWords[];
+  /** The types and relations of which the user vouches that extraction misses nothing, so that counts are exact. */
+  complete?: string[];
   thresholds: Thresholds;
   /** What an LLM is asked of each document. */
   documents: { classes: Record<string, string>; fields: Record<string, Attribute> };

@@ -116,6 +116,7 @@ export const ontologyFile = z.strictObject({
     .nullish(),
   words: z.record(text, z.array(text), "Expected a list of other ways to say it").nullish(),
   questions: questionsSection.nullish(),
+  complete: z.array(name, "Expected a list of types and relations").nullish(),
   thresholds: z.strictObject({ fact: share, pending: share, inferredPending: share }).partial().nullish(),
   documents: z
     .strictObject({ classes: z.record(name, text), fields: z.record(name, attribute) })

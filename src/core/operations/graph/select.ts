@@ -37,7 +37,7 @@ export const graphSelect = defineOperation({
       select(entities, ontology, requireNamed(ontology, "entities", type), request),
     );
 
-    const cited = selection.rows.flatMap((row) => row.citations);
+    const cited = [...selection.rows.flatMap((row) => row.citations), ...(selection.leads ?? [])];
     caller.record("graph", JSON.stringify(request), selection.count > 0 ? "found" : "nothing", cited);
     return selection;
   },

@@ -1,4 +1,4 @@
-import type { EdgeStatus, Period } from "../../model/graph/findings.ts";
+import type { EdgeStatus, Extractor, Period } from "../../model/graph/findings.ts";
 import type { Evidence } from "../../model/graph/graph.ts";
 import { dayOf } from "../../text/time/calendar.ts";
 import type { ViewTransaction } from "../view-transaction.ts";
@@ -10,6 +10,7 @@ export interface EvidenceFilter {
   /** The default is `fact` alone. */
   statuses?: EdgeStatus[];
   relations?: string[];
+  extractors?: Extractor[];
   minConfidence?: number;
   period?: Period;
   /** Keeps only the evidence that says that its fact is over. */
@@ -41,13 +42,24 @@ export interface StoredEvidence extends ReferentEdge {
 
 function filterCondition(
   transaction: ViewTransaction,
-  { statuses = ["fact"], relations, minConfidence, period, hasEnded, recorded, at, documents }: EvidenceFilter,
+  {
+    statuses = ["fact"],
+    relations,
+    extractors,
+    minConfidence,
+    period,
+    hasEnded,
+    recorded,
+    at,
+    documents,
+  }: EvidenceFilter,
 ): Condition {
   const firstSeen = "(select at from first_seen as seen where seen.document_id = found.document_id)";
   return allOf(
     // Appending an empty string keeps the planner from choosing an index by these two columns: they only filter rows.
     ["status || '' in ?", statuses],
     relations && ["relation || '' in ?", relations],
+    extractors && ["extractor in ?", extractors],
     documents && ["found.document_id in ?", documents],
     at && [`${at.end} in ?`, at.refs],
     minConfidence !== undefined && ["confidence >= ?", minConfidence],

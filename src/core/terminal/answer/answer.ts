@@ -1,4 +1,5 @@
 import { WITHOUT_THE_LLM } from "../../answer/answer.ts";
+import { headlineOf } from "../../display/exactness.ts";
 import { NO_ANSWER } from "../../display/wording.ts";
 import type { Answer, Claim } from "../../model/answer.ts";
 import type { Citation } from "../../model/document.ts";
@@ -88,7 +89,7 @@ function bodyOf(answer: Answer, screen: Screen, page: { offset?: number; limit?:
 
   // "Are they all paid?" looks for exceptions, and an empty list of those would show nothing.
   if (answer.plan.expectsNone && answer.count === 0 && !answer.partial)
-    return [...directLines(answer.answer, screen), ...renderWrittenClaim(answer.claims[0]!, screen)];
+    return [...directLines(headlineOf(answer), screen), ...renderWrittenClaim(answer.claims[0]!, screen)];
 
   if (shape === "path") return renderPaths(answer, screen);
   if (shape === "set" || shape === "count") return renderMembers(answer, screen, page);

@@ -1,5 +1,6 @@
 import type { Figures } from "../../display/amounts.ts";
 import { describeTotals } from "../../display/amounts.ts";
+import { describeCount, groupLabel, headlineOf } from "../../display/exactness.ts";
 import type { Answer } from "../../model/answer.ts";
 import { briefQuote } from "../brief-quote.ts";
 import { rowLines } from "../graph/selection.ts";
@@ -22,13 +23,12 @@ export function renderMembers(
     safeLine(
       (measure ? describeTotals({ count, ...figures }, measure) : figures.count?.toLocaleString("en")) ?? "none",
     );
-  const hedge = !answer.partial ? "" : measure ? "Of those found: " : "At least ";
-  const direct = shape === "count" && !plan.groupBy ? hedge + figureOf(answer) : answer.answer;
-  const total = `${answer.partial ? "At least " : ""}${count.toLocaleString("en")} found`;
+  const [direct, total] = [headlineOf(answer), describeCount(answer)];
+  const whole = answer.atLeast || answer.uncertain ? "these" : "all";
 
   if (groups) {
     const cells = groups.map((group) => [
-      safeLine(String(group.key ?? "(none)")),
+      safeLine(groupLabel(group.key, answer)),
       ...(measure ? [String(group.count)] : []),
       figureOf(group),
     ]);
@@ -38,9 +38,7 @@ export function renderMembers(
       screen.dim(head),
       ...lines,
       "",
-      screen.bold(
-        measure ? `${total}; the ${measure} of ${answer.partial ? "these" : "all"} is ${figureOf(answer)}` : total,
-      ),
+      screen.bold(measure ? `${total}; the ${measure} of ${whole} is ${figureOf(answer)}` : total),
     ];
   }
 
@@ -51,6 +49,8 @@ export function renderMembers(
       ? `${screen.more ?? "--shape set"} lists them`
       : `${screen.more ?? `--offset ${next}`} shows more`;
   const more = next < count ? `. These are ${offset + 1} to ${next}; ${hint}.` : "";
+  if (count === 0 && direct === total) return directLines(direct, screen);
+
   const stated = answer.claims
     .slice(1)
     .flatMap((claim) => ["", ...claim.citations.flatMap((citation) => briefQuote(citation, "", screen))]);

@@ -1,3 +1,4 @@
+import { headlineOf } from "../../display/exactness.ts";
 import type { Answer } from "../../model/answer.ts";
 import { spanLabel } from "../../model/document.ts";
 import { briefQuote } from "../brief-quote.ts";
@@ -10,10 +11,8 @@ import { MAX_SET_ROWS } from "./members.ts";
 const MAX_PATHS = 6;
 
 /** The answer, each path to it with its quotes, and any quote that is on no path. */
-export function renderPaths(
-  { answer, paths = [], nodes = [], edges = [], claims, rows = [] }: Answer,
-  screen: Screen,
-): string[] {
+export function renderPaths(found: Answer, screen: Screen): string[] {
+  const { answer, paths = [], nodes = [], edges = [], claims, rows = [] } = found;
   const shown = paths.filter(
     (path) => !paths.some((other) => other !== path && other.edges.join().startsWith(`${path.edges.join()},`)),
   );
@@ -21,7 +20,7 @@ export function renderPaths(
   const others = claims.flatMap((claim) => claim.citations).filter((citation) => !onPaths.has(spanLabel(citation)));
 
   return [
-    ...directLines(answer, screen),
+    ...directLines(headlineOf(found), screen),
     ...(answer === null ? [...rowLines(rows.slice(0, MAX_SET_ROWS), screen), ""] : []),
     ...shown.slice(0, MAX_PATHS).flatMap((path) => [...pathLines(path, nodes, edges, screen), ""]),
     ...(shown.length > MAX_PATHS

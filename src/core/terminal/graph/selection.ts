@@ -1,6 +1,8 @@
 import { describeTotals, shownAttributes, withCurrency } from "../../display/amounts.ts";
+import { describeCount, groupLabel } from "../../display/exactness.ts";
 import type { Selection } from "../../graph/select.ts";
 import type { Row } from "../../model/answer.ts";
+import { renderLeads } from "../answer/leads.ts";
 import { linkedLocation } from "../citation.ts";
 import type { Screen } from "../screen.ts";
 import { safeLine, shorten, table } from "../text.ts";
@@ -11,17 +13,20 @@ const MAX_ROWS_SHOWN = 50;
 const cellText = (value: unknown) => safeLine(String(value ?? ""));
 
 export function renderSelection(selection: Selection, screen: Screen): string[] {
-  const { rows, count, groups } = selection;
+  const { rows, groups, leads, atLeast } = selection;
   const sum = describeTotals(selection, "sum");
-  const notes = (selection.notes ?? []).map((note) => screen.dim(safeLine(note)));
+  const notes = [
+    ...(selection.notes ?? []).map((note) => screen.dim(safeLine(note))),
+    ...(leads ? ["", ...renderLeads(leads, screen)] : []),
+  ];
   const total = screen.bold(
-    `${count.toLocaleString("en")} found${sum === undefined ? "" : `, with a sum of ${safeLine(sum)}`}`,
+    `${describeCount(selection)}${sum === undefined || (atLeast && selection.count === 0) ? "" : `, with a sum of ${atLeast ? "at least " : ""}${safeLine(sum)}`}`,
   );
   if (groups)
     return [
       ...table(
         groups.map((group) => [
-          cellText(group.key ?? "(none)"),
+          cellText(groupLabel(group.key, selection)),
           cellText(group.count),
           cellText(describeTotals(group, "sum", String)),
         ]),

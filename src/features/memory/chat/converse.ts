@@ -57,8 +57,8 @@ export async function converse(caller: Caller, question: string, options: TurnOp
 }
 
 /**
- * Makes an answer from the tools' results. A count, a list or a path from the last tool is exact, and is returned as it
- * is. Anything else is written by the LLM from the quotes, and checked against them.
+ * Makes an answer from the tools' results. A count, a list or a path from the last tool is returned as it is.
+ * Anything else is written by the LLM from the quotes, and checked against them.
  */
 async function answerFrom(
   uses: ToolUse[],

@@ -1,3 +1,4 @@
+import { headlineOf } from "../../../core/display/exactness.ts";
 import { keySentenceOf } from "../../../core/display/lead-layout.ts";
 import { withSharer } from "../../../core/display/title.ts";
 import { EARLIER_HEADING, LEADS_HEADING } from "../../../core/display/wording.ts";
@@ -23,10 +24,11 @@ export function replyQuotesOf(answer: Answer): Citation[] {
 const dated = (text: string, citation?: Citation): string =>
   withSharer(citation?.date ? `${citation.date}: ${text}` : text, citation?.document ?? {});
 
-function answerLines({ shape, answer, claims, rows = [], earlier = [] }: Answer): (string | null)[] {
+function answerLines(answer: Answer): (string | null)[] {
+  const { shape, claims, rows = [], earlier = [] } = answer;
   const names = shape === "set" ? rows.slice(0, MAX_NAMES).map(({ entity }) => entity.name) : [];
   return [
-    answer,
+    headlineOf(answer),
     ...claims.map(({ text, citations }) => dated(text, citations[0])),
     names.join(", ") + (names.length > 0 && rows.length > MAX_NAMES ? ", …" : ""),
     ...earlier.map((citation) => `${EARLIER_HEADING}: ${dated(plainText(citation.quote), citation)}`),

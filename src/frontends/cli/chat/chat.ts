@@ -1,4 +1,5 @@
 import type { Clew } from "../../../clew.ts";
+import { describeCount } from "../../../core/display/exactness.ts";
 import { type Answer, type Claim, citationsOf } from "../../../core/model/answer.ts";
 import type { EarlierTurn } from "../../../core/model/chat.ts";
 import type { Citation } from "../../../core/model/document.ts";
@@ -118,7 +119,7 @@ export class Chat {
     const answer = "status" in reply ? reply : undefined;
     const text = await clew.run(chatAddReply, {
       chat: this.id,
-      reply: "status" in reply ? reply : `${reply.count} found.`,
+      reply: "status" in reply ? reply : `${describeCount(reply)}.`,
     });
     // Earlier questions go to every server of a federation, and a completed follow-up may hold names from just one.
     const asked = answer?.servers ? question : (answer?.takenAs ?? question);

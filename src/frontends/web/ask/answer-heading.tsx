@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { withCurrency } from "../../../core/display/amounts.ts";
-import { counted, formatNumber } from "../parts/wording.ts";
+import { describeCount, headlineOf } from "../../../core/display/exactness.ts";
+import { counted } from "../parts/wording.ts";
 import type { Answer } from "../server/types.ts";
 
 const MAX_HEADLINE_LENGTH = 48;
@@ -24,20 +24,16 @@ export function AnswerHeading({ answer }: { answer: Answer }): JSX.Element {
 }
 
 function wordsOf(answer: Answer): { label: string; headline?: string; detail?: string } {
-  const { shape, plan, claims, paths = [], answer: direct } = answer;
-  const label = "Answer";
+  const { shape, plan, claims, paths = [] } = answer;
+  const [label, direct] = ["Answer", headlineOf(answer)];
 
   // The diagram already names each step of a path between two entities, so the heading only counts them.
   if (plan.to && paths[0]) return { label, headline: `Connected in ${counted(paths[0].edges.length, "step")}` };
 
   if (shape === "count" || shape === "set") {
-    const sentence = claims[0]?.text ?? `${formatNumber(answer.count ?? 0)} found.`;
-    const figure =
-      shape === "count" && !plan.groupBy && !plan.isYesOrNo && !answer.partial
-        ? answer[plan.measure?.is ?? "count"]
-        : undefined;
-    const headline = figure === undefined ? direct : withCurrency(formatNumber(figure), answer.currency);
-    return headline === null ? { label, headline: sentence.replace(/\.$/, "") } : { label, headline, detail: sentence };
+    const sentence = claims[0]?.text ?? `${describeCount(answer)}.`;
+    const isSaid = direct === null || (direct === describeCount(answer) && !plan.measure);
+    return isSaid ? { label, headline: sentence.replace(/\.$/, "") } : { label, headline: direct, detail: sentence };
   }
 
   if (direct !== null) return { label, headline: direct };

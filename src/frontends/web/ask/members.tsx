@@ -7,12 +7,12 @@ import type { AnswerProps } from "./answer-props.ts";
 
 /** Shows a set or a count: its groups, its members, and any figure that a document states itself. */
 export function Members({ answer, input }: AnswerProps): JSX.Element {
-  const { groups = [], rows = [], claims, plan, telemetry } = answer;
+  const { groups = [], rows = [], claims, telemetry } = answer;
   const stated = telemetry.llm?.kept ? [] : claims.slice(1).flatMap(({ citations }) => citations.slice(0, 1));
 
   return (
     <>
-      {groups.length > 0 && <GroupTable groups={groups} plan={plan} />}
+      {groups.length > 0 && <GroupTable answer={answer} />}
       {rows.length > 0 && <AnswerRows answer={answer} input={input} />}
       {stated.map((citation) => (
         <Quote citation={citation} />

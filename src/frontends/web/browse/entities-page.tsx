@@ -84,7 +84,14 @@ function OfType({ type }: { type: string }): JSX.Element {
   const selection = useLoad([type, currentScope()], (signal) => select(0, signal));
   if (!selection.result) return <Pending load={selection} />;
 
-  const { rows, count } = selection.result;
+  const { rows, count, notes = [] } = selection.result;
   const readFrom = async (offset: number, signal?: AbortSignal) => (await select(offset, signal)).rows;
-  return <MemberTable name={type} first={rows} count={count} readFrom={readFrom} />;
+  return (
+    <>
+      {notes.map((note) => (
+        <p key={note}>{note}</p>
+      ))}
+      <MemberTable name={type} first={rows} count={count} readFrom={readFrom} />
+    </>
+  );
 }

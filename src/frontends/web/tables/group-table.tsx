@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { type Total, totalsOf } from "../../../core/display/amounts.ts";
+import { groupLabel } from "../../../core/display/exactness.ts";
 import type { Answer } from "../server/types.ts";
 import { type Column, textOf } from "./column.ts";
 import { Table } from "./table.tsx";
@@ -9,13 +10,8 @@ type AnswerGroup = NonNullable<Answer["groups"]>[number];
 /** A line of the table: one group's figures in one currency. */
 type Group = Total & Pick<AnswerGroup, "key">;
 
-export function GroupTable({
-  groups: answered,
-  plan,
-}: {
-  groups: readonly AnswerGroup[];
-  plan: Answer["plan"];
-}): JSX.Element {
+export function GroupTable({ answer }: { answer: Answer }): JSX.Element {
+  const { groups: answered = [], plan } = answer;
   const { groupBy, measure } = plan;
   const figure = measure?.is ?? "count";
   const groups = answered.flatMap((group) => totalsOf(group).map((total): Group => ({ key: group.key, ...total })));
@@ -27,7 +23,7 @@ export function GroupTable({
     {
       name: groupBy?.part ?? groupBy?.field ?? groupBy?.reach?.to.type ?? "group",
       cellOf: ({ key }) => key,
-      show: ({ key }) => String(key ?? "(none)"),
+      show: ({ key }) => groupLabel(key, answer),
     },
     ...(measure ? [{ name: "count", cellOf: ({ count }: Group) => count }] : []),
     {
