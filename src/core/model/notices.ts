@@ -8,6 +8,7 @@ type Listener = (notice: Notice) => void;
 const FOR_ANY_CALLER = new Set([
   "caveat",
   "language",
+  "no-extends",
   "not-embedded",
   "not-reranked",
   "not-scrubbed",

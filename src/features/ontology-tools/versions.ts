@@ -1,7 +1,10 @@
 /** Locks, reads and compares the numbered versions of a store's ontology. */
 import { runExtractStage } from "../../core/ingest/sync/graph-stages.ts";
 import { syncSources } from "../../core/ingest/sync/sync-sources.ts";
+import { BUILT_IN } from "../../core/model/ontology/built-in.ts";
 import { diffOntologies, type OntologyChange } from "../../core/model/ontology/diff.ts";
+import type { Ontology } from "../../core/model/ontology/ontology.ts";
+import type { Notice } from "../../core/model/progress.ts";
 import type { Failure } from "../../core/model/source.ts";
 import type { Context } from "../../core/runtime/connection.ts";
 import { type LockedOntology, readOntology, saveOntology } from "../../core/store/graph/ontologies.ts";
@@ -43,6 +46,9 @@ export async function lockOntology(file: string, context: Context): Promise<Lock
   const { failures } = ids.length > 0 ? await syncSources({ ids, embedAtMost: 0 }, context) : { failures: [] };
   await runExtractStage(context);
 
+  const dropped = droppedBy(ontology, text);
+  if (dropped) context.onNotice?.(dropped);
+
   const { llm } = context;
   const isExtracting = llm && (await store.read((sql) => isTurnedOn(sql, "extraction", llm)));
   if (isExtracting && changes.length > 0 && (await store.read(readSources)).length > 0)
@@ -51,6 +57,19 @@ export async function lockOntology(file: string, context: Context): Promise<Lock
       message: "`clew sync` has the LLM read whatever this version asks anew. `clew graph estimate` gives the cost.",
     });
   return { ...versionOf(await store.read(readOntology)), changes, failures };
+}
+
+/** Warns that a file with no `extends` has no types for notes or mail. The built-in ontologies are what they are. */
+function droppedBy({ entities }: Ontology, text: string): Notice | undefined {
+  if (/(?:^|[{,])\s*["']?extends["']?\s*:/m.test(text) || [...BUILT_IN.values()].includes(text)) return undefined;
+
+  const hasNotes = [...entities.values()].some(({ madeFrom }) => madeFrom === "notes");
+  const lost = [...(entities.has("Message") ? [] : ["mail"]), ...(hasNotes ? [] : ["notes"])];
+  if (lost.length === 0) return undefined;
+  return {
+    code: "no-extends",
+    message: `This ontology has no \`extends\`, so it drops the graph of ${lost.join(" and ")}. They can still be searched. To keep that graph, add the line \`extends: personal\` and lock the file again.`,
+  };
 }
 
 export async function readVersion(version: number | undefined, { store }: Context): Promise<OntologyVersion> {

@@ -2,12 +2,16 @@ import type { Findings, Profile } from "../../model/graph/findings.ts";
 import type { Ontology } from "../../model/ontology/ontology.ts";
 import type { ExtractableDocument } from "../../store/graph/findings.ts";
 import { DocumentExtraction } from "./document-extraction.ts";
+import { LabelReader } from "./forms/labels.ts";
+import { readForms } from "./forms/read-forms.ts";
 import { Gazetteer } from "./gazetteer.ts";
 import { readReplies } from "./llm/read-replies.ts";
 import { extractNote } from "./notes.ts";
 import { PhraseMatcher } from "./phrases/match.ts";
 import { IdentifierFinder } from "./phrases/pieces.ts";
 import { ProseExtractor } from "./prose.ts";
+import { AttributeReader } from "./prose-attributes.ts";
+import { ProseNames } from "./prose-names.ts";
 import { extractRecord } from "./records.ts";
 import { extractResource } from "./resources.ts";
 import { extractStated } from "./stated.ts";
@@ -19,12 +23,16 @@ export class Extractor {
   readonly #known: Gazetteer;
   readonly #matcher: PhraseMatcher;
   readonly #finder: IdentifierFinder;
+  readonly #labels: LabelReader;
+  readonly #attributes: AttributeReader;
 
   constructor(ontology: Ontology) {
     this.#ontology = ontology;
     this.#known = new Gazetteer(ontology);
     this.#matcher = new PhraseMatcher(ontology, this.#known);
     this.#finder = new IdentifierFinder(ontology);
+    this.#labels = new LabelReader(ontology);
+    this.#attributes = new AttributeReader(ontology, this.#finder);
   }
 
   /** Extracts one document. `replies` holds the LLM's replies, keyed by unit hash. */
@@ -67,15 +75,24 @@ export class Extractor {
     }
 
     extractStated(extraction);
-    const prose = new ProseExtractor(extraction, this.#matcher, this.#finder);
+    const [finder, names] = [this.#finder, new ProseNames(extraction, this.#finder)];
+    const prose = new ProseExtractor(extraction, names, {
+      matcher: this.#matcher,
+      finder,
+      attributes: this.#attributes,
+    });
     const note = noteName === undefined ? undefined : extractNote(extraction, noteName);
     if (note) extractTasks(extraction, note, prose);
 
     // Open tasks are skipped, because they describe what has not happened.
-    prose.read(
-      [...verbatim, ...hearsay, ...templates, ...tasks.filter((task) => task.attributes.status !== "done")],
-      note?.file,
-    );
+    const skipped = [
+      ...verbatim,
+      ...hearsay,
+      ...templates,
+      ...tasks.filter((task) => task.attributes.status !== "done"),
+    ];
+    readForms({ extraction, finder, names, labels: this.#labels }, skipped);
+    prose.read(skipped, note?.file);
     const profile = readReplies(extraction, replies, this.#finder);
     return { ...extraction.findings, profile };
   }

@@ -5,10 +5,17 @@ import { type EntityType, takesNewNames } from "../../model/ontology/ontology.ts
 import { LEGAL_FORMS } from "../../text/english/legal-forms.ts";
 import { COMMON_SUBJECTS, isFunctionWord, OPENERS, TITLES } from "../../text/english/prose-words.ts";
 import { isDateLike } from "../../text/time/periods.ts";
+import { type Definition, definitionsIn } from "./defined-terms.ts";
 import type { DocumentExtraction } from "./document-extraction.ts";
-import { type Identifier, type NounPhrase, type Sentence, tokeniseSentence } from "./phrases/pieces.ts";
+import {
+  type Identifier,
+  IdentifierFinder,
+  type NounPhrase,
+  type Sentence,
+  tokeniseSentence,
+} from "./phrases/pieces.ts";
 import type { Filler } from "./phrases/slots.ts";
-import { type StandIns, withStandIns } from "./phrases/stand-ins.ts";
+import { type StandIns, termsOf, withStandIns } from "./phrases/stand-ins.ts";
 import { tidyName } from "./referents.ts";
 import { isQuotedAt, senderOf } from "./sender.ts";
 
@@ -23,17 +30,31 @@ export class ProseNames {
    */
   readonly #introduced = new Map<string, Referent | null>();
 
+  readonly #finder: IdentifierFinder;
   #standIns: StandIns | undefined;
+  #definitions: Definition[] | undefined;
 
-  constructor(extraction: DocumentExtraction) {
+  constructor(extraction: DocumentExtraction, finder = new IdentifierFinder(extraction.ontology)) {
     this.#extraction = extraction;
+    this.#finder = finder;
+  }
+
+  /** The document's parties and defined terms. */
+  get definitions(): Definition[] {
+    const { assertedText, document, known } = this.#extraction;
+    const tokenise = (span: Span) => {
+      const identifiers = this.#finder.find(this.#extraction.assertedTextOf(span), span.start);
+      return tokeniseSentence(document.text, span, identifiers, this.#linksIn(span), known).pieces;
+    };
+    this.#definitions ??= document.structure.symbols ? [] : definitionsIn(assertedText, tokenise);
+    return this.#definitions;
   }
 
   /** Tokenises a sentence. A word that stands for a name, such as a message's "I", becomes that name's noun phrase. */
   tokenise(span: Span, identifiers: readonly Identifier[]): Sentence {
     const { document, known } = this.#extraction;
     const sentence = tokeniseSentence(document.text, span, identifiers, this.#linksIn(span), known);
-    this.#standIns ??= senderOf(document);
+    this.#standIns ??= { ...senderOf(document), terms: termsOf(this.definitions) };
     return {
       ...sentence,
       pieces: withStandIns(sentence.pieces, this.#standIns, (at) => isQuotedAt(document.text, at)),
@@ -160,3 +181,11 @@ function canBeNewName(type: EntityType, { name = "", isTitled, isListed }: NounP
 }
 
 export const hasLegalForm = (name: string): boolean => LEGAL_FORMS.has(nameKey(name).split(" ").at(-1)!);
+
+/**
+ * Makes a new name conditional on a fact's other end, since the words prove nothing if that end is unknown too.
+ */
+export function conditionalOn(referent: Referent, other: Referent): Referent {
+  if (referent.standing !== "named" || other.standing !== "sought") return referent;
+  return { ...referent, given: { types: other.types, readings: other.readings, link: other.link } };
+}

@@ -9,7 +9,8 @@ import type { Pattern } from "./phrases/patterns.ts";
 import { type IdentifierFinder, type Sentence, statementSpans } from "./phrases/pieces.ts";
 import type { Filler } from "./phrases/slots.ts";
 import { type Clause, periodOfClause } from "./phrases/times.ts";
-import { hasLegalForm, ProseNames } from "./prose-names.ts";
+import type { AttributeReader } from "./prose-attributes.ts";
+import { conditionalOn, hasLegalForm, type ProseNames } from "./prose-names.ts";
 
 /** A longer sentence is a table or a data dump, and is skipped. */
 const MAX_SENTENCE_LENGTH = 1500;
@@ -19,11 +20,19 @@ const MAX_ANTECEDENT_DISTANCE = 300;
 
 const CONFIDENCE = { exact: 0.95, named: 0.9, distant: 0.85, inferred: 0.75, doubtful: 0.6 };
 
-/** Extracts identifiers, and the relations that the ontology's phrases state, from a document's sentences. */
+/** The readers that are built once for an ontology. */
+interface ProseReaders {
+  matcher: PhraseMatcher;
+  finder: IdentifierFinder;
+  attributes: AttributeReader;
+}
+
+/** Extracts identifiers, attributes, and the relations that the ontology's phrases state, from a document's sentences. */
 export class ProseExtractor {
   readonly #extraction: DocumentExtraction;
   readonly #matcher: PhraseMatcher;
   readonly #finder: IdentifierFinder;
+  readonly #attributes: AttributeReader;
   readonly #names: ProseNames;
 
   /** Candidate antecedents of "it" and "she": each entity so far with its sentence, grouped by position in the text. */
@@ -31,11 +40,12 @@ export class ProseExtractor {
 
   #file: Referent | undefined;
 
-  constructor(extraction: DocumentExtraction, matcher: PhraseMatcher, finder: IdentifierFinder) {
+  constructor(extraction: DocumentExtraction, names: ProseNames, { matcher, finder, attributes }: ProseReaders) {
     this.#extraction = extraction;
     this.#matcher = matcher;
     this.#finder = finder;
-    this.#names = new ProseNames(extraction);
+    this.#attributes = attributes;
+    this.#names = names;
   }
 
   /** Extracts from all text outside comments, unticked options and the `skipped` spans. `file` is what "this note" refers to. */
@@ -53,9 +63,13 @@ export class ProseExtractor {
       { start: text.length, end: text.length },
     ].sort((left, right) => left.start - right.start)) {
       const prose = text.slice(from, Math.max(from, skip.start));
-      if (this.#matcher.mayMatch(prose) || this.#finder.find(prose, 0).length > 0) {
-        for (const { span, isVoid } of markLeadIns(text, statementSpans(prose, from)))
+      const mayHaveAttribute = (words: string) =>
+        this.#attributes.mayMatch(words) || this.#finder.find(words, 0).length > 0;
+      if (this.#matcher.mayMatch(prose) || mayHaveAttribute(prose)) {
+        for (const { span, isVoid } of markLeadIns(text, statementSpans(prose, from))) {
           sentences.push(...this.#prepare(span).filter(() => !isVoid));
+          if (!isVoid && mayHaveAttribute(this.#extraction.textOf(span))) this.#attributes.read(this.#extraction, span);
+        }
       }
       from = Math.max(from, skip.end);
     }
@@ -202,12 +216,4 @@ function needsKnownName(
 ): boolean {
   const isCommon = ending || (relation.lasting && inflection?.form === "passive" && inflection.writtenIn === "past");
   return Boolean(isCommon) && !entities.get(types[0]!)!.personLike && !hasLegalForm(nounPhrase.name ?? "");
-}
-
-/**
- * Makes a new name conditional on the phrase's other end, since the phrase proves nothing if that end is unknown too.
- */
-function conditionalOn(referent: Referent, other: Referent): Referent {
-  if (referent.standing !== "named" || other.standing !== "sought") return referent;
-  return { ...referent, given: { types: other.types, readings: other.readings, link: other.link } };
 }

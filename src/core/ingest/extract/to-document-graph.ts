@@ -62,7 +62,13 @@ export function toDocumentGraph(
     return entry.ref;
   };
 
-  for (const { referent, start, end, ...details } of findings.mentions) mention(referent, { start, end }, details);
+  const further: DocumentGraph["mentions"] = [];
+  for (const { referent, start, end, hasOwnQuote, ...details } of findings.mentions) {
+    const first = hasOwnQuote ? mentioned.get(idOf(referent)) : undefined;
+    const isElsewhere = first && (first.details?.attributes || first.place.start !== start || first.place.end !== end);
+    if (isElsewhere) further.push({ ...first, place: placeOf({ start, end }), details });
+    else mention(referent, { start, end }, details);
+  }
 
   const stated = new Map<string, DocumentGraph["evidence"][number]>();
   for (const found of findings.relations) {
@@ -98,7 +104,7 @@ export function toDocumentGraph(
     });
   }
 
-  graph.mentions = [...mentioned.values()];
+  graph.mentions = [...mentioned.values(), ...further];
   graph.evidence = [...stated.values()];
   graph.unmapped = findings.unmapped.map(({ start, end, ...finding }) => ({
     ...finding,

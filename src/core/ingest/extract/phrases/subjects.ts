@@ -85,6 +85,10 @@ export function describedBefore(pieces: readonly Piece[]): Filler[] {
 function subjectsEndingAt(pieces: readonly Piece[], last: number, slot: Slot): Filler[] {
   const at = slot.typeWords.has(wordAt(pieces, last)) && pieces[last - 1]?.nounPhrase ? last - 1 : last;
   const list = pieces[at]?.nounPhrase ? listEndingAt(pieces, at) : [];
+  // "I" and "we" are never objects, whatever stands before them.
+  const isNominative = list.length === 1 && /^(?:i|we)$/i.test(pieces[at]!.text);
+  if (isNominative && wordAt(pieces, at - 1) !== "or") return [fillerAt(pieces, at)];
+
   const governor = governorOf(pieces, list[0] ?? at + 1);
 
   if (governor >= 0) {
