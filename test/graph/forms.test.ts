@@ -41,7 +41,10 @@ describe("key lines", () => {
     ["its heading", `# Report RP-7: the pump will not start\n\n${LINES}`],
     ["a line of its own", `JOB SHEET\n\nOrder: RP-7\n${LINES}`],
     ["a heading further up", `# RP-7\n\n## Details\n\n${LINES.replace(/^(?=.)/gm, "- ")}`],
-    ["its first row", `| Repair | RP-7 |\n|--|--|\n${LINES.replace(/^(.+):(?:\*\*)? (.+)$/gm, "| $1 | $2 |").replace("**", "")}`],
+    [
+      "its first row",
+      `| Repair | RP-7 |\n|--|--|\n${LINES.replace(/^(.+):(?:\*\*)? (.+)$/gm, "| $1 | $2 |").replace("**", "")}`,
+    ],
     ["its subject line", `From: a@example.org\nSubject: RP-7 is done\n\n${LINES}`, "a.eml"],
   ])("are about the thing in %s", async (_, text, name = "a.md") => {
     expect(await read(text, name)).toEqual(FACTS);

@@ -211,3 +211,32 @@ it("plans, counts and correlates business records as a store of only the caller'
   expect((await whole.as("alice").correlate(letter)).conflicts).toHaveLength(2);
   expect(seen.filter((each) => each.status === "answered").length).toBeGreaterThan(25);
 });
+
+it("ends no fact, and fills in no form, from a document that the caller may not read", { tags: "slow" }, async () => {
+  const shared = folderOf({
+    "staff.md": "Ilse Brandt joined Larkfield Ltd in 2019.\n\n# CT-7\n\nManager: Ilse Brandt\n",
+  });
+  const secret = folderOf({
+    "news.md": "Ilse Brandt left Larkfield Ltd in 2024.\n\n| Contract | Value |\n|-|-|\n| CT-7 | 900 |\n",
+  });
+  const people = join(folderOf({ "people.csv": "name,email\nIlse Brandt,ilse@example.org\n" }), "people.csv");
+
+  const [whole, theirs] = [await open({ embedder: false }), await open({ embedder: false })];
+  for (const clew of [whole, theirs]) {
+    await clew.ontology.lock("business");
+    await clew.add(people, { records: "Person" });
+    await clew.add(shared);
+  }
+  await whole.add(secret, { readers: ["alice"] });
+
+  const seenBy = async (clew) => ({
+    employer: await outcome(clew.ask("Who does Ilse Brandt work for?")),
+    value: await outcome(clew.ask("What is the value of CT-7?")),
+    walk: await outcome(clew.graph.query({ anchor_ids: ["Ilse Brandt"], period: { from: "2026", to: "2026" } })),
+  });
+  const [denied, allowed] = [await seenBy(whole.as("bob")), await seenBy(whole.as("alice"))];
+  expect(denied).toEqual(await seenBy(theirs.as("bob")));
+  expect(denied.walk.edges.map(({ type }) => type).sort()).toEqual(["manages", "worksFor"]);
+  expect(allowed.walk.edges.map(({ type }) => type)).toEqual(["manages"]);
+  expect(allowed.value.answer).toContain("900");
+});

@@ -104,3 +104,29 @@ it("answers after any history as a fresh build would", async () => {
 
   await fc.assert(property, seeded(STORE_RUNS));
 });
+
+it("opens a fact again when the document that ended it is rewritten", async () => {
+  const folder = folderOf({
+    "staff.md": "Ilse Brandt joined Larkfield Ltd in 2019.",
+    "news.md": "Ilse Brandt left Larkfield Ltd in 2024.\n\n# CT-7\n\nValue: 900\n",
+  });
+  const people = join(folderOf({ "people.csv": "name,email\nIlse Brandt,ilse@example.org\n" }), "people.csv");
+  const build = async () => {
+    const clew = await open({ embedder: false });
+    await clew.ontology.lock("business");
+    await clew.add(people, { records: "Person" });
+    await clew.add(folder);
+    return clew;
+  };
+  const edgesNow = async (clew) =>
+    (await clew.graph.query({ anchor_ids: ["Ilse Brandt"], period: { from: "2026", to: "2026" } })).edges;
+
+  const lived = await build();
+  expect(await edgesNow(lived)).toEqual([]);
+  writeFiles(folder, { "news.md": "# CT-7\n\nValue: 950\nParty: Larkfield Ltd\n" });
+  await lived.sync();
+
+  const reads = { questions: ["Who does Ilse Brandt work for?", "What is the value of CT-7?"], entities: ["CT-7"] };
+  expect((await edgesNow(lived)).map(({ type }) => type).sort()).toEqual(["signed", "worksFor"]);
+  expect(await everythingRead(lived, reads)).toEqual(await everythingRead(await build(), reads));
+});

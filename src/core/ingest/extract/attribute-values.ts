@@ -1,7 +1,8 @@
 import type { Details } from "../../model/graph/findings.ts";
 import type { EntityType, Value } from "../../model/ontology/ontology.ts";
-import { parseValue, withCenturyHints } from "../../text/values/parse-value.ts";
+import { withCenturyHints } from "../../text/values/parse-value.ts";
 import { type Cells, currencyOfAmount } from "../../text/values/record-currency.ts";
+import { parseInColumn } from "./column-values.ts";
 import { currenciesFrom } from "./records.ts";
 
 export type StatedAttributes = Details & { attributes: Record<string, Value> };
@@ -16,16 +17,18 @@ export function readAttributes(
   cells: Cells = [],
 ): StatedAttributes {
   const attributes: Record<string, Value> = {};
+  const units: Record<string, string> = {};
   const currencies = new Map<string, string | undefined>();
 
   for (const { field, heading, text } of written) {
-    const parsed = parseValue(text, type.attributes[field]!, withCenturyHints(`${field} ${heading}`, cells, {}));
+    const parsed = parseInColumn(text, type, field, heading, withCenturyHints(`${field} ${heading}`, cells, {}));
     if (text === "" || "fault" in parsed || Object.hasOwn(attributes, field)) continue;
     if (text.split(" ").length > MAX_WORDS_IN_A_TEXT) continue;
 
     attributes[field] = parsed.value;
+    if (parsed.unit) units[field] = parsed.unit;
     if (typeof parsed.value === "number")
       currencies.set(field, currencyOfAmount({ field, heading, written: parsed.denomination }, cells).currency);
   }
-  return { attributes, ...currenciesFrom(currencies) };
+  return { attributes, ...currenciesFrom(currencies), ...(Object.keys(units).length > 0 && { units }) };
 }

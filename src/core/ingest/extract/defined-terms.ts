@@ -81,7 +81,8 @@ function partiesAt(text: string, clause: number, named: (span: Span) => Piece[])
     const [list, last] = [listOpening(named({ start, end })), parties.at(-1)];
     // In "registered in England and Wales", the "and" begins no new party.
     const isAddress = last && !last.term && cut === "and" && /\bin\b[^,]*$/.test(text.slice(last.start, last.end));
-    if (list.length > 0 && !isAddress) parties.push({ start: list[0]!.start, end, clause, nounPhrases: nounPhrasesOf(list) });
+    if (list.length > 0 && !isAddress)
+      parties.push({ start: list[0]!.start, end, clause, nounPhrases: nounPhrasesOf(list) });
 
     const party = parties.at(-1);
     if (!party || party.term) continue;

@@ -19,7 +19,11 @@ export function stateParties(context: FormContext, isRead: (span: Span) => boole
   for (const party of names.definitions.filter(isRead)) {
     const { start, end, term = "", clause, nounPhrases } = party;
     const head = clause === undefined ? undefined : headOf(clause, extraction.assertedText, extraction.document.title);
-    if (head && (isTentative(head.opening.replace(/ \p{Lu}\p{L}+/gu, "")) || /\b(?:draft|template|not|never)\b/i.test(head.text))) continue;
+    if (
+      head &&
+      (isTentative(head.opening.replace(/ \p{Lu}\p{L}+/gu, "")) || /\b(?:draft|template|not|never)\b/i.test(head.text))
+    )
+      continue;
 
     // `Upwell plc (the "Contractor")` says what Upwell is, if the ontology has that type.
     const type = labels.typeNamedBy(term);
