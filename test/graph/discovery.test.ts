@@ -30,7 +30,7 @@ beforeAll(async () => {
 const namesIn = ({ nodes }, ids) => ids.map((id) => nodes.find((node) => node.id === id).name);
 const firstOf = (found) => namesIn(found, found.hypotheses[0].entities);
 
-it("finds the themes, their leaders and what joins them", async () => {
+it("finds the communities, their leaders and what joins them", async () => {
   const found = await clew.discover.communities({ members: true });
   const members = found.hypotheses.map(({ group }) =>
     namesIn(found, group.members)
@@ -101,7 +101,7 @@ it("proposes no second of what each has once", async () => {
   ]);
 });
 
-it("answers a question about themes, labelled, and only where there are facts", async () => {
+it("answers a question about themes with communities where notes have links and no prose", async () => {
   const answer = await clew.ask("What are the main themes in my notes?");
   expect(answer).toMatchObject({ status: "answered", label: "discovery", claims: { length: 2 } });
   expect((await clew.ask("What are the main themes of Hamlet?")).label).toBeUndefined();
@@ -122,6 +122,6 @@ it("keeps of an LLM's prose only what the quotes bear out", async () => {
 });
 
 it("is a command", { tags: "slow" }, async () => {
-  const { stdout } = await cli(["discover", "--store", store]);
+  const { stdout } = await cli(["discover", "communities", "--store", store]);
   expect(stdout).toMatch(/^ 1 {2}Boat, .*\n.* linksTo → .*\n.*“See[\s\S]*Discovery by Leiden/);
 });

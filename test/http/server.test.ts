@@ -149,7 +149,7 @@ describe("tokens", () => {
     ).toBe(
       "answers, ask, code, collection list, commits, context, conversation list, conversation save, conversation show, diff, " +
         "discover bridges, discover central, discover communities, discover gaps, discover indirect, " +
-        "discover missing, discover partition, discover similar, discover summary, " +
+        "discover missing, discover partition, discover similar, discover summary, discover themes, " +
         "experts, feedback, forget, graph entity, graph export, graph hop, graph path, graph query, " +
         "graph select, graph status, graph trace, grep, insights, links, lint, list, " +
         "ontology export, ontology show, outline, project list, project show, prompt, read, remember, search, section, show, similar, sparql, status, suggest",

@@ -12,7 +12,7 @@ export async function outcome(read) {
   }
 }
 
-const DISCOVERIES = ["bridges", "gaps", "missing", "summary"];
+const DISCOVERIES = ["themes", "bridges", "gaps", "missing", "summary"];
 const ALL_BUT_TIMES = "SELECT * { ?s ?p ?o FILTER (?p != prov:generatedAtTime) } ORDER BY ?s ?p ?o";
 
 async function grepTwoPages(clew, scope) {
@@ -97,7 +97,7 @@ export async function everythingRead(
     await record("insights", clew.insights(undefined, scope));
     await record("graph", clew.graph.export("json", scope));
     for (const kind of DISCOVERIES) await record(kind, clew.discover[kind](scope));
-    await record("themes", clew.ask("What are the main themes?", scope));
+    await record("main themes", clew.ask("What are the main themes?", scope));
     await record("graph status", clew.graph.status(scope));
     await record("status", clew.status(scope));
     await record("projects", clew.projects.list(scope));

@@ -17,7 +17,7 @@ type CommunityMethod = keyof typeof DETECTORS;
 const MAX_LEADERS = 5;
 const MAX_LEADERS_NAMED = 3;
 
-interface CommunityRequest {
+export interface CommunityRequest {
   method: CommunityMethod;
   /** The id of the community to divide. */
   within?: string;
@@ -49,7 +49,7 @@ export async function findCommunities(
       throw new ClewError(
         "not-found",
         `There is no community ${within}.`,
-        "`clew discover` lists them, with their ids.",
+        "`clew discover communities` lists them, with their ids.",
       );
     nodes = chosen;
     groups = await graph.run("communities", divide(graph.compact, nodes, detect));

@@ -1,9 +1,7 @@
-import { setImmediate } from "node:timers/promises";
 import { attachEvidence, byEnds, type EntityEdge, edgeIdOf, joinEdges } from "../../core/graph/edges.ts";
 import { requireAnchor } from "../../core/graph/identity/anchors.ts";
 import { byName, type Entity, nodeOf } from "../../core/graph/identity/entity.ts";
 import type { EntityResolver } from "../../core/graph/identity/entity-resolver.ts";
-import type { CallOptions } from "../../core/model/progress.ts";
 import { readReferentEdges } from "../../core/store/graph/evidence.ts";
 import { type CompactGraph, compactGraph, neighboursOf } from "./algorithms/compact-graph.ts";
 import { pageRank } from "./algorithms/pagerank.ts";
@@ -11,14 +9,11 @@ import { type Random, seededRandom } from "./algorithms/random.ts";
 import type { Steps } from "./algorithms/steps.ts";
 import type { Triples } from "./algorithms/transe.ts";
 import type { Discovery, Hypotheses, Hypothesis } from "./hypothesis.ts";
+import { runSteps, type SeededCall } from "./run-steps.ts";
 
-/** The longest that a computation runs before it lets other work have the thread. */
-const SLICE_MS = 15;
 const QUOTES_AN_EDGE = 2;
 const MAX_PATH_LENGTH = 4;
 const MAX_NAME_WORDS = 7;
-
-type SeededCall = CallOptions & { seed: number };
 
 /**
  * The fact edges of a view, with entities numbered for the algorithms. They are numbered in order of name, so that the
@@ -75,18 +70,8 @@ export class FactGraph {
     return seededRandom(this.#call.seed);
   }
 
-  /** Runs an algorithm with pauses, in which other calls are served and this one can be aborted. */
-  async run<Result>(subject: string, steps: Steps<Result>): Promise<Result> {
-    let pauseAt = performance.now() + SLICE_MS;
-    for (let step = steps.next(); ; step = steps.next()) {
-      if (step.done) return step.value;
-      if (performance.now() < pauseAt) continue;
-
-      this.#call.onProgress?.({ stage: "discover", subject, done: Math.floor(step.value * 100), total: 100 });
-      await setImmediate();
-      this.#call.signal?.throwIfAborted();
-      pauseAt = performance.now() + SLICE_MS;
-    }
+  run<Result>(subject: string, steps: Steps<Result>): Promise<Result> {
+    return runSteps(subject, steps, this.#call);
   }
 
   /** Finds an entity's node by name. An entity with no facts has none. */

@@ -1,9 +1,8 @@
 /**
- * Discovery makes hypotheses from the shape of the graph, such as themes, bridges and likely links, and cites the facts
- * behind each. It writes nothing. Start at `operations.ts`; `algorithms/` holds the pure graph algorithms.
+ * Discovery makes hypotheses from the text and the graph, such as themes, bridges and likely links, and cites what lies
+ * behind each. It writes nothing. Start at `operations.ts`; `themes/` groups passages, and `algorithms/` is pure.
  */
 import type { Feature } from "../../core/runtime/feature.ts";
-import { asksForThemes } from "./asks-for-themes.ts";
 import {
   discoverBridges,
   discoverCentral,
@@ -15,6 +14,8 @@ import {
   discoverSimilar,
   discoverSummary,
 } from "./operations.ts";
+import { asksForThemes } from "./themes/asks-for-themes.ts";
+import { discoverThemes } from "./themes/operation.ts";
 
 export type { Discovery } from "./hypothesis.ts";
 export {
@@ -27,12 +28,14 @@ export {
   discoverPartition,
   discoverSimilar,
   discoverSummary,
+  discoverThemes,
 };
 
 export const discovery = {
   heading: "Graph",
   nouns: { discover: "Find themes, bridges, gaps and likely links, as cited hypotheses" },
   operations: [
+    discoverThemes,
     discoverCommunities,
     discoverCentral,
     discoverBridges,
@@ -45,6 +48,6 @@ export const discovery = {
   ],
   answerResolvers: () => [
     async ({ request, context }) =>
-      asksForThemes(request) ? (await import("./themes.ts")).answerWithThemes(request, context) : undefined,
+      asksForThemes(request) ? (await import("./themes/answer.ts")).answerWithThemes(request, context) : undefined,
   ],
 } satisfies Feature;

@@ -1,46 +1,31 @@
 import { MAX_HOPS } from "../../core/graph/walk.ts";
-import { ClewError } from "../../core/model/errors.ts";
-import { choice, count, flag, scopeFields, text } from "../../core/runtime/fields.ts";
+import { choice, count, scopeFields, text } from "../../core/runtime/fields.ts";
 import { defineOperation } from "../../core/runtime/operation.ts";
 import { LINK_METHODS } from "./algorithms/link-methods.ts";
-import { DEFAULT_SEED, discover } from "./discover.ts";
+import { discover } from "./discover.ts";
+import { checkGroupId, groupFields, limitField, MAX_HYPOTHESES, seedField } from "./fields.ts";
 import type { Discovery } from "./hypothesis.ts";
 import { renderDiscovery } from "./terminal.ts";
 
-const COMMUNITY_METHODS = ["leiden", "label-propagation"] as const;
-const MAX_HYPOTHESES = 1000;
-
-const limitField = () => count("how many to give", { max: MAX_HYPOTHESES, default: 10 });
-const seedField = () => count("where the random choices start", { min: 0, max: 2 ** 31, default: DEFAULT_SEED });
 const entityField = () => text("ENTITY", "a name, an identifier or an id; without one, the whole graph").optional();
 const linkMethodField = () => choice("METHOD", LINK_METHODS, LINK_METHODS.join(", ")).unwrap().default("structural");
 
 export const discoverCommunities = defineOperation({
   name: "discover communities",
-  summary: "Find the themes: groups of entities with many facts among them",
+  summary: "Find groups of entities with many facts among them",
   access: "read",
-  input: () => ({
-    within: text("ID", "a community, such as 2 or 2.1, to have those within it").optional(),
-    method: choice("METHOD", COMMUNITY_METHODS, "leiden, the default, or the lighter label-propagation"),
-    members: flag("list every member"),
-    prose: flag("have the LLM write a summary of each"),
-    limit: limitField(),
-    seed: seedField(),
-    ...scopeFields(),
-  }),
+  input: () => groupFields("community"),
   examples: ["", "--within 2", "--members --json"],
   async run(caller, { within, method = "leiden", members = false, prose, limit, ...rest }, call): Promise<Discovery> {
-    if (within !== undefined && !/^\d+(?:\.\d+){0,9}$/.test(within))
-      throw new ClewError("bad-usage", `${within} is not a community's id.`, "Give one such as 2, or 2.1.");
+    checkGroupId("community", within);
 
     const options = { ...rest, ...call };
     const found = await discover(caller, "communities", options, async (graph) =>
       (await import("./communities.ts")).findCommunities(graph, { method, within, limit, withMembers: members }),
     );
-    return prose ? (await import("./themes.ts")).addProse(caller, found, options) : found;
+    return prose ? (await import("./themes/answer.ts")).addProse(caller, found, options) : found;
   },
   render: renderDiscovery,
-  command: { isDefault: true },
 });
 
 export const discoverCentral = defineOperation({

@@ -9,16 +9,22 @@ import {
   discoverPartition,
   discoverSimilar,
   discoverSummary,
+  discoverThemes,
 } from "../../features/discovery/index.ts";
 import type { OptionsOf, Run } from "./options.ts";
 
-/** Hypotheses from the shape of the facts in the caller's view. The same graph and `seed` give the same result. */
+/** Hypotheses from the text and the facts in the caller's view. The same documents and `seed` give the same result. */
 export class Discover {
   readonly #run: Run;
 
   /** @internal */
   constructor(run: Run) {
     this.#run = run;
+  }
+
+  /** What the documents are about: groups of similar passages, named by their distinctive words, the strongest first. */
+  themes(options?: OptionsOf<typeof discoverThemes>): Promise<Discovery> {
+    return this.#run(discoverThemes, { ...options });
   }
 
   /** Groups of entities with more facts among them than chance would give, the largest first. */

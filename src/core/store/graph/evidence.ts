@@ -123,6 +123,19 @@ export function readReferentEdges(transaction: ViewTransaction, filter: Evidence
   );
 }
 
+/** Counts the units in scope in which one of these extractors found a fact. */
+export async function countUnitsWithFacts(
+  transaction: ViewTransaction,
+  extractors: readonly Extractor[],
+): Promise<number> {
+  const [where, ...parameters] = allOf(["extractor in ?", extractors], filterCondition(transaction, {}));
+  const [row] = await transaction.sql.all<{ count: number }>(
+    `select count(distinct unit_id) as count from evidence as found where ${where}`,
+    ...parameters,
+  );
+  return Number(row!.count);
+}
+
 /** Reads the names of the relations that have at least one fact in scope. */
 export async function readRelationsInUse(transaction: ViewTransaction): Promise<string[]> {
   const [where, ...parameters] = filterCondition(transaction, {});

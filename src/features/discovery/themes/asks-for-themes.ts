@@ -1,4 +1,4 @@
-import type { AskRequest } from "../../core/answer/answer.ts";
+import type { AskRequest } from "../../../core/answer/answer.ts";
 
 const THESE =
   "(?:all (?:of )?)?(?:my|our|the|these|this) (?:notes|documents|docs|files|papers|records|vault|corpus|collection|data(?:set)?|graph|store)";
