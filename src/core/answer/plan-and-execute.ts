@@ -1,4 +1,5 @@
 import { EntityResolver } from "../graph/identity/entity-resolver.ts";
+import { noteNamesakes, noteShortNames } from "../graph/identity/merge-offers.ts";
 import { nameKey, namesOf } from "../model/graph/referent.ts";
 import type { Ontology } from "../model/ontology/ontology.ts";
 import type { Plan, Shape } from "../model/plan.ts";
@@ -29,7 +30,8 @@ export function planAndExecute(request: AskRequest, context: AnswerContext, llmP
   const { text, view, today, page, shape } = request;
 
   return context.store.view(view, async (transaction) => {
-    const [entityResolver, { ontology }] = [await EntityResolver.of(transaction), await readOntology(transaction.sql)];
+    const entityResolver = (await EntityResolver.of(transaction)).for("question");
+    const { ontology } = await readOntology(transaction.sql);
     const valueIndex = await ValueIndex.of(transaction, ontology);
     const routing = await route(text, namesIn(entityResolver), { lexicon: lexiconOf(ontology), valueIndex, today });
     const plan = withShape(llmPlan ?? (matchesOnlyPartOfTitle(routing, ontology) ? undefined : routing.plan), shape);
@@ -67,8 +69,11 @@ export function planAndExecute(request: AskRequest, context: AnswerContext, llmP
       return routed(plan, { status: "refused", shape: plan.shape, notes: unsyncedNotes });
 
     const execute = async (each: Plan, ...notes: string[]) => {
-      const finding = await executePlan(each, entityResolver, ontology, page, context.signal);
-      return routed(each, { ...finding, notes: [...notes, ...unsyncedNotes, ...(finding.notes ?? [])] });
+      // A resolver of its own records only the people that this plan meets.
+      const resolver = entityResolver.for("question");
+      const finding = await executePlan(each, resolver, ontology, page, context.signal);
+      const ofNames = [...noteNamesakes(resolver), ...(await noteShortNames(resolver, routing.anchors, ontology))];
+      return routed(each, { ...finding, notes: [...notes, ...unsyncedNotes, ...(finding.notes ?? []), ...ofNames] });
     };
     const intersection = withShape(routing.planOfBoth, shape);
     if (!intersection) {

@@ -74,6 +74,11 @@ function readFindingItems(caller: Caller, options: ViewOptions, only?: "waiting"
   ]);
 }
 
+/** The edges as answers show them. Those at a tag or a namesake have other ids there than in the graph. */
+function readAnswerEdges(caller: Caller, options: ViewOptions): Promise<QueuedItem[]> {
+  return caller.readGraph(options, (resolver, { ontology }) => queueEdges(resolver.for("question"), ontology));
+}
+
 async function readMergeItems(caller: Caller, options: ViewOptions, context: Context): Promise<QueuedItem[]> {
   const { ontology, all, distinct } = await caller.readGraph(options, async (resolver, locked) => ({
     ontology: locked.ontology,
@@ -96,8 +101,11 @@ function decideOn(
       id.length < MIN_ID_LENGTH ? [] : among.filter(({ item }) => item.id.startsWith(id));
 
     let queued = await readFindingItems(caller, call);
-    if (wanted.some((id) => matching(id, queued).length === 0))
-      queued = [...queued, ...(await readMergeItems(caller, call, context))];
+    for (const readMore of [() => readAnswerEdges(caller, call), () => readMergeItems(caller, call, context)]) {
+      const missing = wanted.filter((id) => matching(id, queued).length === 0);
+      const more = missing.length > 0 ? await readMore() : [];
+      queued = [...queued, ...new Set(missing.flatMap((id) => matching(id, more)))];
+    }
 
     const decided = [];
     for (const id of wanted) {

@@ -1,9 +1,11 @@
 /** The changes that the owner makes to the graph by hand: link, merge and split. */
 import { findAnchor, requireAnchor } from "../../core/graph/identity/anchors.ts";
+import type { Entity } from "../../core/graph/identity/entity.ts";
 import { EntityResolver } from "../../core/graph/identity/entity-resolver.ts";
 import { checkReaders } from "../../core/ingest/sources/reader-notices.ts";
 import { ClewError } from "../../core/model/errors.ts";
 import type { Decision, Ruling } from "../../core/model/graph/decision.ts";
+import { nameKey } from "../../core/model/graph/referent.ts";
 import type { CallOptions } from "../../core/model/progress.ts";
 import { ANYONE } from "../../core/model/readers.ts";
 import { readDocument } from "../../core/operations/documents/find-document.ts";
@@ -76,19 +78,40 @@ export function linkEntities(
   });
 }
 
+/** Merges two entities. With no `other`, it merges all the people who are known only by the name `one`. */
 export function mergeEntities(
   caller: Caller,
   one: string,
-  other: string,
+  other: string | undefined,
   options: CallOptions & { force?: boolean },
 ): Promise<Decision[]> {
   return caller.connection.run(options, async (context) => {
-    const decided = await caller.readGraph(options, async (resolver): Promise<[Ruling, string]> => {
-      const [first, second] = [await requireAnchor(resolver, one), await requireAnchor(resolver, other)];
-      return [makeMergeRuling(first, second, options.force ?? false), `Merged: ${first.name} and ${second.name}`];
-    });
-    return saveDecisions([decided], context);
+    const [first, ...rest] = await caller.readGraph(options, async (resolver) =>
+      other === undefined
+        ? requireNamesakes(resolver, one)
+        : [await requireAnchor(resolver, one), await requireAnchor(resolver, other)],
+    );
+    const decided = rest.map((each): [Ruling, string] => [
+      makeMergeRuling(first!, each, options.force ?? false),
+      `Merged: ${first!.name} and ${each.name}`,
+    ]);
+    return saveDecisions(decided, context);
   });
+}
+
+/** Finds the entities that a question takes for one person, because they have one name and nothing else. */
+async function requireNamesakes(resolver: EntityResolver, name: string): Promise<Entity[]> {
+  const [called] = await resolver.for("question").findByNames([nameKey(name)]);
+  for (const { groups } of called!) {
+    const namesakes = new Set<Entity>();
+    for (const { id } of groups) namesakes.add((await resolver.findByKeys([id]))!);
+    if (namesakes.size > 1) return [...namesakes];
+  }
+  throw new ClewError(
+    "bad-usage",
+    `There are no two people known only as ${name}.`,
+    "Give the two entities to merge, by name, identifier or id.",
+  );
 }
 
 /** Makes what some documents say of an entity an entity of its own. With no documents, it undoes the entity's merges. */

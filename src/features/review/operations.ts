@@ -106,11 +106,11 @@ export const merge = defineOperation({
   access: "change",
   input: () => ({
     one: entityField("ENTITY"),
-    other: entityField("OTHER"),
+    other: text("OTHER", "the same for the other (default: everyone known only by that full name)").optional(),
     force: flag("even though their identifiers differ"),
   }),
   positionals: ["one", "other"],
-  examples: ['"Acme Freight" "Acme Freight Ltd"'],
+  examples: ['"Acme Freight" "Acme Shipping"', '"Sam Okoro"'],
   run: async (caller, { one, other, force }, call) => ({
     decisions: await (await import("./edit-graph.ts")).mergeEntities(caller, one, other, { force, ...call }),
   }),

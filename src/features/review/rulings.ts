@@ -2,6 +2,7 @@
 import { describeEntities } from "../../core/graph/identity/describe.ts";
 import { type Entity, identifiersOf, keysFor } from "../../core/graph/identity/entity.ts";
 import type { EntityResolver } from "../../core/graph/identity/entity-resolver.ts";
+import { findDifferingIdentifier } from "../../core/graph/identity/merge-offers.ts";
 import { ClewError } from "../../core/model/errors.ts";
 import type { Ruling } from "../../core/model/graph/decision.ts";
 import { fingerprintOf, nameKey, type Referent } from "../../core/model/graph/referent.ts";
@@ -24,9 +25,7 @@ export function makeMergeRuling(one: Entity, other: Entity, force: boolean): Rul
     );
 
   const [ours, theirs] = [identifiersOf(one), identifiersOf(other)];
-  const field = Object.keys(ours).find(
-    (each) => theirs[each] !== undefined && theirs[each].toLowerCase() !== ours[each]!.toLowerCase(),
-  );
+  const field = findDifferingIdentifier(one, other);
   if (field && !force)
     throw new ClewError(
       "bad-usage",

@@ -51,8 +51,11 @@ export class Review {
     return (await this.#run(link, { ...options, ...period, source, relation, target })).decisions;
   }
 
-  /** Makes two entities one, for each caller who can see both. `force` allows identifiers that differ. */
-  async merge(one: string, other: string, options?: OptionsOf<typeof merge, "one" | "other">): Promise<Decision[]> {
+  /**
+   * Makes two entities one, for each caller who can see both. `force` allows identifiers that differ. With no `other`,
+   * it merges all the people who are known only by the full name `one`.
+   */
+  async merge(one: string, other?: string, options?: OptionsOf<typeof merge, "one" | "other">): Promise<Decision[]> {
     return (await this.#run(merge, { ...options, one, other })).decisions;
   }
 

@@ -3,6 +3,8 @@ import { PlanExecutor } from "../../graph/executor/plan-executor.ts";
 import { describeEntities } from "../../graph/identity/describe.ts";
 import { type Entity, nodeOf } from "../../graph/identity/entity.ts";
 import type { EntityResolver } from "../../graph/identity/entity-resolver.ts";
+import { offerMerge } from "../../graph/identity/merge-offers.ts";
+import { nameKey } from "../../model/graph/referent.ts";
 import type { Ontology } from "../../model/ontology/ontology.ts";
 import type { Plan } from "../../model/plan.ts";
 import type { Finding, Page } from "../answer.ts";
@@ -69,10 +71,13 @@ export async function reportAmbiguity(
 ): Promise<Finding> {
   const described = await describeEntities(entityResolver, entities);
   const which = described.length > MAX_CANDIDATES ? `${described.length}, such as these` : "these";
+  const isOneName = new Set(described.map(({ node }) => nameKey(node.name))).size === 1;
+  const wayOut = isOneName ? "its identifier or id" : "its full name or an identifier";
+  const offer = offerMerge(described.map(({ entity }) => entity));
   return {
     status: "ambiguous",
     shape,
-    notes: [`"${words}" may mean any of ${which}. Ask again with its full name or an identifier.`],
+    notes: [`"${words}" may mean any of ${which}. Ask again with ${wayOut}.`, ...(offer ? [offer] : [])],
     candidates: described.slice(0, MAX_CANDIDATES).map(({ node, mentions }) => ({
       ...nodeOf(node),
       score: 1,

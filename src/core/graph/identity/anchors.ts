@@ -33,6 +33,9 @@ export async function findAnchor(
   const exact = preferSubjectsToFiles(called);
   if (exact.length === 1) return { entity: exact[0]! };
 
+  const [firm, rival] = exact.length === 0 ? (await resolver.findByStem(key)).filter(fits) : [];
+  if (firm && !rival) return { entity: firm };
+
   const near = exact.length > 0 ? exact : (await findSimilar(resolver, key, types)).filter(fits);
   const scored = near.map((entity) => ({
     ...nodeOf(entity),

@@ -2,13 +2,14 @@
  * Entity resolution: deciding which referents are the same entity.
  *
  * A referent is one document's way of pointing at something: a row, a name in a sentence, a link. Referents are stored
- * and entities are not, because the answer depends on which documents the caller may read. There are three steps.
+ * and entities are not, because the answer depends on which documents the caller may read. There are four steps.
  *
  * 1. Firm referents, which declare or identify something, are grouped by their keys (key-groups.ts). A type ranks its
  *    keys in a ladder, whose rungs go from the strongest key to the weakest.
  * 2. Every other referent is matched with those groups, by its link or its name (referent-matcher.ts). If it matches
  *    several it is ambiguous, and is part of no edge.
- * 3. People's decisions are applied (this file): merges of groups, and choices of what an ambiguous name means.
+ * 3. People's decisions are applied (decided.ts): merges of groups, and choices of what an ambiguous name means.
+ * 4. A name that matched nothing may be a short form of another, or a tag for a note (name-matcher.ts).
  *
  * An example, in which a person's email ranks above the name:
  *
@@ -22,43 +23,62 @@
 import { setImmediate } from "node:timers/promises";
 import type { Keys } from "../../model/graph/decision.ts";
 import { LookUp, namesOf, type StoredReferent } from "../../model/graph/referent.ts";
-import { readRulings } from "../../store/graph/decisions.ts";
 import type { View } from "../../store/view.ts";
 import type { ViewTransaction } from "../../store/view-transaction.ts";
-import { type Entity, entityOf } from "./entity.ts";
+import { Decided } from "./decided.ts";
+import { type Entity, entityOf, isCalled, lookUpsTo } from "./entity.ts";
 import type { ReferentGroup } from "./key-groups.ts";
+import { NameMatcher, type NameRules } from "./name-matcher.ts";
 import { ReferentCache } from "./referent-cache.ts";
 import { ReferentMatcher } from "./referent-matcher.ts";
 
-/** The results so far, for one view of one version of the graph. */
-interface ResolutionState {
+/** What has been read so far, for one view of one version of the graph. */
+interface ViewState {
   graphVersion: number;
   cache: ReferentCache;
   matcher: ReferentMatcher;
-  /** For each group that people merged with others, by its id: all the groups of the merged entity. */
-  merged: Map<string, ReferentGroup[]>;
-  /** For each ambiguous name that a person settled, by the name's own id: the group that it means. */
-  chosen: Map<string, ReferentGroup>;
+  decided: Decided;
+  resolutions: Map<NameRules, Resolution>;
+}
+
+/** The results so far, under one set of rules. */
+interface Resolution {
+  names: NameMatcher;
   entities: Map<string, Entity>;
   meant: Map<string, Entity[]>;
   refs: Map<Entity, string[]>;
 }
 
+const RULES = {
+  graph: { joinsTagsToPages: true, joinsNamesakes: false },
+  selection: { joinsTagsToPages: false, joinsNamesakes: false },
+  question: { joinsTagsToPages: false, joinsNamesakes: true },
+} satisfies Record<string, NameRules>;
+
 /** After this long on the thread, the resolver yields so that an abort can arrive. */
 const SLICE_MS = 25;
 
-const statesByView = new WeakMap<View, ResolutionState>();
+const statesByView = new WeakMap<View, ViewState>();
 
 /** Resolves referents to entities for one caller. Only the part of the graph that is asked about is read. */
 export class EntityResolver {
   readonly transaction: ViewTransaction;
-  readonly #state: ResolutionState;
+  /** The people that this resolver has given out, and that are one only because they have one name. */
+  readonly assumed: Set<Entity> = new Set();
+  readonly #shared: ViewState;
+  readonly #state: ViewState & Resolution;
   readonly #signal: AbortSignal | undefined;
   #sliceEnd = performance.now() + SLICE_MS;
 
-  private constructor(transaction: ViewTransaction, state: ResolutionState, signal?: AbortSignal) {
+  private constructor(transaction: ViewTransaction, shared: ViewState, rules: NameRules, signal?: AbortSignal) {
+    const { cache, matcher, decided, resolutions } = shared;
+    if (!resolutions.has(rules)) {
+      const names = new NameMatcher(cache, matcher, decided, rules);
+      resolutions.set(rules, { names, entities: new Map(), meant: new Map(), refs: new Map() });
+    }
     this.transaction = transaction;
-    this.#state = state;
+    this.#shared = shared;
+    this.#state = { ...shared, ...resolutions.get(rules)! };
     this.#signal = signal;
   }
 
@@ -69,25 +89,16 @@ export class EntityResolver {
     if (state?.graphVersion !== graphVersion) {
       const cache = new ReferentCache();
       const matcher = new ReferentMatcher(cache);
-      const merged = await readMergedGroups(transaction, cache, matcher);
-      const choices = await readRulings(transaction.sql, "means");
-      const groups = await cache.map(transaction, choices, ({ ruling }) => matcher.findByKeys(ruling.entity));
-      const chosen = new Map(
-        groups.flatMap((group, index) => (group ? [[choices[index]!.ruling.name, group] as const] : [])),
-      );
-      state = {
-        graphVersion,
-        cache,
-        matcher,
-        merged,
-        chosen,
-        entities: new Map(),
-        meant: new Map(),
-        refs: new Map(),
-      };
+      const decided = await Decided.read(transaction, cache, matcher);
+      state = { graphVersion, cache, matcher, decided, resolutions: new Map() };
       statesByView.set(transaction.view, state);
     }
-    return new EntityResolver(transaction, state, signal);
+    return new EntityResolver(transaction, state, RULES.graph, signal);
+  }
+
+  /** A new resolver of the same view, which takes names as a selection or a question needs them. */
+  for(purpose: "selection" | "question"): EntityResolver {
+    return new EntityResolver(this.transaction, this.#shared, RULES[purpose], this.#signal);
   }
 
   /** Gives the entity of each ref that means exactly one. */
@@ -97,7 +108,7 @@ export class EntityResolver {
 
     const resolved = new Map<string, Entity>();
     for (const [index, entities] of meant.entries())
-      if (entities.length === 1) resolved.set(wanted[index]!, entities[0]!);
+      if (entities.length === 1) resolved.set(wanted[index]!, this.#giveOut(entities[0]!));
     return resolved;
   }
 
@@ -105,7 +116,7 @@ export class EntityResolver {
   async all(types?: string[]): Promise<[StoredReferent, Entity[]][]> {
     return this.#mapWithCache(await this.#state.cache.readAll(this.transaction, types), (referent) => [
       referent,
-      this.#meantBy(referent.ref),
+      this.#meantBy(referent.ref).map((entity) => this.#giveOut(entity)),
     ]);
   }
 
@@ -119,13 +130,10 @@ export class EntityResolver {
 
     return this.#mapWithCache(entities, (entity) => {
       if (!refs.has(entity)) {
-        const { members } = entity;
-        const keys = members.flatMap((member) => [
-          ...member.rungs!.filter((rung) => rung !== null),
-          ...namesOf(member).map(LookUp.wantsName),
-          ...(member.addresses ?? []).map(LookUp.wantsAddress),
-        ]);
-        const possible = [...new Set([...members, ...cache.withAnyKey([...new Set(keys)])])];
+        const found = [...entity.members, ...cache.withAnyKey(lookUpsTo(entity))];
+        // A name that gives way to the entity brings along all that refers to that name.
+        const names = found.flatMap(({ standing, rungs }) => (standing === "named" ? rungs![0]! : []));
+        const possible = [...new Set([...found, ...cache.withAnyKey([...new Set(names)])])];
         this.#state.matcher.prefetch(possible);
         refs.set(
           entity,
@@ -140,9 +148,13 @@ export class EntityResolver {
   }
 
   async findByKeys(keys: Keys): Promise<Entity | undefined> {
-    const [group] = await this.#mapWithCache([keys], () => this.#state.matcher.findByKeys(keys));
-    const entity = group && this.#entityFor(group);
-    return entity && (await this.refsOf([entity]))[0]!.length > 0 ? entity : undefined;
+    const { matcher, names } = this.#state;
+    const [entity] = await this.#mapWithCache([keys], () => {
+      const exact = matcher.findByKeys(keys);
+      const group = exact && names.settle(exact);
+      return group && this.#entityFor(group);
+    });
+    return entity && (await this.refsOf([entity]))[0]!.length > 0 ? this.#giveOut(entity) : undefined;
   }
 
   /** Gives the entities that have each name, alias or identifier. The names must be in the form of `nameKey`. */
@@ -153,8 +165,16 @@ export class EntityResolver {
         .filter((holder) => namesOf(holder).includes(name));
       this.#state.matcher.prefetch(holders);
       const entities = new Set(holders.flatMap(({ ref }) => this.#meantBy(ref)));
-      return [...entities].filter((entity) => entity.members.some((member) => namesOf(member).includes(name)));
+      return [...entities].filter((entity) => isCalled(entity, name));
     });
+  }
+
+  /** Gives the firms that have a name followed by a legal form. */
+  async findByStem(stem: string): Promise<Entity[]> {
+    const [entities] = await this.#mapWithCache([stem], () =>
+      this.#state.cache.withAnyKey([LookUp.withStem(stem)]).flatMap(({ ref }) => this.#meantBy(ref)),
+    );
+    return [...new Set(entities)];
   }
 
   async #mapWithCache<Input, Output>(inputs: readonly Input[], work: (input: Input) => Output): Promise<Output[]> {
@@ -167,48 +187,32 @@ export class EntityResolver {
   }
 
   #meantBy(ref: string): Entity[] {
-    const { cache, matcher, chosen, meant } = this.#state;
+    const { cache, names, decided, meant } = this.#state;
     if (meant.has(ref)) return meant.get(ref)!;
 
     const referent = cache.referent(ref);
-    const entities = [...new Set((referent ? matcher.groupsFor(referent) : []).map((group) => this.#entityFor(group)))];
+    const entities = [...new Set((referent ? names.groupsFor(referent) : []).map((group) => this.#entityFor(group)))];
 
-    const choice = entities.length > 1 ? chosen.get(referent!.rungs?.[0] ?? "") : undefined;
-    meant.set(ref, choice ? [this.#entityFor(choice)] : entities);
+    const choice = entities.length > 1 ? decided.chosen.get(referent!.rungs?.[0] ?? "") : undefined;
+    meant.set(ref, choice ? [this.#entityFor(names.settle(choice) ?? choice)] : entities);
     return meant.get(ref)!;
   }
 
   #entityFor(group: ReferentGroup): Entity {
-    const { merged, entities } = this.#state;
+    const { names, entities } = this.#state;
     if (!entities.has(group.id)) {
-      const entity = entityOf(merged.get(group.id) ?? [group]);
+      const entity = entityOf(names.wholeOf(group));
       for (const { id } of entity.groups) entities.set(id, entity);
     }
     return entities.get(group.id)!;
+  }
+
+  #giveOut(entity: Entity): Entity {
+    const { groups } = entity;
+    if (groups.length > 1 && groups.length > this.#state.decided.wholeOf(groups[0]!).length) this.assumed.add(entity);
+    return entity;
   }
 }
 
 const isOnly = (entities: readonly Entity[], entity: Entity): boolean =>
   entities.length === 1 && entities[0] === entity;
-
-/** A merge applies only for a caller who can read both of its sides. */
-async function readMergedGroups(
-  transaction: ViewTransaction,
-  cache: ReferentCache,
-  matcher: ReferentMatcher,
-): Promise<Map<string, ReferentGroup[]>> {
-  const merges = await readRulings(transaction.sql, "merge");
-  const groups = await cache.map(
-    transaction,
-    merges.flatMap(({ ruling }) => ruling.sides),
-    (keys) => matcher.findByKeys(keys),
-  );
-  const merged = new Map<string, ReferentGroup[]>();
-
-  for (let index = 0; index < groups.length; index += 2) {
-    const pair = groups.slice(index, index + 2).filter((group) => group !== undefined);
-    const whole = [...new Set(pair.flatMap((group) => merged.get(group.id) ?? [group]))];
-    for (const { id } of pair.length === 2 ? whole : []) merged.set(id, whole);
-  }
-  return merged;
-}

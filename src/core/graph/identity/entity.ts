@@ -1,10 +1,11 @@
 import { compareTexts } from "../../algorithms/groups.ts";
 import type { Keys } from "../../model/graph/decision.ts";
 import type { Node } from "../../model/graph/graph.ts";
-import { nameKey, type Referent, type StoredReferent } from "../../model/graph/referent.ts";
+import { LookUp, nameKey, namesOf, type Referent, type StoredReferent } from "../../model/graph/referent.ts";
+import { splitLegalForm } from "../../text/names/legal-form.ts";
 import type { ReferentGroup } from "./key-groups.ts";
 
-/** An entity as one caller sees it. It has several groups only where a person has merged them. */
+/** An entity as one caller sees it. It has several groups where a person has merged them, or a question takes namesakes for one. */
 export interface Entity extends Node {
   groups: ReferentGroup[];
   /**
@@ -53,6 +54,27 @@ function firstOfEach<Value>(records: readonly (Record<string, Value> | undefined
 /** The keys by which a stored decision finds an entity again: its id, and the weaker keys of its first referent. */
 export function keysFor({ id, members: [first] }: Entity): Keys {
   return [...new Set([id, ...first!.rungs!.filter((rung) => rung !== null)])];
+}
+
+/** Whether an entity has a name, given as `nameKey` gives it. A legal form may be missing on either side. */
+export function isCalled({ members }: Entity, name: string): boolean {
+  const { stem } = splitLegalForm(name);
+  return members.some((member) => member.stems?.includes(stem) || namesOf(member).some((own) => own === name || own === stem));
+}
+
+/** The keys of all the referents that may mean an entity. */
+export function lookUpsTo({ members }: Entity): string[] {
+  const keys = members.flatMap((member) => {
+    const { rungs, stems = [], addresses = [], nameOf, isFile } = member;
+    const names = [...namesOf(member), ...stems];
+    return [
+      ...rungs!.filter((rung) => rung !== null),
+      ...names.map(LookUp.wantsName),
+      ...(isFile || nameOf === "person" ? [] : names.map(LookUp.withStem)),
+      ...addresses.map(LookUp.wantsAddress),
+    ];
+  });
+  return [...new Set(keys)];
 }
 
 export function aliasesOf({ members, name }: Entity): string[] {

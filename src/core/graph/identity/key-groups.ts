@@ -9,6 +9,14 @@ export interface ReferentGroup {
   members: StoredReferent[];
 }
 
+/** The strength of a group that has only a name. It is weaker than every rung of any ladder. */
+export const NAME_ONLY_STRENGTH = 1000;
+
+/** Whether a group is only the bare uses of a name, with no record and no split behind it. */
+export function isNameOnly({ strength, members }: ReferentGroup): boolean {
+  return strength === NAME_ONLY_STRENGTH && members[0]?.standing !== "apart";
+}
+
 /**
  * Groups referents that share keys, one rung at a time from the strongest. Referents that share a key are joined unless
  * they disagree on a stronger key. Where they do, a referent with no stronger key could be either, so it joins neither.

@@ -1,11 +1,9 @@
+import { compareTexts } from "../../algorithms/groups.ts";
 import type { Keys } from "../../model/graph/decision.ts";
 import { idOfName, isFirm, LookUp, type Referent, type StoredReferent } from "../../model/graph/referent.ts";
 import { nearestTo } from "../../model/links.ts";
-import { groupByKeys, type ReferentGroup } from "./key-groups.ts";
+import { groupByKeys, NAME_ONLY_STRENGTH, type ReferentGroup } from "./key-groups.ts";
 import type { ReferentCache } from "./referent-cache.ts";
-
-/** The strength of a group that has only a name. It is weaker than every rung of any ladder. */
-const NAME_ONLY_STRENGTH = 1000;
 
 /** Matches referents with groups, by the documents alone. Every method must be called within `ReferentCache.map`. */
 export class ReferentMatcher {
@@ -30,6 +28,13 @@ export class ReferentMatcher {
     if (unlessLink !== undefined && this.#cache.withAnyKey([LookUp.at(unlessLink)]).length > 0) return [];
     if (given && !this.#matchExisting(given)?.length) return [];
     return this.#matchExisting(referent) ?? (rungs ? [this.#nameOnlyGroup(rungs[0]!)] : []);
+  }
+
+  /** The groups that any of some referents may mean, in the order of their ids. */
+  groupsForAll(referents: readonly StoredReferent[]): ReferentGroup[] {
+    this.prefetch(referents);
+    const groups = new Set(referents.flatMap((referent) => this.groupsFor(referent)));
+    return [...groups].sort((left, right) => compareTexts(left.id, right.id));
   }
 
   /** Requests every key that matching these referents is likely to need, so that one read fetches them all. */

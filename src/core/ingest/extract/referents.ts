@@ -8,7 +8,9 @@ import { idOf, idOfName, linkKey, nameKey, type Referent } from "../../model/gra
 import { type EntityType, isIdentifier, type Ontology, type Value } from "../../model/ontology/ontology.ts";
 import type { ExtractableDocument } from "../../store/graph/findings.ts";
 import { addressOf } from "../../text/names/addresses.ts";
+import { splitLegalForm } from "../../text/names/legal-form.ts";
 import type { Gazetteer } from "./gazetteer.ts";
+import { NameHinter } from "./name-hints.ts";
 
 /** What one document says about an entity. */
 export interface EntityDescription {
@@ -26,6 +28,8 @@ interface Naming {
   isGuessed?: boolean;
 }
 
+type ReferringDocument = Pick<ExtractableDocument, "id" | "source" | "itemKey" | "text">;
+
 const MAX_NAME_LENGTH = 300;
 const WIKILINK = /^!?\[\[([^[\]|#]*)[^[\]]*\]\]$/;
 
@@ -41,12 +45,14 @@ export const tidyName = (name: string): string =>
 export class Referents {
   readonly #ontology: Ontology;
   readonly #known: Gazetteer;
-  readonly #document: Pick<ExtractableDocument, "id" | "source" | "itemKey">;
+  readonly #document: ReferringDocument;
+  readonly #hints: NameHinter;
 
-  constructor(ontology: Ontology, known: Gazetteer, document: Pick<ExtractableDocument, "id" | "source" | "itemKey">) {
+  constructor(ontology: Ontology, known: Gazetteer, document: ReferringDocument) {
     this.#ontology = ontology;
     this.#known = known;
     this.#document = document;
+    this.#hints = new NameHinter(ontology, document.text, [document.source, document.itemKey]);
   }
 
   /**
@@ -99,6 +105,7 @@ export class Referents {
       identifiers:
         Object.keys(identifiers).length > 0 ? Object.fromEntries(Object.entries(identifiers).sort()) : undefined,
       rungs: type.identity.map(rungOf),
+      ...this.#hints.ofRecord(type, [name ?? "", ...aliases].map(tidyName)),
     };
   }
 
@@ -131,11 +138,20 @@ export class Referents {
       rungs,
       readings: all,
       isGuessed: (isGuessed && !known) || undefined,
+      ...this.#hints.ofName(type, key, Boolean(isGuessed && !known)),
     };
   }
 
+  /** The referent of a tag, which is the note of that name if there is one. */
+  tag(types: readonly string[], name: string): Referent {
+    const referent = this.named(types, name, { mayBeNew: true });
+    const isLabel = referent.standing === "named" && !referent.nameOf;
+    return isLabel ? { ...referent, page: linkKey(this.#document.source, addressOf(name)) } : referent;
+  }
+
   sought(types: readonly string[], readings: readonly string[]): Referent {
-    return { types: [...types], standing: "sought", readings: [...readings] };
+    const stems = readings.map(splitLegalForm).flatMap(({ stem, form }) => (form ? stem : []));
+    return { types: [...types], standing: "sought", readings: [...readings], wantsStems: stems.length > 0 ? stems : undefined };
   }
 
   /**
@@ -155,7 +171,7 @@ export class Referents {
     });
     if (referent.rungs && others[0]!.personLike)
       referent.rungs = [idOfName(types[0]!, nameKey(name), this.#document.source)];
-    return { ...referent, link };
+    return { ...referent, link, shortFor: undefined };
   }
 
   /**

@@ -36,7 +36,7 @@ export function applyTag(
     const [types, name] = [isInverse ? from : to, tag.slice(isOpen ? stem.length : 1)];
     const other = tag.startsWith("@")
       ? referents.linked(types, addressOf(name), name)
-      : referents.named(types, name, { mayBeNew: true });
+      : referents.tag(types, name);
     extraction.state(isInverse ? other : subject, effect, isInverse ? subject : other, evidence, "link");
     if (stem === "#" && !isInverse)
       readNesting(extraction, { subject, relation: effect, name, tagged: other }, evidence);
@@ -57,7 +57,7 @@ function readNesting(
   const [nesting] = name ? extraction.ruledBy("nesting", tag.tagged) : [];
   if (!nesting) return;
 
-  const outer = extraction.referents.named(tag.tagged.types, name, { mayBeNew: true });
+  const outer = extraction.referents.tag(tag.tagged.types, name);
   extraction.state(tag.subject, tag.relation, outer, evidence, "link");
   extraction.state(tag.tagged, nesting.name, outer, evidence, "link");
   readNesting(extraction, { ...tag, name, tagged: outer }, evidence);

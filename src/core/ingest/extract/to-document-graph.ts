@@ -73,13 +73,15 @@ export function toDocumentGraph(
   const stated = new Map<string, DocumentGraph["evidence"][number]>();
   for (const found of findings.relations) {
     const { relation, confidence, provenance, extractor, period, description } = found;
-    const [source, target, place] = [mention(found.source, found), mention(found.target, found), placeOf(found)];
+    const place = placeOf(found);
 
     // A row's fingerprint leaves out its text, so a decision survives an edit to its other cells.
     const words = extractor === "record" ? "" : place.quote.replace(/\s+/g, " ");
     const fingerprint = fingerprintOf(found.source, relation, fingerprintOf(found.target), words);
 
     const decision = decisions.get(fingerprint)?.kind;
+    const source = mention(confirmType(found.source, decision), found);
+    const target = mention(confirmType(found.target, decision), found);
     const status = decision === "accept" ? "fact" : decision === "reject" ? "rejected" : statusOf(found, thresholds);
     const label = [source, relation, target, place.start].join();
     const rival = stated.get(label);
@@ -111,6 +113,11 @@ export function toDocumentGraph(
     place: placeOf({ start, end }),
   }));
   return graph;
+}
+
+/** Whoever accepts an edge accepts the types of its ends, so those are no longer guesses. */
+function confirmType(referent: Referent, decision: Ruling["kind"] | undefined): Referent {
+  return decision === "accept" && referent.nameOf ? { ...referent, isGuessed: undefined } : referent;
 }
 
 function applySplit(referent: StoredReferent, decision: Ruling | undefined): StoredReferent {

@@ -5,7 +5,7 @@ import { fold } from "../../text/words.ts";
  * Something that a document refers to, as that document puts it. Which referents are one entity depends on what a
  * caller may read, so it is worked out on reading and never stored. docs/guides/review.md has the rules.
  */
-export interface Referent {
+export interface Referent extends NameHints {
   /** The referent's type. Only a `sought` referent may have several. */
   types: string[];
   /**
@@ -49,6 +49,27 @@ export interface Referent {
   isFile?: true;
   /** The later `rungs` are further values of the first key, and a referent that shares any of them is the same entity. */
   isChained?: true;
+}
+
+/**
+ * What a document shows about a name besides its spelling. No id or fingerprint depends on these, so decisions outlive
+ * a change in them. Names here are as `nameKey` gives them.
+ */
+export interface NameHints {
+  /** Whether the name is that of a `personLike` type or of another. A tag has neither. */
+  nameOf?: "person" | "thing";
+  /** Those of the referent's names that end in a legal form, without it: "paylane" for Paylane BV. */
+  stems?: string[];
+  /** The same for other names that the referent may stand for. */
+  wantsStems?: string[];
+  /** For a name of one word: the only full name that its document gives for it, and the id that that name would have. */
+  shortFor?: { name: string; id: string };
+  /** For a thing's name of one word: the only name in its document that holds the word and could be a person's. */
+  mayBePerson?: string;
+  /** The document puts a title, such as "Dr", before the name. */
+  isTitled?: true;
+  /** For a tag: the address that its page would have, from `linkKey`. */
+  page?: string;
 }
 
 /** A referent with the hash of its content, by which mentions and evidence point to it. */
@@ -101,12 +122,14 @@ export function fingerprintOf({ types, name, identifiers, readings, link }: Refe
 export const LookUp = {
   called: (name: string): string => `c:${name}`,
   wantsName: (name: string): string => `w:${name}`,
+  withStem: (stem: string): string => `s:${stem}`,
   at: (address: string): string => `a:${address}`,
   wantsAddress: (address: string): string => `l:${address}`,
 };
 
 export function keysOf(referent: Referent): string[] {
-  const { rungs = [], readings = [], addresses = [], link, otherLink } = referent;
+  const { rungs = [], readings = [], addresses = [], link, otherLink, page, shortFor } = referent;
+  const stems = [...(referent.stems ?? []), ...(referent.wantsStems ?? [])];
   const names = isFirm(referent) || referent.standing === "apart" ? namesOf(referent) : [];
 
   return [
@@ -115,7 +138,9 @@ export function keysOf(referent: Referent): string[] {
       ...names.map(LookUp.called),
       ...addresses.map(LookUp.at),
       ...readings.map(LookUp.wantsName),
-      ...[link, otherLink].filter((each) => each !== undefined).map(LookUp.wantsAddress),
+      ...stems.map(LookUp.withStem),
+      ...(shortFor ? [LookUp.wantsName(shortFor.name)] : []),
+      ...[link, otherLink, page].filter((each) => each !== undefined).map(LookUp.wantsAddress),
     ]),
   ];
 }

@@ -34,7 +34,7 @@ export const graphSelect = defineOperation({
     const request = { type, where, sum, groupBy, orderBy, limit, offset };
     const { select } = await import("../../graph/select.ts");
     const selection = await caller.readGraph({ ...scope, ...call }, (entities, { ontology }) =>
-      select(entities, ontology, requireNamed(ontology, "entities", type), request),
+      select(entities.for("selection"), ontology, requireNamed(ontology, "entities", type), request),
     );
 
     const cited = [...selection.rows.flatMap((row) => row.citations), ...(selection.leads ?? [])];
