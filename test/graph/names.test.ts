@@ -56,6 +56,14 @@ describe("a firm's name", () => {
     );
   });
 
+  it("can be merged with its short form all the same, which then holds against a rival", async () => {
+    const clew = await business({ "a.md": "Paylane signed CT-1.", "b.md": "Paylane BV signed CT-2." });
+    await clew.review.merge("Paylane", "Paylane BV");
+    await change(clew, { "c.md": "Paylane Inc signed CT-3." });
+    expect(await namesOf(clew, "Company")).toEqual(["Paylane BV", "Paylane Inc"]);
+    await expect(clew.review.merge("Paylane", "Paylane BV")).rejects.toMatchObject({ code: "bad-usage" });
+  });
+
   it("finds a record that has the form, or lacks it, and never joins two records", async () => {
     const clew = await business(
       {
@@ -84,7 +92,7 @@ describe("a firm's name", () => {
     const clew = await business({ "a.md": "Paylane signed CT-1. Paylane signed CT-2. See CT-9." });
     const [{ id }] = await rowsOf(clew, "Company");
     await clew.review.link("Paylane", "signed", "CT-9");
-    await clew.review.reject([(await clew.graph.query({ anchor_ids: ["CT-2"], depth: 1 })).edges[0].id]);
+    await clew.review.reject([(await clew.graph.query({ anchor_ids: ["CT-2"], max_depth: 1 })).edges[0].id]);
 
     await change(clew, { "b.md": "Paylane BV signed CT-3." });
     expect(await factsOf(clew)).toEqual(["CT-1", "CT-3", "CT-9"].map((each) => `Paylane BV signed ${each}`));
@@ -231,13 +239,13 @@ describe("a tag", () => {
       "Plan.md": "Paint [[Kestrel]].",
     });
     expect(await factsOf(clew)).toEqual(["Log mentions Kestrel", "Log mentions weather", "Plan linksTo Kestrel"]);
-    expect((await clew.graph.query({ anchor_ids: ["kestrel"], depth: 1 })).edges).toHaveLength(2);
-    expect(await namesOf(clew, "Topic")).toEqual(["kestrel", "weather"]);
+    expect((await clew.graph.query({ anchor_ids: ["kestrel"], max_depth: 1 })).edges).toHaveLength(2);
+    expect(await namesOf(clew, "Topic")).toEqual(["Kestrel", "weather"]);
 
     const { rows } = await clew.ask("Which notes are tagged kestrel?");
     expect(rows.map(({ entity }) => entity.name)).toEqual(["Log"]);
 
     await change(clew, { "Kestrel.md": null });
-    expect((await clew.graph.query({ anchor_ids: ["kestrel"], depth: 1 })).nodes[0].type).toBe("Topic");
+    expect((await clew.graph.query({ anchor_ids: ["kestrel"], max_depth: 1 })).nodes[0].type).toBe("Topic");
   });
 });

@@ -96,17 +96,17 @@ it("stores a link as its own evidence, for those who may read of both ends", asy
 it("proposes a merge, never makes one, and splits what was merged", async () => {
   const clew = await storeWith("business", {
     "a.md": "Alder Freight signed CT-1. Globex signed CT-3.",
-    "b.md": "Alder Freight Ltd signed CT-2.",
+    "b.md": "Alder Freight Lines signed CT-2.",
   });
   const [item, ...others] = await itemsOf(clew, "merge");
-  expect([item.summary, others]).toEqual(["Alder Freight and Alder Freight Ltd may be one Company", []]);
+  expect([item.summary, others]).toEqual(["Alder Freight and Alder Freight Lines may be one Company", []]);
   expect(await namesOf(clew, "Company")).toHaveLength(3);
 
   await clew.review.accept(item.id);
   const restored = await shaken(clew);
   expect(await factsOf(restored)).toEqual([
-    "Alder Freight Ltd signed CT-1",
-    "Alder Freight Ltd signed CT-2",
+    "Alder Freight Lines signed CT-1",
+    "Alder Freight Lines signed CT-2",
     "Globex signed CT-3",
   ]);
 

@@ -4,10 +4,11 @@ import fc from "fast-check";
 import { expect, it, vi } from "vitest";
 import { generateBusiness } from "../../bench/business/generate.ts";
 import { loadBusiness } from "../../src/frontends/cli/demo/load-business.ts";
-import { NAMES, noteText, question, STORE_RUNS, STORE_TIMEOUT_MS, seeded } from "../support/arbitraries.ts";
+import { dealText, NAMES, noteText, question, STORE_RUNS, STORE_TIMEOUT_MS, seeded } from "../support/arbitraries.ts";
 import { addMessage, newChat } from "../support/chats.ts";
 import { everythingRead, outcome } from "../support/everything.ts";
 import { folderOf, open } from "../support/fixtures.ts";
+import { dealsRead } from "../support/graphs.ts";
 import { jsonl, ROOT, writeFiles } from "../support/places.ts";
 import { uploadsBy } from "../support/uploads.ts";
 
@@ -239,4 +240,17 @@ it("ends no fact, and fills in no form, from a document that the caller may not 
   expect(denied.walk.edges.map(({ type }) => type).sort()).toEqual(["manages", "worksFor"]);
   expect(allowed.walk.edges.map(({ type }) => type)).toEqual(["manages"]);
   expect(allowed.value.answer).toContain("900");
+});
+
+it("joins short names and namesakes as a store of only the caller's would", { tags: "slow" }, async () => {
+  const [whole, theirs] = [await open({ embedder: false }), await open({ embedder: false })];
+  const folder = folderOf();
+  for (const clew of [whole, theirs]) await clew.ontology.lock("business");
+
+  for (const [round, texts] of fc.sample(fc.array(dealText, { minLength: 4, maxLength: 4 }), seeded(4)).entries()) {
+    writeFiles(folder, Object.fromEntries(texts.map((text, index) => [`${index < 2 ? "open" : "shut"}/${index}.md`, text])));
+    for (const clew of [whole, theirs]) await clew.add(join(folder, "open"));
+    await whole.add(join(folder, "shut"), { readers: "bob" });
+    expect(await dealsRead(whole.as("alice")), `round ${round}`).toEqual(await dealsRead(theirs.as("alice")));
+  }
 });

@@ -3,9 +3,10 @@ import { existsSync, mkdirSync, renameSync, rmSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, it, vi } from "vitest";
-import { NAMES, noteText, question, STORE_RUNS, STORE_TIMEOUT_MS, seeded } from "../support/arbitraries.ts";
+import { dealText, NAMES, noteText, question, STORE_RUNS, STORE_TIMEOUT_MS, seeded } from "../support/arbitraries.ts";
 import { everythingRead } from "../support/everything.ts";
 import { folderOf, open } from "../support/fixtures.ts";
+import { dealsRead } from "../support/graphs.ts";
 import { jsonl, writeFiles } from "../support/places.ts";
 import { uploadsBy } from "../support/uploads.ts";
 
@@ -129,4 +130,21 @@ it("opens a fact again when the document that ended it is rewritten", async () =
   const reads = { questions: ["Who does Ilse Brandt work for?", "What is the value of CT-7?"], entities: ["CT-7"] };
   expect((await edgesNow(lived)).map(({ type }) => type).sort()).toEqual(["signed", "worksFor"]);
   expect(await everythingRead(lived, reads)).toEqual(await everythingRead(await build(), reads));
+});
+
+it("joins short names and namesakes as a fresh store would, after any edits", async () => {
+  const folder = folderOf();
+  const edited = await open({ embedder: false });
+  await edited.ontology.lock("business");
+
+  for (const [step, text] of fc.sample(dealText, seeded(9)).entries()) {
+    await edited.add(writeFiles(folder, { [`${step % 4}.md`]: text }));
+    const read = await dealsRead(edited);
+    if (step % 3 < 2) continue;
+
+    const fresh = await open({ embedder: false });
+    await fresh.ontology.lock("business");
+    await fresh.add(folder);
+    expect(read).toEqual(await dealsRead(fresh));
+  }
 });

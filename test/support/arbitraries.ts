@@ -23,6 +23,22 @@ export const question = fc
   .array(fc.constantFrom(...WORDS, ...NAMES, "ledgar"), { minLength: 1, maxLength: 4 })
   .map((pieces) => `Who ${pieces.join(" ")}?`);
 
+const firm = fc.constantFrom("Paylane", "Paylane BV", "Paylane B.V.", "Paylane Inc", "Morgan Vale");
+const person = fc.constantFrom("Morgan Vale", "Mr Vale", "Morgan", "Ada Vale", "Paylane");
+const contract = fc.constantFrom("CT-1", "CT-2", "CT-3");
+
+/** A note for the business ontology, whose names are short for each other or may be of two types. */
+export const dealText = fc
+  .array(
+    fc.oneof(
+      fc.tuple(firm, fc.constant("signed"), contract),
+      fc.tuple(person, fc.constant("manages"), contract),
+      fc.tuple(person, fc.constant("works for"), firm),
+    ),
+    { minLength: 1, maxLength: 3 },
+  )
+  .map((sentences) => sentences.map((words) => `${words.join(" ")}.`).join("\n\n"));
+
 export const seeded = (numRuns) => ({ seed: 20_250_611, numRuns, endOnFailure: true });
 
 /** CLEW_FUZZ=100 tries a hundred times as many cases. */

@@ -31,3 +31,17 @@ export async function pairsOf(clew, relation) {
   const facts = (await factsOf(clew)).filter((fact) => fact.includes(` ${relation} `));
   return facts.map((fact) => fact.replace(` ${relation} `, " → "));
 }
+
+/** What a caller is told about the names in `dealText`. The walk comes first, before the whole graph has been read. */
+export async function dealsRead(clew) {
+  const walks = [];
+  for (const name of ["Paylane", "Paylane BV", "Morgan Vale"])
+    walks.push(sentencesOf(await clew.graph.query({ anchor_ids: [name] })));
+
+  const answers = [];
+  for (const question of ["Which contracts did Paylane sign?", "Which contracts does Morgan Vale manage?"]) {
+    const { status, count, notes } = await clew.ask(question);
+    answers.push({ status, count, notes });
+  }
+  return { walks, answers, facts: await factsOf(clew) };
+}

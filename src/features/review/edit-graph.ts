@@ -14,7 +14,7 @@ import { readersFrom } from "../../core/runtime/arguments.ts";
 import type { Caller } from "../../core/runtime/caller.ts";
 import { storable } from "../../core/text/decode.ts";
 import { saveDecisions, undoDecisions } from "./decision-log.ts";
-import { findMergeDecisions, makeMergeRuling, makeSplitRuling, referentFor } from "./rulings.ts";
+import { confirmShortName, findMergeDecisions, makeMergeRuling, makeSplitRuling, referentFor } from "./rulings.ts";
 
 interface LinkRequest extends CallOptions, Dates {
   source: string;
@@ -86,15 +86,17 @@ export function mergeEntities(
   options: CallOptions & { force?: boolean },
 ): Promise<Decision[]> {
   return caller.connection.run(options, async (context) => {
-    const [first, ...rest] = await caller.readGraph(options, async (resolver) =>
-      other === undefined
-        ? requireNamesakes(resolver, one)
-        : [await requireAnchor(resolver, one), await requireAnchor(resolver, other)],
-    );
-    const decided = rest.map((each): [Ruling, string] => [
-      makeMergeRuling(first!, each, options.force ?? false),
-      `Merged: ${first!.name} and ${each.name}`,
-    ]);
+    const decided = await caller.readGraph(options, async (resolver) => {
+      const [first, ...rest] =
+        other === undefined
+          ? await requireNamesakes(resolver, one)
+          : [await requireAnchor(resolver, one), await requireAnchor(resolver, other)];
+      const confirmed = first === rest[0] && (await confirmShortName(resolver, first!, [one, other!]));
+      return rest.map((each): [Ruling, string] => [
+        confirmed || makeMergeRuling(first!, each, options.force ?? false),
+        confirmed ? `Merged: ${one} and ${other}` : `Merged: ${first!.name} and ${each.name}`,
+      ]);
+    });
     return saveDecisions(decided, context);
   });
 }

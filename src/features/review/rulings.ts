@@ -5,7 +5,7 @@ import type { EntityResolver } from "../../core/graph/identity/entity-resolver.t
 import { findDifferingIdentifier } from "../../core/graph/identity/merge-offers.ts";
 import { ClewError } from "../../core/model/errors.ts";
 import type { Ruling } from "../../core/model/graph/decision.ts";
-import { fingerprintOf, nameKey, type Referent } from "../../core/model/graph/referent.ts";
+import { fingerprintOf, idOfName, nameKey, type Referent } from "../../core/model/graph/referent.ts";
 import { readRulings } from "../../core/store/graph/decisions.ts";
 
 /** Makes a referent that resolves to an entity, and reveals only its name. */
@@ -33,6 +33,19 @@ export function makeMergeRuling(one: Entity, other: Entity, force: boolean): Rul
       "If they are one all the same, add --force.",
     );
   return { kind: "merge", sides: [keysFor(one), keysFor(other)] };
+}
+
+/** Makes the ruling that merges an entity with one of some names, if only an inference joins them so far. */
+export async function confirmShortName(
+  resolver: EntityResolver,
+  entity: Entity,
+  names: readonly string[],
+): Promise<Ruling | undefined> {
+  for (const id of names.map((name) => idOfName(entity.type, nameKey(name)))) {
+    const isOwn = entity.members.some(({ rungs }) => rungs!.includes(id));
+    if (!isOwn && (await resolver.findByKeys([id])) === entity) return { kind: "merge", sides: [keysFor(entity), [id]] };
+  }
+  return undefined;
 }
 
 /** Makes the ruling that turns an entity's mentions in some documents into a separate entity. */
