@@ -64,6 +64,19 @@ describe("a firm's name", () => {
     await expect(clew.review.merge("Paylane", "Paylane BV")).rejects.toMatchObject({ code: "bad-usage" });
   });
 
+  it("may be its first word, if it has a legal form and no other name starts so", async () => {
+    const clew = await business({
+      "a.md": "Corvane signed CT-1. Atlas signed CT-2.",
+      "b.md": "Corvane Software Ltd signed CT-3. Corvane Software signed CT-4. Atlas Mobile signed CT-5.",
+    });
+    expect((await clew.graph.query({ anchor_ids: ["Corvane"] })).edges).toHaveLength(3);
+    expect(await namesOf(clew, "Company")).toEqual(["Atlas", "Atlas Mobile", "Corvane Software Ltd"]);
+    expect((await clew.ask("What did Atlas Mobile sign?")).notes.join()).toContain('"Atlas" in a.md may be');
+
+    await change(clew, { "c.md": "Corvane Homes signed CT-6." });
+    expect(await factsOf(clew)).toContain("Corvane signed CT-1");
+  });
+
   it("finds a record that has the form, or lacks it, and never joins two records", async () => {
     const clew = await business(
       {

@@ -248,7 +248,10 @@ it("joins short names and namesakes as a store of only the caller's would", { ta
   for (const clew of [whole, theirs]) await clew.ontology.lock("business");
 
   for (const [round, texts] of fc.sample(fc.array(dealText, { minLength: 4, maxLength: 4 }), seeded(4)).entries()) {
-    writeFiles(folder, Object.fromEntries(texts.map((text, index) => [`${index < 2 ? "open" : "shut"}/${index}.md`, text])));
+    writeFiles(
+      folder,
+      Object.fromEntries(texts.map((text, index) => [`${index < 2 ? "open" : "shut"}/${index}.md`, text])),
+    );
     for (const clew of [whole, theirs]) await clew.add(join(folder, "open"));
     await whole.add(join(folder, "shut"), { readers: "bob" });
     expect(await dealsRead(whole.as("alice")), `round ${round}`).toEqual(await dealsRead(theirs.as("alice")));

@@ -23,7 +23,14 @@ export const question = fc
   .array(fc.constantFrom(...WORDS, ...NAMES, "ledgar"), { minLength: 1, maxLength: 4 })
   .map((pieces) => `Who ${pieces.join(" ")}?`);
 
-const firm = fc.constantFrom("Paylane", "Paylane BV", "Paylane B.V.", "Paylane Inc", "Morgan Vale");
+const firm = fc.constantFrom(
+  "Paylane",
+  "Paylane BV",
+  "Paylane B.V.",
+  "Paylane Inc",
+  "Paylane Cards Ltd",
+  "Morgan Vale",
+);
 const person = fc.constantFrom("Morgan Vale", "Mr Vale", "Morgan", "Ada Vale", "Paylane");
 const contract = fc.constantFrom("CT-1", "CT-2", "CT-3");
 

@@ -43,7 +43,8 @@ export async function confirmShortName(
 ): Promise<Ruling | undefined> {
   for (const id of names.map((name) => idOfName(entity.type, nameKey(name)))) {
     const isOwn = entity.members.some(({ rungs }) => rungs!.includes(id));
-    if (!isOwn && (await resolver.findByKeys([id])) === entity) return { kind: "merge", sides: [keysFor(entity), [id]] };
+    if (!isOwn && (await resolver.findByKeys([id])) === entity)
+      return { kind: "merge", sides: [keysFor(entity), [id]] };
   }
   return undefined;
 }

@@ -55,7 +55,10 @@ export async function describeEntities(
 /** Describes every entity in scope, or those of some types. */
 export async function describeAll(resolver: EntityResolver, types?: string[]): Promise<DescribedEntity[]> {
   const meant = (await resolver.all(types)).flatMap(([, entities]) => (entities.length === 1 ? entities : []));
-  return describeEntities(resolver, [...new Set(meant)].filter(({ type }) => types?.includes(type) ?? true));
+  return describeEntities(
+    resolver,
+    [...new Set(meant)].filter(({ type }) => types?.includes(type) ?? true),
+  );
 }
 
 /** Whether an entity is a whole document, as a note is, and not something within one. */

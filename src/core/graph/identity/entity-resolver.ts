@@ -165,16 +165,29 @@ export class EntityResolver {
         .filter((holder) => namesOf(holder).includes(name));
       this.#state.matcher.prefetch(holders);
       const entities = new Set(holders.flatMap(({ ref }) => this.#meantBy(ref)));
-      return [...entities].filter((entity) => isCalled(entity, name));
+      const called = [...entities].filter((entity) => isCalled(entity, name));
+      const isShort = called.length === 0 && holders.some(({ nameOf }) => nameOf === "thing");
+      return isShort && entities.size > 0 ? this.#longerFor(name) : called;
     });
+  }
+
+  /** Whether a person rejected the merge of two entities. */
+  areDistinct(one: Entity, other: Entity): boolean {
+    return one.groups.some((ours) => other.groups.some((theirs) => this.#state.decided.areDistinct(ours, theirs)));
   }
 
   /** Gives the firms that have a name followed by a legal form. */
   async findByStem(stem: string): Promise<Entity[]> {
-    const [entities] = await this.#mapWithCache([stem], () =>
-      this.#state.cache.withAnyKey([LookUp.withStem(stem)]).flatMap(({ ref }) => this.#meantBy(ref)),
-    );
-    return [...new Set(entities)];
+    const [entities] = await this.#mapWithCache([stem], () => this.#longerFor(stem));
+    return entities!.filter(({ members }) => members.some(({ stems }) => stems?.includes(stem)));
+  }
+
+  /** Everything that a short name may mean, and not only what it means in the documents that use it. */
+  #longerFor(name: string): Entity[] {
+    const bearers = this.#state.cache.withAnyKey([LookUp.withStem(name)]);
+    const firms = bearers.filter(({ stems }) => stems?.includes(name));
+    const likeliest = firms.length > 0 ? firms : bearers.filter(({ firstWords }) => firstWords?.includes(name));
+    return [...new Set(likeliest.flatMap(({ ref }) => this.#meantBy(ref)))];
   }
 
   async #mapWithCache<Input, Output>(inputs: readonly Input[], work: (input: Input) => Output): Promise<Output[]> {

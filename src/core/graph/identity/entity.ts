@@ -56,20 +56,23 @@ export function keysFor({ id, members: [first] }: Entity): Keys {
   return [...new Set([id, ...first!.rungs!.filter((rung) => rung !== null)])];
 }
 
-/** Whether an entity has a name, given as `nameKey` gives it. A legal form may be missing on either side. */
+/** Whether an entity has a name, given as `nameKey` gives it, however the name's legal form is spelt. */
 export function isCalled({ members }: Entity, name: string): boolean {
-  const { stem } = splitLegalForm(name);
-  return members.some((member) => member.stems?.includes(stem) || namesOf(member).some((own) => own === name || own === stem));
+  const { stem, form } = splitLegalForm(name);
+  return members.some(
+    (member) =>
+      namesOf(member).some((own) => own === name || own === stem) || (form !== "" && member.stems?.includes(stem)),
+  );
 }
 
 /** The keys of all the referents that may mean an entity. */
 export function lookUpsTo({ members }: Entity): string[] {
   const keys = members.flatMap((member) => {
-    const { rungs, stems = [], addresses = [], nameOf, isFile } = member;
+    const { rungs, stems = [], firstWords = [], addresses = [], nameOf, isFile } = member;
     const names = [...namesOf(member), ...stems];
     return [
       ...rungs!.filter((rung) => rung !== null),
-      ...names.map(LookUp.wantsName),
+      ...[...names, ...firstWords].map(LookUp.wantsName),
       ...(isFile || nameOf === "person" ? [] : names.map(LookUp.withStem)),
       ...addresses.map(LookUp.wantsAddress),
     ];

@@ -7,7 +7,8 @@ import type { ReferentMatcher } from "./referent-matcher.ts";
 
 /**
  * Matches names that differ only in the spelling or the absence of a legal form: "Paylane", "Paylane BV" and "Paylane
- * B.V.". Two different forms are two firms. Every method must be called within `ReferentCache.map`.
+ * B.V.". Two different forms are two firms. One word may also be short for a firm, as "Corvane" is for "Corvane Software
+ * Ltd". Every method must be called within `ReferentCache.map`.
  */
 export class FirmMatcher {
   readonly #cache: ReferentCache;
@@ -55,7 +56,7 @@ export class FirmMatcher {
     const formed = family.filter(({ stems }) => stems?.includes(stem));
 
     const forms = new Set([form, ...formed.flatMap((each) => formsOf(each, stem))].filter(Boolean));
-    if (forms.size === 0) return undefined;
+    if (forms.size === 0) return this.#startingWith(name, family);
     if (forms.size > 1 && !form) return this.#decided.onlyOf(this.#exact.groupsForAll(formed));
 
     const groups = this.#exact.groupsForAll(
@@ -67,6 +68,22 @@ export class FirmMatcher {
     const isOfOneType = new Set(groups.map(({ members }) => members[0]!.types[0])).size === 1;
     if (records.length > 0 || !isOfOneType) return this.#decided.onlyOf(records);
     return groups.find(({ id }) => this.#decided.merged.has(id)) ?? groups[0];
+  }
+
+  /**
+   * Finds the firm that one word is short for. Every name that starts with the word must be that firm's, and one must
+   * have a legal form, since "Atlas" and "Atlas Mobile" may well be two products.
+   */
+  #startingWith(word: string, family: readonly StoredReferent[]): ReferentGroup | undefined {
+    const longer = family.filter(({ firstWords }) => firstWords?.includes(word));
+    if (!longer.some(({ stems }) => stems)) return undefined;
+
+    const firms = this.#exact.groupsForAll(longer).map((group) => {
+      const isFree = isNameOnly(group) && !this.#decided.merged.has(group.id);
+      const firm = isFree ? this.of(group) : undefined;
+      return firm && !this.#decided.areDistinct(group, firm) ? firm : group;
+    });
+    return this.#decided.onlyOf(firms);
   }
 }
 

@@ -22,7 +22,7 @@ export function noteNamesakes({ assumed }: EntityResolver): string[] {
   return others > 0 ? [...notes, `The same goes for ${others} more. \`clew review --only merge\` lists them.`] : notes;
 }
 
-/** Says where a person's first name or surname stands alone, and so was not taken for them. */
+/** Says where a word of an entity's name stands alone, and was not taken for it: a first word, or a person's surname. */
 export async function noteShortNames(
   resolver: EntityResolver,
   entities: readonly Entity[],
@@ -30,16 +30,20 @@ export async function noteShortNames(
 ): Promise<string[]> {
   const notes: string[] = [];
 
-  for (const person of entities.filter(({ type }) => ontology.entities.get(type)?.personLike)) {
-    const words = nameKey(person.name).split(" ");
-    if (words.length < 2 || person.name.includes("@")) continue;
+  for (const full of entities) {
+    const words = nameKey(full.name).split(" ");
+    if (words.length < 2 || full.name.includes("@")) continue;
 
-    const called = (await resolver.findByNames([words[0]!, words.at(-1)!])).flat();
-    const alone = called.filter((each) => each !== person && each.type === person.type && each.groups.every(isNameOnly));
-    for (const { entity, mentions } of await describeEntities(resolver, [...new Set(alone)]))
+    const parts = ontology.entities.get(full.type)?.personLike ? [words[0]!, words.at(-1)!] : [words[0]!];
+    const isAlone = ({ type, name, groups, members }: Entity) =>
+      type === full.type && parts.includes(nameKey(name)) && groups.every(isNameOnly) && members[0]!.nameOf;
+    const called = (await resolver.findByNames(parts)).flat();
+    const alone = new Set(called.filter((each) => isAlone(each) && !resolver.areDistinct(each, full)));
+
+    for (const { entity, mentions } of alone.size > 0 ? await describeEntities(resolver, [...alone]) : [])
       notes.push(
-        `"${entity.name}" in ${mentions[0]!.citation.document.key} may be ${person.name} too, and is left out. ` +
-          `If so, run \`clew merge ${person.id} ${entity.id}\`.`,
+        `"${entity.name}" in ${mentions[0]!.citation.document.key} may be ${full.name} too, and is left out. ` +
+          `If so, run \`clew merge ${full.id} ${entity.id}\`.`,
       );
   }
   return notes.slice(0, MAX_OFFERS);

@@ -79,7 +79,9 @@ export class NameMatcher {
       const bearers = (isFullName(name) ? this.#cache.withAnyKey([LookUp.wantsName(name)]) : []).filter(
         (each) => each.nameOf === "person" && each.types[0] === type && nameKey(each.name!) === name,
       );
-      const groups = this.#exact.groupsForAll(bearers).filter((group) => isNameOnly(group) && this.settle(group) === group);
+      const groups = this.#exact
+        .groupsForAll(bearers)
+        .filter((group) => isNameOnly(group) && this.settle(group) === group);
       const bare = new Set(groups);
       const free = groups.filter((group) => this.#decided.wholeOf(group).every((each) => bare.has(each)));
       const isToldApart = free.some((one) => free.some((other) => this.#decided.areDistinct(one, other)));
@@ -91,7 +93,9 @@ export class NameMatcher {
   #pageOf({ members }: ReferentGroup): ReferentGroup | undefined {
     const addresses = this.#rules.joinsTagsToPages ? members.flatMap(({ page }) => page ?? []) : [];
     if (addresses.length === 0) return undefined;
-    return this.#decided.onlyOf(this.#exact.groupsForAll(this.#cache.withAnyKey(addresses.map(LookUp.at)).filter(({ isFile }) => isFile)));
+    return this.#decided.onlyOf(
+      this.#exact.groupsForAll(this.#cache.withAnyKey(addresses.map(LookUp.at)).filter(({ isFile }) => isFile)),
+    );
   }
 
   #fullNameOf({ members }: ReferentGroup): ReferentGroup | undefined {
@@ -100,9 +104,12 @@ export class NameMatcher {
 
     const [short] = shortened as [StoredReferent];
     const { name, id } = short.shortFor!;
-    const fitting = this.#cache.withAnyKey([LookUp.called(name), id]).filter(({ types }) => types[0] === short.types[0]);
+    const fitting = this.#cache
+      .withAnyKey([LookUp.called(name), id])
+      .filter(({ types }) => types[0] === short.types[0]);
     const full =
-      this.#decided.chosen.get(id) ?? this.#decided.onlyOf(this.#exact.groupsForAll(fitting.filter((each) => !isApart(each))));
+      this.#decided.chosen.get(id) ??
+      this.#decided.onlyOf(this.#exact.groupsForAll(fitting.filter((each) => !isApart(each))));
     if (fitting.length > 0) return full && this.settle(full);
     return this.#rules.joinsNamesakes ? this.#namesakesOf(short, name)[0] : undefined;
   }

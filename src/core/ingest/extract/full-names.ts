@@ -52,7 +52,10 @@ export class FullNames {
     const name = words.join(" ");
     if (!name) return;
 
-    if (splitLegalForm(name).form) return append(this.#firms, words[0]!, name);
+    if (splitLegalForm(name).form) {
+      append(this.#firms, words[0]!, name);
+      return;
+    }
 
     const title = run[start - 1] ?? "";
     if (TITLES.has(title)) for (const each of new Set([name, words.at(-1)!])) append(this.#titles, each, title);

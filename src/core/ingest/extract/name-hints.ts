@@ -1,5 +1,5 @@
-import { idOfName, nameKey, type NameHints } from "../../model/graph/referent.ts";
-import type { EntityType, Ontology } from "../../model/ontology/ontology.ts";
+import { idOfName, type NameHints, nameKey } from "../../model/graph/referent.ts";
+import { type EntityType, type Ontology, takesNewNames } from "../../model/ontology/ontology.ts";
 import { splitLegalForm } from "../../text/names/legal-form.ts";
 import { FullNames } from "./full-names.ts";
 
@@ -21,8 +21,13 @@ export class NameHinter {
   ofRecord(type: EntityType, names: readonly string[]): NameHints {
     if (type.personLike) return { nameOf: "person" };
     if (type.madeFrom) return {};
-    const firms = names.map((name) => splitLegalForm(nameKey(name))).filter(({ form }) => form);
-    return firms.length > 0 ? { stems: [...new Set(firms.map(({ stem }) => stem))].sort() } : {};
+
+    const parts = names.map((name) => splitLegalForm(nameKey(name)));
+    const longer = takesNewNames(type) ? parts.filter(({ stem }) => stem.includes(" ")) : [];
+    return {
+      stems: listOf(parts.filter(({ form }) => form).map(({ stem }) => stem)),
+      firstWords: listOf(longer.map(({ stem }) => stem.split(" ")[0]!)),
+    };
   }
 
   /** The hints for a bare name, given as `nameKey` gives it. Only a name in prose may be short for another. */
@@ -33,7 +38,8 @@ export class NameHinter {
     const isOneWord = !name.includes(" ");
     if (!isInProse || !(isOneWord || type.personLike)) return hints;
 
-    const fullNames = (this.#fullNames ??= new FullNames(this.#text));
+    this.#fullNames ??= new FullNames(this.#text);
+    const fullNames = this.#fullNames;
     const [person, firm] = isOneWord ? [fullNames.ofPerson(name), fullNames.ofFirm(name)] : [];
     const full = type.personLike ? person : firm;
     return {
@@ -53,3 +59,7 @@ export class NameHinter {
     );
   }
 }
+
+/** The distinct words in order, or nothing if there are none, so that an empty list is not stored. */
+const listOf = (words: readonly string[]): string[] | undefined =>
+  words.length > 0 ? [...new Set(words)].sort() : undefined;

@@ -151,7 +151,12 @@ export class Referents {
 
   sought(types: readonly string[], readings: readonly string[]): Referent {
     const stems = readings.map(splitLegalForm).flatMap(({ stem, form }) => (form ? stem : []));
-    return { types: [...types], standing: "sought", readings: [...readings], wantsStems: stems.length > 0 ? stems : undefined };
+    return {
+      types: [...types],
+      standing: "sought",
+      readings: [...readings],
+      wantsStems: stems.length > 0 ? stems : undefined,
+    };
   }
 
   /**

@@ -34,9 +34,7 @@ export function applyTag(
     if (isInverse && !to.includes(type.name)) continue;
 
     const [types, name] = [isInverse ? from : to, tag.slice(isOpen ? stem.length : 1)];
-    const other = tag.startsWith("@")
-      ? referents.linked(types, addressOf(name), name)
-      : referents.tag(types, name);
+    const other = tag.startsWith("@") ? referents.linked(types, addressOf(name), name) : referents.tag(types, name);
     extraction.state(isInverse ? other : subject, effect, isInverse ? subject : other, evidence, "link");
     if (stem === "#" && !isInverse)
       readNesting(extraction, { subject, relation: effect, name, tagged: other }, evidence);

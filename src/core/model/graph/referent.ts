@@ -62,6 +62,8 @@ export interface NameHints {
   stems?: string[];
   /** The same for other names that the referent may stand for. */
   wantsStems?: string[];
+  /** The first word of each of a thing's longer names: "corvane" for Corvane Software Ltd. */
+  firstWords?: string[];
   /** For a name of one word: the only full name that its document gives for it, and the id that that name would have. */
   shortFor?: { name: string; id: string };
   /** For a thing's name of one word: the only name in its document that holds the word and could be a person's. */
@@ -129,7 +131,7 @@ export const LookUp = {
 
 export function keysOf(referent: Referent): string[] {
   const { rungs = [], readings = [], addresses = [], link, otherLink, page, shortFor } = referent;
-  const stems = [...(referent.stems ?? []), ...(referent.wantsStems ?? [])];
+  const stems = [referent.stems, referent.wantsStems, referent.firstWords].flatMap((each) => each ?? []);
   const names = isFirm(referent) || referent.standing === "apart" ? namesOf(referent) : [];
 
   return [
