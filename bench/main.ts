@@ -10,6 +10,7 @@ import { conversionSuite } from "./suites/conversion.ts";
 import { communitiesSuite, missingLinksSuite } from "./suites/discovery.ts";
 import { domainsSuite } from "./suites/domains.ts";
 import { proseSuite, text2kgSuite } from "./suites/extraction.ts";
+import { factsSuite } from "./suites/facts.ts";
 import { faultsSuite } from "./suites/faults.ts";
 import { federationSuite } from "./suites/federation.ts";
 import { identitySuite } from "./suites/identity.ts";
@@ -58,6 +59,7 @@ const SUITES: Record<string, (data: string) => Promise<void>> = {
   conversion: conversionSuite,
   faults: faultsSuite,
   prose: proseSuite,
+  facts: factsSuite,
   text2kg: text2kgSuite,
   identity: identitySuite,
   walk: walkSuite,

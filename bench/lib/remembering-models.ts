@@ -2,7 +2,8 @@ import { mkdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import type { Embedder, Judge, Reader, Reranker } from "../../src/core/model/models.ts";
+import type { Checker, Embedder, Judge, Reader, Reranker } from "../../src/core/model/models.ts";
+import { LocalChecker } from "../../src/core/models/checker/local-checker.ts";
 import { DEFAULT_MODELS, userCacheDir } from "../../src/core/models/defaults.ts";
 import { LocalEmbedder } from "../../src/core/models/embedder/local-embedder.ts";
 import { LocalJudge } from "../../src/core/models/judge/local-judge.ts";
@@ -25,11 +26,13 @@ export function rememberingModels(): {
   reranker: Reranker;
   reader: Reader;
   judge: Judge;
+  checker: Checker;
 } {
   const embedder = new LocalEmbedder(DEFAULT_MODELS.embedder, MODEL_OPTIONS);
   const reranker = new LocalReranker(DEFAULT_MODELS.reranker, MODEL_OPTIONS);
   const reader = new LocalReader(DEFAULT_MODELS.reader, MODEL_OPTIONS);
   const judge = new LocalJudge(DEFAULT_MODELS.judge, MODEL_OPTIONS);
+  const checker = new LocalChecker(DEFAULT_MODELS.checker, MODEL_OPTIONS);
 
   mkdirSync(CACHE, { recursive: true });
   const database = new Database(join(CACHE, "model-results.sqlite"), { timeout: 60_000 });
@@ -74,6 +77,11 @@ export function rememberingModels(): {
       model: judge.model,
       judge: async (pairs, call) =>
         fromJson(await remember(judge.model, pairs, async (missing) => asJson(await judge.judge(missing, call)))),
+    },
+    checker: {
+      model: checker.model,
+      check: async (pairs, call) =>
+        fromJson(await remember(checker.model, pairs, async (missing) => asJson(await checker.check(missing, call)))),
     },
     reader: {
       model: reader.model,

@@ -1,11 +1,13 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Clew } from "../../src/clew.ts";
+import type { Checker } from "../../src/core/model/models.ts";
 import { mean } from "../../src/features/evaluate/statistics.ts";
 import { jsonl, Places } from "../../test/support/places.ts";
 import { draw, readLines } from "../lib/data-sets.ts";
 import { ROOT } from "../lib/paths.ts";
 import { startTable } from "../lib/report.ts";
+import { MODELS } from "../lib/stores.ts";
 import { scoresOf, type Triple, tally, triplesByDocument } from "../lib/triples.ts";
 
 interface Labelled {
@@ -23,10 +25,14 @@ const PATTERNS = {
 
 const shown = (scores: readonly number[]) => scores.map((score) => score.toFixed(2));
 
-/** Adds some texts under an ontology, with no model of any kind, and gives what was found in each. */
-async function extract(texts: readonly Labelled[], lock: (clew: Clew, places: Places) => Promise<unknown>) {
+/** Adds some texts under an ontology, with no model but any checker given, and gives what was found in each. */
+async function extract(
+  texts: readonly Labelled[],
+  lock: (clew: Clew, places: Places) => Promise<unknown>,
+  checker: Checker | false = false,
+) {
   const places = new Places();
-  const clew = await Clew.open({ store: places.store(), embedder: false, llm: false });
+  const clew = await Clew.open({ store: places.store(), embedder: false, llm: false, checker });
   try {
     await lock(clew, places);
     await clew.add(places.folder({ "texts.jsonl": jsonl(texts.map(({ id, text }) => ({ id, text }))) }));
@@ -39,20 +45,21 @@ async function extract(texts: readonly Labelled[], lock: (clew: Clew, places: Pl
 }
 
 export async function proseSuite(): Promise<void> {
-  const row = startTable("Business prose, by phrases alone", ["", "Triples", "Precision", "Recall", "F1"]);
+  const row = startTable("Business prose", ["", "Triples", "Precision", "Recall", "F1"]);
 
   for (const [label, file] of [
-    ["Seen while the matcher was written", "prose-a.jsonl"],
+    ["Seen", "prose-a.jsonl"],
     ["Unseen", "prose-b.jsonl"],
   ]) {
-    const results = await extract(readLines<Labelled>(join(ROOT, "bench", "business", file!)), (clew) =>
-      clew.ontology.lock("business"),
-    );
-    row(
-      label!,
-      results.flatMap((each) => each.triples).length,
-      ...shown(scoresOf(results.map(({ found, triples }) => tally(found, triples)))),
-    );
+    const texts = readLines<Labelled>(join(ROOT, "bench", "business", file!));
+    for (const checker of [false, MODELS.checker] as const) {
+      const results = await extract(texts, (clew) => clew.ontology.lock("business"), checker);
+      row(
+        `${label}, ${checker ? "with the checker" : "by rules alone"}`,
+        results.flatMap((each) => each.triples).length,
+        ...shown(scoresOf(results.map(({ found, triples }) => tally(found, triples)))),
+      );
+    }
   }
 }
 

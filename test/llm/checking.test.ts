@@ -132,7 +132,7 @@ it("shows the quote, with a notice, if the checker cannot be had", async () => {
   expect(notices.at(-1).message).toContain("Working without the checker");
 });
 
-it("chooses a checker only where there is an LLM", { tags: "slow" }, async () => {
+it("lists the checker under the default ontology only where there is an LLM", { tags: "slow" }, async () => {
   const judge = { model: "mine", judge: async (pairs) => pairs.map(() => 1) };
   const { llm } = await streamingLlm(() => ({ claims: [] }));
   const isListed = async (options) =>

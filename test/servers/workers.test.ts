@@ -10,6 +10,7 @@ import { daemon, until } from "../support/real-servers.ts";
 import { llmServer } from "../support/scripted-llm.ts";
 import { serve } from "../support/servers.ts";
 import { served } from "../support/serving.ts";
+import { OUTAGES, wordChecker } from "../support/word-checker.ts";
 import { wordEmbedder } from "../support/word-embedder.mjs";
 
 const POSTGRES = process.env.CLEW_TEST_SERVERS;
@@ -46,6 +47,22 @@ it("shares the work once over, and does what someone waits for first", async () 
   expect(embedded.flat()).toHaveLength(2101);
   expect(embedded.some((texts) => texts.slice(0, 256).join().includes("urgent"))).toBe(true);
   expect(await clew.sync()).toMatchObject({ unembedded: 0, queued: 0 });
+});
+
+it("shares out the judging of facts", async () => {
+  const store = places.store(POSTGRES);
+  const clew = await open({ store, workers: true, embedder: false, checker: wordChecker() });
+  await clew.ontology.lock(join(folderOf({ "o.yaml": OUTAGES }), "o.yaml"));
+  const notes = Array.from({ length: 20 }, (_, id) => [`${id}.md`, `INC-${id} disrupted Keyhaven.`]);
+  await clew.add(folderOf(Object.fromEntries(notes)));
+  expect(await clew.status()).toMatchObject({ edges: 0, unjudged: 20 });
+
+  const checkers = [wordChecker(), wordChecker()];
+  const workers = await Promise.all(checkers.map((checker) => open({ store, embedder: false, checker })));
+  await Promise.all(workers.map((worker) => worker.jobs.work({ untilIdle: true })));
+
+  expect(checkers.flatMap(({ asked }) => asked).filter(({ claim }) => claim.includes("disrupted"))).toHaveLength(20);
+  expect(await clew.status()).toMatchObject({ edges: 20, unjudged: 0 });
 });
 
 it("sends an LLM no passage until extraction is on", async () => {

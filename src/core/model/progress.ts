@@ -1,7 +1,7 @@
 /** How far a long piece of work has come. */
 export interface Progress {
   /**
-   * `download` and `read` count bytes, `fetch` pages, `look` files of pictures, `extract` documents, `embed` units,
+   * `download` and `read` count bytes, `fetch` pages, `look` files of pictures, `extract` and `entail` documents, `embed` units,
    * `llm` units or the tokens of an answer, `compare` a file's sentences, `evaluate` questions, and `discover` hundredths. `copy` is a backup or a restore.
    */
   stage:
@@ -11,6 +11,7 @@ export interface Progress {
     | "look"
     | "extract"
     | "embed"
+    | "entail"
     | "llm"
     | "copy"
     | "compare"

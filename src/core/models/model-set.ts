@@ -45,7 +45,7 @@ const FEATURE_OF_ROLE: Record<Role, string> = {
   reranker: "reranking",
   reader: "direct answers",
   judge: "the judge of answers",
-  checker: "the checker of an LLM's claims",
+  checker: "the checker of facts and claims",
 };
 
 const STILL_DOWNLOADING = { message: "It is still being downloaded.", fix: "Ask again when that is done." };
@@ -95,10 +95,11 @@ export class ModelSet {
 
     const [first] = missing.values();
     if (first) {
-      // Whatever stopped one download would stop the others too, so the notice covers models not yet asked for.
+      // Whatever stopped one download would stop the others too, so the notice covers models not yet asked for. The
+      // checker is left out, since most stores never need it.
       const isOffline = first.code === "model-unavailable" && !(first instanceof RerankerOutage);
       this.#reportMissing(
-        ROLES.filter((role) => missing.has(role) || (isOffline && this.needsDownload(role))),
+        ROLES.filter((role) => missing.has(role) || (isOffline && role !== "checker" && this.needsDownload(role))),
         first,
       );
       ready.isOffline = isOffline;

@@ -103,7 +103,7 @@ async function takeDocuments(
   await runExtractStage(context);
   await runModelStages(
     { ...tally, records: [record], opened: [], reading },
-    { embedAtMost: Number.POSITIVE_INFINITY, usesLlm: true },
+    { embedAtMost: Number.POSITIVE_INFINITY, usesLlm: true, entails: true },
   );
 }
 

@@ -1,4 +1,5 @@
 import type { Sql } from "../../core/store/database.ts";
+import { IS_STRAY_REPLY } from "../../core/store/graph/replies.ts";
 
 const ofNoDocument = "not exists (select 1 from documents where documents.id = document_id)";
 
@@ -12,7 +13,7 @@ const STRAYS: [table: string, key: string, condition: string][] = [
   ["referents", "ref", "not exists (select 1 from mentions where mentions.ref = referents.ref)"],
   ["referent_keys", "ref", "not exists (select 1 from referents where referents.ref = referent_keys.ref)"],
   ["vectors", "unit_id", "not exists (select 1 from units where units.id = unit_id)"],
-  ["replies", "hash", "hash in (select hash from replies except select hash from units)"],
+  ["replies", "hash", IS_STRAY_REPLY],
   ["picture_readings", "hash", "hash in (select hash from picture_readings except select hash from pictures)"],
   ["insights", "id", `id in (select insight_id from insight_spans where ${ofNoDocument})`],
   ["insight_spans", "insight_id", "not exists (select 1 from insights where insights.id = insight_id)"],

@@ -19,7 +19,7 @@ export async function syncVaults(showsFigures: boolean, context: Context): Promi
     .map(({ id }) => id);
   if (ids.length === 0) return ["No Obsidian vault is a source. `clew add` adds one."];
 
-  const stages = { embedAtMost: Number.POSITIVE_INFINITY, usesLlm: true, readsPictures: true };
+  const stages = { embedAtMost: Number.POSITIVE_INFINITY, usesLlm: true, readsPictures: true, entails: true };
   const report = await syncSources({ ids, ...stages }, context);
   if (!showsFigures) return [outcomeOf("The sync", report)];
 

@@ -1,4 +1,5 @@
 /** Locks, reads and compares the numbered versions of a store's ontology. */
+import { runEntailStage } from "../../core/ingest/sync/entail-stage.ts";
 import { runExtractStage } from "../../core/ingest/sync/graph-stages.ts";
 import { syncSources } from "../../core/ingest/sync/sync-sources.ts";
 import { BUILT_IN } from "../../core/model/ontology/built-in.ts";
@@ -48,10 +49,16 @@ export async function lockOntology(file: string, context: Context): Promise<Lock
 
   const dropped = droppedBy(ontology, text);
   if (dropped) context.onNotice?.(dropped);
+  const sources = (await store.read(readSources)).map(({ id }) => id);
+  if ((await runEntailStage(sources, context, { isDeferred: true })).unjudged > 0)
+    context.onNotice?.({
+      code: "checker-waits",
+      message: "`clew sync` has a local model look for this version's relations in the documents' prose.",
+    });
 
   const { llm } = context;
   const isExtracting = llm && (await store.read((sql) => isTurnedOn(sql, "extraction", llm)));
-  if (isExtracting && changes.length > 0 && (await store.read(readSources)).length > 0)
+  if (isExtracting && changes.length > 0 && sources.length > 0)
     context.onNotice?.({
       code: "llm-waits",
       message: "`clew sync` has the LLM read whatever this version asks anew. `clew graph estimate` gives the cost.",

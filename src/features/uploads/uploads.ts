@@ -231,7 +231,7 @@ export class Uploads {
   async #index(id: string, context: Context): Promise<SyncReport> {
     const usesLlm = this.#caller.name === undefined;
     const report = await syncSources(
-      { ids: [id], embedAtMost: Number.POSITIVE_INFINITY, usesLlm, readsPictures: true },
+      { ids: [id], embedAtMost: Number.POSITIVE_INFINITY, usesLlm, readsPictures: true, entails: true },
       context,
     );
 

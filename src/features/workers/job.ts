@@ -8,7 +8,7 @@ export interface UnitRange {
 export type Task =
   | { stage: "read"; source: string; uri: string; embeds: boolean; usesLlm: boolean }
   | { stage: "extract" }
-  | ({ stage: "embed" | "llm"; sources?: string[] } & UnitRange)
+  | ({ stage: "embed" | "entail" | "llm"; sources?: string[] } & UnitRange)
   | { stage: "index" };
 
 export interface Job {
@@ -24,6 +24,7 @@ export const RETRIES: Record<Task["stage"], { retryLimit: number; retryDelay: nu
   read: { retryLimit: 3, retryDelay: 5 },
   extract: { retryLimit: 3, retryDelay: 1 },
   embed: { retryLimit: 5, retryDelay: 1 },
+  entail: { retryLimit: 4, retryDelay: 5 },
   llm: { retryLimit: 4, retryDelay: 30 },
   index: { retryLimit: 2, retryDelay: 60 },
 };

@@ -1,5 +1,6 @@
 import type { IngestContext } from "../../core/ingest/context.ts";
 import { embedBatch } from "../../core/ingest/embed/embed-units.ts";
+import { runEntailStage } from "../../core/ingest/sync/entail-stage.ts";
 import { runExtractStage, runLlmStage } from "../../core/ingest/sync/graph-stages.ts";
 import { buildVectorIndex } from "../../core/ingest/sync/model-stages.ts";
 import { syncSources } from "../../core/ingest/sync/sync-sources.ts";
@@ -19,6 +20,7 @@ export async function performTask(task: Task, context: IngestContext): Promise<v
         embedAtMost: task.embeds ? Number.POSITIVE_INFINITY : 0,
         usesLlm: task.usesLlm,
         readsPictures: task.embeds,
+        entails: task.embeds,
       };
       const { failures } = await syncSources({ ids: [task.source], ...stages }, context);
       return throwFirst(
@@ -30,6 +32,8 @@ export async function performTask(task: Task, context: IngestContext): Promise<v
       return void (await runExtractStage(context));
     case "embed":
       return embed(task, context);
+    case "entail":
+      return entail(task, context);
     case "index":
       return buildVectorIndex(context);
     case "llm": {
@@ -63,6 +67,16 @@ async function embed({ after, upTo }: UnitRange, context: IngestContext): Promis
       "The embedder is down, or the store has changed to another.",
       "The worker's log says why.",
     );
+}
+
+async function entail(task: UnitRange & { sources?: string[] }, context: IngestContext): Promise<void> {
+  if (!context.models.chosen.checker)
+    throw new ClewError("bad-settings", "This worker has no checker.", "Give every worker the same settings.");
+
+  const sources = task.sources ?? (await context.store.read(readSources)).map(({ id }) => id);
+  const { unjudged } = await runEntailStage(sources, context, { only: task });
+  const failure = unjudged > 0 ? await context.models.prepare("checker", context) : undefined;
+  if (failure) throw failure;
 }
 
 /** The job is named beside its error, so its `own` address is left out. */

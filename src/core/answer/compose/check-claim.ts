@@ -4,7 +4,7 @@ import { DEFAULT_MODELS } from "../../models/defaults.ts";
 import { untickedSpans } from "../../text/boxes.ts";
 import { storable } from "../../text/decode.ts";
 import { blankSpans, hiddenSpans } from "../../text/hidden.ts";
-import { ENGLISH } from "../../text/language.ts";
+import { looksEnglish } from "../../text/looks-english.ts";
 import { plainText } from "../../text/markup.ts";
 import { sentenceSpans } from "../../text/sentences.ts";
 import { findVerbatim } from "../../text/verbatim.ts";
@@ -16,10 +16,6 @@ import { citationOf, entailingQuotes, isRepeated, type Quote } from "./support.t
 const MAX_CLAIM_LENGTH = 600;
 const MAX_QUOTE_LENGTH = 1200;
 const MAX_QUOTES = 6;
-
-/** Stop words are about 40% of English prose. */
-const MIN_STOP_WORD_SHARE = 0.08;
-const MIN_WORDS_TO_TELL = 14;
 
 /** What may be shown for a claim that an LLM wrote. */
 export interface CheckedClaim {
@@ -87,15 +83,6 @@ async function supportOf(
   if (!isEnglish && models.chosen.checker?.model === DEFAULT_MODELS.checker) return undefined;
   const checker = await models.checker({ signal, onProgress, waits });
   return checker && models.cpuSlots.run(signal, () => entailingQuotes(claim, quotes, checker, signal));
-}
-
-/** A store whose language is English may hold notes in others. Their script or their lack of stop words shows that. */
-function looksEnglish(text: string): boolean {
-  if (/(?!\p{sc=Latin}|\p{sc=Greek})\p{L}{2}/u.test(text)) return false;
-
-  const words = text.toLowerCase().match(/\p{L}+/gu) ?? [];
-  const stopWords = words.filter((word) => ENGLISH.stopWords.has(word));
-  return words.length < MIN_WORDS_TO_TELL || stopWords.length >= words.length * MIN_STOP_WORD_SHARE;
 }
 
 /**

@@ -2,6 +2,8 @@ import type { Findings, Profile } from "../../model/graph/findings.ts";
 import type { Ontology } from "../../model/ontology/ontology.ts";
 import type { ExtractableDocument } from "../../store/graph/findings.ts";
 import { DocumentExtraction } from "./document-extraction.ts";
+import { EntailmentExtractor } from "./entailment/entailment-extractor.ts";
+import type { Judgments } from "./entailment/judgments.ts";
 import { LabelReader } from "./forms/labels.ts";
 import { readForms } from "./forms/read-forms.ts";
 import { Gazetteer } from "./gazetteer.ts";
@@ -17,7 +19,14 @@ import { extractResource } from "./resources.ts";
 import { extractStated } from "./stated.ts";
 import { extractTasks, readNames } from "./tasks.ts";
 
-/** Runs the three extractors over a document: its structure, the ontology's phrases, and what an LLM replied. */
+/** What models have said of a document. Extraction itself runs none. */
+interface ModelResults {
+  /** The LLM's replies, by unit hash. */
+  replies?: ReadonlyMap<string, string>;
+  judgments?: Judgments;
+}
+
+/** Runs the extractors over a document: its structure, the ontology's phrases, the checker's scores and an LLM's replies. */
 export class Extractor {
   readonly #ontology: Ontology;
   readonly #known: Gazetteer;
@@ -25,6 +34,7 @@ export class Extractor {
   readonly #finder: IdentifierFinder;
   readonly #labels: LabelReader;
   readonly #attributes: AttributeReader;
+  readonly #entailment: EntailmentExtractor;
 
   constructor(ontology: Ontology) {
     this.#ontology = ontology;
@@ -33,12 +43,12 @@ export class Extractor {
     this.#finder = new IdentifierFinder(ontology);
     this.#labels = new LabelReader(ontology);
     this.#attributes = new AttributeReader(ontology, this.#finder);
+    this.#entailment = new EntailmentExtractor(ontology, this.#finder);
   }
 
-  /** Extracts one document. `replies` holds the LLM's replies, keyed by unit hash. */
   extract(
     document: ExtractableDocument,
-    replies: ReadonlyMap<string, string> = new Map(),
+    { replies = new Map(), judgments }: ModelResults = {},
   ): Findings & { profile?: Profile } {
     const extraction = new DocumentExtraction(document, this.#ontology, this.#known);
     const { statement, resource, recordOf, noteName, verbatim = [], hearsay = [], tasks = [] } = document.structure;
@@ -93,6 +103,7 @@ export class Extractor {
     ];
     readForms({ extraction, finder, names, labels: this.#labels }, skipped);
     prose.read(skipped, note?.file);
+    if (judgments) this.#entailment.read(extraction, names, skipped, judgments);
     const profile = readReplies(extraction, replies, this.#finder);
     return { ...extraction.findings, profile };
   }

@@ -6,6 +6,7 @@ import { countPending, dimensionOf, dropReplacedVectors, hasOtherModels } from "
 import type { SourceRecord } from "../../store/source-record.ts";
 import type { IngestContext } from "../context.ts";
 import { embedUnits } from "../embed/embed-units.ts";
+import { type EntailStageResult, runEntailStage } from "./entail-stage.ts";
 import { runExtractStage, runLlmStage } from "./graph-stages.ts";
 import type { ChangeCounts, ReadContext } from "./item-indexer.ts";
 import { maySend } from "./may-send.ts";
@@ -17,6 +18,8 @@ export interface StageOptions {
   embedAtMost: number;
   usesLlm?: boolean;
   readsPictures?: boolean;
+  /** Whether the checker looks for facts in prose. */
+  entails?: boolean;
 }
 
 /** The result of listing, reading and extracting, which the model stages start from. */
@@ -26,12 +29,14 @@ export interface TextStageResult extends ChangeCounts {
   reading: ReadContext & IngestContext;
 }
 
-export interface ModelStageResult extends Record<"embedded" | "unembedded" | "transcribed" | "readByLlm", number> {
+export interface ModelStageResult
+  extends Record<"embedded" | "unembedded" | "transcribed" | "readByLlm", number>,
+    Partial<EntailStageResult> {
   queued?: number;
   failures: Failure[];
 }
 
-/** Runs the stages that need a model: embedding, reading pictures, and extraction by an LLM. */
+/** Runs the stages that need a model: embedding, reading pictures, and extraction by the checker and by an LLM. */
 export async function runModelStages(
   { records, opened, reading }: TextStageResult,
   stages: StageOptions,
@@ -47,6 +52,7 @@ export async function runModelStages(
   await reading.store.mirror?.follow(reading);
   if (stages.embedAtMost === Number.POSITIVE_INFINITY) await buildVectorIndex(reading);
 
+  const byChecker = await runEntailStage(ids, reading, { isDeferred: !stages.entails });
   const byLlm = stages.usesLlm ? await runLlmStage(ids, reading) : { read: 0, failures: [] };
   const failures = [...pictures.failures, ...byLlm.failures];
   return {
@@ -54,6 +60,7 @@ export async function runModelStages(
     embedded: text.embedded + more.embedded,
     transcribed: pictures.read,
     readByLlm: byLlm.read,
+    ...(byChecker.judged + byChecker.unjudged > 0 && byChecker),
     failures,
   };
 }

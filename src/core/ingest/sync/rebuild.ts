@@ -24,6 +24,7 @@ export async function rebuild(keepVectors: boolean, context: IngestContext): Pro
       embedAtMost: Number.POSITIVE_INFINITY,
       usesLlm: true,
       readsPictures: true,
+      entails: true,
       reuseVectors: !canEmbed,
       afterReading,
     },

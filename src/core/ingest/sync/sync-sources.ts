@@ -5,7 +5,7 @@
  * 2. Read. An item whose stamp is not the stored one is parsed into documents. A document whose hash has changed is
  *    split into units and indexed. Items that are no longer listed are deleted last.
  * 3. Extract. The graph is derived from the stored text of the documents that changed.
- * 4. Run the models: embed new units, read pictures, and ask the LLM if that is turned on.
+ * 4. Run the models: embed new units, read pictures, judge facts in prose, and ask the LLM if that is turned on.
  *
  * Text can be searched once step 2 has committed it. Say that a folder had a.md, b.md and c.md, and since the last sync
  * a.md was touched, one paragraph of b.md was edited, and c.md was deleted:
@@ -55,6 +55,9 @@ export interface SyncReport {
   unembedded: number;
   /** Units that the LLM read in this run. */
   readByLlm: number;
+  /** Documents in which the checker looked for facts, and those still waiting for `sync`. Absent if both are 0. */
+  judged?: number;
+  unjudged?: number;
   /** Files whose pictures were read in this run. */
   transcribed: number;
   /** Jobs that were left for the workers. */

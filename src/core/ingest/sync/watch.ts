@@ -152,7 +152,7 @@ export class Watcher {
       this.#unfinished.delete(id);
       await this.#catchErrors(async () => {
         const later = await runModelStages(first, this.#plan);
-        if (later.embedded + later.transcribed + later.readByLlm + later.failures.length > 0)
+        if (later.embedded + later.transcribed + later.readByLlm + (later.judged ?? 0) + later.failures.length > 0)
           this.#plan.onSync?.(await buildSyncReport({ ...first, ...NO_CHANGES }, later, this.#context));
       });
     }

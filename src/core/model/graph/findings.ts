@@ -5,8 +5,8 @@ import type { Referent } from "./referent.ts";
 export type Provenance = "EXPLICIT" | "INFERRED";
 export type EdgeStatus = "fact" | "pending_review" | "proposal" | "rejected";
 
-/** `link` is a link or a tag, `rule` a rule of the ontology, `form` a document's key lines, tables or parties, and `hand` a person's own statement. */
-export type Extractor = "record" | "link" | "rule" | "form" | "phrase" | "llm" | "hand";
+/** `link` is a link or a tag, `rule` a rule of the ontology, `form` a document's key lines, tables or parties, `entailment` the checker, and `hand` a person's own statement. */
+export type Extractor = "record" | "link" | "rule" | "form" | "phrase" | "entailment" | "llm" | "hand";
 
 /** A period in milliseconds since 1970. Both ends are inclusive, and an absent end is open. */
 export interface Period {

@@ -21,7 +21,12 @@ export function compile(own: OntologyFile, base?: OntologyFile, borrowed: readon
     .map(([name, entry]) => entityType(name, entry ?? {}));
   const entries = Object.entries(file.relations ?? {}).filter(isOn);
   const exclusive = entries.filter(([, { excludes }]) => excludes);
-  const relations = entries.map(([name, entry]) => relationType(name, entry, exclusive));
+  const relations = entries.map(([name, entry]) => {
+    // A base's `entail` holds for its own relations, and not for those that the extending file adds.
+    const isAllowed = own.entail ?? (base?.relations?.[name] ? base.entail : undefined) ?? true;
+    const isWorded = !entry.rule && Boolean(entry.description || entry.phrases?.length);
+    return relationType(name, { ...entry, entail: entry.entail ?? (isAllowed && isWorded) }, exclusive);
+  });
 
   const [addressed, ...others] = entities.filter((type) => "email" in type.identifiers);
   if (addressed && others.length === 0) addressed.identifiers.email ??= EMAIL;
@@ -111,6 +116,7 @@ function relationType(name: string, entry: RelationEntry, exclusive: readonly [s
     weight: entry.weight ?? 1,
     lasting: entry.lasting ?? false,
     single: entry.single ?? false,
+    entail: entry.entail ?? false,
   };
 }
 

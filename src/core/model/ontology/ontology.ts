@@ -71,6 +71,8 @@ export interface RelationType {
   lasting: boolean;
   /** A source has one target at a time. */
   single: boolean;
+  /** The checker looks for the relation in prose. */
+  entail: boolean;
 }
 
 /** The least confidence for each status. */
@@ -139,6 +141,11 @@ export function named<Each extends { name: string }>(all: ReadonlyMap<string, Ea
 /** Whether a name alone can create an entity of a type. It can for a company, but not for a numbered contract. */
 export function takesNewNames({ knownOnly, personLike, identity }: EntityType): boolean {
   return !knownOnly && (personLike || identity.flat().includes("name"));
+}
+
+/** The relations that the checker looks for in prose. */
+export function entailedRelations({ relations }: Ontology): RelationType[] {
+  return [...relations.values()].filter(({ entail }) => entail);
 }
 
 /** Splits a name into words: `signedBy` becomes "signed by". */

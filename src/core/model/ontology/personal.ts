@@ -29,6 +29,7 @@ export const PERSONAL_QUESTIONS = String.raw`questions:
 /** The ontology that holds until another is locked. `clew ontology show` prints it. */
 export const PERSONAL = String.raw`name: personal
 description: Notes, papers, tasks, code, pages and mail.
+entail: false
 
 entities:
   Note: { madeFrom: notes, description: A file of notes. }

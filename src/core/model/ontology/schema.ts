@@ -82,6 +82,7 @@ const relation = z
     weight: share.positive(),
     lasting: z.boolean(),
     single: z.boolean(),
+    entail: z.boolean(),
     claim: z.boolean(),
   })
   .partial();
@@ -109,6 +110,7 @@ export const ontologyFile = z.strictObject({
     .regex(/^[a-z][a-z0-9+.-]*:[^\s<>"{}|\\^`]+$/i, "Expected an address such as https://example.org/terms#")
     .optional(),
   claims: z.boolean().optional(),
+  entail: z.boolean().optional(),
   entities: z.record(name, entity.nullable()).nullish(),
   relations: z.record(name, relation).nullish(),
   tags: z

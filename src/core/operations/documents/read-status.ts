@@ -1,7 +1,9 @@
 import { EntityResolver } from "../../graph/identity/entity-resolver.ts";
 import { countGraph } from "../../graph/whole-graph.ts";
+import { readJudging } from "../../ingest/sync/entail-stage.ts";
 import type { Failure } from "../../model/source.ts";
 import type { Context } from "../../runtime/connection.ts";
+import { countUnjudgedInView } from "../../store/graph/judgments.ts";
 import { FORMAT } from "../../store/migrations/migrate.ts";
 import {
   countEmbedded,
@@ -26,6 +28,8 @@ export interface Status extends Overview {
   wordsOnly: number;
   /** How many images and scans are not yet processed. */
   pendingMedia: number;
+  /** How many documents the checker has yet to read for facts. Absent if that stage does not run. */
+  unjudged?: number;
   embedder: string | null;
   language: LanguageName;
   format: number;
@@ -41,6 +45,7 @@ export async function readStatus(transaction: ViewTransaction, { models, signal 
   const embedder = models.chosen.embedder?.model ?? null;
   const { documents, units, ...overview } = await readOverview(transaction);
   const { entities, edges } = await countGraph(await EntityResolver.of(transaction, signal));
+  const judging = await readJudging(transaction.sql, models);
 
   const failures: Failure[] = [];
   const shown = sourcesWithFailuresShown(transaction);
@@ -62,6 +67,7 @@ export async function readStatus(transaction: ViewTransaction, { models, signal 
     embedded: embedder === null ? 0 : await countEmbedded(transaction, embedder),
     wordsOnly: await countWordsOnly(transaction),
     pendingMedia: await countPendingMedia(transaction),
+    ...(judging && { unjudged: await countUnjudgedInView(transaction, judging) }),
     embedder,
     language: transaction.state.language,
     format: FORMAT,

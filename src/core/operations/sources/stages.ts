@@ -6,14 +6,14 @@ import type { Context } from "../../runtime/connection.ts";
 import { flag, toggle } from "../../runtime/fields.ts";
 
 export const stageFields = () => ({
-  embed: toggle("leave embeddings, and the reading of pictures, for a later sync"),
+  embed: toggle("leave embeddings, pictures and the judging of facts for a later sync"),
   llm: toggle("leave the LLM's reading, if extraction is on, for a later sync"),
 });
 
 export const queueField = () => flag("queue the indexing for `clew worker`, and return at once");
 
 export function chooseStages({ embed, llm }: { embed: boolean; llm: boolean }): StageOptions {
-  return { embedAtMost: embed ? Number.POSITIVE_INFINITY : 0, usesLlm: llm, readsPictures: embed };
+  return { embedAtMost: embed ? Number.POSITIVE_INFINITY : 0, usesLlm: llm, readsPictures: embed, entails: embed };
 }
 
 /** The command's traits: it runs at low priority, and exits with 1 if any file could not be read. */

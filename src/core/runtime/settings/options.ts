@@ -30,7 +30,7 @@ export interface CoreOptions {
   reader?: Reader | string | false;
   /** The judge confirms what the reranker picks, so by default there is none without a reranker. */
   judge?: Judge | string | false;
-  /** The checker decides whether an LLM's claims follow from their quotes. By default it needs an LLM and a judge. */
+  /** The checker finds facts in prose, and checks an LLM's claims. By default there is none without a judge. */
   checker?: Checker | string | false;
   /** How `search` ranks where a call does not say. */
   search?: SearchSettings;

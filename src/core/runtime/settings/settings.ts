@@ -130,7 +130,7 @@ export async function resolveSettings(
       reranker,
       reader: modelFor("reader"),
       judge,
-      checker: modelFor("checker", Boolean(judge && (llm || isCustomLlm(options.llm))) && DEFAULT_MODELS.checker),
+      checker: modelFor("checker", Boolean(judge) && DEFAULT_MODELS.checker),
     },
     llm,
     ownLlm: isCustomLlm(options.llm) ? options.llm : undefined,

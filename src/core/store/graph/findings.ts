@@ -79,7 +79,7 @@ export async function nextUnextracted(
   );
 }
 
-async function readExtractable(sql: Sql, ids: readonly string[]): Promise<ExtractableDocument[]> {
+export async function readExtractable(sql: Sql, ids: readonly string[]): Promise<ExtractableDocument[]> {
   type ExtractableRow = Omit<ExtractableDocument, "structure" | "units"> & {
     structure: string;
     first: number;

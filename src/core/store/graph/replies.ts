@@ -18,10 +18,23 @@ interface ExtractionPrompt {
   model: string;
 }
 
-/** The units with no cached reply. Kinds that are already structured, such as records and statements, are skipped. */
+/** The checker's scores share the table, each row keyed by this and a document's id. See judgments.ts. */
+export const SCORES_PREFIX = "scores:";
+
+/** Whether a row is an LLM's reply. */
+export const IS_LLM_REPLY = `hash not like '${SCORES_PREFIX}%'`;
+
+/** Whether a row's unit or document is gone. */
+export const IS_STRAY_REPLY = `hash in (
+  select hash from replies except select hash from units except select '${SCORES_PREFIX}' || id from documents)`;
+
+/** Whether a model should read a document. Kinds that are already structured, such as records, are skipped. */
+export const IS_PROSE = "shelves.kind not in ('record', 'statement', 'commit', 'repository', 'image') and embeds = 1";
+
+/** The units with no cached reply. */
 const UNREAD = `
   from units join documents on documents.id = document_id join shelves on shelves.id = shelf_id
-  where shelves.kind not in ('record', 'statement', 'commit', 'repository', 'image') and embeds = 1 and documents.source_id in ?
+  where ${IS_PROSE} and documents.source_id in ?
     and not exists (select 1 from replies where replies.hash = units.hash and version = ? and model = ?)`;
 
 /** Counts the units that the LLM has yet to read. `restricted` counts those on the given shelves. */
@@ -46,7 +59,7 @@ export async function measureUnread(
 }
 
 export async function hasReplies(sql: Sql): Promise<boolean> {
-  return (await sql.all("select 1 from replies limit 1")).length > 0;
+  return (await sql.all(`select 1 from replies where ${IS_LLM_REPLY} limit 1`)).length > 0;
 }
 
 export function nextUnread(
@@ -91,9 +104,9 @@ export async function readReplies(sql: Sql, version: string, hashes: readonly st
   return new Map(rows.map((row) => [row.hash, row.reply]));
 }
 
-/** Deletes the replies and picture readings whose unit or picture is gone, since they quote the deleted content. */
+/** Deletes the replies, scores and picture readings whose unit, document or picture is gone. */
 export async function dropStrayReplies(sql: Sql): Promise<void> {
-  await sql.run("delete from replies where hash in (select hash from replies except select hash from units)");
+  await sql.run(`delete from replies where ${IS_STRAY_REPLY}`);
   await sql.run(
     "delete from picture_readings where hash in (select hash from picture_readings except select hash from pictures)",
   );

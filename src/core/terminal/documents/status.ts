@@ -32,6 +32,9 @@ export function renderStatus(status: Status, screen: Screen): string[] {
     `${screen.bold(counted(status.documents, "document"))}, ${counted(status.units, "passage")}, ${embedded}`,
     ...(others.length > 0 ? [others.join(", ")] : []),
     describeGraphSize(status),
+    ...(status.unjudged
+      ? [`The prose of ${counted(status.unjudged, "document")} is not judged for facts yet. \`clew sync\` does that.`]
+      : []),
     ...settings,
     "",
     ...sourceLines(status.sources, screen),

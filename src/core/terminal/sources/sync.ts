@@ -23,6 +23,7 @@ export function renderSync(report: SyncReport, screen: Screen): string[] {
     .map((kind) => `${report[kind].toLocaleString("en")} ${kind}`);
   if (report.embedded > 0) changes.push(`${counted(report.embedded, "passage")} embedded`);
   if (report.transcribed > 0) changes.push(`${counted(report.transcribed, "file")} of pictures read`);
+  if (report.judged) changes.push(`${report.judged.toLocaleString("en")} judged for facts`);
   if (report.readByLlm > 0) changes.push(`${counted(report.readByLlm, "passage")} read by the LLM`);
 
   const mark = report.failures.length > 0 ? screen.yellow("!") : screen.green("✓");
@@ -37,6 +38,8 @@ export function renderSync(report: SyncReport, screen: Screen): string[] {
     report.unembedded > 0 &&
       !report.queued &&
       `${counted(report.unembedded, "passage")} can be searched by words now, and by meaning after \`clew sync\`.`,
+    report.unjudged &&
+      `The prose of ${counted(report.unjudged, "document")} is judged for facts at the next \`clew sync\`.`,
     ...skippedLines(skipped),
     leftOut &&
       `Left out: ${leftOut.count} ${LIKE_REMOVED} (${leftOut.examples.map(placeOf).join(", ")}${leftOut.count > leftOut.examples.length ? ", …" : ""}). \`clew add PATH\` reads one.`,

@@ -1,7 +1,10 @@
 /** The checks of `clew doctor`. */
+
 import { offerMove } from "../../../core/ingest/moves/move.ts";
 import { openRecord } from "../../../core/ingest/open-record.ts";
+import { readJudging } from "../../../core/ingest/sync/entail-stage.ts";
 import { ClewError } from "../../../core/model/errors.ts";
+import { LLM_ROLES } from "../../../core/model/models.ts";
 import { pathOf } from "../../../core/model/source-uri.ts";
 import { ServerEmbedder } from "../../../core/models/embedder/server-embedder.ts";
 import { captionMethod } from "../../../core/models/images/image-analyzers.ts";
@@ -60,11 +63,19 @@ export async function checkUp(settings: Settings, download: boolean, context: Co
     else throw error;
   }
 
-  // Only an LLM's claims need the checker, so it is listed only where there is one.
-  const roles = ROLES.filter((role) => role !== "checker" || context.models.chosen.checker);
+  const needsChecker = checks.every(({ status }) => status !== "failed") && (await usesChecker(context));
+  const roles = ROLES.filter((role) => role !== "checker" || needsChecker);
   for (const role of roles) checks.push(await checkModel(role, download, context));
   if (context.store.mirror) checks.push(await checkIndex(context.store.mirror, context));
   return { ok: checks.every((check) => check.status !== "failed"), checks };
+}
+
+/** Only an LLM's claims and some ontologies need the checker, so no other store is told to download it. */
+async function usesChecker({ store, models, llmFor }: Context): Promise<boolean> {
+  if (!models.chosen.checker) return false;
+  return (
+    LLM_ROLES.some((role) => llmFor?.(role)) || (await store.read((sql) => readJudging(sql, models))) !== undefined
+  );
 }
 
 async function checkStore({ store, signal }: Context): Promise<Check> {

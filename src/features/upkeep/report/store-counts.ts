@@ -1,4 +1,5 @@
 import type { Sql } from "../../../core/store/database.ts";
+import { IS_LLM_REPLY } from "../../../core/store/graph/replies.ts";
 
 /** Counts over the whole store. They ignore readers, so only the owner may see them. */
 export interface StoreCounts {
@@ -19,6 +20,6 @@ export async function readStoreCounts(sql: Sql): Promise<StoreCounts> {
     ),
     evidence: await tally("evidence", "extractor, provenance, status"),
     vectors: await tally("vectors", "model, dimension"),
-    replies: await tally("replies", "model"),
+    replies: await tally(`replies where ${IS_LLM_REPLY}`, "model"),
   };
 }

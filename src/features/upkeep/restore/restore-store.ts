@@ -109,7 +109,10 @@ export async function restoreStore(
   await connection.reload();
 
   if (summary.leftOut.length > 0) {
-    const { documents } = await syncSources({ embedAtMost: Number.POSITIVE_INFINITY, readsPictures: true }, context);
+    const { documents } = await syncSources(
+      { embedAtMost: Number.POSITIVE_INFINITY, readsPictures: true, entails: true },
+      context,
+    );
     await reportOrphans(orphans, context);
     return { ...summary, ...outcome, documents };
   }

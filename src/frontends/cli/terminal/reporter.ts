@@ -10,6 +10,7 @@ const STAGE_LABELS: Record<Progress["stage"], string> = {
   look: "Reading the pictures of",
   extract: "Extracting",
   embed: "Embedding",
+  entail: "Judging",
   llm: "Asking",
   copy: "Copying",
   compare: "Comparing",

@@ -8,6 +8,7 @@ const STAGES: Record<Progress["stage"], string> = {
   look: "Reading pictures",
   extract: "Finding facts",
   embed: "Embedding passages",
+  entail: "Judging facts in prose",
   llm: "The LLM is at work",
   copy: "Copying",
   compare: "Comparing",

@@ -72,7 +72,7 @@ export function SourcesPage(): JSX.Element {
 }
 
 function Figures({ status }: { status: Status }): JSX.Element {
-  const { documents, units, entities, edges, embedder, embedded, wordsOnly, pendingMedia } = status;
+  const { documents, units, entities, edges, embedder, embedded, wordsOnly, pendingMedia, unjudged = 0 } = status;
   const figures = { Documents: documents, Passages: units, Entities: entities, Facts: edges };
   const unembedded = embedder ? units - embedded - wordsOnly : 0;
 
@@ -88,6 +88,9 @@ function Figures({ status }: { status: Status }): JSX.Element {
       </dl>
       {unembedded > 0 && (
         <p class="aside">{counted(unembedded, "passage")} can be found by words alone until the next sync.</p>
+      )}
+      {unjudged > 0 && (
+        <p class="aside">The prose of {counted(unjudged, "document")} is judged for facts at the next sync.</p>
       )}
       {pendingMedia > 0 && (
         <p class="aside">{counted(pendingMedia, "picture has", "pictures have")} not been read yet.</p>

@@ -1,0 +1,61 @@
+// Pairs the values of key lines and table rows with what they are about, where no rule knows their key.
+import { labelKey } from "../../../model/ontology/ontology.ts";
+import { PREPOSITIONS } from "../../../text/english/prose-words.ts";
+import { isPast } from "../../../text/english/verb-forms.ts";
+import { plainText } from "../../../text/markup.ts";
+import type { DocumentExtraction } from "../document-extraction.ts";
+import { MAX_PAIRS_PER_STATEMENT, type Pair } from "./pair.ts";
+import type { Reference } from "./references.ts";
+import { type Field, fieldAt, type Statement } from "./statements.ts";
+import type { Things } from "./things.ts";
+
+const MAX_STATEMENTS_TO_SUBJECT = 6;
+
+/** What a document's key lines are about: the one identifier in its heading, or in the first key line that has any. */
+export function subjectOf(statements: readonly Statement[], things: Things): Reference | undefined {
+  const identified = (statement: Statement) =>
+    things.mentionsIn(statement).filter(({ thing }) => thing.identified && !thing.types.every(things.isPersonal));
+  const antecedent = statements
+    .slice(0, MAX_STATEMENTS_TO_SUBJECT)
+    .find(
+      (statement, index) => (index === 0 || statement.fields) && !statement.isRow && identified(statement).length > 0,
+    );
+  const [subject, ...others] = antecedent ? identified(antecedent) : [];
+  return subject && others.length === 0 ? { ...subject, antecedent } : undefined;
+}
+
+/** A row is about the first thing in it. */
+export function pairsOfRow(extraction: DocumentExtraction, row: Statement, things: Things): Pair[] {
+  const [subject] = things.mentionsIn(row);
+  const others = subject ? row.fields!.filter((field) => field.start > subject.start) : [];
+  return others.flatMap((field) => pairsOfField(extraction, row, subject!, field, things));
+}
+
+export function pairsOfField(
+  extraction: DocumentExtraction,
+  statement: Statement,
+  subject: Reference,
+  field: Field,
+  things: Things,
+): Pair[] {
+  const attributes = subject.thing.types.flatMap((type) =>
+    Object.keys(extraction.ontology.entities.get(type)!.attributes),
+  );
+  if (subject.thing.isTyped && attributes.some((name) => labelKey(name) === labelKey(field.key))) return [];
+
+  const premise = sentenceOf(subject.written, plainText(field.key), plainText(extraction.assertedTextOf(field)));
+  const quote = { start: (subject.antecedent ?? statement).start, end: statement.end };
+  return things
+    .mentionsIn(statement)
+    .filter((mention) => fieldAt(statement, mention) === field && mention.thing !== subject.thing)
+    .slice(0, MAX_PAIRS_PER_STATEMENT)
+    .map((mention) => ({ ...quote, ends: [subject, mention], statement, premise }));
+}
+
+/** Words a field as a sentence, which the checker reads better: "The owner of Flagpole is Platform." */
+function sentenceOf(subject: string, key: string, value: string): string {
+  const words = key.toLowerCase().split(" ");
+  if (words.length > 1 && PREPOSITIONS.has(words.at(-1)!))
+    return `${subject} ${words[0]!.endsWith("s") ? "" : "is "}${words.join(" ")} ${value}.`;
+  return `The ${words.join(" ")} ${words.length === 1 && isPast(words[0]!) ? "one " : ""}of ${subject} is ${value}.`;
+}
