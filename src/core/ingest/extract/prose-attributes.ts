@@ -45,13 +45,13 @@ export class AttributeReader {
     this.#trigger = new RegExp(cues.size > 0 ? `\\b(?:${[...cues].join("|")})` : "(?!)", "i");
   }
 
-  /** A cheap test for a sentence without an identifier. */
+  /** A cheap test that rules out most sentences. */
   mayMatch(text: string): boolean {
     return this.#trigger.test(text);
   }
 
   read(extraction: DocumentExtraction, span: Span): void {
-    if (span.end - span.start > MAX_SENTENCE_LENGTH) return;
+    if (span.end - span.start > MAX_SENTENCE_LENGTH || !this.mayMatch(extraction.assertedTextOf(span))) return;
     const sentence = plainText(extraction.assertedTextOf(span)).replace(/^\d{1,3}[.)] |\.$/g, "");
 
     for (const { type, field, patterns } of this.#wordings) {
@@ -90,10 +90,15 @@ function verbsOf(field: string): string {
   return `(?:${presentTenseOf(base)}|${pastTenseOf(base)}|was ${participleOf(base)}|was ${spokenName(field)})`;
 }
 
-function cuesOf(field: string, { kind }: Attribute): string[] {
+function cuesOf(field: string, { kind, choices = [] }: Attribute): string[] {
   const noun = spokenName(field);
   const asVerb = kind === "text" ? [] : [String.raw`${verbsOf(field)} (?:on \S+ )?\S{0,4}\d`];
-  return [`${noun} (?:of|is) `, ...asVerb];
+  const asChoice = choices.map(
+    (choice) => String.raw`(?:is|was) (?:an? )?${String(choice).replace(/[^A-Za-z\d]/g, ".?")}\b`,
+  );
+  return [`${noun} (?:of|is) `, ...asVerb, ...asChoice].map((cue) =>
+    cue.replace(/ (?![?)])/g, String.raw`[\s*_]{1,8}`),
+  );
 }
 
 function patternsOf(type: EntityType, field: string, { kind, choices }: Attribute): RegExp[] {

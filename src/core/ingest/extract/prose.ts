@@ -63,12 +63,10 @@ export class ProseExtractor {
       { start: text.length, end: text.length },
     ].sort((left, right) => left.start - right.start)) {
       const prose = text.slice(from, Math.max(from, skip.start));
-      const mayHaveAttribute = (words: string) =>
-        this.#attributes.mayMatch(words) || this.#finder.find(words, 0).length > 0;
-      if (this.#matcher.mayMatch(prose) || mayHaveAttribute(prose)) {
+      if (this.#matcher.mayMatch(prose) || this.#attributes.mayMatch(prose) || this.#finder.find(prose, 0).length > 0) {
         for (const { span, isVoid } of markLeadIns(text, statementSpans(prose, from))) {
           sentences.push(...this.#prepare(span).filter(() => !isVoid));
-          if (!isVoid && mayHaveAttribute(this.#extraction.textOf(span))) this.#attributes.read(this.#extraction, span);
+          if (!isVoid) this.#attributes.read(this.#extraction, span);
         }
       }
       from = Math.max(from, skip.end);

@@ -27,14 +27,18 @@ export interface Form {
 
 const KEY = String.raw`\p{L}[\p{L}\p{N} _'’/().#-]{0,40}?`;
 const KEY_LINE = new RegExp(String.raw`^[*_]{0,2}(${KEY})[*_]{0,2} ?::?[*_]{0,2}(?:\s+(.*))?$`, "u");
-const ANY_KEY = new RegExp(String.raw`^[-*+•\d.)_ \t]{0,20}(${KEY})[*_]{0,2} ?:`, "gmu");
+const ANY_KEY = new RegExp(String.raw`^[-*+•\d.)_ \t]{0,20}(${KEY})[*_]{0,2} ?:(?!//)`, "gmu");
 const TABLE = /^[^\r\n|]*\|.*[\r\n]{1,2}[^\r\n|]*\||<table/im;
 const MAX_KEY_WORDS = 4;
 const MAX_LINES_IN_A_RUN = 50;
 
 /** A cheap test that rules out most documents before their outline is read. */
-export function mayHaveForms(text: string, labels: LabelReader): boolean {
-  return TABLE.test(text) || Array.from(text.matchAll(ANY_KEY)).some(([, label]) => labels.hasMeaning(label!));
+export function mayHaveForms(text: string, labels: LabelReader, isRead: (span: Span) => boolean): boolean {
+  const isKey = ({ 0: written, 1: label = "", index }: RegExpExecArray) =>
+    label.split(" ").length <= MAX_KEY_WORDS &&
+    isRead({ start: index, end: index + written.length }) &&
+    labels.hasMeaning(label);
+  return TABLE.test(text) || Array.from(text.matchAll(ANY_KEY)).some(isKey);
 }
 
 /** The forms of `Key: value` lines. Those under one heading are one form, until a label comes a second time. */

@@ -5,14 +5,20 @@
  * A table in a document lists some things, where a register lists them all. So its rows identify entities as prose
  * does, and declare none.
  */
+
+import { countWhile } from "../../../algorithms/sorted.ts";
 import { labelOf, type OutlineLine, outlineOf } from "../../../answer/structure/outline.ts";
 import { isOrgFile } from "../../../answer/structure/tables.ts";
-import { overlaps, type Span } from "../../../model/document.ts";
+import type { Span } from "../../../model/document.ts";
 import { type Form, keyLineForms, mayHaveForms, tableForms } from "./find-forms.ts";
 import { stateParties } from "./parties.ts";
 import { type FormContext, stateForm } from "./state-form.ts";
 import { subjectsOf } from "./subjects.ts";
 import { isTentative } from "./values.ts";
+
+/** A heading with one of these words stands over what is not so, or is not so now. */
+const NOT_REAL = /\b(?:draft|template|example|proposed|planned)s?\b/i;
+const NOT_NOW = /\b(?:not|never|no longer|former|previous)\b|n['’]t\b/i;
 
 /** Reads every form outside the `skipped` spans. */
 export function readForms(context: FormContext, skipped: readonly Span[]): void {
@@ -20,10 +26,9 @@ export function readForms(context: FormContext, skipped: readonly Span[]): void 
   const { verbatim = [], properties = [], symbols } = document.structure;
   if (symbols) return;
 
-  const unread = [...skipped, ...properties];
-  const isRead = (span: Span) => !unread.some((each) => overlaps(each, span));
+  const isRead = outside([...skipped, ...properties]);
   stateParties(context, isRead);
-  if (!mayHaveForms(assertedText, context.labels)) return;
+  if (!mayHaveForms(assertedText, context.labels, isRead)) return;
 
   const lines = outlineOf(document.text, { isOrg: isOrgFile(document.itemKey), verbatim });
   for (const form of keyLineForms(lines, isRead)) readForm(form, context);
@@ -33,6 +38,14 @@ export function readForms(context: FormContext, skipped: readonly Span[]): void 
     if (!isSideways(sideways, context) && read(rows).length > 0) continue;
     read(sideways);
   }
+}
+
+/** Makes a test of whether a span overlaps none of some others. A note may have thousands of them. */
+function outside(spans: readonly Span[]): (span: Span) => boolean {
+  const sorted = spans.toSorted((left, right) => left.start - right.start);
+  const reach: number[] = [];
+  for (const { end } of sorted) reach.push(Math.max(end, reach.at(-1) ?? 0));
+  return ({ start, end }) => (reach[countWhile(sorted, (each) => each.start < end) - 1] ?? 0) <= start;
 }
 
 /** Whether a table has its labels down its first column, where a table of rows has names. */
@@ -61,9 +74,6 @@ function readForm(form: Form, context: FormContext): boolean {
   );
   return true;
 }
-
-const NOT_REAL = /\b(?:draft|template|example|proposed|planned)s?\b/i;
-const NOT_NOW = /\b(?:not|never|no longer|former|previous)\b|n['’]t\b/i;
 
 const isQuotedMessage = ({ entries, isRow }: Form): boolean =>
   !isRow && entries.some(({ label, value }) => /^from$/i.test(label) && !/^\d|\d{4}$/.test(value));

@@ -24,6 +24,7 @@ import { SentenceCache } from "./sentence-cache.ts";
 import type { Filler } from "./slots.ts";
 import { stanceOnFact } from "./stance.ts";
 import { describedBefore, subjectsBefore, topicOf } from "./subjects.ts";
+import { triggerTestOf } from "./triggers.ts";
 
 /** One occurrence of a phrase, with its two slots in the order of the sentence. */
 export interface Match extends Span {
@@ -36,21 +37,16 @@ export interface Match extends Span {
 }
 
 export class PhraseMatcher {
+  /** A cheap test that rules out most sentences before they are tokenised. */
+  readonly mayMatch: (text: string) => boolean;
   readonly #patterns: Pattern[];
   readonly #typeWords: Set<string>;
-  readonly #trigger: RegExp;
 
   constructor(ontology: Pick<Ontology, "entities" | "relations">, known: Gazetteer) {
     this.#typeWords = typeWordsOf(ontology.entities.keys());
     this.#patterns = patternsOf(ontology, known);
 
-    const triggers = new Set(this.#patterns.map(triggerOf));
-    this.#trigger = new RegExp(triggers.size > 0 ? [...triggers].join("|") : "(?!)", "i");
-  }
-
-  /** A cheap test that rules out most sentences before they are tokenised. */
-  mayMatch(text: string): boolean {
-    return this.#trigger.test(text);
+    this.mayMatch = triggerTestOf(this.#patterns);
   }
 
   groupNames(pieces: readonly Piece[]): Piece[] {
@@ -105,19 +101,6 @@ function pairsOf(firsts: readonly Filler[], seconds: readonly Filler[], isRespec
       (second): [Filler, Filler] => [first, second],
     ),
   );
-}
-
-/** A regular expression that every match of a phrase satisfies: its longest word, soon followed by the next word. */
-function triggerOf({ before, between, after }: Pattern): string {
-  const plain = [before, between, after].map((words) =>
-    words.filter((word) => !FORMS_OF_BE.has(word) && /^[a-z]+$/.test(word)),
-  );
-  const longest = plain.flat().sort((left, right) => right.length - left.length)[0];
-  if (!longest) return "";
-
-  const run = plain.find((words) => words.includes(longest))!;
-  const words = run.slice(run.indexOf(longest), run.indexOf(longest) + 2).map((word) => `(?<![a-z])${word}s?(?![a-z])`);
-  return words.join("[^]{1,120}?");
 }
 
 function firstsOf({ before, slots: [slot], isDistant, reduced }: Pattern, parts: SentenceCache, end: number): Filler[] {
