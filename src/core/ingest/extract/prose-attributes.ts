@@ -92,7 +92,7 @@ function verbsOf(field: string): string {
 
 function cuesOf(field: string, { kind, choices = [] }: Attribute): string[] {
   const noun = spokenName(field);
-  const asVerb = kind === "text" ? [] : [String.raw`${verbsOf(field)} (?:on \S+ )?\S{0,4}\d`];
+  const asVerb = kind === "text" ? [] : [String.raw`${verbsOf(field)} (?:on )?(?:\S+ )?\S{0,4}\d`];
   const asChoice = choices.map(
     (choice) => String.raw`(?:is|was) (?:an? )?${String(choice).replace(/[^A-Za-z\d]/g, ".?")}\b`,
   );

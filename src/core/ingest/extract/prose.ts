@@ -1,16 +1,16 @@
 import { append } from "../../algorithms/groups.ts";
-import { overlaps, type Span } from "../../model/document.ts";
+import type { Span } from "../../model/document.ts";
 import type { Referent } from "../../model/graph/referent.ts";
-import type { EntityType, Ontology } from "../../model/ontology/ontology.ts";
+import type { EntityType } from "../../model/ontology/ontology.ts";
 import type { DocumentExtraction } from "./document-extraction.ts";
 import { markLeadIns } from "./phrases/lead-ins.ts";
 import type { Match, PhraseMatcher } from "./phrases/match.ts";
-import type { Pattern } from "./phrases/patterns.ts";
 import { type IdentifierFinder, type Sentence, statementSpans } from "./phrases/pieces.ts";
 import type { Filler } from "./phrases/slots.ts";
 import { type Clause, periodOfClause } from "./phrases/times.ts";
 import type { AttributeReader } from "./prose-attributes.ts";
-import { conditionalOn, hasLegalForm, type ProseNames } from "./prose-names.ts";
+import { conditionalOn, type ProseNames } from "./prose-names.ts";
+import { endsOf, showsType } from "./slot-types.ts";
 
 /** A longer sentence is a table or a data dump, and is skipped. */
 const MAX_SENTENCE_LENGTH = 1500;
@@ -125,18 +125,8 @@ export class ProseExtractor {
   }
 
   #record(match: Match, all: readonly Match[], sentence: Sentence, { start, end }: Span, subject?: Referent): void {
-    const { relation, isDistant, inflection } = match.pattern;
+    const { relation, isDistant } = match.pattern;
 
-    // Two relations may share a phrase, and then only what is known of a name can tell them apart.
-    const endsOf = ({ pattern, first, second }: Match) =>
-      (pattern.isInverse ? [second, first] : [first, second]) as [Filler, Filler];
-    const rivals = all.filter(
-      (other) =>
-        overlaps(other, match) &&
-        other.first.start === match.first.start &&
-        other.second.start === match.second.start &&
-        (inflection || !other.pattern.inflection),
-    );
     const referentOf = (filler: Filler, types: string[]) => {
       if (subject && filler === match.first) return subject;
       if (filler.refersTo === "note")
@@ -146,12 +136,7 @@ export class ProseExtractor {
         start = Math.min(start, meant?.sentence.start ?? start);
         return meant?.referent;
       }
-      const typings = rivals.map((other) =>
-        String(other.pattern.relation[endsOf(other)[0].start === filler.start ? "from" : "to"]),
-      );
-      const isTypeClear =
-        new Set(typings).size === 1 && !needsKnownName(match.pattern, filler, types, this.#extraction.ontology);
-      return this.#names.referentOf(filler, types, isTypeClear);
+      return this.#names.referentOf(filler, types, showsType(match, all, filler, this.#extraction.ontology));
     };
 
     const [from, to] = endsOf(match);
@@ -200,18 +185,4 @@ function clauseOf(match: Match, all: readonly Match[]): Clause {
   const { first, second, start, aspect } = match;
   const later = all.filter((other) => other.start >= match.end).map((other) => other.start);
   return { first, second, verb: start, nextVerb: Math.min(...later), isEnding: aspect === "over" };
-}
-
-/**
- * Whether a phrase is too common to show that a new name is of its slot's type: "Dana left London", "Dana was joined by
- * Tom". A legal form shows it by itself.
- */
-function needsKnownName(
-  { ending, inflection, relation }: Pattern,
-  { nounPhrase }: Filler,
-  types: readonly string[],
-  { entities }: Ontology,
-): boolean {
-  const isCommon = ending || (relation.lasting && inflection?.form === "passive" && inflection.writtenIn === "past");
-  return Boolean(isCommon) && !entities.get(types[0]!)!.personLike && !hasLegalForm(nounPhrase.name ?? "");
 }
