@@ -1,6 +1,6 @@
 import { strToU8, zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
-import { formatNumber } from "../../src/formats/word/number-formats.ts";
+import { formatNumber } from "../../src/formats/content/number-formats.ts";
 import { paragraph, run, storedText, value, wordFileOf, wordSample } from "../support/word-files.ts";
 
 const read = (...given) => storedText(wordFileOf(...given));
@@ -85,7 +85,11 @@ describe("text that Word strikes out or does not show", () => {
     ["a style that the run turns off", styled(run("a") + run("b", value("vanish", "0")), "Hint"), "b"],
     ["two styles that cancel out", styled(run("a", value("rStyle", "Old")), "Older"), "a"],
     ["white on white", paragraph(run("a") + run("b", white) + run("c")), "a c"],
-    ["black under a black highlighter", paragraph(run("a") + run("b", value("highlight", "black"))), "a"],
+    [
+      "black under a black highlighter",
+      paragraph(run("a") + run("b", value("highlight", "black")).repeat(2)),
+      "a[redacted]",
+    ],
     ["white on shading", paragraph(run("a", white), '<w:shd w:val="clear" w:fill="202020"/>'), "a"],
     [
       "white in a table whose style shades it",
@@ -296,5 +300,37 @@ describe("what stands beside the body", () => {
     ["chunk.xml", "<other/>", "[Not read: an inserted file]"],
   ])("reads or names the inserted file %s", async (name, data, text) => {
     expect(await read(`${paragraph("A")}<w:altChunk r:id="chunk"/>`, {}, { [name]: data })).toBe(`A\n${text}`);
+  });
+});
+
+describe("a table that was typed with tabs", () => {
+  const typed = (...lines) =>
+    read(
+      lines
+        .map((line) =>
+          paragraph(
+            line
+              .split("\t")
+              .map((text) => run(text))
+              .join("<w:r><w:tab/></w:r>"),
+          ),
+        )
+        .join(""),
+    );
+
+  it("is a table if every line fills its columns", async () => {
+    expect(await typed("Item\tTenant\tLandlord", "Roof\t\t£5\t£200", "Garden\t£10\t£15")).toBe(
+      "| Item | Tenant | Landlord |\n| --- | --- | --- |\n| Roof | £5 | £200 |\n| Garden | £10 | £15 |",
+    );
+  });
+
+  it("is named as unread if a value may be under either header", async () => {
+    expect(await typed("Item\tTenant\tLandlord", "Water\t£30\t", "Roof\t\t£200")).toBe(
+      "[Not read: the columns of a table]\nItem Tenant Landlord\nWater £30\nRoof £200",
+    );
+  });
+
+  it("is not a list of contents", async () => {
+    expect(await typed("1\tRent\t2", "2\tTerm\t3", "3\tPets\t5")).toBe("1 Rent 2\n2 Term 3\n3 Pets 5");
   });
 });

@@ -175,3 +175,17 @@ it.each([
   expect(textOf(html)).not.toBe("");
   expect(process.cpuUsage(before).user).toBeLessThan(3_000_000);
 });
+
+describe("text that is off the page or in its background's colour is left out", () =>
+  shows([
+    ['a <span style="color:white">b</span> <font color="#FFF">c</font> d', "a d"],
+    ['a <span style="color:transparent">b</span>', "a"],
+    ['a <span style="position:absolute;left:-9999px">b</span>', "a"],
+    ['<div style="background:#123">a <b style="color:rgb(17, 34, 51)">b</b></div>', "a"],
+    ['<div bgcolor="navy"><b style="color:#fff">a</b></div>', "a"],
+    ['<div style="background:url(a.png)"><b style="color:#fff">a</b></div>', "a"],
+    ['<b style="position:absolute;color:#fff">a</b>', "a"],
+    ['<p style="color:#fff">a <a href="b">b</a>', "b"],
+    ['<style>@media screen{p{background:#000}}</style><p style="color:#fff">a', "a"],
+    ['<link rel="stylesheet" href="a.css"><p style="color:#fff">a', "a"],
+  ]));

@@ -68,7 +68,7 @@ it("leaves out text in its background's colour, but not white text on a colour",
     style("C", "#ffffff", "#003366"),
   ];
   const body = [..."ABC"].map((name) => `<text:p text:style-name="${name}">${name}</text:p>`).join("");
-  expect(await linesOf(body, `<office:styles>${styles.join("")}</office:styles>`)).toEqual(["C"]);
+  expect(await linesOf(body, `<office:styles>${styles.join("")}</office:styles>`)).toEqual(["[redacted]", "C"]);
 });
 
 it("gives only the headers of the page styles that are used", async () => {
@@ -91,4 +91,18 @@ it("repeats cells and rows, but not the empty ones at a table's edge", async () 
 
   const bomb = `<table:table>${rowOf(cellOf("a") + cellOf("b"), endless("rows"))}</table:table>`;
   expect((await readAs("a.fodt", flatOdfOf("text", bomb))).failure).toMatchObject({ code: "too-large" });
+});
+
+it("marks blacked-out words, and reads a table that was typed with tabs", async () => {
+  const head = `<office:automatic-styles><style:style style:name="B" style:family="text">
+    <style:text-properties fo:color="#000000" fo:background-color="#000000"/></style:style></office:automatic-styles>`;
+  const lines = ['Pets are <text:span text:style-name="B">not</text:span> allowed', "a,b,c", "d,1,2", "e,3,4"];
+  const body = lines.map((line) => `<text:p>${line.replaceAll(",", "<text:tab/>")}</text:p>`).join("");
+  expect(await linesOf(body, head)).toEqual([
+    "Pets are [redacted] allowed",
+    "| a | b | c |",
+    "| --- | --- | --- |",
+    "| d | 1 | 2 |",
+    "| e | 3 | 4 |",
+  ]);
 });

@@ -3,7 +3,7 @@ import { storedText } from "../support/word-files.ts";
 
 const { raw } = String;
 const FONTS = raw`{\fonttbl{\f0\fcharset0 Arial;}{\f1\fcharset204 Arial Cyr;}{\f2\fcharset128 MS Mincho;}{\f3\fcharset2{\*\panose 05}Symbol;}{\f4\fcharset2 Wingdings;}}`;
-const COLOURS = raw`{\colortbl;\red255\green255\blue255;\red0\green0\blue90;}`;
+const COLOURS = raw`{\colortbl;\red255\green255\blue255;\red0\green0\blue90;\red0\green0\blue0;}`;
 const read = (body) => storedText(raw`{\rtf1\ansi\ansicpg1252\deff0${FONTS}${COLOURS}${body}}`);
 
 describe("an RTF file", () => {
@@ -15,6 +15,12 @@ describe("an RTF file", () => {
     ["struck text", raw`\strike 450\strike0 380 {\striked1 x}`, "~~450~~ 380 ~~x~~"],
     ["hidden and deleted text", raw`a{\v b}{\deleted c\par}{\revised d}\v e\plain f`, "adf"],
     ["white text", raw`a{\cf1 b}{\cf1\highlight2 c}`, "a c"],
+    ["blacked-out text", raw`Pets are {\highlight3 not} allowed`, "Pets are [redacted] allowed"],
+    [
+      "a table of tabs",
+      raw`a\tab b\tab c\par d\tab 1\tab 2\par e\tab 3\tab 4\par`,
+      "| a | b | c |\n| --- | --- | --- |\n| d | 1 | 2 |\n| e | 3 | 4 |",
+    ],
     ["scripts", raw`10\super 5\nosupersub  and 2{\up6 3}`, "10^5 and 2^3"],
     ["a field's result", raw`{\field{\*\fldinst DATE \\@ "d"}{\fldrslt 5 May}}`, "5 May"],
     [

@@ -1,6 +1,7 @@
 // Stored text is read as Markdown, in which `~~` and `<!--` hide words. In a converted document those are ordinary
 // characters, so they get a backslash. Nothing else does, and nearly all text is stored exactly as it was written.
 
+import { unassertedSpans } from "../../core/text/hidden.ts";
 import { HTML_TAGS } from "../../core/text/markup.ts";
 
 /** The other elements that hide their text in a note, or are not displayed. */
@@ -36,6 +37,16 @@ export function escapeMarks(text: string, { isNearStruck = false } = {}): string
     isNearStruck ? MARK_OR_BACKTICK : MARK,
     (mark: string, at: number) => `${"\\".repeat(backslashesBefore(text, at) + 1)}${mark}`,
   );
+}
+
+/** Escapes only the marks that would hide words of a plain text. Its code blocks stay code, so their secrets are masked. */
+export function escapeHiding(text: string): string {
+  let [written, at] = ["", 0];
+  for (const { start, end } of unassertedSpans(text)) {
+    written += text.slice(at, start) + escapeMarks(text.slice(start, end));
+    at = end;
+  }
+  return written + text.slice(at);
 }
 
 function backslashesBefore(text: string, at: number): number {

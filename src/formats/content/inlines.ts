@@ -39,6 +39,18 @@ export function pictureOf(description: string | undefined): Note[] {
   return isOwn ? [{ kind: "note", label: "Picture", inlines: plain(text) }] : [];
 }
 
+export const commentLabel = (author: string | undefined): string =>
+  author?.trim() ? `Comment by ${author.trim()}` : "Comment";
+
 export function commentOf(author: string | undefined, inlines: Inline[]): Note {
-  return { kind: "note", label: author?.trim() ? `Comment by ${author.trim()}` : "Comment", inlines };
+  return { kind: "note", label: commentLabel(author), inlines };
 }
+
+/** The text of some inlines, with no marks. A box counts as one character. */
+export const wordsOf = (inlines: readonly Inline[]): string =>
+  inlines.map((inline) => ("text" in inline ? inline.text : "☐")).join("");
+
+/** What stands for words that are blacked out, so that the words around them do not close up into another sentence. */
+export const REDACTED = "[redacted]";
+
+export const endsRedacted = (inlines: readonly Inline[]): boolean => wordsOf(inlines.slice(-1)) === REDACTED;

@@ -6,6 +6,7 @@
 //     | Annexe |      25       |         | Upstairs| Annexe | 25          | 25              |
 import { BadFile } from "../problems.ts";
 import type { Cell, Inline, Table } from "./content.ts";
+import { wordsOf } from "./inlines.ts";
 
 /** A table with no spans, whose rows all have the same length. */
 export interface Grid {
@@ -83,11 +84,7 @@ function placeCells(rows: readonly Cell[][]): Cell[][] {
 
 const spanOf = (span: number | undefined, max: number): number => Math.max(1, Math.min(Math.trunc(span || 1), max));
 
-const wordsOf = ({ inlines }: Cell): string =>
-  inlines
-    .map((inline) => ("text" in inline ? inline.text : "☐"))
-    .join("")
-    .trim();
+const textOf = ({ inlines }: Cell): string => wordsOf(inlines).trim();
 
 const isEmpty = ({ inlines }: Cell): boolean => inlines.every((inline) => "text" in inline && !/\S/.test(inline.text));
 
@@ -105,11 +102,11 @@ function withoutIdleColumns(rows: Cell[][]): Cell[][] {
 function headerDepthOf(rows: readonly Cell[][], marked: number): number {
   const limit = Math.min(MAX_HEADER_ROWS, rows.length - 1);
   const isFigure = (cell: Cell) =>
-    /^[^\p{L}]*\d[^\p{L}]*$/u.test(wordsOf(cell)) && !/^(?:19|20)\d\d\b/.test(wordsOf(cell));
+    /^[^\p{L}]*\d[^\p{L}]*$/u.test(textOf(cell)) && !/^(?:19|20)\d\d\b/.test(textOf(cell));
   const continuesHeader = (above: Cell[], row: Cell[]) =>
     !isFullWidth(row) &&
     row.some((cell, at) => at > 0 && above[at] === above[at - 1] && !isEmpty(above[at]!) && cell !== row[at - 1]) &&
-    (row[0] === above[0] || isEmpty(row[0]!) || isEmpty(above[0]!) || !row.some((cell) => /\d/.test(wordsOf(cell)))) &&
+    (row[0] === above[0] || isEmpty(row[0]!) || isEmpty(above[0]!) || !row.some((cell) => /\d/.test(textOf(cell)))) &&
     (row[0] === above[0] || isEmpty(row[0]!) || !row.some(isFigure));
 
   // A file may mark every row as one to repeat on each page.
@@ -119,7 +116,7 @@ function headerDepthOf(rows: readonly Cell[][], marked: number): number {
   if (limit === 0) return 0;
   if (marked > 0 || depth > 1 || isFullWidth(rows[1]!)) return depth;
 
-  const isLabel = (cell: Cell) => /[:：]$/.test(wordsOf(cell));
+  const isLabel = (cell: Cell) => /[:：]$/.test(textOf(cell));
   return rows[0]!.length > 2 && !rows[0]!.some(isLabel) && !rows[0]!.some(isFigure) ? 1 : 0;
 }
 
@@ -136,7 +133,7 @@ function withSections(rows: readonly Cell[][]): { rows: Inline[][][]; hasSection
   const isSection = rows.map(
     (row, index) =>
       isFullWidth(row) &&
-      wordsOf(row[0]!).length <= MAX_SECTION_LENGTH &&
+      textOf(row[0]!).length <= MAX_SECTION_LENGTH &&
       index + 1 < rows.length &&
       !isFullWidth(rows[index + 1]!),
   );

@@ -1,7 +1,7 @@
 // Reads a book's table of contents, and decides which of its entries are the chapters.
 import { childOf, childrenOf, type Element, parseXml, textIn } from "../archive/xml.ts";
+import { formatNumber } from "../content/number-formats.ts";
 import { elementsIn } from "../html/parse.ts";
-import { formatNumber } from "../word/number-formats.ts";
 import { type Book, resolveHref } from "./book.ts";
 
 export interface ContentsEntry {

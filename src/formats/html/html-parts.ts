@@ -9,7 +9,7 @@ import { numbererOf } from "./list-numbers.ts";
 import { isInvisible, textIn } from "./main-content.ts";
 import { isMath, mathText } from "./math-text.ts";
 import { type Declarations, PageStyles } from "./page-styles.ts";
-import { isRemoved, isShown, type Look, lookOf, PLAIN_LOOK } from "./text-look.ts";
+import { isRemoved, isShown, type Look, lookOf, startingLook } from "./text-look.ts";
 
 export interface HtmlOptions {
   /** Leaves out an element with all that it holds. The default is `isInvisible`. What a style hides is always left out. */
@@ -49,8 +49,14 @@ class PartReader {
   constructor(root: AnyNode, isSkipped: (element: Element) => boolean) {
     this.#styles = new PageStyles(root);
     this.#isSkipped = isSkipped;
-    this.#children(root, PLAIN_LOOK);
+    this.#children(root, { ...startingLook(false), colours: this.#lookAt(root).colours });
     this.#endBlock();
+  }
+
+  /** The look that a node has from its ancestors and itself. */
+  #lookAt(node: AnyNode | null): Look {
+    if (!node || !isTag(node)) return startingLook(!this.#styles.setsColours);
+    return lookOf(node, this.#styles.of(node), this.#lookAt(node.parent));
   }
 
   #children(node: AnyNode, look: Look): void {

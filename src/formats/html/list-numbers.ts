@@ -1,4 +1,5 @@
 import { type Element, isTag } from "domhandler";
+import { formatNumber } from "../content/number-formats.ts";
 import type { Declarations } from "./page-styles.ts";
 
 const TYPES: Record<string, string> = {
@@ -15,22 +16,7 @@ const TYPES: Record<string, string> = {
   square: "",
 };
 
-const NUMERALS = Object.entries({
-  m: 1000,
-  cm: 900,
-  d: 500,
-  cd: 400,
-  c: 100,
-  xc: 90,
-  l: 50,
-  xl: 40,
-  x: 10,
-  ix: 9,
-  v: 5,
-  iv: 4,
-  i: 1,
-});
-const MAX_ROMAN = 3999;
+const FORMATS: Record<string, string> = { a: "lowerAlpha", A: "upperAlpha", i: "lowerRoman", I: "upperRoman" };
 
 /** Returns a function that gives each item of a list its number as shown, or undefined for a bullet. Call it in order. */
 export function numbererOf(
@@ -46,7 +32,7 @@ export function numbererOf(
   return (item, own) => {
     const [number, type] = [integerOf(item.attribs.value) ?? next, typeOf(item, own) ?? listType];
     next = number + step;
-    return type === "" ? undefined : `${numeral(number, type)}.`;
+    return type === "" ? undefined : `${formatNumber(number, FORMATS[type] ?? "decimal")}.`;
   };
 }
 
@@ -59,18 +45,4 @@ function typeOf({ attribs }: Element, style: Declarations): string | undefined {
 function integerOf(written = ""): number | undefined {
   const number = Number.parseInt(written, 10);
   return Number.isSafeInteger(number) ? number : undefined;
-}
-
-function numeral(number: number, type: string): string {
-  if (type === "1" || number < 1 || number > MAX_ROMAN) return String(number);
-  const lower = type.toLowerCase() === "a" ? letters(number) : roman(number);
-  return type === type.toLowerCase() ? lower : lower.toUpperCase();
-}
-
-const letters = (number: number): string =>
-  number === 0 ? "" : letters(Math.floor((number - 1) / 26)) + String.fromCharCode(97 + ((number - 1) % 26));
-
-function roman(number: number): string {
-  const [numeral, value] = NUMERALS.find(([, each]) => each <= number) ?? [];
-  return numeral ? numeral + roman(number - value!) : "";
 }

@@ -15,6 +15,8 @@ interface Rule {
 
 const PROPERTIES =
   /^(?:display|visibility|font(?:-size)?|text-decoration(?:-line)?|vertical-align|list-style(?:-type)?|mso-hide|overflow|opacity|(?:max-)?(?:height|width))$/;
+/** These are read only from a `style` attribute, since menus and themes set them in rules that are not followed here. */
+const INLINE_PROPERTIES = /^(?:color|background(?:-color|-image)?|text-shadow|position|left|top)$/;
 const SIMPLE_SELECTOR = /^[\w.#\s>-]{1,200}$/;
 const ALWAYS_APPLIES = /^@(?:media (?:only )?(?:screen|all)$|layer\b)/i;
 const NAME = /[.#]?[\w-]+/g;
@@ -26,6 +28,8 @@ const MAX_ANCESTORS = 30;
 const NO_DECLARATIONS: Declarations = new Map();
 
 export class PageStyles {
+  /** Whether a style sheet may set colours, so that an element's attributes do not settle how it looks. */
+  setsColours = false;
   /** The rules, by one name of the element that they select. */
   readonly #rules = new Map<string, Rule[]>();
   /** The names that some rule shows. If another rule hides such a name, it is a tab or a fold that opens on request. */
@@ -37,14 +41,16 @@ export class PageStyles {
     let page = node;
     while (page.parent) page = page.parent;
 
-    for (const sheet of elementsIn(page, ({ name }) => name === "noscript" || name === "template"))
+    for (const sheet of elementsIn(page, ({ name }) => name === "noscript" || name === "template")) {
+      if (sheet.name === "link" && /stylesheet/i.test(sheet.attribs.rel ?? "")) this.setsColours = true;
       if (sheet.name === "style" && sheet.attribs.media !== "print")
         this.#readSheet(sheet.children.map((child) => (isText(child) ? child.data : "")).join(""));
+    }
   }
 
   /** What is declared for an element itself, without what it inherits. */
   of(element: Element): Declarations {
-    const inline = element.attribs.style ? parseDeclarations(element.attribs.style) : NO_DECLARATIONS;
+    const inline = element.attribs.style ? parseDeclarations(element.attribs.style, true) : NO_DECLARATIONS;
     if (this.#rules.size === 0) return inline;
 
     const rules = [...this.#namesOf(element)]
@@ -66,6 +72,7 @@ export class PageStyles {
   }
 
   #readSheet(css: string): void {
+    this.setsColours ||= /color|background|@import/i.test(css);
     const open: string[] = [];
     let [order, printDepth] = [0, 0];
 
@@ -128,11 +135,12 @@ export class PageStyles {
 const hides = (declarations: Declarations): boolean =>
   declarations.get("display") === "none" || declarations.get("visibility") === "hidden";
 
-function parseDeclarations(text: string): Declarations {
+function parseDeclarations(text: string, isInline = false): Declarations {
   const declarations = new Map<string, string>();
   for (const declaration of text.toLowerCase().split(";")) {
     const [name = "", value = ""] = declaration.split(":", 2).map((part) => part.trim());
-    if (value !== "" && PROPERTIES.test(name)) declarations.set(name, value.split("!")[0]!.trim());
+    const isWanted = PROPERTIES.test(name) || (isInline && INLINE_PROPERTIES.test(name));
+    if (value !== "" && isWanted) declarations.set(name, value.split("!")[0]!.trim());
   }
   return declarations;
 }

@@ -1,5 +1,7 @@
 import type { Element } from "domhandler";
+import { blendsIn, WHITE } from "../content/colours.ts";
 import type { Run } from "../content/content.ts";
+import { type Colours, coloursOf } from "./colours.ts";
 import type { Declarations } from "./page-styles.ts";
 
 /** How text looks at some place in a page. An element inherits this, and may change it. */
@@ -8,18 +10,30 @@ export interface Look {
   /** Text inside an invisible or sizeless element shows again if it sets its own visibility or size. */
   isInvisible: boolean;
   isSizeless: boolean;
+  /** Undefined if a style sheet may change them. */
+  colours?: Colours;
 }
 
-export const PLAIN_LOOK: Look = { run: {}, isInvisible: false, isSizeless: false };
+/** The look of the text at the top of a page's tree. */
+export function startingLook(knowsColours: boolean): Look {
+  const colours = knowsColours ? { text: undefined, background: WHITE } : undefined;
+  return { run: {}, isInvisible: false, isSizeless: false, colours };
+}
 
 const ZERO = /^0(?:\.0*)?(?:[a-z]{2,3}|%)?(?:$|[\s/])/;
 const RELATIVE_SIZE = /^[\d.]{1,10}(?:em|%)|^(?:inherit|smaller|larger)/;
-const STYLED_TAGS = /^(?:s|del|strike|sup|sub|code|a)$/;
+const STYLED_TAGS = /^(?:s|del|strike|sup|sub|code|a|font)$/;
 
 /** A page may hide these until its script has run. */
 const WHOLE_PAGE = /^(?:html|body|main)$/;
 
-export const isShown = ({ isInvisible, isSizeless }: Look): boolean => !isInvisible && !isSizeless;
+const FAR_OFF_THE_PAGE = /^-(?:\d{4,}px|\d{3,}r?em)$/;
+
+export const isShown = ({ isInvisible, isSizeless, colours }: Look): boolean =>
+  !isInvisible && !isSizeless && !(colours && isCamouflaged(colours));
+
+const isCamouflaged = ({ text, background }: Colours): boolean =>
+  text === "transparent" ? background !== undefined : blendsIn(text, background);
 
 /** Whether an element's style takes it off the page, with all that it holds. */
 export function isRemoved({ name, attribs }: Element, style: Declarations): boolean {
@@ -27,11 +41,15 @@ export function isRemoved({ name, attribs }: Element, style: Declarations): bool
 
   const hasNoRoom = ["height", "max-height", "width", "max-width"].some((each) => ZERO.test(style.get(each) ?? ""));
   const isClipped = style.get("overflow") === "hidden" || style.get("opacity") === "0";
-  return style.get("display") === "none" || style.get("mso-hide") === "all" || (hasNoRoom && isClipped);
+  const isOffThePage =
+    style.get("position") === "absolute" &&
+    ["left", "top"].some((each) => FAR_OFF_THE_PAGE.test(style.get(each) ?? ""));
+  return isOffThePage || style.get("display") === "none" || style.get("mso-hide") === "all" || (hasNoRoom && isClipped);
 }
 
-export function lookOf({ name, attribs }: Element, style: Declarations, inherited: Look): Look {
-  if (style.size === 0 && !STYLED_TAGS.test(name)) return inherited;
+export function lookOf(element: Element, style: Declarations, inherited: Look): Look {
+  const { name, attribs } = element;
+  if (style.size === 0 && !STYLED_TAGS.test(name) && !attribs.bgcolor && !attribs.background) return inherited;
   const run = { ...inherited.run };
 
   const decoration = style.get("text-decoration-line") ?? style.get("text-decoration");
@@ -48,6 +66,7 @@ export function lookOf({ name, attribs }: Element, style: Declarations, inherite
   const size = style.get("font-size") ?? style.get("font");
   return {
     run,
+    colours: inherited.colours && coloursOf(element, style, inherited.colours),
     isInvisible:
       visibility === "visible" ? false : /^(?:hidden|collapse)$/.test(visibility ?? "") || inherited.isInvisible,
     isSizeless:

@@ -1,4 +1,4 @@
-/** The program that `convertInProcess` starts. It runs the PDF and Word libraries. */
+/** The program that `convertInProcess` starts. It reads every format that is zipped or costly to parse. */
 import { messageOf } from "../../core/model/errors.ts";
 import { serveTasks } from "../../core/runtime/processes/serve-tasks.ts";
 import { BadFile } from "../problems.ts";

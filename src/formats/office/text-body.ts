@@ -2,7 +2,7 @@
 import { childOf, childrenOf, type Element, textIn } from "../archive/xml.ts";
 import type { Inline, Part, Run } from "../content/content.ts";
 import { hasWords } from "../content/inlines.ts";
-import { formatNumber } from "../word/number-formats.ts";
+import { formatNumber } from "../content/number-formats.ts";
 import { shownIn, withBoxes } from "../word/symbols.ts";
 import { equationText } from "./equations.ts";
 import { chosenChildren, type PackagePart } from "./package.ts";

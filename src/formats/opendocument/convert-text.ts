@@ -1,8 +1,9 @@
 import { childOf, childrenOf, descendantsOf, type Element } from "../archive/xml.ts";
+import { type Colour, WHITE } from "../content/colours.ts";
 import type { Content, Note } from "../content/content.ts";
 import { joinParts, wordsIn } from "../content/inlines.ts";
+import { withTabbedTables } from "../content/tabbed-tables.ts";
 import { elementsIn } from "../html/parse.ts";
-import { type Colour, WHITE } from "../word/colours.ts";
 import { BlockReader } from "./block-reader.ts";
 import { notOpenDocument, type OpenDocument, openDocument } from "./package.ts";
 import { isPainted, Styles } from "./styles.ts";
@@ -22,7 +23,10 @@ export function convertText(bytes: Uint8Array): Content {
   const parts = new BlockReader(document, body, styles).blocks(body, {
     look: { background: paperOf(document, body, styles) },
   });
-  return { ...document.properties, parts: [...parts, ...headersAndFootersOf(document, body, styles)] };
+  return {
+    ...document.properties,
+    parts: [...withTabbedTables(parts), ...headersAndFootersOf(document, body, styles)],
+  };
 }
 
 /** The paper is known to be white only if no page is painted, and no drawing lies behind the text. */

@@ -2,10 +2,10 @@
 import { isTag, isText } from "domhandler";
 import { childOf, childrenOf, descendantsOf, type Element, textIn } from "../archive/xml.ts";
 import type { Inline, Note, Part } from "../content/content.ts";
-import { commentOf, joinParts } from "../content/inlines.ts";
+import { commentOf, endsRedacted, joinParts, REDACTED } from "../content/inlines.ts";
 import { withBoxes } from "../word/symbols.ts";
 import { controlsOf, inlinesOfFieldmark } from "./form-controls.ts";
-import { isUnseen, type Look, type Styles } from "./styles.ts";
+import { isBlackedOut, isUnseen, type Look, type Styles } from "./styles.ts";
 
 /** What one paragraph holds. */
 export interface ParagraphContent {
@@ -22,7 +22,7 @@ export interface NestedReader {
   drawing(shape: Element): Part[] | string;
 }
 
-const SPACES: Record<string, string> = { "text:s": " ", "text:tab": " ", "text:line-break": "\n" };
+const SPACES: Record<string, string> = { "text:s": " ", "text:tab": "\t", "text:line-break": "\n" };
 const NEVER_SHOWN = new Set(["text:number", "text:ruby-text", "text:script", "office:event-listeners"]);
 
 export class InlineReader {
@@ -71,6 +71,8 @@ export class InlineReader {
       else if (!isUnseen(look) && this.#openDeletions.size === 0 && (isText(child) || "children" in child))
         for (const inline of withBoxes({ ...style, text: textIn(child).replace(/\s+/g, " ") }))
           content.inlines.push(inline);
+      else if (isBlackedOut(look) && this.#openDeletions.size === 0 && !endsRedacted(content.inlines))
+        content.inlines.push({ text: REDACTED });
     }
   }
 

@@ -1,6 +1,6 @@
 // The file stores no numbers of headings and items, only the rules for them, so they are counted here.
 import { childrenOf, type Element } from "../archive/xml.ts";
-import { formatNumber } from "../word/number-formats.ts";
+import { formatNumber } from "../content/number-formats.ts";
 
 /** OpenDocument's own limit. */
 export const MAX_LEVELS = 10;
@@ -23,7 +23,6 @@ const NUMBER_FORMATS = new Map(
     א: "hebrew1",
   }),
 );
-const LETTER_COUNT = 26;
 
 /** The numbers that a list, and any list that continues it, has reached on each level. */
 export class Counter {
@@ -76,11 +75,7 @@ export class Counter {
 function numeralOf(value: number, level: Element | undefined): string {
   const { "style:num-format": written = "", "style:num-letter-sync": isDoubled } = level?.attribs ?? {};
   const format = NUMBER_FORMATS.get(written.split(",")[0]!) ?? (written === "" ? "none" : "decimal");
-  if (!format.endsWith("Letter") || isDoubled === "true" || value <= LETTER_COUNT) return formatNumber(value, format);
-
-  // After z come aa, ab and ac.
-  const leading = Math.floor((value - 1) / LETTER_COUNT);
-  return numeralOf(leading, level) + formatNumber(value - leading * LETTER_COUNT, format);
+  return formatNumber(value, isDoubled === "true" ? format : format.replace(/Letter$/, "Alpha"));
 }
 
 function levelsOf(style: Element | undefined): (Element | undefined)[] {

@@ -1,6 +1,6 @@
 import { childOf, childrenOf, type Element } from "../archive/xml.ts";
+import { BLACK, blendsIn, type Colour } from "../content/colours.ts";
 import type { Run } from "../content/content.ts";
-import { blendsIn, type Colour } from "../word/colours.ts";
 
 /** How text looks. A field that is absent is taken from the text around it. */
 export interface Look extends Omit<Run, "text"> {
@@ -11,6 +11,9 @@ export interface Look extends Omit<Run, "text"> {
 
 /** Whether text cannot be seen, because it is hidden or has the colour of what lies behind it. */
 export const isUnseen = ({ isHidden, colour, background }: Look): boolean => isHidden || blendsIn(colour, background);
+
+export const isBlackedOut = ({ isHidden, colour, background }: Look): boolean =>
+  !isHidden && blendsIn(colour, background) && blendsIn(colour, BLACK);
 
 /** Bounds inheritance, which a damaged file may make circular. */
 const MAX_ANCESTORS = 30;

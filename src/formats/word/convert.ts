@@ -1,10 +1,16 @@
 // Runs in the conversion process.
 import { decode } from "../../core/text/decode.ts";
 import { type Content, type Part, plain } from "../content/content.ts";
+import { withTabbedTables } from "../content/tabbed-tables.ts";
 import { BadFile } from "../problems.ts";
 import { signatureOf } from "../true-format.ts";
 
-export async function convertWord(bytes: Uint8Array, isInserted = false): Promise<Content> {
+export async function convertWord(bytes: Uint8Array): Promise<Content> {
+  const content = await readFile(bytes, false);
+  return { ...content, parts: withTabbedTables(content.parts) };
+}
+
+async function readFile(bytes: Uint8Array, isInserted: boolean): Promise<Content> {
   const signature = signatureOf(bytes);
   if (signature === "rtf") return (await import("./rtf/read-rtf.ts")).readRtf(bytes);
   if (signature !== "zip")
@@ -18,7 +24,7 @@ export async function convertWord(bytes: Uint8Array, isInserted = false): Promis
 async function readInserted(bytes: Uint8Array, path: string): Promise<Part[] | undefined> {
   const signature = signatureOf(bytes);
   if (signature === "zip" || signature === "rtf")
-    return convertWord(bytes, true).then(
+    return readFile(bytes, true).then(
       ({ parts }) => parts,
       () => undefined,
     );

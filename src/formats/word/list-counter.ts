@@ -6,7 +6,7 @@
 //     1      %1.%2    2 1      2.1
 //     2      (%3)     2 1 1    (a)
 //     1      %1.%2    2 2      2.2     the count of level 2 starts again
-import { formatNumber } from "./number-formats.ts";
+import { formatNumber } from "../content/number-formats.ts";
 
 export const MAX_LEVELS = 9;
 

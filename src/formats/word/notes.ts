@@ -1,6 +1,6 @@
 // The text beside the body: footnotes, endnotes, comments, headers and footers.
 import type { Inline, Part, Run } from "../content/content.ts";
-import { wordsOf } from "./open-paragraph.ts";
+import { wordsOf } from "../content/inlines.ts";
 
 /** Stands for a page number in a header or a footer, which is a different one on each page. */
 export const PAGE_NUMBER = "\uFFFC";
@@ -12,9 +12,6 @@ const MAX_ITEMS_BEFORE_NOTE = 12;
 
 /** A note's mark as Markdown writes it, so that a fee of 250¹ reads neither as 2501 nor as a power. */
 export const noteMark = (number: string): Run => ({ text: `[^${number}]` });
-
-export const commentLabel = (author: string | undefined): string =>
-  author?.trim() ? `Comment by ${author.trim()}` : "Comment";
 
 /** Makes one note of some parts. Whatever is no running text, such as a table, follows it. */
 export function noteOf(label: string, parts: readonly Part[]): Part[] {

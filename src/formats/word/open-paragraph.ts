@@ -1,4 +1,5 @@
 import type { Inline, Part, Run } from "../content/content.ts";
+import { endsRedacted, REDACTED, wordsOf } from "../content/inlines.ts";
 import type { Marker } from "./list-counter.ts";
 import { boxOfBullet, withBoxes } from "./symbols.ts";
 
@@ -22,9 +23,6 @@ export function headingLevelOf(styleName: string): number | undefined {
   return TITLE_STYLE.test(styleName) ? 1 : Number(HEADING_STYLE.exec(styleName)?.[1]) || undefined;
 }
 
-export const wordsOf = (inlines: readonly Inline[]): string =>
-  inlines.map((inline) => ("text" in inline ? inline.text : "☐")).join("");
-
 /** Gathers a paragraph's text, and what is attached to it, such as footnotes and text boxes, which come after it. */
 export class OpenParagraph {
   #inlines: Inline[] = [];
@@ -37,6 +35,11 @@ export class OpenParagraph {
 
   write(run: Run): void {
     for (const inline of withBoxes(run)) this.#inlines.push(inline);
+  }
+
+  /** Stands in for text that has the colour of its background. White characters are sometimes typed for their gap. */
+  conceal(isBlackedOut: boolean): void {
+    if (!endsRedacted(this.#inlines)) this.#inlines.push({ text: isBlackedOut ? REDACTED : " " });
   }
 
   add(inline: Inline): void {

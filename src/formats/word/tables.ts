@@ -1,8 +1,8 @@
 // A word processor's table is rows of cells with left and right edges, and a merged cell is a run of cells that each
 // continue the one before. This file finds the columns and the spans.
 import type { Cell, Part, Table } from "../content/content.ts";
+import { wordsOf } from "../content/inlines.ts";
 import { flatten } from "./notes.ts";
-import { wordsOf } from "./open-paragraph.ts";
 
 export interface PlacedCell {
   /** The edges, in twentieths of a point. */

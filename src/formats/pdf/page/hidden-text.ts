@@ -1,8 +1,6 @@
+import { REDACTED } from "../../content/inlines.ts";
 import { type Box, BoxIndex } from "./geometry.ts";
 import { BLACK, contrastOf, type Glyph, type Shape, WHITE } from "./painting.ts";
-
-/** What stands for words under a black box, so that the words around them do not close up into another sentence. */
-export const REDACTED = "[redacted]";
 
 const MIN_CONTRAST = 0.03;
 const MAX_REDACTION_CONTRAST = 0.2;

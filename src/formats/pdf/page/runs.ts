@@ -1,7 +1,7 @@
+import { REDACTED } from "../../content/inlines.ts";
 import type { TextRun } from "../pdf-text.ts";
 import { UNKNOWN } from "./characters.ts";
 import type { Matrix } from "./geometry.ts";
-import { REDACTED } from "./hidden-text.ts";
 import type { Glyph } from "./painting.ts";
 
 /** In ems. A wider gap than `MAX_SPACE` ends a run, as it may part two cells or columns. */
@@ -9,6 +9,7 @@ const MIN_SPACE = 0.102;
 const MAX_SPACE = 0.65;
 /** On a page that paints its spaces, so does a narrower gap that has none. */
 const MAX_UNPAINTED_SPACE = 0.15;
+const MAX_THIN_SPACE = 0.2;
 const MAX_OVERLAP = 0.2;
 const MAX_SHIFT = 0.2;
 
@@ -46,7 +47,7 @@ export function runsOf(glyphs: readonly Glyph[]): TextRun[] {
     const gap = run ? (x - run.x - run.width) / size : 0;
     const isNext = run && last && isSameStyle(last, glyph) && gap >= -MAX_OVERLAP && gap <= maxGaps[glyph.follows];
     if (isNext) {
-      const isSpaced = gap > MIN_SPACE;
+      const isSpaced = gap > MIN_SPACE && !isAfterSign(run.text, text, gap);
       const isRepeat = text === last!.text && (text === REDACTED || text === UNKNOWN);
       if (!isRepeat) run.text += (isSpaced ? " " : "") + marks + text;
       run.width = x + width - run.x;
@@ -56,6 +57,10 @@ export function runsOf(glyphs: readonly Glyph[]): TextRun[] {
   }
   return runs;
 }
+
+/** Whether a gap is only the thin space that some journals set in "+2". An operator follows a term, as in "x + 2". */
+const isAfterSign = (before: string, next: string, gap: number): boolean =>
+  gap < MAX_THIN_SPACE && /^\d/.test(next) && /(?:[([,]|\p{Ll}{2}) ?[+−]$/u.test(before.slice(-4));
 
 /** The widest gap within a run. Two cells may touch, so a new text object ends one, unless each glyph has its own. */
 function maxGapsOf(glyphs: readonly Glyph[]): Record<Glyph["follows"], number> {

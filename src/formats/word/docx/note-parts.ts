@@ -1,6 +1,6 @@
 import { childOf, childrenOf, descendantsOf, type Element } from "../../archive/xml.ts";
+import { formatNumber } from "../../content/number-formats.ts";
 import type { PackagePart } from "../../office/package.ts";
-import { formatNumber } from "../number-formats.ts";
 import { integerAt, valueAt } from "./properties.ts";
 
 export type NoteKind = "footnote" | "endnote" | "comment";

@@ -1,10 +1,10 @@
 // Reads WordprocessingML (ECMA-376 part 1, chapter 17). The body is read from top to bottom, and each note, text box
 // and picture is read where the body refers to it. The headers and footers come last.
 import { childOf, childrenOf, descendantsOf, type Element, textIn } from "../../archive/xml.ts";
+import { type Colour, WHITE } from "../../content/colours.ts";
 import type { Content, Part } from "../../content/content.ts";
 import { PackagePart } from "../../office/package.ts";
 import { BadFile } from "../../problems.ts";
-import { type Colour, WHITE } from "../colours.ts";
 import { Margins, withNotesAfterLists } from "../notes.ts";
 import { NoteParts } from "./note-parts.ts";
 import { Numbering } from "./numbering.ts";

@@ -1,9 +1,10 @@
 // Reads what a paragraph holds. Deleted text is in `w:del` and `w:moveFrom` elements, which nothing here opens.
 import { childOf, type Element, textIn } from "../../archive/xml.ts";
 import type { Run } from "../../content/content.ts";
+import { commentLabel } from "../../content/inlines.ts";
 import { equationText } from "../../office/equations.ts";
 import { type FieldMeaning, hrefOf, meaningOf } from "../field-codes.ts";
-import { commentLabel, noteMark, noteOf } from "../notes.ts";
+import { noteMark, noteOf } from "../notes.ts";
 import type { OpenParagraph } from "../open-paragraph.ts";
 import { shownIn } from "../symbols.ts";
 import type { NoteKind } from "./note-parts.ts";
@@ -22,7 +23,7 @@ export interface RunTarget {
 }
 
 const CHARACTERS = new Map([
-  ["w:tab", " "],
+  ["w:tab", "\t"],
   ["w:ptab", " "],
   ["w:br", "\n"],
   ["w:cr", "\n"],
@@ -110,8 +111,7 @@ function textOf(element: Element, { font }: RunFormat): string {
 
 function writeText(text: string, format: RunFormat, { box, href }: Scope, { paragraph, fields }: RunTarget): void {
   if (text === "") return;
-  // White characters are sometimes typed for the gap that they leave.
-  if (format.isCamouflaged) return void paragraph.write({ text: " " });
+  if (format.isCamouflaged) return void paragraph.conceal(format.isBlack);
   if (box && !box.isWritten && !format.isStruck) {
     box.isWritten = true;
     return void paragraph.add({ isTicked: box.isTicked });

@@ -1,7 +1,7 @@
 // How a run looks. Its own properties come first, then its character style, its paragraph's style and the defaults.
 import type { Element } from "../../archive/xml.ts";
+import { BLACK, blendsIn, type Colour, WHITE } from "../../content/colours.ts";
 import type { Run } from "../../content/content.ts";
-import { BLACK, blendsIn, type Colour, WHITE } from "../colours.ts";
 import { integerAt, isOn, propertiesOf, valueAt } from "./properties.ts";
 import type { Style, Styles } from "./styles.ts";
 
@@ -9,6 +9,8 @@ export interface RunFormat extends Pick<Run, "isStruck" | "script"> {
   isHidden: boolean;
   /** The text has the colour of its background. Pictures and text boxes in the run still show. */
   isCamouflaged: boolean;
+  /** Whether such text is black, as where a black highlighter has been drawn over it. */
+  isBlack: boolean;
   /** The script that a short run is in, because it is raised or lowered by hand. */
   shift?: Run["script"];
   font?: string;
@@ -37,6 +39,7 @@ export function runFormatOf(written: Element | undefined, styles: Styles, paragr
   return {
     isHidden: toggle("w:vanish") || own.has("w:del"),
     isCamouflaged: isCamouflaged(get, behind),
+    isBlack: valueAt(get("w:highlight")) === "black" || blendsIn(valueAt(get("w:color")), BLACK),
     isStruck: toggle("w:strike") || isOn(get("w:dstrike")) || undefined,
     script: alignment === "superscript" ? "super" : alignment === "subscript" ? "sub" : undefined,
     shift: Math.abs(position) < MIN_SHIFT ? undefined : position > 0 ? "super" : "sub",

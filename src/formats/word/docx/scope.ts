@@ -1,7 +1,7 @@
 import { childOf, childrenOf, type Element } from "../../archive/xml.ts";
+import type { Colour } from "../../content/colours.ts";
 import type { Part } from "../../content/content.ts";
 import type { PackagePart } from "../../office/package.ts";
-import type { Colour } from "../colours.ts";
 import type { NoteParts } from "./note-parts.ts";
 import type { Numbering } from "./numbering.ts";
 import { branchOf, isOn, isTrue } from "./properties.ts";

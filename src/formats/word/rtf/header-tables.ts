@@ -1,6 +1,6 @@
 // The tables at the top of an RTF file, to which its text refers by number: fonts, colours and styles.
 import iconv from "iconv-lite";
-import type { Colour } from "../colours.ts";
+import type { Colour } from "../../content/colours.ts";
 import { headingLevelOf } from "../open-paragraph.ts";
 import { shownIn } from "../symbols.ts";
 import { childGroup, type Group, isControl, isGroup, type Token, valueIn } from "./parse-rtf.ts";

@@ -1,9 +1,11 @@
 // Walks an RTF file's groups. Most only change the format for a while. A destination, such as `{\footnote …}`, sends
 // its text somewhere else, and has a reader here.
+
+import type { Colour } from "../../content/colours.ts";
 import { type Inline, type Part, plain } from "../../content/content.ts";
-import type { Colour } from "../colours.ts";
+import { commentLabel } from "../../content/inlines.ts";
 import { type FieldMeaning, meaningOf, unreadObject } from "../field-codes.ts";
-import { commentLabel, noteMark, noteOf } from "../notes.ts";
+import { noteMark, noteOf } from "../notes.ts";
 import { rtfEquationText } from "./equations.ts";
 import { applyFormat, type Format } from "./format.ts";
 import { type HeaderTables, isIgnorable } from "./header-tables.ts";
@@ -26,7 +28,7 @@ const CHARACTERS = new Map(
     line: "\n",
     page: "\n",
     column: "\n",
-    tab: " ",
+    tab: "\t",
     emspace: " ",
     enspace: " ",
     qmspace: " ",

@@ -1,10 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { decode } from "../../../core/text/decode.ts";
+import { WHITE } from "../../content/colours.ts";
 import type { Content, Part } from "../../content/content.ts";
-import { WHITE } from "../colours.ts";
+import { formatNumber } from "../../content/number-formats.ts";
 import { ListCounter } from "../list-counter.ts";
 import { Margins, withNotesAfterLists } from "../notes.ts";
-import { formatNumber } from "../number-formats.ts";
 import { HeaderTables } from "./header-tables.ts";
 import { listsOf } from "./lists.ts";
 import { childGroup, type Group, groupsIn, parseRtf, valueIn } from "./parse-rtf.ts";

@@ -1,5 +1,5 @@
+import { BLACK, blendsIn, type Colour } from "../../content/colours.ts";
 import type { Part } from "../../content/content.ts";
-import { BLACK, blendsIn, type Colour } from "../colours.ts";
 import type { List, ListCounter, Marker } from "../list-counter.ts";
 import type { Margins } from "../notes.ts";
 import { OpenParagraph } from "../open-paragraph.ts";
@@ -48,7 +48,8 @@ export class Story {
   write(text: string, format: Format): void {
     const { isHidden, isDeleted, isStruck, script, shift = 0 } = format.character;
     if (isHidden || isDeleted) return;
-    if (this.#isCamouflaged(format)) return void this.paragraph.write({ text: " " });
+    if (this.#isCamouflaged(format))
+      return void this.paragraph.conceal(blendsIn(this.#colourAt(format.character.colour) ?? BLACK, BLACK));
 
     const isShifted = Math.abs(shift) >= MIN_SHIFT && text.length <= MAX_SHIFTED_LENGTH;
     const shifted = isShifted ? (shift > 0 ? "super" : "sub") : undefined;
@@ -85,10 +86,11 @@ export class Story {
     return { depth, text, isBullet };
   }
 
+  #colourAt = (index: number | undefined): Colour => (index ? this.file.tables.colours[index] : undefined);
+
   #isCamouflaged(format: Format): boolean {
     const { character, paragraph } = format;
-    const colourAt = (index: number | undefined): Colour => (index ? this.file.tables.colours[index] : undefined);
-    const [colour, highlight] = [colourAt(character.colour), colourAt(character.highlight)];
+    const [colour, highlight] = [character.colour, character.highlight].map(this.#colourAt);
     if (highlight) return blendsIn(colour ?? BLACK, highlight);
     if (!colour) return false;
 
@@ -97,7 +99,7 @@ export class Story {
     if (character.hasEffect || paragraph.hasPattern || cell?.hasPattern || (depth > 0 && !cell)) return false;
 
     // TextEdit turns a background off by setting it to white, so any layer of another colour may be what shows.
-    const layers = [character.shading, paragraph.shading, cell?.shading].map(colourAt).filter(Boolean);
+    const layers = [character.shading, paragraph.shading, cell?.shading].map(this.#colourAt).filter(Boolean);
     return (layers.length > 0 ? layers : [this.#page]).every((layer) => blendsIn(colour, layer));
   }
 }

@@ -1,4 +1,5 @@
-// The numbering formats of ECMA-376 part 1, 17.18.59, by their names there.
+// The numbering formats of ECMA-376 part 1, 17.18.59, by their names there. `lowerAlpha` and `upperAlpha` are the
+// letters of HTML and OpenDocument, which go on differently after z.
 
 type NumberFormat = (count: number) => string | undefined;
 
@@ -11,6 +12,11 @@ export function formatNumber(count: number, format: string): string {
 /** After z come aa, bb and cc. */
 function repeating(alphabet: string): NumberFormat {
   return (count) => alphabet[(count - 1) % alphabet.length]?.repeat(Math.ceil(count / alphabet.length));
+}
+
+/** After z come aa, ab and ac. */
+function alpha(count: number): string {
+  return count < 1 ? "" : alpha(Math.floor((count - 1) / 26)) + String.fromCharCode(97 + ((count - 1) % 26));
 }
 
 function cycling(alphabet: string): NumberFormat {
@@ -96,6 +102,8 @@ const FORMATS = new Map<string, NumberFormat>(
     decimalZero: (count) => String(count).padStart(2, "0"),
     lowerLetter: latin,
     upperLetter: upper(latin),
+    lowerAlpha: alpha,
+    upperAlpha: upper(alpha),
     lowerRoman: roman,
     upperRoman: upper(roman),
     ordinal,
