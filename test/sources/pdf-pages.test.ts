@@ -257,3 +257,79 @@ describe("a PDF's page", () => {
     ]);
   });
 });
+
+describe("blocks that stand side by side", () => {
+  const linesOf = async (bytes) => (await textOf(bytes)).split("\n\n");
+
+  it("are read one after the other, as a sidebar and its page", async () => {
+    const lines = await linesOf(sample("cv-chromium.pdf"));
+    expect(lines.slice(1, 9)).toEqual([
+      "## Contact",
+      "noor@example.org +44 7700 900123",
+      "## Skills",
+      "C++ C# SQL",
+      "## Languages",
+      "Arabic, native French, B2",
+      "## Experience",
+      "Lead engineer 2021 – 2025",
+    ]);
+    expect(lines).toContain("Engineer 2017 – 2021");
+  });
+
+  it("keep each price with its own item", async () => {
+    expect((await linesOf(sample("prices-chromium.pdf"))).slice(1, 9)).toEqual([
+      "## Cuts",
+      "Dry cut £18",
+      "Wash and cut £26",
+      "Child £12^50",
+      "Fringe £5",
+      "## Colour",
+      "Roots £48",
+      "Full head ~~£75~~ £65",
+    ]);
+  });
+
+  it("keep an invoice's addresses apart, and its letterhead out of the table beside it", async () => {
+    expect(await linesOf(sample("invoice-chromium.pdf"))).toEqual(
+      expect.arrayContaining([
+        "14 Mill Lane Ludlow SY8 1AB +44 1584 870 221",
+        "Bill to Marta Quill 3 Orchard Row Hereford",
+        "Ship to The Old Forge Bridge Street Leominster",
+      ]),
+    );
+  });
+
+  it.each([":", ""])("are not labels that end in '%s', with values that were painted after them", async (mark) => {
+    const column = (x, ...texts) => texts.map((text, row) => say(x, 600 - 24 * row, text)).join("");
+    const page = column(100, `Tenant${mark}`, `Town${mark}`) + column(200, "Ravi Shah", "Ludlow");
+    expect((await linesOf(pageWith(page))).join(" ")).toBe(`Tenant${mark} Ravi Shah Town${mark} Ludlow`);
+  });
+});
+
+describe("a form with labels above its fields", () => {
+  it("has each value after its label, and each tick under its header", async () => {
+    expect((await textOf(sample("permit-form.pdf"))).split(/\n+/).slice(1)).toEqual([
+      "First name: Ines Surname: Varga",
+      "Phone Postcode: LS1 4AP",
+      "Resident? Yes [ ] No [x]",
+      "| | Daily | Weekly | Never |",
+      "| --- | --- | --- | --- |",
+      "| Car | [ ] | [x] | [ ] |",
+      "| Bus | [ ] | [ ] | [x] |",
+      "| Bike | [x] | [ ] | [ ] |",
+    ]);
+  });
+
+  it("is not one whose labels stand under its fields", async () => {
+    const field = (y, value) => `/Subtype /Widget /FT /Tx /T (${value}) /V (${value}) /Rect [100 ${y} 250 ${y + 14}]`;
+    const page = pageWith(say(100, 590, "Name") + say(100, 550, "Town"), {
+      annotations: [field(600, "Ines"), field(560, "Leeds")],
+    });
+    expect((await textOf(page)).split(/\s+/)).toEqual(["Ines", "Name", "Leeds", "Town"]);
+  });
+});
+
+it("closes the thin space after a number's sign, and keeps those around an operator", async () => {
+  const page = "BT /F 10 Tf 100 600 Td [(It scored \\(+) -130 (1 or +) -130 (2\\) when x +) -130 (3 held.)] TJ ET";
+  expect(await textOf(pageWith(page))).toBe("It scored (+1 or +2) when x + 3 held.");
+});

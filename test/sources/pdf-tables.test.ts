@@ -4,7 +4,8 @@ import { partOfCitation } from "../../src/core/store/citation.ts";
 import { folderOf, open } from "../support/fixtures.ts";
 import { pdfOf } from "../support/made-files.ts";
 
-// Chromium printed printed.pdf from printed.html, and LibreOffice Calc printed stock.pdf from stock.csv.
+// Chromium printed printed.pdf from printed.html, and LibreOffice Calc printed stock.pdf from stock.csv, and
+// budget.pdf from a workbook.
 const fixture = (name) => readFileSync(new URL(`pdf-tables/${name}`, import.meta.url));
 
 async function read(bytes) {
@@ -249,4 +250,35 @@ it("reads a stacked header of years, with the first label centred between its ro
       "Islands | 95 | 3,050 | 130 | 4,400",
     ],
   ]);
+});
+
+describe("a table that a spreadsheet printed", { tags: "slow" }, () => {
+  it("has its tight cells parted under a label that spans them", async () => {
+    const right = (edge, y, figure) => [edge - 5.56 * figure.length, y, figure];
+    const rows = [
+      ["Granite", "7778", "9", "0.78"],
+      ["Barley", "4", "8704", "0.74"],
+      ["Furnace", "1", "1", "0.44"],
+    ];
+    const page = [
+      [192, 200, "Rudder"],
+      [350, 200, "Jetty"],
+      ...rowsAt(213, [58, 173, 210.8, 350], ["Orchard", "Harbour", "Ferry", "Rate"]),
+      ...rows.flatMap(([name, first, second, rate], row) => {
+        const y = 226 + 13 * row;
+        return [[58, y, name], right(208.6, y, first), [210.8, y, second], [350, y, rate]];
+      }),
+    ];
+    expect(tablesIn((await read(pdfOf([page]))).text)[0].slice(1)).toEqual(rows.map((row) => row.join(" | ")));
+  });
+
+  it("has numbers on the right under headers on the left", async () => {
+    const [, rota, quote] = (await read(fixture("budget.pdf"))).text.split("\f");
+    expect(tablesIn(rota)[0]).toEqual([
+      "Name | Start | Hours | Phone | Turnover | Due | Code",
+      "Ann | 9:30:00 | 37:30:00 | 7.7E+09 | 1.3m | 30 |",
+      "Bo | 14:00:00 | 08:00:00 | 4.48E+14 | 1.0m | 45000 | x",
+    ]);
+    expect(tablesIn(quote)).toEqual([["Part | Qty | Price", "Hinge | 4 | 2.5", "Bolt | 10 | 0.4", "Nut | 10 | 0.1"]]);
+  });
 });

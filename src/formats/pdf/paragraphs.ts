@@ -19,8 +19,16 @@ const CAPTION = /^(?:Fig(?:ure|\.)|Table) ?\d/i;
 /** How many notes, captions and tables may come between the halves of a sentence. */
 const MAX_INTERRUPTIONS = 60;
 const MIN_WORDS_OF_PROSE = 6;
+/** In multiples of the type size. Justified text never leaves so wide a gap. */
+const MIN_ENTRY_GAP_EMS = 4;
 
 const isSameSize = (left: number, right: number) => Math.abs(left - right) < 0.06 * Math.max(left, right);
+
+/** Whether a line is a name with a price or a date set far to its right. The next line is then another entry. */
+function isEntry({ row }: PdfLine): boolean {
+  const [, value] = cellsOf(row, MIN_ENTRY_GAP_EMS);
+  return value?.some(({ text }) => /\d/.test(text)) ?? false;
+}
 
 /** The value of `measure` that covers the most characters. */
 function commonest<Value>(
@@ -90,7 +98,9 @@ export class ParagraphGrouper {
     return paragraphs;
   }
 
-  #isHeading({ text, size, font, row }: PdfLine, isInReferences: boolean): boolean {
+  #isHeading({ text, size, font, row, block }: PdfLine, isInReferences: boolean): boolean {
+    // An author's name stands in larger type over an e-mail address.
+    if (block?.startsWith(text) && /^[^@]{0,80}@/.test(block) && size < 1.5 * this.bodySize) return false;
     if (REFERENCES.test(text) || STANDARD_HEADING.test(text)) return /^[^a-z]/.test(text) && !text.endsWith(".");
     if (
       text.length > 110 ||
@@ -144,6 +154,7 @@ export class ParagraphGrouper {
         !STANDARD_HEADING.test(last.text)
       );
     if (!this.#isBelow(last, line) || BULLET.test(line.text)) return false;
+    if (isEntry(last) && !/^\p{Ll}/u.test(line.text)) return false;
 
     const isIndented = line.indent - last.indent > 0.6 && !(lines.length === 1 && BULLET.test(last.text));
     const wouldHaveFitted = last.shortBy > 4 + 0.6 * line.text.split(" ")[0]!.length;
@@ -163,6 +174,8 @@ export class ParagraphGrouper {
    * interrupts it on the earlier page is moved before that paragraph, so that page numbers never decrease in the text.
    */
   #resumeInterrupted(paragraphs: Paragraph[], line: PdfLine): Paragraph | undefined {
+    if (line.block?.includes("@")) return undefined;
+
     const from = Math.max(0, paragraphs.length - MAX_INTERRUPTIONS);
     const isLabel = ([first, second]: PdfLine[]) =>
       !second && (first!.indent > 3 || cellsOf(first!.row, 0.9).length > 2);
@@ -177,6 +190,7 @@ export class ParagraphGrouper {
     const between = paragraphs.slice(at + 1);
     const isAtTop =
       (between.length === 0 ? line.page > last.page || line.y < last.y : isAfterFloat(last, between, line)) &&
+      line.block === undefined &&
       !BULLET.test(line.text) &&
       !CAPTION.test(line.text);
     const earlier = between.filter(({ lines }) => lines[0]!.page < line.page);

@@ -1,9 +1,11 @@
 // Orders a page's text by cutting it recursively at gutters, the vertical gaps between columns. Rows that cross a
 // gutter divide the page into bands, and each band between them is read left column first. So a title over two columns
 // with a wide table below reads: title, left column, right column, table. A table arrives as one run of its own width.
+// Blocks that the order of painting shows to stand side by side are parted first (side-by-side.ts).
 import { groupBy } from "../../core/algorithms/groups.ts";
 import type { TextRun } from "./pdf-text.ts";
 import { cellsOf, mainRun, rightOf, rowsOf, type TextRow, textOfRow } from "./rows.ts";
+import { blocksIn } from "./side-by-side.ts";
 import { isTableRun } from "./tables/find-tables.ts";
 import type { Layout } from "./tables/layout.ts";
 
@@ -18,6 +20,8 @@ export interface PdfLine {
   /** The line's distance from the left and right edges of its column, in multiples of its type size. */
   indent: number;
   shortBy: number;
+  /** The text of the small block that the line is in, such as an address or an author's details. */
+  block?: string;
   /** Set if the line stands for a whole table. */
   table?: Layout;
 }
@@ -28,13 +32,21 @@ const MIN_COLUMN_EMS = 9;
 
 const MAX_COLUMNS = 4;
 
+const MAX_SMALL_ROWS = 7;
+const MAX_SMALL_EMS = 16;
+
 /** A page's lines in reading order. */
 export function linesInOrder(runs: readonly TextRun[], page: number): PdfLine[] {
-  return columnsOf(runs, MAX_COLUMNS).flatMap((column) => {
+  const regions = blocksIn(runs).flatMap((block) => columnsOf(block, MAX_COLUMNS));
+  return regions.flatMap((column) => {
     const rows = column.flatMap(withTablesApart);
     const prose = rows.filter(([first]) => !isTableRun(first!));
     const left = prose.reduce((least, row) => Math.min(least, row[0]!.x), Number.POSITIVE_INFINITY);
     const right = prose.reduce((most, row) => Math.max(most, rightOf(row.at(-1)!)), 0);
+
+    const isSmall = regions.length > 1 && rows.length <= MAX_SMALL_ROWS;
+    const isNarrow = right - left < MAX_SMALL_EMS * mainRun(rows[0]!).size;
+    const block = isSmall && isNarrow ? rows.map(textOfRow).join(" ") : undefined;
 
     return rows.map((row): PdfLine => {
       const main = mainRun(row);
@@ -44,7 +56,7 @@ export function linesInOrder(runs: readonly TextRun[], page: number): PdfLine[] 
 
       const isOneFont = row.every((run) => run.font === font || !/\p{L}/u.test(run.text));
       const [indent, shortBy] = [(row[0]!.x - left) / size, (right - rightOf(row.at(-1)!)) / size];
-      return { text: textOfRow(row), row, page, y, size, font: isOneFont ? font : undefined, indent, shortBy };
+      return { text: textOfRow(row), row, page, y, size, font: isOneFont ? font : undefined, indent, shortBy, block };
     });
   });
 }
@@ -105,7 +117,11 @@ function areColumns(sides: [TextRun[], TextRun[]], painted: readonly TextRun[]):
 
 function isProse(cell: TextRow): boolean {
   const width = (rightOf(cell.at(-1)!) - cell[0]!.x) / mainRun(cell).size;
-  return width >= MIN_COLUMN_EMS || (width >= MIN_COLUMN_EMS * 0.6 && textOfRow(cell).split(" ").length >= 3);
+  if (width >= MIN_COLUMN_EMS || width < MIN_COLUMN_EMS * 0.6) return width >= MIN_COLUMN_EMS;
+
+  // A range of dates is no prose, though it has three parts.
+  const text = textOfRow(cell);
+  return text.split(" ").length >= 3 && !/^\S*\s?\d{4} ?[–—-]/.test(text);
 }
 
 /**

@@ -1,6 +1,6 @@
 // A form's values are not among its page's glyphs. Each becomes a run at its field's place, on the baseline of its
 // label, so that it is read where it is seen: "Name: Tamsin Orrell", "[x] I will keep bees".
-import { visualOrder } from "../bidi.ts";
+import { RIGHT_TO_LEFT, visualOrder } from "../bidi.ts";
 import type { TextRun } from "../pdf-text.ts";
 import type { Annotation } from "./annotations.ts";
 import { type Box, BoxIndex, boxOf, grow, type Matrix } from "./geometry.ts";
@@ -72,15 +72,25 @@ export function withoutBlanks(glyphs: Glyph[], fields: readonly Field[], page: B
   return glyphs.filter(({ text, middleX, middleY }) => !BLANK.test(text) || index.at(middleX, middleY).length === 0);
 }
 
+/** The runs of the fields' values. A label that stands above its field gains a colon, and the value follows it. */
 export function runsOfFields(fields: readonly Field[], printed: readonly TextRun[]): TextRun[] {
   const labels = printed.slice(0, MAX_LABELS_TRIED);
+  const neighbours = fields.slice(0, MAX_LABELS_TRIED);
   return fields.flatMap((field) => {
     const { x, y, width, height, name, value } = field;
-    const beside = nearest(
-      field,
-      labels,
-      (run) => run.y > y + 1 && run.y - run.size / 2 < y + Math.min(height, 3 * run.size),
-    );
+    const isLevel = (run: TextRun) => run.y > y + 1 && run.y - run.size / 2 < y + Math.min(height, 3 * run.size);
+    // The fields of one row share its label, however far the last is from it.
+    const isInRow = neighbours.some((other) => other.x < x && Math.abs(other.y - y) < 1);
+    const beside = nearest(field, labels, isLevel, isInRow ? Number.POSITIVE_INFINITY : undefined);
+
+    const above = beside || typeof value !== "string" ? undefined : labelAbove(field, labels, neighbours);
+    if (above) {
+      if (/[\p{L}\p{N})]$/u.test(above.text)) above.text += ":";
+      return [
+        { ...above, x: above.x + above.width, width: above.size, text: visualOrder(String(value)), isField: true },
+      ];
+    }
+
     const label =
       beside ?? nearest(field, labels, (run) => Math.max(y - run.y, run.y - y - height) < MAX_LABEL_DISTANCE.up);
     const size = label?.size ?? DEFAULT_SIZE;
@@ -100,9 +110,36 @@ export function runsOfFields(fields: readonly Field[], printed: readonly TextRun
   });
 }
 
+/** The label that stands alone just above a field, unless it heads a column of fields or a nearer one stands below. */
+function labelAbove(field: Box, runs: readonly TextRun[], fields: readonly Box[]): TextRun | undefined {
+  const bottom = field.y + field.height;
+  const overlaps = ({ x, width }: TextRun | Box) => x < field.x + field.width && x + width > field.x;
+  const near = runs.filter(
+    (run) => overlaps(run) && Math.abs(run.y - field.y) < field.height + 2 * MAX_LABEL_DISTANCE.up,
+  );
+
+  const above = near.filter(({ y }) => y <= field.y + 1 && y > field.y - MAX_LABEL_DISTANCE.up);
+  const baseline = Math.max(...above.map(({ y }) => y));
+  const line = above.filter(({ y }) => y > baseline - 1).sort((one, other) => one.x - other.x);
+  const [first, last] = [line[0], line.at(-1)];
+  if (!first || !last || Math.abs(first.x - field.x) > first.size || RIGHT_TO_LEFT.test(last.text)) return undefined;
+  if (line.some((run, index) => index > 0 && run.x - line[index - 1]!.x - line[index - 1]!.width > run.size))
+    return undefined;
+
+  const nextLabel = Math.min(...near.filter(({ y }) => y > bottom).map(({ y, size }) => y - 0.8 * size));
+  const reach = Math.min(nextLabel, bottom + MAX_LABEL_DISTANCE.up);
+  const headsColumn = fields.some((other) => overlaps(other) && other.y > bottom - 2 && other.y < reach);
+  return headsColumn || nextLabel - bottom < field.y - baseline ? undefined : last;
+}
+
 /** Among the runs at the right height, the one that is nearest to a field from side to side. */
-function nearest(field: Box, runs: readonly TextRun[], isAtHeight: (run: TextRun) => boolean): TextRun | undefined {
-  let [best, least]: [TextRun | undefined, number] = [undefined, MAX_LABEL_DISTANCE.across];
+function nearest(
+  field: Box,
+  runs: readonly TextRun[],
+  isAtHeight: (run: TextRun) => boolean,
+  reach = MAX_LABEL_DISTANCE.across,
+): TextRun | undefined {
+  let [best, least]: [TextRun | undefined, number] = [undefined, reach];
   for (const run of runs) {
     const distance = Math.max(0, field.x - run.x - run.width, run.x - field.x - field.width);
     if (distance < least && isAtHeight(run)) [best, least] = [run, distance];

@@ -36,16 +36,18 @@ export function blocksOf(runs: readonly PaintedRun[], splits = 0): Line[][] {
     .flatMap((seed) => {
       if (!free[seed]) return [];
       const [start, end] = grow(free, seed);
-      const split = splits < MAX_SPLITS ? sidesOf(free, start, end) : undefined;
+
+      // The other parts of the stretch have columns of their own, and are grown again from their own lines.
+      const block = splitAtHeaders(lines, start, end).find((part) => part.includes(lines[seed]!))!;
+      const first = lines.indexOf(block[0]!, start);
+      const split =
+        splits < MAX_SPLITS ? (sidesOf(free, start, end) ?? sidesOf(free, first, first + block.length)) : undefined;
 
       if (split) {
         free.fill(undefined, split.start, split.end);
         return split.sides.flatMap((side) => blocksOf(runsOf(side), splits + 1));
       }
 
-      // The other parts of the stretch have columns of their own, and are grown again from their own lines.
-      const block = splitAtHeaders(lines, start, end).find((part) => part.includes(lines[seed]!))!;
-      const first = lines.indexOf(block[0]!, start);
       free.fill(undefined, first, first + block.length);
       return [block];
     });

@@ -26,6 +26,8 @@ const MAX_CROSSING_SHARE = 0.2;
 const LINES_CHECKED = 15;
 /** Edges that are closer than this many points are level. */
 const LEVEL = 0.5;
+/** A seam that is wider than this many ems is wider than a space. */
+const MIN_WIDE_SEAM_EMS = 0.4;
 
 function seamsOf({ runs }: Fragment): Seam[] {
   return runs
@@ -51,11 +53,13 @@ export function cutAtEdges(fragment: Fragment, edges: readonly number[]): Fragme
 export function withTightCellsCut(lines: Line[]): Line[] {
   const rows = lines.map(runsOf);
   const opening = lines.slice(0, 3).map(({ length }) => length);
-  const header = rows[opening.indexOf(Math.max(...opening))]!;
+  const headerAt = opening.indexOf(Math.max(...opening));
+  const header = rows[headerAt]!;
 
   return lines.map((line, index) => {
+    // A label above the header may span several columns, so it says nothing of their edges.
     const others = rows
-      .slice(Math.max(0, index - LINES_CHECKED), index + LINES_CHECKED)
+      .slice(Math.max(headerAt, index - LINES_CHECKED), index + LINES_CHECKED)
       .filter((row) => row !== rows[index]);
     return line.flatMap((fragment) => cutWhere(fragment, (seam) => isEdge(seam, fragment, others, header)));
   });
@@ -63,6 +67,11 @@ export function withTightCellsCut(lines: Line[]): Line[] {
 
 /** The last run of a row that starts before `x`. */
 const runBefore = (row: TextRow, x: number): TextRun | undefined => row[countWhile(row, (run) => run.x < x) - 1];
+
+function crosses(row: TextRow, x: number): boolean {
+  const run = runBefore(row, x - LEVEL);
+  return run !== undefined && rightOf(run) > x + LEVEL;
+}
 
 function isEdge(seam: Seam, { runs }: Fragment, others: TextRow[], header: TextRow): boolean {
   const [before, after] = [runs[seam.run - 1]!, runs[seam.run]!];
@@ -74,12 +83,10 @@ function isEdge(seam: Seam, { runs }: Fragment, others: TextRow[], header: TextR
   )
     return false;
 
-  const x = centreOf(seam);
-  const isCrossing = (row: TextRow) => {
-    const run = runBefore(row, x - LEVEL);
-    return run !== undefined && rightOf(run) > x + LEVEL;
-  };
-  if (isCrossing(header) || shareOf(others, isCrossing) > MAX_CROSSING_SHARE) return false;
+  // The text of other lines may reach some way into a wide seam.
+  const isClear = (x: number) => !crosses(header, x) && shareOf(others, (row) => crosses(row, x)) <= MAX_CROSSING_SHARE;
+  const places = lengthOf(seam) > MIN_WIDE_SEAM_EMS * after.size ? [seam.left, seam.right] : [];
+  if (![centreOf(seam), ...places].some(isClear)) return false;
 
   // A run also ends where the font changes, and where a program has split a word.
   const startsThere = (row: TextRow) => (runBefore(row, seam.right + LEVEL)?.x ?? Number.NaN) > seam.right - LEVEL;

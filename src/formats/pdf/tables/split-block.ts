@@ -22,15 +22,22 @@ export function splitAtHeaders(lines: Line[], start: number, end: number): Line[
 
 const isTitle = (above: Line, line: Line): boolean => line.length === 1 && stepOf(above[0]!, line[0]!) > 1.5;
 
+const isValue = (fragment: Fragment): boolean => isFigure(fragment) || /^[☐☑☒]$/.test(fragment.text);
+
 function startsTable(above: Line[], line: Line, below: Line[]): boolean {
   const cutOff = below.findIndex(([first], index) => stepOf((below[index - 1] ?? line)[0]!, first!) > MAX_STEP_EMS);
   const rows = below.slice(0, cutOff < 0 ? undefined : cutOff).filter(({ length }) => length > 1);
-  if (line.length < 2 || line.some(isFigure) || rows.length === 0) return false;
+  if (line.length < 2 || line.some(isValue) || rows.length === 0) return false;
 
-  const under = (head: Fragment) => rows.flat().filter((fragment) => overlapOf(fragment, head) > 0);
+  // A spreadsheet sets a header on the left of its column, and the numbers on the right.
+  const under = (head: Fragment) => {
+    const straight = rows.flat().filter((fragment) => overlapOf(fragment, head) > 0);
+    const end = line[line.indexOf(head) + 1]?.left ?? Number.POSITIVE_INFINITY;
+    return straight.length > 0 ? straight : rows.flat().filter(({ left, right }) => left > head.left && right < end);
+  };
   const hasOwnFont = (head: Fragment) => shareOf(under(head), ({ font }) => font !== head.font) > 0.7;
   const isOverFigures = (head: Fragment) =>
-    /\p{L}{2}/u.test(head.text) && !/\d/.test(head.text) && shareOf(under(head), isFigure) > 0.7;
+    /\p{L}{2}/u.test(head.text) && !/\d/.test(head.text) && shareOf(under(head), isValue) > 0.7;
   const isHeader = shareOf(line, hasOwnFont) > 0.7 || shareOf(line.slice(1), isOverFigures) >= 0.5;
   if (!isHeader) return false;
 

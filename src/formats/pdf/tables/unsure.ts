@@ -19,6 +19,7 @@ export function isUnsure(cells: PlacedCell[], headerRows: number, pieces: Piece[
     (headerRows === 0 && opensWithValues(columns)) ||
     pieces[0]!.length < lines[0]!.length - 1 ||
     shareOf(lines, isCrowded) > MAX_MISFIT_SHARE ||
+    shareOf(pieces, (line) => line.some(holdsTwoFigures)) > MAX_MISFIT_SHARE ||
     shareOf(values, isSpreadFigure) > MAX_MISFIT_SHARE ||
     shareOf(columns, (column) => column.length > 2 && !isAligned(column)) > MAX_RAGGED_SHARE ||
     (headerRows > 0 &&
@@ -28,6 +29,12 @@ export function isUnsure(cells: PlacedCell[], headerRows: number, pieces: Piece[
         columns,
       ))
   );
+}
+
+/** Whether two numbers that were painted apart, and are not the groups of one such as "12 500", share a cell. */
+function holdsTwoFigures({ runs, text }: Fragment): boolean {
+  const [first, second] = runs;
+  return runs.length === 2 && first!.size === second!.size && /^[\d.,]*\d (?!\d{3}\b)\d[\d.,]*$/.test(text);
 }
 
 /** Whether a first row of words, which the writer would take for a header, is repeated further down its columns. */
