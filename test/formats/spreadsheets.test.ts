@@ -172,6 +172,19 @@ describe("a workbook as a register", () => {
     expect(await namesOf(clew, "Invoice", { state: "overdue" })).toEqual(["INV-102", "INV-201", "INV-202"]);
   });
 
+  it("counts a merged amount once", async () => {
+    const rows = rowsXml([
+      ["number", "amount", "state"],
+      ["INV-1", 800, "paid"],
+      ["INV-2", "", "overdue"],
+      ["INV-3", 50, "paid"],
+    ]);
+    const clew = await register("a.xlsx", xlsxOf(`${rows}<mergeCells><mergeCell ref="B2:B3"/></mergeCells>`));
+
+    expect((await attributesOf(clew)).map(([, { amount }]) => amount)).toEqual([800, undefined, 50]);
+    expect((await clew.show("INV-2")).text).toContain("amount: 800, together with row 2");
+  });
+
   it("takes a formula without a result for neither empty nor 0, and passes over such a total", async () => {
     const saved = await register("uncalculated.xlsx");
     expect(await attributesOf(saved)).toEqual([["INV-1", { amount: 10, issued: "2025-03-04" }]]);

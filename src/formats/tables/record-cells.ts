@@ -6,6 +6,8 @@ import { governsTheRow, namesTheRow } from "./register-tables.ts";
 import { dayOfSerial } from "./serial-dates.ts";
 import type { TableRow } from "./table.ts";
 
+const AMOUNT = /amount|total|\bsum\b|balance|\bvalue\b|\bpaid\b|\bdue\b|betrag|montant|importe/i;
+
 /**
  * Settles a row's values, in place. A number stays exact in a column of numbers, and elsewhere is taken as it is shown,
  * so that the code 00042 keeps its zeros. A hidden cell is emptied, unless the row cannot be placed without it.
@@ -43,4 +45,17 @@ export function isStruck(row: TableRow, index: number): boolean {
   return (
     row.cells[index] === "" && Array.isArray(shown) && shown.some((each: Inline) => "text" in each && each.isStruck)
   );
+}
+
+/**
+ * The line of the row above with which a cell shares an amount, if it does. A merged price or rate holds for each row,
+ * but a merged total is the total of them all. Rows that also share their name are one record, and share nothing.
+ */
+export function lineSharedWith(row: TableRow, index: number, headings: readonly ColumnHeader[]): number | undefined {
+  const [line, heading] = [row.mergedFrom?.[index], headings[index]];
+  if (line === undefined || heading?.column?.is !== "attribute") return undefined;
+  if (heading.column.attribute.kind !== "number" || !AMOUNT.test(heading.name)) return undefined;
+
+  const isSameRecord = headings.every(({ column }, at) => !namesTheRow(column) || row.mergedFrom![at] !== undefined);
+  return isSameRecord ? undefined : line;
 }

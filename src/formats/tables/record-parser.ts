@@ -6,10 +6,11 @@ import { contentHash } from "../../core/text/hash.ts";
 import { savedOn, tenseOf } from "../../core/text/time/short-years.ts";
 import { type DateOrder, dateOrderShownBy, decimalMarkShownBy, splitList } from "../../core/text/values/parse-value.ts";
 import type { Cells } from "../../core/text/values/record-currency.ts";
+import { commentLabel } from "../content/inlines.ts";
 import { labelOf, readersOf } from "../fields.ts";
 import { problem } from "../problems.ts";
 import { type ColumnHeader, holdsDates, parseCell } from "./parse-cell.ts";
-import { isStruck, settleCells, writtenAt } from "./record-cells.ts";
+import { isStruck, lineSharedWith, settleCells, writtenAt } from "./record-cells.ts";
 import { governsTheRow, namesTheRow, type RegisterTable } from "./register-tables.ts";
 import { isEmpty, isFilled, type TableRow } from "./table.ts";
 
@@ -120,6 +121,7 @@ export class RecordParser {
     const cells = new Map<string, unknown>();
     const record: Cells = this.#headings.map(({ name }, index) => [name, String(row.cells[index] ?? "")]);
     let [text, isSound] = ["", true];
+    let sharing: string | undefined;
 
     for (const [index, heading] of this.#headings.entries()) {
       const cell = row.cells[index] ?? "";
@@ -130,6 +132,13 @@ export class RecordParser {
       const isVoided = cell === "" && (isUncalculated || row.shown?.[index] !== undefined);
       if (isVoided && this.#labels[index] === "readers") cells.set("readers", []);
       if (!isFilled(row, index)) continue;
+
+      const shared = lineSharedWith(row, index, this.#headings);
+      if (shared !== undefined) {
+        text += `${heading.name}: ${writtenAt(row, index)}, together with row ${shared}\n`;
+        sharing = `Row ${row.line} shares a merged ${heading.name} with row ${shared}. It counts once, for row ${shared}.`;
+        continue;
+      }
 
       const start = text.length;
       text += `${heading.name}: ${isUncalculated ? "[Not read: a formula]" : writtenAt(row, index)}\n`;
@@ -164,7 +173,7 @@ export class RecordParser {
     }
 
     for (const { column, author, text: comment } of row.comments ?? [])
-      text += `Comment${author ? ` by ${author}` : ""} on ${this.#headings[column]?.name ?? "the row"}: ${comment}\n`;
+      text += `${commentLabel(author)} on ${this.#headings[column]?.name ?? "the row"}: ${comment}\n`;
 
     const valuesIn = (is: Column["is"]) =>
       properties
@@ -206,7 +215,7 @@ export class RecordParser {
         .filter((alias) => alias !== title)
         .slice(0, 20),
       date: dated && parseDate(String(dated.values[0])),
-      caveat: isSound ? this.#disagreement(identifiers[0], row, properties) : undefined,
+      caveat: isSound ? (this.#disagreement(identifiers[0], row, properties) ?? sharing) : undefined,
       collection: labelOf(cells.get("collection")),
       readers: access.readers,
       ...(isSound ? { recordOf: this.#type, properties } : { verbatim: [{ start: 0, end: text.length }] }),

@@ -12,6 +12,7 @@
 //     Extra   Fee                 another table, since words stand where the first has figures
 //     Piano   15
 import { type Cell, type Inline, type Part, plain } from "../content/content.ts";
+import { commentLabel } from "../content/inlines.ts";
 import { dayOfSerial } from "./serial-dates.ts";
 import { splitSideBySide } from "./side-by-side.ts";
 import { type Header, hasOnlyLabels, headerAround } from "./stacked-header.ts";
@@ -181,7 +182,7 @@ function notesOf(row: TableRow, names: readonly string[] = []): Part[] {
   const rowName = row.comments && textAt(row, ownColumns(row)[0] ?? 0).slice(0, 60);
   return (row.comments ?? []).map(({ column, author, text }) => {
     const subject = [...new Set([rowName, names[column]])].filter(Boolean);
-    const label = `Comment${author ? ` by ${author}` : ""} on ${subject.join(", ") || `row ${row.line}`}`;
+    const label = `${commentLabel(author)} on ${subject.join(", ") || `row ${row.line}`}`;
     return { kind: "note", label, inlines: plain(text) };
   });
 }

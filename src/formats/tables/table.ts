@@ -25,6 +25,8 @@ export interface TableRow {
   shown?: (string | Inline[] | undefined)[];
   /** The columns that repeat the cell to their left, because it is merged over them. */
   spanned?: Set<number>;
+  /** By column: the line of the cell above that this one repeats, because it is merged over both. */
+  mergedFrom?: (number | undefined)[];
   /** The columns whose formula was saved without its result. Their cells are "". */
   uncalculated?: Set<number>;
   comments?: CellComment[];

@@ -121,6 +121,7 @@ export class SheetBuilder {
       const row = this.#rows.get(line)!;
       for (const column of covered) {
         if (line > top || column > left) this.put(line, column, { ...cell, isBold: row.isBold });
+        if (line > top) listOf(row, "mergedFrom")[column] = top;
         if (column > left) row.spanned = (row.spanned ?? new Set<number>()).add(column);
       }
     }
@@ -138,7 +139,7 @@ export class SheetBuilder {
 }
 
 /** One of a row's lists, which is made when it is first needed. */
-function listOf<Name extends "shown" | "currencies" | "comments">(
+function listOf<Name extends "shown" | "currencies" | "mergedFrom" | "comments">(
   row: TableRow,
   name: Name,
 ): NonNullable<TableRow[Name]> {
@@ -153,13 +154,14 @@ function packed(
   places: ReadonlyMap<number, number>,
   hidden: ReadonlySet<number>,
 ): TableRow {
-  const { cells, shown, currencies, spanned, uncalculated, comments } = row;
+  const { cells, shown, currencies, mergedFrom, spanned, uncalculated, comments } = row;
   const isHidden = (column: number) => hidden.has(column) || shown?.[column] === "";
 
   row.cells = kept.map((column) => cells[column] ?? "");
   if (shown || hidden.size > 0)
     row.shown = kept.map((column) => (isHidden(column) && column in cells ? "" : shown?.[column]));
   if (currencies) row.currencies = kept.map((column) => currencies[column]);
+  if (mergedFrom) row.mergedFrom = kept.map((column) => mergedFrom[column]);
   if (spanned) row.spanned = new Set([...spanned].map((column) => places.get(column)!));
   if (uncalculated) row.uncalculated = new Set([...uncalculated].map((column) => places.get(column)!));
   if (comments)
