@@ -35,6 +35,7 @@ const pilotWith = (sentence) =>
 const FILES = {
   "shelf/pilot.pdf": pilotWith(BEACON),
   "shelf/lost.pdf": pilotWith("The ferry to Skerry leaves at noon on Fridays."),
+  "shelf/notice.pdf": readFileSync(new URL("../sources/pdf-pages/mixed.pdf", import.meta.url)),
   "shelf/harbour.png": HARBOUR_PNG,
   "shelf/cellar.md": "The cider press is kept in the cellar.",
   "shelf/long.md": `${"Rain again. ".repeat(2500)}\n\nThe barometer hangs in the porch.\n\n${"Fog again. ".repeat(2500)}\n\nThe end.`,
@@ -87,6 +88,13 @@ describe.skipIf(!CHROMIUM)("the web app on notes and papers", () => {
     await page.keyboard.press("/");
     await page.keyboard.type("Summarise Ingrid Solberg\n");
     await textsOf(page.getByRole("heading", { level: 2 })).toEqual(["Summary Ingrid Solberg"]);
+  });
+
+  it("draws a PDF whose font names a character map", async () => {
+    const page = await visit(app, asking("What is the notice for residents of the east building?"));
+    const map = page.waitForResponse(/\.bcmap$/);
+    await page.locator("blockquote", { hasText: "Notice for residents" }).first().click();
+    expect((await map).status()).toBe(200);
   });
 
   it("draws the right page of a PDF with the quote marked where it is printed", async () => {

@@ -38,6 +38,8 @@ function styles(): string {
 
 function assets(): Record<string, string | Uint8Array> {
   const ofPdf = (path: string) => readFileSync(join(modules, "pdfjs-dist", path));
+  // Chinese, Japanese and Korean fonts name these maps, and do not embed them.
+  const characterMaps = readdirSync(join(modules, "pdfjs-dist/cmaps")).map((name) => `cmaps/${name}`);
   return {
     "index.html": readFileSync(join(here, "index.html")),
     "icon.svg": readFileSync(join(here, "icon.svg")),
@@ -45,6 +47,7 @@ function assets(): Record<string, string | Uint8Array> {
     "pdf-worker.js": ofPdf("legacy/build/pdf.worker.min.mjs"),
     "licences.txt": LICENCES.map((path) => `${path}\n\n${readFileSync(join(modules, path))}`).join("\n\n"),
     ...Object.fromEntries(PDF_DATA.map((path) => [basename(path), ofPdf(path)])),
+    ...Object.fromEntries(characterMaps.map((path) => [path, ofPdf(path)])),
   };
 }
 

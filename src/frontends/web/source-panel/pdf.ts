@@ -25,6 +25,7 @@ export async function openPdf(data: ArrayBuffer, signal: AbortSignal): Promise<P
     data,
     wasmUrl: folder,
     standardFontDataUrl: folder,
+    cMapUrl: `${folder}cmaps/`,
     isEvalSupported: false,
     verbosity: VerbosityLevel.ERRORS,
   });
