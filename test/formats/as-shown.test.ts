@@ -64,6 +64,10 @@ describe("an Excalidraw note", () => {
     "# Excalidraw Data\n\n## Text Elements\nThe soakaway is here ^k3Jd8sQa\n\n## Element Links\np0Qw3rTy: [[Hull]]\n\n";
   const drawing = (language, data) => `## Drawing\n\`\`\`${language}\n${data}\n\`\`\`\n%%`;
 
+  it("shows no block id, even with a space after it", () => {
+    expect(plainText("The soakaway is here ^k3Jd8sQa \nOak")).not.toContain("k3Jd8sQa");
+  });
+
   it.each([
     ["Drains.excalidraw.md", `${HEAD}${WORDS}%%\n${drawing("compressed-json", WRAPPED)}`],
     ["Drains.md", `${HEAD}%%\n${WORDS}${drawing("json", '{\n"type": "excalidraw"\n}')}`],

@@ -2,7 +2,7 @@ import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { splitQuotes } from "../../src/formats/mail/quoted-replies.ts";
-import { folderOf, keysIn, open, problemsOf } from "../support/fixtures.ts";
+import { folderOf, keysIn, keysOf, open, problemsOf } from "../support/fixtures.ts";
 import { namesOf, pairsOf } from "../support/graphs.ts";
 import { docxOf, pageOf, pdfOf } from "../support/made-files.ts";
 
@@ -161,5 +161,26 @@ describe("a Word or an HTML file", () => {
       "not.eml damaged",
     ]);
     expect(await keysIn(clew)).toEqual(["good.md"]);
+  });
+});
+
+describe("plain mail", () => {
+  const PLAIN = `From: kim@example.org
+Subject: Re: Gate
+
+The arrow <!-- marks the gatepost --> and ~~twenty or so~~ came.
+
+On Sun, 1 Mar 2026 at 18:00, Pat <pat@example.org> wrote:
+> Bring %% the ladder %% too.
+`;
+
+  it("has no marks that hide its words, and its quotes can be searched as a kind", async () => {
+    const clew = await open({ embedder: false });
+    await clew.add(folderOf({ "a.eml": PLAIN }));
+    const found = async (words, scope) => keysOf(await clew.search(words, { mode: "keyword", ...scope }));
+
+    for (const word of ["gatepost", "twenty"]) expect(await found(word)).toEqual(["a.eml"]);
+    expect(await found("ladder")).toEqual([expect.stringMatching(/^a\.eml./)]);
+    expect(await found("gate", { kind: "quoted-mail" })).toEqual(await found("ladder"));
   });
 });

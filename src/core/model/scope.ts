@@ -55,6 +55,6 @@ export interface ScopeNames extends Pick<ViewRequest, "collections" | "projects"
 
 /** The kinds of document that Clew's own sources give. */
 export const KINDS =
-  "markdown canvas evernote org text jsonl record statement pdf entry rdf word odt slides epub notebook spreadsheet html web mail image code commit issue repository memo task conversation".split(
+  "markdown canvas evernote org text jsonl record statement pdf entry rdf word odt slides epub notebook spreadsheet html web mail quoted-mail image code commit issue repository memo task conversation".split(
     " ",
   );

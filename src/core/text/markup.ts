@@ -21,7 +21,7 @@ const NOISE = [
   String.raw`(?<!\\)</?(?:${HTML_TAGS})(?:${HTML_ATTRIBUTE}){0,12}\s{0,20}/?>`,
   String.raw`\x1b\[[\d;]{0,20}m`, // a colour code in pasted output
   String.raw`#\+(?:BEGIN|END)_\w{1,20}`,
-  String.raw` \^[\w-]{4,20}$`, // an Obsidian block id
+  String.raw` \^[\w-]{4,20}[ \t]{0,8}$`, // an Obsidian block id
   String.raw`(?<!\w)\*\*|\*\*(?!\w)`, // emphasis, but not 2**16
   String.raw`^[ \t|:]{0,40}[-=]{3}[-=|: \t]{0,400}$`, // a rule, an underline, or the line under a table's head
   String.raw`\[\[|\]\]|\x60{1,3}`,

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { Read, ReadOptions } from "../../core/model/source.ts";
 import { bytesHash } from "../../core/text/hash.ts";
 import { addressesOf } from "../../core/text/names/addresses.ts";
+import { escapeHiding } from "../content/escape-marks.ts";
 import { type FileContent, fileEntity } from "../format.ts";
 import { empty } from "../problems.ts";
 import { TextBuilder } from "../text-builder.ts";
@@ -20,7 +21,7 @@ export async function* readImage({ key, uri, bytes }: FileContent, { transcribe 
 
   const [builder, title] = [new TextBuilder(), posix.basename(key)];
   builder.fields({ image: title });
-  for (const method of derived) builder.paragraphs(transcript![method]!);
+  for (const method of derived) builder.paragraphs(escapeHiding(transcript![method]!));
 
   yield {
     key,

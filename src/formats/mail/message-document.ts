@@ -45,7 +45,7 @@ export function threadOf(subject: string, id: string, ancestors: readonly string
   return { type: "Thread", name: topicOf(subject), identifiers: first, ...(later.length > 0 && { chainedBy: later }) };
 }
 
-export function documentOf(message: Message, { key, uri }: { key: string; uri: string }): SourceDocument {
+export function messageDocument(message: Message, { key, uri }: { key: string; uri: string }): SourceDocument {
   const { subject, from, to, cc, date, id, copiedAs } = message;
   const day = date === undefined ? undefined : dayOf(date);
   const listed = (people: Person[]) => people.map(({ written }) => written).join(", ");

@@ -2,7 +2,7 @@ import { quoteKeyPrefix } from "../../core/model/mail.ts";
 import type { Read } from "../../core/model/source.ts";
 import { labelOf } from "../fields.ts";
 import { problem } from "../problems.ts";
-import { documentOf, isForward, type Message, topicOf } from "./message-document.ts";
+import { isForward, type Message, messageDocument, topicOf } from "./message-document.ts";
 import { peopleWrittenIn } from "./people.ts";
 import type { Quote } from "./quoted-replies.ts";
 import { dayWrittenIn } from "./written-dates.ts";
@@ -30,7 +30,10 @@ export function* quotedDocuments(
 
     // A quote with no date of its own is still older than the message that holds it.
     const before = quoting.date && quoting.date - quote.generation;
-    yield { ...documentOf(message, place), date: before ? Math.min(message.date ?? before, before) : message.date };
+    yield {
+      ...messageDocument(message, place),
+      date: before ? Math.min(message.date ?? before, before) : message.date,
+    };
   }
 
   if (quotes.length > MAX_QUOTES)

@@ -4,13 +4,14 @@ import { MAIL } from "../../core/model/mail.ts";
 import type { Read, SourceDocument } from "../../core/model/source.ts";
 import { asciiCompatible } from "../../core/text/decode.ts";
 import { contentHash } from "../../core/text/hash.ts";
+import { escapeHiding } from "../content/escape-marks.ts";
 import { labelOf } from "../fields.ts";
 import type { FileContent, FormatOptions } from "../format.ts";
 import { IMAGE_TYPES } from "../images/image-types.ts";
 import { MAX_DOCUMENT_BYTES } from "../limits.ts";
 import { BadFile, empty, problem, tooLarge } from "../problems.ts";
 import { saysMore, textOfHtml } from "./html-body.ts";
-import { attachmentAddress, documentOf, type Message, threadOf, topicOf } from "./message-document.ts";
+import { attachmentAddress, type Message, messageDocument, threadOf, topicOf } from "./message-document.ts";
 import { peopleIn } from "./people.ts";
 import { quotedDocuments, uriWithin } from "./quoted-documents.ts";
 import { type Quote, splitQuotes } from "./quoted-replies.ts";
@@ -41,7 +42,7 @@ export async function* readMessage(content: FileContent, options: FormatOptions)
   const held = email.attachments.filter((each) => !isOrnament(each));
   const attachments = namedAttachments(held.slice(0, MAX_ATTACHMENTS));
   const { message, quotes } = partsOf(email, bytes, [...attachments.keys()]);
-  const document = documentOf(message, content);
+  const document = messageDocument(message, content);
   yield document;
   yield* quotedDocuments(quotes, message, content);
 
@@ -85,8 +86,9 @@ function partsOf(email: Email, bytes: Buffer, attachments: string[]): { message:
 
   const isReplyOrForward = topicOf(subject) !== subject || Boolean(email.inReplyTo ?? email.references);
   const { text = "", html } = email;
-  const body = html && (text.trim() === "" || saysMore(html)) ? textOfHtml(html, isReplyOrForward) : text;
-  const { own, quotes } = splitQuotes(body, isReplyOrForward);
+  const isHtml = html && (text.trim() === "" || saysMore(html));
+  const { own, quotes } = splitQuotes(isHtml ? textOfHtml(html, isReplyOrForward) : text, isReplyOrForward);
+  const stored = (words: string) => (isHtml ? words : escapeHiding(words));
 
   const message = {
     subject,
@@ -98,9 +100,9 @@ function partsOf(email: Email, bytes: Buffer, attachments: string[]): { message:
     parent: ancestors.at(-1),
     thread: threadOf(subject, id, ancestors),
     attachments,
-    body: own,
+    body: stored(own),
   };
-  return { message, quotes };
+  return { message, quotes: quotes.map((quote) => ({ ...quote, text: stored(quote.text) })) };
 }
 
 /** Marks a document as an attachment. An attachment is not one of the user's notes, so it has no tasks or links. */

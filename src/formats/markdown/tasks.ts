@@ -65,7 +65,7 @@ const AFTER_THE_WORDS = new RegExp(
     String.raw`(?<!^)[🆔⛔🏁]\ufe0f? *[\w-]+(?: *, *[\w-]+)*${FIELD_END}`,
     String.raw`[[(]?\b[\w-]{1,40}::|\bdue:\s*\d|\b(?:SCHEDULED|DEADLINE):|:LOGBOOK:`,
     String.raw`\n\s*[^\s\p{L}\p{N}[(]`, // a next line that is not more of the sentence
-    String.raw` \^[\w-]+$`, // a block's id
+    String.raw` \^[\w-]+[ \t]{0,8}$`, // a block's id
     String.raw`(?: #[^\s#@]{1,100}| @[^\s#@/]{1,100}){1,20}\s*$`,
   ].join("|"),
   "u",

@@ -2,6 +2,7 @@ import type { Span } from "../../core/model/document.ts";
 import type { SourceDocument } from "../../core/model/source.ts";
 import type { StatedFact } from "../../core/model/structure.ts";
 import { addressOf } from "../../core/text/names/addresses.ts";
+import { escapeHiding } from "../../formats/content/escape-marks.ts";
 import { labelOf } from "../../formats/fields.ts";
 import { TextBuilder } from "../../formats/text-builder.ts";
 import type { GitHubIssue, GitHubRepository } from "./github-client.ts";
@@ -109,7 +110,7 @@ export function commitOf(repository: Repository, commit: Commit): RepositoryDocu
     author: email ? `${author} <${email}>` : author,
     repository: `${repository.name}${repository.access === "owned" ? "" : " (read-only)"}`,
   });
-  builder.paragraphs(message.trim().replace(/^.*/, "").slice(0, MAX_MESSAGE_LENGTH));
+  builder.paragraphs(escapeHiding(message.trim().replace(/^.*/, "").slice(0, MAX_MESSAGE_LENGTH)));
   const listStart = builder.text.length;
 
   // Each line repeats its label, since a long list is split into several units.
