@@ -14,7 +14,8 @@ import { MAX_ROWS } from "../../core/runtime/fields.ts";
 import { type Call, type CheckedInputOf, execute } from "../../core/runtime/operation.ts";
 import { callServer } from "./call-server.ts";
 import { isDivisible, joinsFacts } from "./divisible.ts";
-import { distinctRows, mergeSets, NO_CROSS_SERVER_JOINS, type ServerAnswer } from "./merge-sets.ts";
+import { findsNothing, isUnfounded, refuseUnfounded, type ServerAnswer } from "./exactness.ts";
+import { distinctRows, mergeSets, NO_CROSS_SERVER_JOINS } from "./merge-sets.ts";
 import { fanOutFor, participantsOf, sentScope } from "./participants.ts";
 import { PassagePool } from "./passage-pool.ts";
 import type { Route } from "./route.ts";
@@ -134,27 +135,6 @@ export function askAcross(
     const merged = { ...rest, ...(takenAs && { takenAs }), ...account, notes: [...outagesOf(account), ...rest.notes] };
     return options.markdown ? { ...merged, markdown: markdownOf(question, merged) } : merged;
   });
-}
-
-/** Whether a server refused because it found no fact in prose, where it may have missed one. */
-const isUnfounded = ({ status, caveats = [] }: Answer): boolean =>
-  status === "refused" && caveats.some(({ code }) => code === "incomplete");
-
-const findsNothing = ({ plan, count, answer }: Answer): boolean =>
-  plan.of !== undefined && (count === 0 || (count === undefined && answer === "no"));
-
-/** One server's zero is no answer while another's prose may hold the fact. */
-function refuseUnfounded(refusals: readonly ServerAnswer[]): Answer {
-  const results = refusals.map(({ result }) => result);
-  const notes = refusals.flatMap(({ server, result }) => result.notes.map((note) => `At ${server}: ${note}`));
-  return {
-    ...results[0]!,
-    notes,
-    leads: mergeLeads(
-      [],
-      results.map(({ leads }) => leads),
-    ),
-  };
 }
 
 /** Refuses a question for which no combination of the servers' answers would be right. */

@@ -12,22 +12,20 @@ import {
   splitByCurrency,
   unclearCurrencyCaveat,
 } from "../../core/graph/amounts.ts";
-import { growsWithMembers } from "../../core/graph/completeness/certainty.ts";
 import { aggregate, amountOf, directAnswer, groupOf, topRanked } from "../../core/graph/executor/aggregates.ts";
 import { leftOutCaveat, tieCaveat } from "../../core/graph/executor/caveats.ts";
 import { fieldValue, type WithFields } from "../../core/graph/executor/member.ts";
 import { byKey, paginate, sumOf } from "../../core/graph/executor/values.ts";
-import type { Answer, Caveat, Exactness, Row } from "../../core/model/answer.ts";
+import type { Answer, Caveat, Row } from "../../core/model/answer.ts";
 import { type Condition, type EntitySet, figuresIn, type Plan } from "../../core/model/plan.ts";
 import { joinsFacts } from "./divisible.ts";
+import { exactnessOf, type ServerAnswer } from "./exactness.ts";
 import { SameAsIndex } from "./same-as-index.ts";
 
 const MAX_CITED = 5;
 
 export const NO_CROSS_SERVER_JOINS =
   "Each server used its own facts alone, so what takes facts from several is missed.";
-
-export type ServerAnswer = { server: string; result: Answer };
 
 const asMember = ({ entity }: Row): WithFields => ({ node: entity });
 
@@ -103,18 +101,6 @@ export function mergeSets(answers: readonly ServerAnswer[], page: Page, isShort:
     ...(caveats.length > 0 && { caveats }),
     telemetry: { planner: telemetry.planner, returned: Math.min(page.limit, rows.length) },
   });
-}
-
-/** The merged result is exact only if every server's part is, and none is missing. */
-function exactnessOf(answers: readonly ServerAnswer[], members: readonly WithFields[], hasAll: boolean): Exactness {
-  const results = answers.map(({ result }) => result);
-  if (hasAll && results.every(({ atLeast, uncertain }) => !atLeast && !uncertain)) return {};
-
-  const { plan } = results[0]!;
-  if (plan.isYesOrNo) return members.length > 0 ? { atLeast: true } : { uncertain: true };
-  const isLowerBound =
-    plan.of?.first === undefined && growsWithMembers(plan, members) && results.every(({ uncertain }) => !uncertain);
-  return isLowerBound ? { atLeast: true } : { uncertain: true };
 }
 
 export function distinctRows(rows: readonly Row[]): Row[] {
