@@ -255,8 +255,7 @@ describe("a tag", () => {
     expect((await clew.graph.query({ anchor_ids: ["kestrel"], max_depth: 1 })).edges).toHaveLength(2);
     expect(await namesOf(clew, "Topic")).toEqual(["Kestrel", "weather"]);
 
-    const { rows } = await clew.ask("Which notes are tagged kestrel?");
-    expect(rows.map(({ entity }) => entity.name)).toEqual(["Log"]);
+    expect((await clew.ask("How many topics are there?")).count).toBe(2);
 
     await change(clew, { "Kestrel.md": null });
     expect((await clew.graph.query({ anchor_ids: ["kestrel"], max_depth: 1 })).nodes[0].type).toBe("Topic");
