@@ -44,7 +44,8 @@ function filesOf(documents, keep) {
       const row = { id: `row${index}`, title, text, readers: list, date: `${year}-01-01`, collection: `own-${year}` };
       files["rows.jsonl"] += keep(each) ? jsonl([row]) : "\n";
     } else if (keep(each)) {
-      files[`${index}/${title}.md`] = `---\ndate: ${year}-01-01\n${list ? `readers: [${list}]\n` : ""}---\n${text}\n`;
+      files[`${index}/${title}.md`] =
+        `---\ndate: ${year}-01-01\ntype: ${year % 2 ? "boat" : "lease"}\nberths: ${text.length % 5 || "many"}\nskipper: "[[${NAMES[year % 3]}]]"\n${list ? `readers: [${list}]\n` : ""}---\n${text}\n`;
     }
   }
   return files;

@@ -16,10 +16,17 @@ const PATHS = [...NAMES.map((name) => `${name}.md`), "old/Kestrel.md", "old/Juni
 const path = fc.constantFrom(...PATHS);
 const row = fc.record({ id: fc.constantFrom("a", "b", "c", "d"), title: fc.constantFrom(...NAMES), text: noteText });
 
+const boatNote = fc
+  .tuple(fc.constantFrom(2, 4, "many"), fc.constantFrom(...NAMES), noteText)
+  .map(([berths, skipper, text]) => `---\ntype: boat\nberths: ${berths}\nskipper: "[[${skipper}]]"\n---\n${text}`);
+
 const step = fc.oneof(
   {
     weight: 4,
-    arbitrary: fc.record({ write: path, text: fc.oneof({ weight: 6, arbitrary: noteText }, fc.constant("")) }),
+    arbitrary: fc.record({
+      write: path,
+      text: fc.oneof({ weight: 6, arbitrary: noteText }, { weight: 2, arbitrary: boatNote }, fc.constant("")),
+    }),
   },
   fc.record({ write: fc.constant("rows.jsonl"), text: fc.array(row, { maxLength: 4 }).map(jsonl) }),
   fc.record({ rename: path, to: path }),

@@ -13,6 +13,7 @@ export async function outcome(read) {
 }
 
 const DISCOVERIES = ["themes", "bridges", "gaps", "missing", "summary"];
+const OF_PROPERTIES = ["How many boats are there?", "Total berths of the boats", "Which skipper has the most boats?"];
 const ALL_BUT_TIMES = "SELECT * { ?s ?p ?o FILTER (?p != prov:generatedAtTime) } ORDER BY ?s ?p ?o";
 
 async function grepTwoPages(clew, scope) {
@@ -53,6 +54,7 @@ export async function everythingRead(
       `Which notes mention ${entity}?`,
       `How many notes support ${entity}?`,
     ]);
+    for (const question of OF_PROPERTIES) await record(`ask ${question}`, clew.ask(question, scope));
     for (const question of ["How many notes are there?", "Open tasks by urgency", ...planned])
       await record(`ask ${question}`, clew.ask(question, scope));
     for (const file of files) await record(`correlate ${file}`, clew.correlate(file, scope));
@@ -98,6 +100,7 @@ export async function everythingRead(
     await record("graph", clew.graph.export("json", scope));
     for (const kind of DISCOVERIES) await record(kind, clew.discover[kind](scope));
     await record("main themes", clew.ask("What are the main themes?", scope));
+    await record("kinds", clew.ontology.kinds(scope));
     await record("graph status", clew.graph.status(scope));
     await record("status", clew.status(scope));
     await record("projects", clew.projects.list(scope));

@@ -19,6 +19,7 @@ import { fromGraph } from "./resolvers/graph.ts";
 import { fromLatestNote } from "./resolvers/latest.ts";
 import { fromNotesOfThoseDays } from "./resolvers/on-those-days.ts";
 import { fromPassages, refuse } from "./resolvers/passages.ts";
+import { fromProperties } from "./resolvers/properties.ts";
 import { fromRecentNotes } from "./resolvers/recent.ts";
 import { fromCommits, fromNumberedSection, fromSymbol } from "./resolvers/source-form.ts";
 import { fromNamedList, fromStructure } from "./resolvers/structure.ts";
@@ -41,6 +42,7 @@ function listResolvers(ofFeatures: readonly Resolver[]): Resolver[] {
     fromSymbol, // "Where is openStore defined?"
     fromAccount, // "Write up the history of the roof", where there is an LLM
     fromNamedList, // "packing list", which would otherwise be summarised
+    fromProperties, // "Which books did I rate 7?", where the ontology has no books
     fromGraph, // counts, lists, paths and summaries
     fromStructure, // a table's cell, a whole list, a property
     fromDayOfEvent, // "When did I plant the garlic?"

@@ -106,7 +106,7 @@ function matchesOnlyPartOfTitle({ plan, subject, tokens }: Routing, { entities }
 }
 
 /** Applies `--shape`. The same set can be listed, counted or looked up, but other plans cannot change their shape. */
-function withShape(plan: Plan | undefined, shape: Shape | undefined): Plan | undefined {
+export function withShape(plan: Plan | undefined, shape: Shape | undefined): Plan | undefined {
   if (!plan || !shape || plan.shape === shape) return plan;
   // A lookup would present the exceptions to an "all" as its proof.
   if (plan.expectsNone && shape === "path") return undefined;

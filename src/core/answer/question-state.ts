@@ -75,7 +75,8 @@ export class QuestionState {
   described(finding: Finding): Finding {
     const stageLatenciesMs = { ...this.#latencies, ...finding.telemetry?.stageLatenciesMs };
     return {
-      ...(this.#routed && { reading: describeReading(finding.plan ?? { shape: "unit" }, this.#routed) }),
+      ...(this.#routed &&
+        !finding.reading && { reading: describeReading(finding.plan ?? { shape: "unit" }, this.#routed) }),
       ...finding,
       notes: [...(finding.notes ?? []), ...this.notes],
       telemetry: { planner: this.#planner, ...finding.telemetry, stageLatenciesMs },

@@ -2,6 +2,10 @@ import { countWhile } from "../algorithms/sorted.ts";
 import type { Span } from "../model/document.ts";
 import { linesOf } from "./lines.ts";
 
+/** Matches the label of a totals row. Its group is any remark, such as the "EUR" of "Total (EUR)". */
+export const TOTAL_LABEL =
+  /^(?:(?:grand|sub)[ -]?)?(?:totals?|sum|summe|gesamt)(?![a-z])(?: in\b)?[ (]*([^():]*)\)?\s*:?$/i;
+
 const RULE = /^[ \t]*\|[ \t:]*-[-|+: \t]*$/;
 
 /** Returns a function that finds the header of the pipe table that an offset lies in, if the header is above it. */

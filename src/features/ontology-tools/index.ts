@@ -6,6 +6,7 @@ import type { Feature } from "../../core/runtime/feature.ts";
 import {
   ontologyDiff,
   ontologyImport,
+  ontologyKinds,
   ontologyLearn,
   ontologyLock,
   ontologyOutline,
@@ -13,10 +14,19 @@ import {
   ontologySuggest,
 } from "./operations.ts";
 
-export { ontologyDiff, ontologyImport, ontologyLearn, ontologyLock, ontologyOutline, ontologyShow, ontologySuggest };
+export {
+  ontologyDiff,
+  ontologyImport,
+  ontologyKinds,
+  ontologyLearn,
+  ontologyLock,
+  ontologyOutline,
+  ontologyShow,
+  ontologySuggest,
+};
 
 export const ontologyTools = {
   heading: "Graph",
   nouns: { ontology: "Say which types and relations the graph has" },
-  operations: [ontologyLock, ontologyShow, ontologyImport, ontologyDiff, ontologySuggest, ontologyLearn],
+  operations: [ontologyLock, ontologyShow, ontologyKinds, ontologyImport, ontologyDiff, ontologySuggest, ontologyLearn],
 } satisfies Feature;

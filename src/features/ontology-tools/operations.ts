@@ -1,10 +1,10 @@
 import { outlineOf } from "../../core/model/ontology/outline.ts";
-import { count, text, texts } from "../../core/runtime/fields.ts";
+import { count, MAX_ROWS, scopeFields, text, texts } from "../../core/runtime/fields.ts";
 import { defineInternalOperation, defineOperation } from "../../core/runtime/operation.ts";
 import { readOntology } from "../../core/store/graph/ontologies.ts";
 import { safe } from "../../core/terminal/text.ts";
 import { counted } from "../../core/text/counted.ts";
-import { renderChanges, renderDraft, renderLock } from "./terminal.ts";
+import { renderChanges, renderDraft, renderKinds, renderLock } from "./terminal.ts";
 
 export const ontologyLock = defineOperation({
   name: "ontology lock",
@@ -28,6 +28,24 @@ export const ontologyShow = defineOperation({
   run: (caller, { number }, call) =>
     caller.connection.run(call, async (context) => (await import("./versions.ts")).readVersion(number, context)),
   render: ({ text }) => [safe(text).trimEnd()],
+});
+
+export const ontologyKinds = defineOperation({
+  name: "ontology kinds",
+  summary: "List the kinds and fields that notes' properties and plain tables have, with no ontology",
+  access: "read",
+  input: () => ({
+    noun: text("NOUN", "only this kind, with how many have each field").optional(),
+    limit: count("how many", { default: 50, max: MAX_ROWS }),
+    ...scopeFields(),
+  }),
+  positionals: ["noun"],
+  examples: ["", "notes"],
+  async run(caller, { noun, limit, ...scope }, call) {
+    const { listKinds } = await import("./list-kinds.ts");
+    return caller.read({ ...scope, ...call }, (transaction) => listKinds(transaction, noun, limit));
+  },
+  render: renderKinds,
 });
 
 export const ontologyImport = defineOperation({

@@ -1,5 +1,6 @@
 // Finds the tables of a register on a sheet, and tells their records from titles, headers and totals.
 import { type Column, columnCalled, plainLabel } from "../../core/model/ontology/ontology.ts";
+import { TOTAL_LABEL } from "../../core/text/table-headers.ts";
 import { parseCurrency } from "../../core/text/values/currencies.ts";
 import { parseValue } from "../../core/text/values/parse-value.ts";
 import { isCurrencyHeading } from "../../core/text/values/record-currency.ts";
@@ -14,8 +15,6 @@ export interface RegisterTable extends Table {
 }
 
 type Columns = ReadonlyMap<string, Column>;
-
-const TOTAL = /^(?:(?:grand|sub)[ -]?)?(?:totals?|sum|summe|gesamt)(?![a-z])(?: in\b)?[ (]*([^():]*)\)?\s*:?$/i;
 
 export const namesTheRow = (column: Column | undefined): boolean =>
   column?.is === "name" || column?.is === "identifier";
@@ -109,7 +108,7 @@ function isTotal(row: TableRow, names: readonly string[], columns: Columns): boo
     return !names.some((name, at) => columnCalled(columns, name)?.is === "identifier" && isCode(textAt(row, at)));
 
   const first = row.cells.findIndex((cell) => !isEmpty(cell));
-  const remark = TOTAL.exec(String(row.cells[first] ?? "").trim())?.[1];
+  const remark = TOTAL_LABEL.exec(String(row.cells[first] ?? "").trim())?.[1];
   if (remark === undefined || (remark !== "" && !parseCurrency(remark))) return false;
 
   const figures = ownColumns(row)

@@ -4,6 +4,7 @@ import type { OutputOf } from "../../core/runtime/operation.ts";
 import {
   ontologyDiff,
   ontologyImport,
+  ontologyKinds,
   ontologyLearn,
   ontologyLock,
   ontologyShow,
@@ -29,6 +30,11 @@ export class Ontologies {
   /** The ontology in force, or an earlier version. Every caller may read it. */
   show(version?: number): Promise<OutputOf<typeof ontologyShow>> {
     return this.#run(ontologyShow, { number: version });
+  }
+
+  /** The kinds and fields that notes' properties and plain tables have by themselves, which questions may use too. */
+  kinds(options?: OptionsOf<typeof ontologyKinds>): Promise<OutputOf<typeof ontologyKinds>> {
+    return this.#run(ontologyKinds, { ...options });
   }
 
   /** The ontology in force as Turtle: its classes and properties, or the SHACL shapes that every export of the graph passes. */

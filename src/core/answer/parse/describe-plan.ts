@@ -68,7 +68,7 @@ class PlanDescriber {
 
   #condition(condition: Condition): string {
     if ("anyOf" in condition) return oneOf(condition.anyOf.map((each) => this.#condition(each)));
-    if ("lacks" in condition) return `that has no ${spokenName(condition.lacks)}`;
+    if ("lacks" in condition) return `that has ${condition.not ? "a value for" : "no"} ${spokenName(condition.lacks)}`;
     if ("mentions" in condition) return `${condition.not ? "but none " : ""}that mentions "${condition.mentions}"`;
 
     if ("via" in condition) {

@@ -28,7 +28,7 @@ const KEY_AND_VALUE = new RegExp(
 );
 
 /** Dataview's fields within a line: `[key:: value]` and `(key:: value)`. */
-const INLINE_FIELD =
+export const INLINE_FIELD =
   /[[(](?<key>[\p{L}][\p{L}\p{N} _-]{0,40})::(?<value>(?:\[\[[^[\]]{1,200}\]\]|[^[\]()]){0,200})[\])]/gu;
 
 /** With more words than this before its colon, a line is a sentence. */

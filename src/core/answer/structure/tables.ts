@@ -94,7 +94,7 @@ function tableOf(run: readonly OutlineLine[]): Table | undefined {
 
 const unquoted = (content: string): string => content.replace(/^(?:> ?){1,5}/, "");
 
-function cellsOf(row: string, isFramed: boolean): string[] {
+export function cellsOf(row: string, isFramed: boolean): string[] {
   const pipes = [...row.matchAll(PIPE_OR_ITS_COVER)].filter(([found]) => found === "|").map(({ index }) => index);
   const cells = [-1, ...pipes].map((pipe, index) =>
     row

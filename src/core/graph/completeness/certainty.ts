@@ -10,7 +10,8 @@ import type { Measure } from "../../model/plan.ts";
 import { fieldValue, type WithFields } from "../executor/member.ts";
 import type { PlanExecutor, SetPlan } from "../executor/plan-executor.ts";
 import { type Doubt, doubtsOfReach, doubtsOfSet, withEffect } from "./doubts.ts";
-import { type GapFinder, gapFinderFor } from "./gaps.ts";
+import type { GapFinder } from "./gap-finder.ts";
+import { gapFinderFor } from "./gaps.ts";
 
 export interface Certainty {
   /** `unfounded` is a zero, a "no" or a "has no" that rests on not having found a fact in prose. */

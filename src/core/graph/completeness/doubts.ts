@@ -21,7 +21,7 @@ import {
   type Reach,
 } from "../../model/plan.ts";
 import { compileValueTest } from "../executor/value-test.ts";
-import type { Gap, GapFinder } from "./gaps.ts";
+import type { Gap, GapFinder } from "./gap-finder.ts";
 
 export interface Doubt extends Gap {
   effect: "missing" | "unproven" | "unsure";

@@ -7,17 +7,9 @@ import type { PlanExecutor } from "../executor/plan-executor.ts";
 import type { Fact } from "../executor/route-finder.ts";
 import type { Entity } from "../identity/entity.ts";
 import type { Coverage, RelationCoverage } from "./coverage.ts";
+import type { Gap, GapFinder } from "./gap-finder.ts";
 import { findProseNaming } from "./prose-naming.ts";
 import { findUnreadStatement } from "./unread-statements.ts";
-
-/** One reason why the graph may hold less than the documents say. */
-export interface Gap {
-  /** The reason, as a clause of a sentence. If there is a `relation`, its name ends the clause. */
-  reason: string;
-  /** Finding nothing proves nothing here. Otherwise the records were examined, and only a few named entities were not. */
-  isOpenEnded: boolean;
-  relation?: string;
-}
 
 const RELATION_REASONS: Record<NonNullable<RelationCoverage["gap"]>, string> = {
   "no-records": "a fact can be missed in prose, which is the only source of",
@@ -26,19 +18,9 @@ const RELATION_REASONS: Record<NonNullable<RelationCoverage["gap"]>, string> = {
   unlisted: "prose names entities that have no record of",
 };
 
-/** Finds the gaps in the types, fields and relations that an executor has read. */
-export interface GapFinder {
-  inType(type: string): Promise<Gap[]>;
-  /** `isMeasured` says that the field is summed or averaged. */
-  inField(field: string, isMeasured?: boolean): Promise<Gap[]>;
-  inRelation(relation: string): Promise<Gap[]>;
-}
-
-const none = async (): Promise<Gap[]> => [];
-
 export function gapFinderFor(executor: PlanExecutor): GapFinder {
-  const { coverage } = executor.graph;
-  return coverage ? new StoredGapFinder(executor, coverage) : { inType: none, inField: none, inRelation: none };
+  const { graph, log } = executor;
+  return graph.gapsAfter?.(log.lacking) ?? new StoredGapFinder(executor, graph.coverage!);
 }
 
 class StoredGapFinder implements GapFinder {

@@ -78,4 +78,4 @@ export const GENERAL_QUESTIONS: QuestionWords = {
 };
 
 /** Matches the name of a field that answers "where". */
-export const PLACE_FIELD = /^(?:address|location|city|town|place|region|country|venue|site)$/i;
+export const PLACE_FIELD = /^(?:address|location|loc|city|town|place|region|country|venue|site)$/i;

@@ -116,6 +116,8 @@ export interface Ontology {
   /** The types and relations of which the user vouches that extraction misses nothing, so that counts are exact. */
   complete?: string[];
   thresholds: Thresholds;
+  /** @internal The ontology was derived from notes' properties, for one question. */
+  isDerived?: true;
   /** What an LLM is asked of each document. */
   documents: { classes: Record<string, string>; fields: Record<string, Attribute> };
 }

@@ -9,6 +9,7 @@ import { findMeasure } from "./measures.ts";
 import { findNounPhrases } from "./noun-phrases.ts";
 import { findOrder } from "./ordering.ts";
 import { isCue, type NounPhrase, type ParseState } from "./parse-state.ts";
+import { bindPresence } from "./presence.ts";
 import { findShown, useIdleFields } from "./projection.ts";
 import { denyClaim, quantifiersOf, universalObject, universalSubject } from "./quantifiers.ts";
 
@@ -39,6 +40,7 @@ export function assemblePlan(state: ParseState): Plan | "unclear" | undefined {
   bindConditions(state);
   findGrouping(state);
   findOrder(state);
+  bindPresence(state);
   findMeasure(state);
   bindNegations(state);
   findShown(state);

@@ -6,6 +6,8 @@ import type { End } from "../tagging/senses.ts";
 import { isCue, type NounPhrase, type ParseState, type RelationPhrase } from "./parse-state.ts";
 
 const MAX_STEPS = 4;
+/** Notes' properties join nearly any two kinds within three steps, so a longer chain means nothing. */
+const MAX_PROPERTY_STEPS = 2;
 const MAX_UNSAID_STEPS = 3;
 const MAX_TREES_TRIED = 500;
 const MAX_NOUN_PHRASES = 6;
@@ -193,7 +195,7 @@ function linksBetween(
       );
       links.push({ parent, child, via, relationPhrases, ends: [starts!, ends], cost });
     }
-    if (via.length === MAX_STEPS) return;
+    if (via.length === (ontology.isDerived ? MAX_PROPERTY_STEPS : MAX_STEPS)) return;
 
     // Two entities that share only a person or a note are barely related, so a chain passes through one only if words
     // name the steps.

@@ -123,7 +123,7 @@ export class Scales {
     if (this.#valueIndex.kindOf(type.name, field) !== "date") return undefined;
     if (ORIGIN.birth.test(spokenName(field))) return { high: ["young"], low: ORIGIN.low };
 
-    const isPast = this.isPastDate(field);
+    const isPast = this.isPastDate(field) && (this.#valueIndex.mainDates.get(type.name) ?? field) === field;
     const others = this.#fieldsOf(type).filter(
       (each) => this.#valueIndex.kindOf(type.name, each) === "date" && !ORIGIN.birth.test(spokenName(each)),
     );

@@ -1,6 +1,7 @@
 import { append, compareTexts, groupBy } from "../../../algorithms/groups.ts";
 import { currencyField } from "../../../display/amounts.ts";
 import { extractionVersion } from "../../../ingest/extract/version.ts";
+import type { Details } from "../../../model/graph/findings.ts";
 import { nameKey } from "../../../model/graph/referent.ts";
 import { isNamedAsYear, unitOfField } from "../../../model/ontology/field-names.ts";
 import { MONEY_FIELD } from "../../../model/ontology/general.ts";
@@ -22,6 +23,9 @@ import type { Sense } from "./senses.ts";
 const MAX_VALUE_LENGTH = 60;
 const YEARS = { first: 1000, last: 2100 };
 
+/** What one record says of an entity of a type. */
+export type TypeDetails = Details & { type: string };
+
 const indexes = new WeakMap<View, { version: string; valueIndex: ValueIndex }>();
 
 /**
@@ -41,6 +45,8 @@ export class ValueIndex {
   readonly currencies = new Set<string>();
   /** The currencies of the amounts, by type and then by field. */
   readonly amounts = new Map<string, Map<string, Set<string>>>();
+  /** For a type with several dates, the one that a question means if it names none. */
+  readonly mainDates = new Map<string, string>();
   /** The units of all the fields. */
   readonly units: Unit[] = [];
   /** The units of each number field, keyed by "TYPE FIELD". There are several if its columns disagree. */
@@ -69,23 +75,25 @@ export class ValueIndex {
       await readTypesInUse(transaction, [...ontology.entities.keys()]),
     );
     const types = [...ontology.entities.values()].filter((type) => Object.keys(type.attributes).length > 0);
-    for (const type of types) for (const field of Object.keys(type.attributes)) valueIndex.#declare(type, field);
-
-    for (const { type, attributes = {}, currencies = {}, units = {} } of await readDetails(
-      transaction,
-      types.map(({ name }) => name),
-    )) {
-      for (const [field, value] of Object.entries(attributes)) valueIndex.#addValue(type, field, value);
-      for (const [field, currency] of Object.entries(currencies)) valueIndex.#addCurrency(type, field, currency);
-      for (const [field, symbol] of Object.entries(units)) valueIndex.#addUnit(type, field, unitCalled(symbol));
-    }
-    for (const years of valueIndex.#yearFields.values()) for (const year of years) valueIndex.years.add(year);
+    valueIndex.#fill(
+      await readDetails(
+        transaction,
+        types.map(({ name }) => name),
+      ),
+    );
 
     valueIndex.unread = await countUnextractedInView(
       transaction,
       extractionVersion(await readOntologyText(transaction.sql)),
     );
     indexes.set(transaction.view, { version, valueIndex });
+    return valueIndex;
+  }
+
+  /** An index of some given values, for an ontology whose types and relations are all in use. */
+  static holding(ontology: Ontology, details: readonly TypeDetails[]): ValueIndex {
+    const valueIndex = new ValueIndex(ontology, [...ontology.relations.keys()], [...ontology.entities.keys()]);
+    valueIndex.#fill(details);
     return valueIndex;
   }
 
@@ -154,6 +162,8 @@ export class ValueIndex {
 
   /** The one field of a kind that a type has values for, if there is only one. */
   soleField(type: string, kind: Attribute["kind"]): string | undefined {
+    if (kind === "date" && this.mainDates.has(type)) return this.mainDates.get(type);
+
     const fields = Object.keys(this.#ontology.entities.get(type)!.attributes);
     const [first, ...others] = fields.filter((field) => this.kindOf(type, field) === kind && this.has(type, field));
     return others.length === 0 ? first : undefined;
@@ -174,6 +184,18 @@ export class ValueIndex {
 
   monthsOf(type: string, field: string): string[] {
     return [...(this.#months.get(`${type} ${field}`) ?? [])].sort();
+  }
+
+  #fill(details: readonly TypeDetails[]): void {
+    for (const type of this.#ontology.entities.values())
+      for (const field of Object.keys(type.attributes)) this.#declare(type, field);
+
+    for (const { type, attributes = {}, currencies = {}, units = {} } of details) {
+      for (const [field, value] of Object.entries(attributes)) this.#addValue(type, field, value);
+      for (const [field, currency] of Object.entries(currencies)) this.#addCurrency(type, field, currency);
+      for (const [field, symbol] of Object.entries(units)) this.#addUnit(type, field, unitCalled(symbol));
+    }
+    for (const years of this.#yearFields.values()) for (const year of years) this.years.add(year);
   }
 
   #declare(type: EntityType, field: string): void {
