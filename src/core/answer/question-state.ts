@@ -3,6 +3,7 @@ import type { Llm, LlmRole } from "../model/models.ts";
 import { unlessLlmIsDown } from "../models/llm/outage.ts";
 import { type AnswerContext, type AskRequest, type Finding, WITHOUT_THE_LLM } from "./answer.ts";
 import { describeReading, planAndExecute, type Routed } from "./plan-and-execute.ts";
+import { planByMeaning } from "./plan-by-meaning.ts";
 
 /** One way to answer a question. It returns undefined to pass the question on to the next resolver. */
 export type Resolver = (state: QuestionState) => Promise<Finding | undefined>;
@@ -38,7 +39,10 @@ export class QuestionState {
   async routed(): Promise<Routed> {
     if (this.#routed) return this.#routed;
 
-    const byRules = await this.timed("graph", () => planAndExecute(this.request, this.context));
+    const byRules = await this.timed("graph", async () => {
+      const routed = await planAndExecute(this.request, this.context);
+      return (await planByMeaning(routed, this.request, this.context)) ?? routed;
+    });
     const byLlm = await this.#planWithLlm(byRules);
     if (byLlm) this.#planner = "llm";
     this.#routed = byLlm ?? byRules;

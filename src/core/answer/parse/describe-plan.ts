@@ -121,12 +121,13 @@ class PlanDescriber {
       (phrase) => phrase.isInverse === (direction === "in") && (phrase === first || isOfTheName(phrase.between)),
     );
 
-    const isPassiveName = own === phrases.at(-1) && own?.between.at(-1) === "by";
+    const ending = own === phrases.at(-1) ? own?.between.at(-1) : undefined;
+    const linking = ending === "by" ? ["is"] : ending === "of" ? ["is a"] : [];
     const remarks = [
       repeats && "directly or not",
       period && describeBounds({ gte: period.from, lte: period.to }),
     ].filter(Boolean);
-    const words = own ? [...(isPassiveName ? ["is"] : []), ...own.between, far] : [far, ...first!.between];
+    const words = own ? [...linking, ...own.between, far] : [far, ...first!.between];
     return `that ${words.join(" ")}${remarks.length > 0 ? ` (${remarks.join(", ")})` : ""}`;
   }
 

@@ -30,6 +30,7 @@ import type { EntityType } from "../../model/ontology/ontology.ts";
 import type { Plan } from "../../model/plan.ts";
 import { REQUEST_WORDS } from "../../text/english/question-cues.ts";
 import { tokensOf } from "../../text/tokens.ts";
+import { withoutFiller } from "./filler.ts";
 import { bestReading } from "./planning/readings.ts";
 import { withoutPreamble } from "./preamble.ts";
 import { findNames, type NameResolver, withShortForms } from "./tagging/names.ts";
@@ -85,6 +86,12 @@ export async function route(question: string, entityResolver: NameResolver, know
   const withoutValues = await routeWithoutStrayValues(question, whole, entityResolver, known);
   if (withoutValues?.plan) return withoutValues;
   if (whole.plan || whole.tokens.length === 0) return whole;
+
+  const { text, passed } = await withoutFiller(question, whole.tokens, entityResolver, known);
+  if (passed.length > 0) {
+    const rest = await route(text, entityResolver, known);
+    return { ...rest, remarks: [...(rest.remarks ?? []), ...passed.map((phrase) => `passing over "${phrase}"`)] };
+  }
 
   const shorter = await withoutPreamble(
     question,

@@ -48,16 +48,22 @@ export const ORIGIN = {
 export const MONEY_FIELD =
   /amount|price|cost|value|total|salary|fee|pay|wage|budget|revenue|rent|charge|sum|balance|spend|worth|net|gross/i;
 
-/** The ways in which an asker speaks of all that is on record: "in our fleet", "the vans we own". */
-export const HOLDINGS = {
-  collections: `collection catalogue catalog inventory portfolio fleet database records register registry vault
-    dataset data files documents`.split(/\s+/),
+/** Words for any organisation, which ask for whatever a relation leads to: "Which company does Dana work for?" */
+export const ORGANISATIONS = ["company", "firm", "business", "organisation", "organization"];
+
+/** The words of phrases that add no condition: "in our fleet", "the vans we own", "when did it happen". */
+export const FILLER = {
+  collections: `collection catalogue catalog inventory portfolio fleet database records register registry vault dataset
+    data files documents`.split(/\s+/),
   /** These may also be one place among others, so they stand for everything only after "my" or "our". */
-  places: "library estate archive organisation organization company business firm".split(" "),
-  verbs: "own keep possess hold run operate manage stock track".split(" "),
+  places: ["library", "estate", "archive", ...ORGANISATIONS],
+  having: ["own", "keep", "possess"],
+  /** What "we" manage is all on record, but what "I" manage may be one person's share. */
+  running: ["run", "operate", "manage", "track"],
+  happening: ["happen", "happened", "occur", "occurred", "take place", "took place"],
 };
 
-const MONEY_QUANTITIES = ["worth", "money", "cost", "costs", "price", "spend", "spent", "spending"];
+const MONEY_QUANTITIES = ["worth", "money", "cost", "costs", "price", "spend", "spent", "spending", "spend buying", "spent buying"];
 const DEAREST = ["most expensive", "most valuable"];
 const CHEAPEST = ["cheapest", "cheaper", "least expensive", "least valuable"];
 

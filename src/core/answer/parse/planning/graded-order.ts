@@ -20,7 +20,9 @@ export function orderByAdjective(
   const namesOther = by !== undefined || words.some(({ at }) => isOfAnyNumber || at === lead.at + 1);
   if (!degree || isCue(lead, "most", "fewest") || (isGeneral && namesOther)) return undefined;
 
-  const fits = (type: string) => state.scales.candidatesFor(degree, type).length > 0;
+  const scalesOf = (type: string) =>
+    lead.scale ? [lead.scale].filter((each) => each.type === type) : state.scales.candidatesFor(degree, type);
+  const fits = (type: string) => scalesOf(type).length > 0;
   const noun = gradedNoun(lead, fits, state);
   if (!noun && isGeneral && !isAgeOfPerson(lead, state)) return undefined;
   if (!noun) {
@@ -29,9 +31,7 @@ export function orderByAdjective(
   }
 
   const named = by && words.find((each) => each.is === "field");
-  const [scale, ...others] = state.scales
-    .candidatesFor(degree, noun.types[0]!)
-    .filter(({ field }) => !by || field === named?.field);
+  const [scale, ...others] = scalesOf(noun.types[0]!).filter(({ field }) => !by || field === named?.field);
   if (others.length > 0)
     state.problem = `"${lead.token.text}" may be about ${[scale!, ...others].map(({ field }) => spokenName(field)).join(" or ")}`;
   if (!scale || others.length > 0) return "unfit";

@@ -1,8 +1,7 @@
 import { isAmongOwnKind } from "../../../model/ontology/ontology.ts";
 import type { Step } from "../../../model/plan.ts";
 import { isPastForm } from "../../../text/english/inflections.ts";
-import { otherEnd } from "../tagging/lexicon.ts";
-import type { End } from "../tagging/senses.ts";
+import { type End, otherEnd } from "../tagging/senses.ts";
 import { isCue, type NounPhrase, type ParseState, type RelationPhrase } from "./parse-state.ts";
 
 const MAX_STEPS = 4;
@@ -103,15 +102,23 @@ function inLinkingOrder(nouns: readonly NounPhrase[], head: NounPhrase, state: P
 const signatureOf = (links: readonly Link[]) => JSON.stringify(links.map(({ parent, via }) => [parent.first, via]));
 
 /**
- * Whether a word names the step next to a pronoun, which has no type to imply one. "What is PAY-7 for?" may have a
- * single unnamed step.
+ * Whether a word names the step next to a pronoun, which has no type to imply one. "What is PAY-7 for?" and "Who is in
+ * Finance?" may have a single unnamed step.
  */
 function isNamedByAWord(noun: NounPhrase, links: readonly Link[], state: ParseState): boolean {
   const isAnything =
     /^(?:what|anything|everything)$/.test(state.items[noun.first]!.token.word) && state.relationPhrases.length === 0;
+  const isAskingWhoIsIn = state.items
+    .slice(noun.first, noun.first + 3)
+    .map(({ token }) => token.word)
+    .join(" ")
+    .match(/^who (?:is|are|was) in$/);
+  const mayBeUnsaid = ({ via, ends }: Link) =>
+    via.length === 1 &&
+    (isAnything || (isAskingWhoIsIn && ends[0].every((type) => state.ontology.entities.get(type)!.personLike)));
   return links.some(
     (link) =>
-      (link.parent === noun && (link.relationPhrases[0] || (isAnything && link.via.length === 1))) ||
+      (link.parent === noun && (link.relationPhrases[0] || mayBeUnsaid(link))) ||
       (link.child === noun && link.relationPhrases.at(-1)),
   );
 }

@@ -1,3 +1,4 @@
+import { spokenName } from "../../../model/ontology/ontology.ts";
 import type { Plan } from "../../../model/plan.ts";
 import { hasSense, type TaggedToken } from "../tagging/senses.ts";
 import type { Vocabulary } from "../tagging/vocabulary.ts";
@@ -38,5 +39,13 @@ export function bestReading(
     return plan ? [{ state, plan: plan === "unclear" ? undefined : plan }] : [];
   });
   const [best] = tried.sort((left, right) => left.state.totalCost - right.state.totalCost);
+  best?.state.remarks.unshift(...best.state.items.filter((item) => item.isMatched).map(describeMatch));
   return { ...best, problem };
+}
+
+function describeMatch(item: ChosenSense): string {
+  const named = item.is === "cue" ? item.scale! : item;
+  const name =
+    "field" in named ? named.field : "relation" in named ? named.relation : (item as ChosenSense<"type">).type;
+  return `taking "${item.token.text}" for ${spokenName(name)}`;
 }

@@ -13,15 +13,15 @@ import { parsePhrase } from "../../../model/ontology/phrase.ts";
 import { rootOf, singularsOf } from "../../../text/english/inflections.ts";
 import { ARTICLES, BASIC_PREPOSITIONS, FORMS_OF_BE } from "../../../text/english/word-classes.ts";
 import { tokensOf, wordSet } from "../../../text/tokens.ts";
+import { isDerived, lastWordsOfFields, wordsOfDescription } from "./near-words.ts";
 import { Phrasebook } from "./phrasebook.ts";
-import type { End, Sense } from "./senses.ts";
+import { type End, otherEnd, type Sense } from "./senses.ts";
 
 const HELPERS = wordSet("has have had", FORMS_OF_BE, ARTICLES);
 const PREPOSITIONS = wordSet("under against via between", BASIC_PREPOSITIONS);
 
 const wordsIn = (text: string) => tokensOf(text).map((token) => token.word);
 const rootsOf = (words: readonly string[]) => words.map(rootOf).join(" ");
-export const otherEnd = (end: End): End => (end === "from" ? "to" : "from");
 
 /**
  * The senses of an ontology's own words: the names of its types, fields and relations, its phrases, and its `words`.
@@ -41,6 +41,10 @@ export class Lexicon {
     for (const { name } of ontology.entities.values()) add(this.#nouns, spokenName(name), { is: "type", type: name });
     for (const relation of ontology.relations.values()) this.#learnPhrases(relation);
     this.#learnColumns();
+    for (const type of ontology.entities.values())
+      for (const [words, sense] of lastWordsOfFields(type)) this.#learnImplied(words, sense);
+    for (const relation of ontology.relations.values())
+      for (const [words, sense] of wordsOfDescription(relation)) this.#learnImplied(words, sense);
 
     for (const [meaning, others] of Object.entries(ontology.words))
       for (const other of others) this.#synonyms.set(wordsIn(other).join(" "), wordsIn(meaning));
@@ -67,7 +71,8 @@ export class Lexicon {
   }
 
   /**
-   * Looser matches: "repaired" for the type Repair, "people" for the only type of person, and "miles" for `mileage`.
+   * Looser matches: "repaired" for the type Repair, "people" for the only type of person, "miles" for `mileage`, and
+   * "delivered" for `delivery`.
    */
   #loosely(word: string): Sense[] {
     const all = [...this.ontology.entities.values()];
@@ -76,7 +81,13 @@ export class Lexicon {
     if (types.length === 1) return [{ is: "type", type: types[0]!.name }];
 
     const senses = this.#inflected.get(rootOf(`${word.replace(/s$/, "")}age`)) ?? [];
-    return senses.filter((sense) => sense.is === "field");
+    const fields = senses.filter((sense) => sense.is === "field");
+    if (fields.length > 0 || this.phrasebook.cuesOf(word).length > 0 || this.phrasebook.isIgnored(word)) return fields;
+
+    const root = rootOf(word);
+    return [...this.#inflected]
+      .flatMap(([key, own]) => (isDerived(key, root) ? own : []))
+      .flatMap((sense) => (sense.is === "field" ? { ...sense, isMatched: true } : []));
   }
 
   /** The words that a phrase is read as, according to the ontology's `words`. */
@@ -127,6 +138,20 @@ export class Lexicon {
         if (isAlone || spoken.includes(` ${noun} `) || roots.some((root) => noun.startsWith(root.slice(0, -1))))
           this.#learnRole(noun, relation.name, end);
     }
+  }
+
+  /** A word that the ontology only implies is not learnt if it is a cue or a type, or already means the same. */
+  #learnImplied(words: readonly string[], sense: Sense): void {
+    const phrase = words.join(" ");
+    if (words.length === 0 || this.phrasebook.cuesOf(phrase).length > 0 || this.phrasebook.isIgnored(phrase)) return;
+
+    const isSame = (known: Sense) =>
+      known.is === "type" ||
+      (sense.is === "role" && known.is !== "verb") ||
+      (known.is === sense.is && "relation" in known && "relation" in sense && known.relation === sense.relation);
+    if (this.senses(words).some(isSame)) return;
+    if (sense.is === "role") add(this.#nouns, phrase, sense);
+    else add(this.#inflected, rootsOf(words), sense);
   }
 
   #learnRole(noun: string, relation: string, end: End): void {

@@ -25,6 +25,8 @@ export function readQuantity(
   const { plain, units } = withoutUnits(tokens, valueIndex.units);
   const comparative = takeComparative(plain, isGrading);
 
+  if (units.length === 0 && !comparative) return undefined;
+
   const amount = readAmount(plain, valueIndex.currencies);
   const taken = amount?.written.split(" ").length ?? 0;
   const length = plain[taken - 1]?.upTo ?? 0;

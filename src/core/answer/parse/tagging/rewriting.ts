@@ -37,6 +37,16 @@ export function rewrite(
     const meant = meaningOf(words.slice(0, length), vocabulary);
     if (meant) return as(length, meant, true);
   }
+
+  // "How many people use it" asks for a field such as `users`.
+  const doers = words[0] === "people" && words[1] ? `${words[1].replace(/e$/, "")}ers` : undefined;
+  const isCounted = doers && vocabulary.lexicon.senses([doers]).every(({ is }) => is === "field");
+  if (
+    isCounted &&
+    isKnown([doers], vocabulary) &&
+    vocabulary.lexicon.senses([words[1]!]).every(({ is }) => is === "field")
+  )
+    return as(2, [doers], true);
   if (match) return undefined;
 
   const [word] = words as [string];

@@ -7,6 +7,7 @@ import type { TimePhrase } from "../../../text/time/read-time.ts";
 import type { Unit } from "../../../text/values/units.ts";
 
 export type End = "from" | "to";
+export const otherEnd = (end: End): End => (end === "from" ? "to" : "from");
 
 /** What is written with a figure: a currency, a unit, or an adjective such as the "heavier" of "heavier than 5". */
 interface Measured {
@@ -16,7 +17,12 @@ interface Measured {
 }
 
 /** One possible meaning of a word or phrase in a question. */
-export type Sense =
+export type Sense = Meaning & {
+  /** The ontology does not list the word, so the reading says what it was taken for. */
+  isMatched?: boolean;
+};
+
+type Meaning =
   | { is: "type"; type: string }
   /** A name. It has several entities if it is ambiguous. */
   | { is: "entity"; entities: Entity[] }
@@ -34,7 +40,8 @@ export type Sense =
   | { is: "when"; when: TimePhrase }
   | { is: "part"; part: (typeof DATE_PARTS)[number] }
   | { is: "text"; phrase: string }
-  | { is: "cue"; cue: Cue };
+  /** `scale` is what a superlative was matched to. */
+  | { is: "cue"; cue: Cue; scale?: { type: string; field: string; isHigh: boolean } };
 
 /** A word or phrase of a question, with its possible senses. A token with no senses was not understood. */
 export interface TaggedToken {

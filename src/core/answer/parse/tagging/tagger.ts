@@ -1,6 +1,7 @@
+import { ORGANISATIONS } from "../../../model/ontology/general.ts";
 import { takesNewNames } from "../../../model/ontology/ontology.ts";
 import { DATE_PARTS } from "../../../model/plan.ts";
-import { isPastForm, looksPlural } from "../../../text/english/inflections.ts";
+import { isPastForm, looksPlural, singularsOf } from "../../../text/english/inflections.ts";
 import { DETERMINERS, JOINING, MENTIONING } from "../../../text/english/question-cues.ts";
 import { readTime } from "../../../text/time/read-time.ts";
 import { type Token, tokensOf } from "../../../text/tokens.ts";
@@ -204,13 +205,17 @@ function isRelative(word: string, before: readonly TaggedToken[]): boolean {
  * The senses of a pronoun. "Who" stands only for types that have names, so never for a numbered contract. In "who is …"
  * it may also merely open the question.
  */
-function pronounsOf(word: string, { ontology }: Lexicon): Sense[] {
-  const all = [...ontology.entities.values()];
+function pronounsOf(word: string, lexicon: Lexicon): Sense[] {
+  const all = [...lexicon.ontology.entities.values()];
   const someone: Sense = { is: "pronoun", types: all.filter(takesNewNames).map(({ name }) => name) };
 
   if (/^(?:who|whom)$/.test(word)) return [someone, cue("which")];
   if (/^(?:(?:every|any|some)(?:one|body)|whoever)$/.test(word)) return [someone];
-  if (word === "where")
+  const isOrganisation =
+    singularsOf(word).some((noun) => ORGANISATIONS.includes(noun)) &&
+    !all.some(({ name }) => ORGANISATIONS.includes(name.toLowerCase())) &&
+    lexicon.senses([word]).length === 0;
+  if (word === "where" || isOrganisation)
     return [
       { is: "pronoun", types: all.filter((type) => takesNewNames(type) && !type.personLike).map(({ name }) => name) },
     ];

@@ -137,6 +137,11 @@ export class ValueIndex {
     return copy;
   }
 
+  /** Whether a word in lower case is part of some value. */
+  hasValueWith(word: string): boolean {
+    return [...this.#values.keys()].some((key) => ` ${key} `.includes(` ${word} `));
+  }
+
   valuesOf(type: string, field: string): Value[] {
     const own = [...this.#values.values()].flat().filter((each) => each.field === field && each.types.includes(type));
     return own.map(({ value }) => value).sort();

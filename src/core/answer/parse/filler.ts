@@ -1,0 +1,67 @@
+// Finds the phrases by which an asker only means "on record": "in our fleet", "the vans we own".
+import { nameKey } from "../../model/graph/referent.ts";
+import { FILLER } from "../../model/ontology/general.ts";
+import { spokenName } from "../../model/ontology/ontology.ts";
+import type { NameResolver } from "./tagging/names.ts";
+import { hasCue, hasSense, type TaggedToken } from "./tagging/senses.ts";
+import type { Vocabulary } from "./tagging/vocabulary.ts";
+
+type Known = Pick<Vocabulary, "lexicon" | "valueIndex">;
+
+const WHOLE = /\b(?:in|across|within|on|from|throughout) (my|our|the) (?:whole |entire )?(\p{L}+)\b(?!['’-])/giu;
+const HAVING = new RegExp(String.raw`\b(we|i)(?: currently| still)? (${[...FILLER.having, ...FILLER.running].join("|")})\b`, "gi");
+const HAPPENING = new RegExp(String.raw` (?:${FILLER.happening.join("|")})\b`, "gi");
+
+/**
+ * A question without its filler, and the phrases that were taken out. `tokens` are those of the question. Any other
+ * phrase may be a condition and stays, as "in the north depot" and "in my garage" do.
+ */
+export async function withoutFiller(
+  question: string,
+  tokens: readonly TaggedToken[],
+  names: NameResolver,
+  known: Known,
+): Promise<{ text: string; passed: string[] }> {
+  const passed: string[] = [];
+  let text = question;
+  const pass = (phrase: string, replacement = "") => {
+    passed.push(phrase.trim());
+    text = text.replace(phrase, replacement);
+  };
+  if (!tokens.some((token) => hasSense(token, "type", "entity", "role", "field", "value"))) return { text, passed };
+
+  for (const [phrase, owner, noun] of question.matchAll(WHOLE)) {
+    // A longer run of unknown words, such as "library annex", names something else.
+    const isAlone = tokens.some((token) => token.word === noun && token.senses.every(({ is }) => is === "pronoun"));
+    if (isAlone && (await meansEverything(noun!, owner!.toLowerCase() !== "the", names, known))) pass(phrase);
+  }
+  for (const [phrase, asker, verb] of question.matchAll(HAVING))
+    if (asker!.toLowerCase() === "we" || FILLER.having.includes(verb!)) pass(phrase, `${asker} have`);
+
+  // "When did INC-7 happen?" asks for its date, but "What happened in May?" is about no type.
+  const isDated = tokens.some((token) => hasCue(token, "when", "date") || hasSense(token, "when"));
+  if (isDated && !tokens.some((token) => hasSense(token, "pronoun") && !hasCue(token, "which")))
+    for (const [phrase] of question.matchAll(HAPPENING)) if (isOfRecords(tokens, known)) pass(phrase);
+  return { text, passed };
+}
+
+/** Whether a noun stands for all that is on record. A word in some value or name may be one place among others. */
+async function meansEverything(noun: string, isOwn: boolean, names: NameResolver, known: Known): Promise<boolean> {
+  const { lexicon, valueIndex } = known;
+  const isPlace = FILLER.places.includes(noun) || nameKey(spokenName(lexicon.ontology.name)).endsWith(noun);
+  if (!FILLER.collections.includes(noun) && !(isOwn && isPlace)) return false;
+  if (valueIndex.hasValueWith(noun)) return false;
+
+  const namesakes = isPlace ? await names.findByNameWords(noun) : [];
+  return namesakes.every(({ type }) => lexicon.ontology.entities.get(type)?.madeFrom !== undefined);
+}
+
+/** Whether a question names a thing that has a single date, which is then the day on which it happened. */
+function isOfRecords(tokens: readonly TaggedToken[], { valueIndex }: Known): boolean {
+  const types = tokens.flatMap(({ senses: [sense] }) =>
+    sense?.is === "type" ? sense.type : sense?.is === "entity" ? sense.entities[0]!.type : [],
+  );
+  return types.some((type) =>
+    /^(?:date|day|occurred|happened|start(?:ed|s)?)\b/.test(spokenName(valueIndex.soleField(type, "date") ?? "")),
+  );
+}
