@@ -9,7 +9,10 @@ import type { Vocabulary } from "./tagging/vocabulary.ts";
 type Known = Pick<Vocabulary, "lexicon" | "valueIndex">;
 
 const WHOLE = /\b(?:in|across|within|on|from|throughout) (my|our|the) (?:whole |entire )?(\p{L}+)\b(?!['’-])/giu;
-const HAVING = new RegExp(String.raw`\b(we|i)(?: currently| still)? (${[...FILLER.having, ...FILLER.running].join("|")})\b`, "gi");
+const HAVING = new RegExp(
+  String.raw`\b(we|i)(?: currently| still)? (${[...FILLER.having, ...FILLER.running].join("|")})\b`,
+  "gi",
+);
 const HAPPENING = new RegExp(String.raw` (?:${FILLER.happening.join("|")})\b`, "gi");
 
 /**

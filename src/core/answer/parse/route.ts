@@ -23,7 +23,8 @@
  *     { via: [{ relation: "billedBy", direction: "in" }, { relation: "signed", direction: "in" }],
  *       to: { type: "Company", named: [Acme], where: [] } } ] } }
  *
- * This file runs the two stages, and tries simpler wordings of a question that gives no plan.
+ * This file runs the two stages, and tries simpler wordings of a question that gives no plan. If one word is still
+ * unknown after that, `meaning/` may match it with a model.
  */
 import type { Entity } from "../../graph/identity/entity.ts";
 import type { EntityType } from "../../model/ontology/ontology.ts";

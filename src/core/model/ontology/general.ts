@@ -63,7 +63,18 @@ export const FILLER = {
   happening: ["happen", "happened", "occur", "occurred", "take place", "took place"],
 };
 
-const MONEY_QUANTITIES = ["worth", "money", "cost", "costs", "price", "spend", "spent", "spending", "spend buying", "spent buying"];
+const MONEY_QUANTITIES = [
+  "worth",
+  "money",
+  "cost",
+  "costs",
+  "price",
+  "spend",
+  "spent",
+  "spending",
+  "spend buying",
+  "spent buying",
+];
 const DEAREST = ["most expensive", "most valuable"];
 const CHEAPEST = ["cheapest", "cheaper", "least expensive", "least valuable"];
 

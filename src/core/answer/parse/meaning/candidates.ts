@@ -20,20 +20,38 @@ export interface Candidate {
 type Known = Pick<Vocabulary, "lexicon" | "valueIndex">;
 
 /** The cues after which a word is a noun: "the total wage", "Dana's wage", "by wage". */
-const BEFORE_NOUN: Cue[] = ["count", "howMuch", "sum", "average", "possessive", "of", "by", "per", "have", ...SUPERLATIVES];
+const BEFORE_NOUN: Cue[] = [
+  "count",
+  "howMuch",
+  "sum",
+  "average",
+  "possessive",
+  "of",
+  "by",
+  "per",
+  "have",
+  ...SUPERLATIVES,
+];
 
 /** The meanings that the token at a position may have, by its place in the question. */
 export function candidatesFor(tokens: readonly TaggedToken[], at: number, known: Known): Candidate[] {
   const { lexicon, valueIndex } = known;
   const [before, { word, isPlural, isDetermined }, next] = [tokens[at - 1], tokens[at]!, tokens[at + 1]];
-  const types = [...lexicon.ontology.entities.values()].filter(({ name, madeFrom }) => valueIndex.types.has(name) && !madeFrom);
-  const relations = [...lexicon.ontology.relations.values()].filter(({ name, rule }) => valueIndex.relations.has(name) && !rule);
+  const types = [...lexicon.ontology.entities.values()].filter(
+    ({ name, madeFrom }) => valueIndex.types.has(name) && !madeFrom,
+  );
+  const relations = [...lexicon.ontology.relations.values()].filter(
+    ({ name, rule }) => valueIndex.relations.has(name) && !rule,
+  );
   const fields = types.flatMap(({ name: type, attributes }) =>
     Object.keys(attributes).flatMap((field) => (valueIndex.has(type, field) ? { type, field } : [])),
   );
 
   // The model finds that nonsense follows from nonsense, so a word is tried only as a part of speech that it may be.
-  const isNoun = !isPast(word) && (isDetermined || (before !== undefined && (hasCue(before, ...BEFORE_NOUN) || /^(?:which|what)$/.test(before.word))));
+  const isNoun =
+    !isPast(word) &&
+    (isDetermined ||
+      (before !== undefined && (hasCue(before, ...BEFORE_NOUN) || /^(?:which|what)$/.test(before.word))));
   const verb = next && hasCue(next, "preposition") ? `${word} ${next.word}` : word;
   const singular = isPlural ? word.replace(/ies$/, "y").replace(/(?<=ch|sh|ss|x)es$|s$/, "") : word;
   return [

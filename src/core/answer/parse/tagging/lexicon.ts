@@ -11,14 +11,13 @@ import {
 } from "../../../model/ontology/ontology.ts";
 import { parsePhrase } from "../../../model/ontology/phrase.ts";
 import { rootOf, singularsOf } from "../../../text/english/inflections.ts";
-import { ARTICLES, BASIC_PREPOSITIONS, FORMS_OF_BE } from "../../../text/english/word-classes.ts";
+import { ARTICLES, FORMS_OF_BE } from "../../../text/english/word-classes.ts";
 import { tokensOf, wordSet } from "../../../text/tokens.ts";
-import { isDerived, lastWordsOfFields, wordsOfDescription } from "./near-words.ts";
+import { isDerived, lastWordsOfFields, PREPOSITIONS, wordsOfDescription } from "./near-words.ts";
 import { Phrasebook } from "./phrasebook.ts";
 import { type End, otherEnd, type Sense } from "./senses.ts";
 
 const HELPERS = wordSet("has have had", FORMS_OF_BE, ARTICLES);
-const PREPOSITIONS = wordSet("under against via between", BASIC_PREPOSITIONS);
 
 const wordsIn = (text: string) => tokensOf(text).map((token) => token.word);
 const rootsOf = (words: readonly string[]) => words.map(rootOf).join(" ");

@@ -4,7 +4,11 @@ import { coreName } from "../../../model/ontology/field-names.ts";
 import { type EntityType, type RelationType, spokenName } from "../../../model/ontology/ontology.ts";
 import { rootOf } from "../../../text/english/inflections.ts";
 import { BASIC_PREPOSITIONS, FINITE_AUXILIARIES } from "../../../text/english/word-classes.ts";
+import { wordSet } from "../../../text/tokens.ts";
 import { type End, otherEnd, type Sense } from "./senses.ts";
+
+/** The words that may end a verb's phrase, and are no part of the verb. */
+export const PREPOSITIONS = wordSet("under against via between", BASIC_PREPOSITIONS);
 
 type Wording = [words: string[], sense: Sense];
 
@@ -31,7 +35,7 @@ export function wordsOfDescription(relation: RelationType): Wording[] {
   const nouns = [...nounsAt(subjectEnd, subject), ...nounsAt(otherEnd(subjectEnd), object)];
 
   const isLinked = FINITE_AUXILIARIES.has(predicate[0]!);
-  const core = predicate.slice(Number(isLinked), predicate.findLastIndex((word) => !BASIC_PREPOSITIONS.has(word)) + 1);
+  const core = predicate.slice(Number(isLinked), predicate.findLastIndex((word) => !PREPOSITIONS.has(word)) + 1);
   if (core.length === 0) return nouns;
   if (isLinked && /^(?:the|an?)$/.test(core[0]!)) return [...nouns, [core.slice(1), roleAt(subjectEnd)]];
 
