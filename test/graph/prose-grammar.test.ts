@@ -106,7 +106,7 @@ it("reads when a fact ended", () =>
     ["R-1 no longer covers AG/2."],
   ]));
 
-describe("a lasting fact that has ended", () => {
+describe("a lasting fact that has ended", { tags: "slow" }, () => {
   const [joined, left, moved] = [
     "Ilse Brandt joined Larkfield Ltd in 2019.",
     "Ilse Brandt left Larkfield Ltd in 2024.",
@@ -143,6 +143,13 @@ describe("a lasting fact that has ended", () => {
       expect(await employers(await withIlse({ "a.md": `${joined} ${moved}`, "b.md": ending }))).toEqual(["Norcott"]);
     },
   );
+
+  it("is quoted by its ending when the answer is no", async () => {
+    const clew = await withIlse({ "a.md": joined, "b.md": left });
+    const { answer, claims } = await clew.ask("Does Ilse Brandt work for Larkfield Ltd?");
+    expect(answer).toBe("no");
+    expect(claims.flatMap(({ citations }) => citations.map(({ quote }) => quote))).toEqual([left]);
+  });
 
   it("holds again after a return", async () => {
     const clew = await withIlse({ "a.md": `${joined} ${left}`, "b.md": "Ilse Brandt joined Larkfield Ltd in 2025." });

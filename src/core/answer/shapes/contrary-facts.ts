@@ -1,6 +1,6 @@
 import { fieldValue, type Member, withRoutes } from "../../graph/executor/member.ts";
 import type { PlanExecutor } from "../../graph/executor/plan-executor.ts";
-import { reverseSteps } from "../../graph/executor/route-finder.ts";
+import { type Fact, reverseSteps } from "../../graph/executor/route-finder.ts";
 import type { Entity } from "../../graph/identity/entity.ts";
 import type { Condition, EntitySet, Step } from "../../model/plan.ts";
 
@@ -40,13 +40,23 @@ export async function findContraryFacts(
     )
   )
     return [];
-  if (atAnyTime.length > 0) return atAnyTime;
+  if (atAnyTime.length > 0) return atAnyTime.map(withEndingsFirst);
 
   const othersLinked = to.named ? await linked(await executor.members(to), reverseSteps(undated), { where: [] }) : [];
   const own = othersLinked.length > 0 ? othersLinked : await linked(subjects, undated, { type: to.type, where: [] });
 
   // The relation may hold the other way round: the supposed subsidiary may be the parent.
   return own.length > 0 || !to.named ? own : linked(subjects, reverseSteps(undated), to);
+}
+
+/** A fact's first piece of evidence is the one that is quoted, and "left in 2024" is what shows the "no". */
+function withEndingsFirst(member: Member): Member {
+  const rankOf = ({ evidence }: Fact["parts"][number]) => (evidence.hasEnded ? 0 : 1);
+  const sorted = (fact: Fact) => ({
+    ...fact,
+    parts: fact.parts.toSorted((left, right) => rankOf(left) - rankOf(right)),
+  });
+  return { ...member, routes: member.routes.map((route) => route.map(sorted)) };
 }
 
 /**
