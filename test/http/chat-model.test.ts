@@ -29,7 +29,7 @@ it("answers a conversation, whole or streamed, and reads none of the assistant's
   const whole = await client.chat.completions.create({ model: "clew", messages, temperature: 0.5 });
   const { content } = whole.choices[0].message;
   expect(content).toMatch(
-    /^\*\*Dana Reed\*\*.*> Dana Reed approved INV-1\.\n>\n> — payments \(payments\.md:1\).*Taken as: Who approved INV-1\?/s,
+    /^\*\*Dana Reed, and perhaps others\*\*.*> Dana Reed approved INV-1\.\n>\n> — payments \(payments\.md:1\).*Taken as: Who approved INV-1\?/s,
   );
   expect(whole.clew.claims[0].citations[0].quote).toBe("Dana Reed approved INV-1.");
 

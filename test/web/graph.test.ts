@@ -72,7 +72,7 @@ describe.skipIf(!CHROMIUM)("the web app on a graph", () => {
     await type(page, "Question", "Who signed CT-1?");
     await type(page, "Ask a follow-up", "And CT-9?");
     await textsOf(page.locator(".reading p").first()).toEqual(["Taken as Who signed CT-9?"]);
-    await textsOf(page.locator(".headline")).toEqual(["Dunmore Supplies"]);
+    await textsOf(page.locator(".headline")).toEqual(["Dunmore Supplies, and perhaps others"]);
     await textsOf(page.getByRole("list", { name: "Earlier questions" })).toEqual(["Who signed CT-1?"]);
 
     await type(page, "Question", "Total amount of invoices by state");
@@ -86,7 +86,7 @@ describe.skipIf(!CHROMIUM)("the web app on a graph", () => {
     expect(await link(page, "Ask about this one").count()).toBe(2);
 
     await link(page.getByRole("listitem").filter({ hasText: "sam1@example.org" }), "Ask about this one").click();
-    await textsOf(page.locator(".headline")).toEqual(["Alder Freight"]);
+    await textsOf(page.locator(".headline")).toEqual(["Alder Freight, and perhaps others"]);
   });
 
   it("shows an entity's fields, facts and timeline, and expands its neighbourhood", async () => {
