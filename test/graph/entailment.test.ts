@@ -159,6 +159,17 @@ describe("the stage", () => {
     expect(await factsOf(await storeWith(OUTAGES, { "a.md": text }, {}, { checker: wordChecker() }))).toEqual([]);
   });
 
+  it.each([
+    "The sister of Dana Reed works for Acme Ltd.",
+    "Dana Reed's sister works for Acme Ltd.",
+    "Acme Ltd signed an amendment to CT-7.",
+  ])("takes no fact from %j, which is about something else", async (text) => {
+    const checker = { model: "credulous", check: async (pairs) => pairs.map(({ claim }) => (/no longer/.test(claim) ? -6 : 6)) };
+    const files = { "a.md": text, "b.md": "Dana Reed is on the payroll at Globex Ltd." };
+    const facts = await factsOf(await storeWith("business", files, {}, { checker }));
+    expect(facts).toEqual(["Dana Reed worksFor Globex Ltd"]);
+  });
+
   it("sends to review what is only going to happen", async () => {
     const files = { "a.md": ONE, "b.md": "INC-2 is going to leave Keyhaven disrupted." };
     const clew = await storeWith(OUTAGES, files, {}, { checker: wordChecker() });

@@ -1,4 +1,5 @@
 // The checker finds that "Acme will sign CT-7" entails "Acme signed CT-7", so code first decides what is asserted.
+import { hasIndirectEnd } from "./indirect-ends.ts";
 import { overlaps } from "../../../model/document.ts";
 import type { Stance } from "../../../text/english/negation.ts";
 import { isFunctionWord, RELATIVES } from "../../../text/english/prose-words.ts";
@@ -31,6 +32,7 @@ export function stanceOn(
   const clause = cues.slice(opening + 1, closing < 0 ? undefined : closing);
   const stance = stanceOver(clause, first.start, clause.at(-1)?.end ?? second.end);
   if (stance !== "asserted") return stance;
+  if (hasIndirectEnd(clause, [first, second], own)) return "doubtful";
 
   const from = clause.findLastIndex(({ word, end }) => end <= first.start && /^[,:]$/.test(word));
   return clause.some((cue, at) => at > from && cue.end <= second.start && opensInfinitive(clause, at))
