@@ -164,7 +164,10 @@ describe("the stage", () => {
     "Dana Reed's sister works for Acme Ltd.",
     "Acme Ltd signed an amendment to CT-7.",
   ])("takes no fact from %j, which is about something else", async (text) => {
-    const checker = { model: "credulous", check: async (pairs) => pairs.map(({ claim }) => (/no longer/.test(claim) ? -6 : 6)) };
+    const checker = {
+      model: "credulous",
+      check: async (pairs) => pairs.map(({ claim }) => (/no longer/.test(claim) ? -6 : 6)),
+    };
     const files = { "a.md": text, "b.md": "Dana Reed is on the payroll at Globex Ltd." };
     const facts = await factsOf(await storeWith("business", files, {}, { checker }));
     expect(facts).toEqual(["Dana Reed worksFor Globex Ltd"]);

@@ -24,6 +24,9 @@ export function hasIndirectEnd(pieces: readonly Piece[], [first, second]: readon
   // "Acme signed an amendment to CT-7".
   const [verb, determiner, noun, preposition] = between.slice(-4);
   const isOfObject =
-    isOwnVerb(verb) && DETERMINERS.has(determiner?.word ?? "") && isOtherNoun(noun) && PREPOSITIONS.has(preposition?.word ?? "");
+    isOwnVerb(verb) &&
+    DETERMINERS.has(determiner?.word ?? "") &&
+    isOtherNoun(noun) &&
+    PREPOSITIONS.has(preposition?.word ?? "");
   return isOfSubject || isPossessor || isOfObject;
 }

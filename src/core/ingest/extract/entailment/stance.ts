@@ -1,11 +1,12 @@
 // The checker finds that "Acme will sign CT-7" entails "Acme signed CT-7", so code first decides what is asserted.
-import { hasIndirectEnd } from "./indirect-ends.ts";
+
 import { overlaps } from "../../../model/document.ts";
 import type { Stance } from "../../../text/english/negation.ts";
 import { isFunctionWord, RELATIVES } from "../../../text/english/prose-words.ts";
 import { withoutEndingWords } from "../phrases/aspect.ts";
 import type { Piece } from "../phrases/pieces.ts";
 import { type OwnWords, stanceOnFact } from "../phrases/stance.ts";
+import { hasIndirectEnd } from "./indirect-ends.ts";
 import type { Pair } from "./pair.ts";
 import type { Mention } from "./things.ts";
 
