@@ -67,6 +67,7 @@ describe("a vault's properties, with no ontology", () => {
 
   it.each([
     ["how many books do I have", "3"],
+    ["how many books are in my vault", "3"],
     ["how many people do I have", "2"],
     ["how many pages is Salt Roads", "528"],
     ["total pages of my books", "700"],
@@ -92,6 +93,12 @@ describe("a vault's properties, with no ontology", () => {
     const [{ entity, citations }] = (await clew.ask("which books did I rate 7")).rows;
     expect(citations.map(({ quote }) => quote)).toEqual(['categories: ["[[Books]]"]', "rating: 7"]);
     expect((await clew.graph.entity(entity.id)).entity.name).toBe("Tides");
+  });
+
+  it("takes no planned meeting for the last one", async () => {
+    expect(namesIn(await clew.ask("which was the last meeting", { today: "2026-02-01" }))).toEqual([
+      "2026-01-05 Budget",
+    ]);
   });
 
   it("puts a note in the group of each value of a list", async () => {

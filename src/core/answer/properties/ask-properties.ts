@@ -72,9 +72,10 @@ export async function askProperties(
 /** "A and B" means what has both, if anything does, and otherwise what has either. */
 async function answerWith(routing: Routing, asking: Asking): Promise<Finding | undefined> {
   const { plan, planOfBoth = plan, tokens } = routing;
+  const { today } = asking.request;
   const hasOr = tokens.some((token) => hasCue(token, "or"));
-  const either = refinePlan(plan!, { ...asking, tokens, takesAndForBoth: false });
-  const both = refinePlan(planOfBoth!, { ...asking, tokens, takesAndForBoth: !hasOr });
+  const either = refinePlan(plan!, { ...asking, tokens, today, takesAndForBoth: false });
+  const both = refinePlan(planOfBoth!, { ...asking, tokens, today, takesAndForBoth: !hasOr });
   if (JSON.stringify(both) === JSON.stringify(either)) return execute(either, routing, asking);
 
   const shared = await execute(

@@ -5,7 +5,9 @@ import type { Routed } from "../plan-and-execute.ts";
 import { mayBeOfProperties } from "../properties/asking/may-be-of-properties.ts";
 import { reword } from "../properties/asking/reword.ts";
 import type { QuestionState } from "../question-state.ts";
+import { fromLatestNote } from "./latest.ts";
 import { fromStructure } from "./structure.ts";
+import { fromDayOfEvent } from "./when-it-happened.ts";
 
 /**
  * Answers from notes' properties and plain tables, where the locked ontology has no word for what is asked. A note's
@@ -31,6 +33,11 @@ export async function fromProperties(state: QuestionState): Promise<Finding | un
     }),
   );
   if (!finding || !outranks(finding, routed)) return undefined;
+
+  // "When was the last meeting?" is also answered by a dated heading or a sentence, which a property knows nothing of.
+  const isOfLatest = finding.plan!.show !== undefined && finding.plan!.of!.order !== undefined;
+  const dated = isOfLatest ? ((await fromDayOfEvent(state)) ?? (await fromLatestNote(state))) : undefined;
+  if (dated) return dated;
 
   const mayBeInOneNote =
     finding.shape === "path" || /\blist\W*$/i.test(request.text) || finding.rows?.[0]?.entity.type === "Row";

@@ -11,6 +11,7 @@ interface RefineContext {
   graph: PropertyGraph;
   kinds: ReadonlyMap<string, Kind>;
   tokens: readonly TaggedToken[];
+  today: string;
   /** "Tagged a and b" is read as what has both, and not as what has either. */
   takesAndForBoth: boolean;
 }
@@ -35,7 +36,17 @@ function refineSet(set: EntitySet, context: RefineContext, keepsLast = false): E
     const isKept = !kind || (keepsLast && at === set.where.length - 1);
     return !isKept && "field" in condition && condition.is ? refineValues(condition, kind, context) : [condition];
   });
-  return { ...set, where };
+  return { ...set, where: [...where, ...untilToday(set, kind, context)] };
+}
+
+/** "The last meeting" is the latest that has taken place, and not one that is planned. */
+function untilToday({ order }: EntitySet, kind: Kind | undefined, { tokens, today }: RefineContext): Condition[] {
+  const isOfLast = tokens.some(({ word }) => word === "last" || word.includes("recent"));
+  if (!kind || !isOfLast || !order?.descending || !("field" in order)) return [];
+
+  const { kind: type, cells } = kind.column(order.field);
+  const hasFuture = type === "date" && [...cells.values()].some(({ values }) => values.some((day) => day > today));
+  return hasFuture ? [{ field: order.field, lte: today }] : [];
 }
 
 function refineValues(condition: FieldCondition, kind: Kind, context: RefineContext): Condition[] {
