@@ -39,7 +39,7 @@ it.each([
 
 it("reads one fact from a passage where the graph has none, and takes no other relation for it", async () => {
   const files = { "notes.md": "Will Hartley rejected INV-4. Approval for INV-3 came from Mei Tanaka." };
-  const business = await ledger(files, { reader: undefined, reranker: undefined });
+  const business = await ledger(files, { reader: undefined, reranker: undefined, checker: false });
   expect(await business.ask("Who approved INV-3?")).toMatchObject({ shape: "unit", answer: "Mei Tanaka" });
   expect(await business.ask("Who approved INV-4?")).toMatchObject({ status: "refused" });
   expect((await business.ask("Who approved INV-4?", { shape: "unit" })).answer).not.toBe("Mei Tanaka");
