@@ -50,6 +50,11 @@ export class Lexicon {
   }
 
   senses(words: readonly string[]): Sense[] {
+    return this.#lookUp(words);
+  }
+
+  /** The constructor calls this and not `senses`, which a subclass may override before its own fields exist. */
+  #lookUp(words: readonly string[]): Sense[] {
     const nouns = asNouns(words).flatMap((noun) => this.#nouns.get(noun) ?? []);
     if (nouns.some((sense) => sense.is === "type")) return nouns;
 
@@ -148,7 +153,7 @@ export class Lexicon {
       known.is === "type" ||
       (sense.is === "role" && known.is !== "verb") ||
       (known.is === sense.is && "relation" in known && "relation" in sense && known.relation === sense.relation);
-    if (this.senses(words).some(isSame)) return;
+    if (this.#lookUp(words).some(isSame)) return;
     if (sense.is === "role") add(this.#nouns, phrase, sense);
     else add(this.#inflected, rootsOf(words), sense);
   }
