@@ -89,6 +89,7 @@ describe("a template", () => {
   it.each([
     ["Day.md", "- TODO Oil\n", "- Meeting\n  template:: meeting\n\t- TODO Ask [[Hull]]", "\n- TODO Sand"],
     ["Day.md", "", "- template:: meeting\n\t- TODO Ask [[Hull]]", "\n- TODO Oil\n- TODO Sand"],
+    ["Templates.md", "- TODO Oil\n", "- Meeting\n  template:: meeting\n\t- <%today%> [[Hull]]", "\n- TODO Sand"],
     ["Day.org", "* TODO Oil\n", "* Meeting\n:PROPERTIES:\n:template: m\n:END:\n** TODO Ask [[Hull]]", "\n* TODO Sand"],
   ])("in an outline is its block and those under it: %s %#", async (name, before, template, after) => {
     const { clew, store } = await added({ [name]: before + template + after });

@@ -12,11 +12,14 @@ const TEMPLATE_PROPERTY = /^[ \t]{0,80}(?:- )?(?:template::|:template:) +\S/im;
 /** Marks a note's templates: the whole note if its path says so, or else each outline block that has `template::`. */
 export function withTemplates(note: SourceDocument): SourceDocument {
   const { key, text, noteName = "", blocks = [] } = note;
-  const isNamedOne = /template/i.test(noteName) && unassertedSpans(text).some(({ kind }) => kind === "placeholder");
-  if (isNamedOne || TEMPLATE_FOLDER.test(key)) return asTemplate(note);
+  if (TEMPLATE_FOLDER.test(key)) return asTemplate(note);
 
+  // A page that marks some of its blocks as templates is not one itself, whatever its name.
   const templates = TEMPLATE_PROPERTY.test(text) ? templateBlocks(text, blocks) : [];
-  if (templates.length === 0) return note;
+  if (templates.length === 0) {
+    const isNamedOne = /template/i.test(noteName) && unassertedSpans(text).some(({ kind }) => kind === "placeholder");
+    return isNamedOne ? asTemplate(note) : note;
+  }
 
   const isOutside = ({ start }: Span) =>
     start >= (templates[countWhile(templates, (template) => template.start <= start) - 1]?.end ?? 0);
