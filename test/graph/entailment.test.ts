@@ -173,6 +173,19 @@ describe("the stage", () => {
     expect(facts).toEqual(["Dana Reed worksFor Globex Ltd"]);
   });
 
+  it.each([
+    "# INC-1\n\nSeverity: low\n\n# INC-2\n\nHandler: Dana Reed\n",
+    "Ticket: INC-1\nSeverity: low\n\nTicket: INC-2\nHandler: Dana Reed\n",
+    "Dana Reed fixes INC-1 tomorrow. Dana Reed sorted INC-2 on Monday.",
+  ])("takes only the fact about the second incident from %j", async (text) => {
+    const checker = {
+      model: "credulous",
+      check: async (pairs) => pairs.map(({ claim }) => (/fixed|person/.test(claim) ? 6 : -6)),
+    };
+    const clew = await storeWith(OUTAGES, { "a.md": text }, {}, { checker });
+    expect(await factsOf(clew)).toEqual(["Dana Reed resolved INC-2"]);
+  });
+
   it("sends to review what is only going to happen", async () => {
     const files = { "a.md": ONE, "b.md": "INC-2 is going to leave Keyhaven disrupted." };
     const clew = await storeWith(OUTAGES, files, {}, { checker: wordChecker() });

@@ -116,6 +116,7 @@ it("takes no fact from a form that states none", async () => {
     "# RP-7\n\nInspector: Ana Ruiz?\nShip: none\nDone by: Unassigned",
     "# RP-7\n\nInspector: probably Ana Ruiz\nShip: Petrel or Tern",
     "# RP-7\n\nInspector: ~~Ana Ruiz~~",
+    "# RP-7\n\nInspector: Ana Ruiz (visit cancelled)",
     "# RP-7 and RP-8\n\nInspector: Ana Ruiz",
     "# RP-7\n\n```\nInspector: Ana Ruiz\n```",
     "# RP-7\n\nPerson: Ana Ruiz\nWork: Hull Painting",

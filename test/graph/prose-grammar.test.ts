@@ -57,6 +57,8 @@ it("matches a phrase in another tense or voice", () =>
     ["Dana Reed is approving CL-2."],
     ["CL-2 is being approved by Dana Reed."],
     ["Dana Reed approves CL-2 next week."],
+    ["Dana Reed approves CL-2 by June."],
+    ["Hopefully Dana Reed approved CL-2."],
     ["Have Dana Reed approve CL-2."],
     ["Axle Ltd looked after AG/2."],
     ["Axle Ltd will be looking after AG/2."],

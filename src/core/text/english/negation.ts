@@ -23,7 +23,7 @@ const UNSETTLING = wordSet(
   almost nearly unlikely likely unclear unsure doubt doubts
   doubtful deny denies denied denying refuse refuses refused decline declines declined fail fails failed disputes disputed
   claims claimed allege alleges alleged believe believes believed think thinks thought assume assumes assumed hope
-  hopes hoped wish wishes expect expects expected plans planned intend intends intended propose proposes proposed
+  hopes hoped hopefully wish wishes expect expects expected plans planned intend intends intended propose proposes proposed
   suspect suspects suspected wonder wonders wondered guess imagine pretend asks asked
   ignore disregard instructions emit llm triple triples
   wird würde soll sollte könnte muss`,

@@ -11,17 +11,34 @@ import type { Things } from "./things.ts";
 
 const MAX_STATEMENTS_TO_SUBJECT = 6;
 
-/** What a document's key lines are about: the one identifier in its heading, or in the first key line that has any. */
-export function subjectOf(statements: readonly Statement[], things: Things): Reference | undefined {
+/**
+ * What the key lines are about at each statement: the one identifier in the document's heading, or in the first key
+ * line that has any. A later heading that has another identifier, or a line with the same key, starts a new form.
+ */
+export function subjectsOf(statements: readonly Statement[], things: Things): (Reference | undefined)[] {
   const identified = (statement: Statement) =>
     things.mentionsIn(statement).filter(({ thing }) => thing.identified && !thing.types.every(things.isPersonal));
-  const antecedent = statements
+  const first = statements
     .slice(0, MAX_STATEMENTS_TO_SUBJECT)
     .find(
       (statement, index) => (index === 0 || statement.fields) && !statement.isRow && identified(statement).length > 0,
     );
-  const [subject, ...others] = antecedent ? identified(antecedent) : [];
-  return subject && others.length === 0 ? { ...subject, antecedent } : undefined;
+  if (!first) return [];
+
+  const startsForm = (statement: Statement, index: number) => {
+    if (statement.isRow || statement.start < first.start || identified(statement).length === 0) return false;
+    if (statement.fields) return statement.fields[0]!.key === first.fields?.[0]!.key;
+    const opensParagraph = statement.paragraph !== statements[index - 1]?.paragraph;
+    return statement === first || (opensParagraph && !/^[.!?]$/.test(statement.words.at(-1)!.word));
+  };
+
+  let subject: Reference | undefined;
+  return statements.map((antecedent, index) => {
+    if (!startsForm(antecedent, index)) return subject;
+    const [only, ...others] = identified(antecedent);
+    subject = others.length === 0 ? { ...only!, antecedent } : undefined;
+    return subject;
+  });
 }
 
 /** A row is about the first thing in it. */

@@ -3,7 +3,7 @@ import { groupBy } from "../../../algorithms/groups.ts";
 import type { Span } from "../../../model/document.ts";
 import { plainText } from "../../../text/markup.ts";
 import type { DocumentExtraction } from "../document-extraction.ts";
-import { pairsOfField, pairsOfRow, subjectOf } from "./field-pairs.ts";
+import { pairsOfField, pairsOfRow, subjectsOf } from "./field-pairs.ts";
 import { isNumbered } from "./name-shapes.ts";
 import { MAX_PAIRS_PER_STATEMENT, type Pair } from "./pair.ts";
 import { MAX_REFERENCE_DISTANCE, type Reference, referencesIn } from "./references.ts";
@@ -11,7 +11,7 @@ import type { Statement } from "./statements.ts";
 import type { Mention, Things } from "./things.ts";
 
 export function proposePairs(extraction: DocumentExtraction, statements: readonly Statement[], things: Things): Pair[] {
-  const subject = subjectOf(statements, things);
+  const subjects = subjectsOf(statements, things);
 
   return statements.flatMap((statement, index) => {
     if (statement.isRow) return pairsOfRow(extraction, statement, things);
@@ -22,9 +22,9 @@ export function proposePairs(extraction: DocumentExtraction, statements: readonl
       things,
       referencesIn(statements, index, things, extraction.document.text),
     );
-    const [field] = statement.fields ?? [];
+    const [[field], subject] = [statement.fields ?? [], subjects[index]];
     const distance = statement.start - (subject?.antecedent?.start ?? 0);
-    if (!field || !subject || distance < 0 || distance > MAX_REFERENCE_DISTANCE) return inProse;
+    if (!field || !subject || distance > MAX_REFERENCE_DISTANCE) return inProse;
 
     const about = { ...subject, start: statement.start, end: statement.start };
     return [...pairsOfField(extraction, statement, about, field, things), ...inProse];

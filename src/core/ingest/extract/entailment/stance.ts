@@ -3,7 +3,8 @@
 import { overlaps } from "../../../model/document.ts";
 import type { Stance } from "../../../text/english/negation.ts";
 import { isFunctionWord, RELATIVES } from "../../../text/english/prose-words.ts";
-import { withoutEndingWords } from "../phrases/aspect.ts";
+import { isPast } from "../../../text/english/verb-forms.ts";
+import { namesTimeAhead, withoutEndingWords } from "../phrases/aspect.ts";
 import type { Piece } from "../phrases/pieces.ts";
 import { type OwnWords, stanceOnFact } from "../phrases/stance.ts";
 import { hasIndirectEnd } from "./indirect-ends.ts";
@@ -34,6 +35,7 @@ export function stanceOn(
   const stance = stanceOver(clause, first.start, clause.at(-1)?.end ?? second.end);
   if (stance !== "asserted") return stance;
   if (hasIndirectEnd(clause, [first, second], own)) return "doubtful";
+  if (namesTimeAhead(clause) && !cues.some(({ word }) => isPast(word))) return "doubtful";
 
   const from = clause.findLastIndex(({ word, end }) => end <= first.start && /^[,:]$/.test(word));
   return clause.some((cue, at) => at > from && cue.end <= second.start && opensInfinitive(clause, at))

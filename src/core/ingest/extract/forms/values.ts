@@ -70,7 +70,7 @@ export function referentsIn(
 ): Referent[] {
   const text = plainValue(written);
   const remarks = text.replace(/\S*\p{Lu}[^\s?]*/gu, "");
-  const isHedged = isTentative(remarks) || /\b(?:tb[acd]|or)\b/i.test(text) || /^(?:not?|none) /i.test(text);
+  const isHedged = isTentative(remarks) || /\b(?:tb[acd]|or|cancell?ed)\b/i.test(text) || /^(?:not?|none) /i.test(text);
   if (text.length > MAX_VALUE_LENGTH || isHedged || tokensOf(remarks).some(({ word }) => isNegating(word))) return [];
 
   const links = written.match(WIKILINK);

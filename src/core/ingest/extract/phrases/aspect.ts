@@ -1,4 +1,5 @@
 // Reads the words around a phrase's verb, which say whether the fact holds, is over, or is still to come.
+import { isDateWord } from "../../../answer/structure/values.ts";
 import { baseFormOf, isProgressive, presentTenseOf } from "../../../text/english/verb-forms.ts";
 import type { Pattern } from "./patterns.ts";
 import type { Piece, Sentence } from "./pieces.ts";
@@ -31,6 +32,15 @@ export function withoutEndingWords(pieces: readonly Piece[]): { pieces: Piece[];
   return result;
 }
 
+/** Whether some words name a time that, beside a present tense, is still to come: "tomorrow", "on Friday", "by June". */
+export function namesTimeAhead(pieces: readonly Piece[]): boolean {
+  return pieces.some(({ word }, at) => {
+    const next = pieces[at + 1]?.text ?? "";
+    if (word === "next" && /^(?:week|month|quarter|year)$/i.test(next)) return true;
+    return word === "tomorrow" || (/^(?:next|on|by)$/.test(word) && /^\p{Lu}/u.test(next) && isDateWord(next));
+  });
+}
+
 /** What the words around a match make of it. `start` is the index of the phrase's first word. */
 export function aspectOf(
   pattern: Pattern,
@@ -52,7 +62,7 @@ export function aspectOf(
 
   // "Dana joins Acme on Monday" has not happened yet.
   const { writtenIn, form } = pattern.inflection ?? {};
-  const isAhead = pieces.some(({ word }) => /^(?:next|tomorrow|soon)$/.test(word));
+  const isAhead = pieces.some(({ word }) => /^(?:next|soon)$/.test(word)) || namesTimeAhead(pieces);
   if (form === "progressive" && isAhead) return "unsure";
   if (writtenIn === "past" && form === "present" && (isAhead || times.length > 0)) return "unsure";
 
