@@ -43,8 +43,23 @@ describe("with no model", () => {
     "How many vans are in our estate?",
     "How many vans have we sold?",
     "How many vans do we lease?",
+    "How many trips have I completed?",
   ])("drops no condition: %s", async (question) => {
     expect(await depot.say(question)).toBe("refused");
+  });
+
+  it("takes owning for a condition where the records say what is owned", async () => {
+    const { say } = await openDepot({}, { Van: "Plate,Depot\nV-1,owned\nV-2,leased\n" });
+    expect(await say("How many vans do we own?")).toBe("refused");
+  });
+
+  it("looks for a birthday in every year of birth", async () => {
+    const Driver = "Name,Born\nAna Ruiz,1988-02-29\nBen Cole,1999-02-03\nCy Dunn,1970-01-02\n";
+    const { say } = await openDepot({}, { Driver });
+    expect(await say("How many drivers were born in February?")).toBe("2");
+    expect(await say("How many drivers were born in February 1999?")).toBe("1");
+    expect(await say("Which drivers have a birthday this week?")).toBe("Cy Dunn");
+    expect(await say("How many drivers were born this year?")).toBe("0");
   });
 
   it("shows matches and filler in the reading", async () => {

@@ -2,8 +2,9 @@
 import { nameKey } from "../../model/graph/referent.ts";
 import { FILLER } from "../../model/ontology/general.ts";
 import { spokenName } from "../../model/ontology/ontology.ts";
+import { pastTenseOf } from "../../text/english/verb-forms.ts";
 import type { NameResolver } from "./tagging/names.ts";
-import { hasCue, hasSense, type TaggedToken } from "./tagging/senses.ts";
+import { hasCue, hasSense, otherEnd, type Sense, type TaggedToken } from "./tagging/senses.ts";
 import type { Vocabulary } from "./tagging/vocabulary.ts";
 
 type Known = Pick<Vocabulary, "lexicon" | "valueIndex">;
@@ -39,7 +40,7 @@ export async function withoutFiller(
     if (isAlone && (await meansEverything(noun!, owner!.toLowerCase() !== "the", names, known))) pass(phrase);
   }
   for (const [phrase, asker, verb] of question.matchAll(HAVING))
-    if (asker!.toLowerCase() === "we" || FILLER.having.includes(verb!)) pass(phrase, `${asker} have`);
+    if (meansHaving(verb!.toLowerCase(), asker!.toLowerCase() === "we", tokens, known)) pass(phrase, `${asker} have`);
 
   // "When did INC-7 happen?" asks for its date, but "What happened in May?" is about no type.
   const isDated = tokens.some((token) => hasCue(token, "when", "date") || hasSense(token, "when"));
@@ -57,6 +58,19 @@ async function meansEverything(noun: string, isOwn: boolean, names: NameResolver
 
   const namesakes = isPlace ? await names.findByNameWords(noun) : [];
   return namesakes.every(({ type }) => lexicon.ontology.entities.get(type)?.madeFrom !== undefined);
+}
+
+/** Whether "we own" only means "we have". It is a condition if the records say what is owned, or who owns it. */
+function meansHaving(verb: string, isWe: boolean, tokens: readonly TaggedToken[], known: Known): boolean {
+  const { lexicon, valueIndex } = known;
+  const types = tokens.flatMap(({ senses }) => senses.flatMap((sense) => (sense.is === "type" ? sense.type : [])));
+  const isOfAsked = (sense: Sense) => {
+    if (sense.is === "field" || sense.is === "value") return sense.types.some((type) => types.includes(type));
+    if (sense.is !== "verb" || isWe) return false;
+    return lexicon.ontology.relations.get(sense.relation)![otherEnd(sense.agent)].some((type) => types.includes(type));
+  };
+  const senses = [verb, pastTenseOf(verb)].flatMap((word) => [...lexicon.senses([word]), ...valueIndex.values(word)]);
+  return (isWe || FILLER.having.includes(verb)) && !senses.some(isOfAsked);
 }
 
 /** Whether a question names a thing that has a single date, which is then the day on which it happened. */

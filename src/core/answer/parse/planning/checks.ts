@@ -46,6 +46,15 @@ const FAULTS: Record<string, Check> = {
     });
   },
 
+  // Nothing says which person the asker is, and "the vans I drive" are not those that anyone drives.
+  takesAskerForAnyone: ({ relationPhrases, ontology }) =>
+    relationPhrases.some(
+      ({ item }) =>
+        item.is === "verb" &&
+        item.token.wordBefore === "i" &&
+        ontology.relations.get(item.relation)![item.agent].some((type) => ontology.entities.get(type)!.personLike),
+    ),
+
   // In "Who wrote the summary?", "summary" is a noun, and not a request for one.
   takesNounForRequest: (state, head) =>
     head.isPronoun === true && state.cues("summary").some(({ at }) => at > head.first),

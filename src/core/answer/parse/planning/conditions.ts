@@ -5,6 +5,7 @@ import type { Direction } from "../../../text/time/read-period.ts";
 import { readTime, type TimePhrase } from "../../../text/time/read-time.ts";
 import { tenseOf, withFullYears } from "../../../text/time/short-years.ts";
 import { type Binding, bindAmount } from "./amount-conditions.ts";
+import { birthdaysIn } from "./birthdays.ts";
 import { type ChosenSense, isCue, type NounPhrase, type ParseState } from "./parse-state.ts";
 
 type Field = { noun: NounPhrase; field: string };
@@ -125,6 +126,9 @@ function bindTime(item: ChosenSense<"when">, state: ParseState, earlier: Field |
     const anyOf = taskDates.map((each) => ({ field: each, ...(from && { gte: from }), ...(to && { lte: to }) }));
     return negationBefore(first, state) ? undefined : { noun, first, condition: { anyOf } };
   }
+
+  const birthdays = birthdaysIn(when, field, months, state);
+  if (birthdays) return negationBefore(first, state) ? undefined : { noun, first, condition: birthdays };
 
   const isYear = state.ontology.entities.get(noun.types[0]!)!.attributes[field]!.kind === "number";
   if (isYear && (item.when.isYearless || !/^(?:.*01-01)?$/.test(from ?? "") || !/^(?:.*12-31)?$/.test(to ?? "")))

@@ -1,6 +1,6 @@
 import { spokenName } from "../../../model/ontology/ontology.ts";
 import type { Plan } from "../../../model/plan.ts";
-import { hasSense, type TaggedToken } from "../tagging/senses.ts";
+import type { TaggedToken } from "../tagging/senses.ts";
 import type { Vocabulary } from "../tagging/vocabulary.ts";
 import { assemblePlan } from "./assemble.ts";
 import { type ChosenSense, ParseState } from "./parse-state.ts";
@@ -27,13 +27,7 @@ export function bestReading(
   let problem: string | undefined;
   const tried = readings.flatMap((items) => {
     const state = Object.assign(new ParseState(items, vocabulary), { takesAndForBoth });
-    state.cost = items.reduce(
-      (sum, item) =>
-        sum +
-        item.token.senses.findIndex((sense) => sense.is === item.is) *
-          (item.is === "type" && hasSense(item.token, "role") ? LOOSE_SENSE_COST : LATER_SENSE_COST),
-      0,
-    );
+    state.cost = items.reduce((sum, item) => sum + costOf(item), 0);
     const plan = assemblePlan(state);
     problem ??= state.problem;
     return plan ? [{ state, plan: plan === "unclear" ? undefined : plan }] : [];
@@ -41,6 +35,13 @@ export function bestReading(
   const [best] = tried.sort((left, right) => left.state.totalCost - right.state.totalCost);
   best?.state.remarks.unshift(...best.state.items.filter((item) => item.isMatched).map(describeMatch));
   return { ...best, problem };
+}
+
+/** A type is loose only if it follows a role. "Projects" is plainly a type, even where `project` is also a relation. */
+function costOf({ is, token: { senses } }: ChosenSense): number {
+  const place = senses.findIndex((sense) => sense.is === is);
+  const isLoose = is === "type" && senses.slice(0, place).some((sense) => sense.is === "role");
+  return place * (isLoose ? LOOSE_SENSE_COST : LATER_SENSE_COST);
 }
 
 function describeMatch(item: ChosenSense): string {

@@ -63,3 +63,5 @@ export const hasSense = ({ senses }: TaggedToken, ...kinds: Sense["is"][]): bool
   senses.some((sense) => kinds.includes(sense.is));
 export const hasCue = ({ senses }: TaggedToken, ...cues: Cue[]): boolean =>
   senses.some((sense) => sense.is === "cue" && cues.includes(sense.cue));
+export const namesField = (tokens: readonly TaggedToken[], field: string): boolean =>
+  tokens.some(({ senses }) => senses.some((sense) => sense.is === "field" && sense.field === field));
