@@ -162,6 +162,53 @@ describe("values that cannot bear a figure", () => {
   });
 });
 
+describe("questions that a plan would only seem to fit", () => {
+  let clew;
+  beforeAll(async () => {
+    clew = await storeOf({
+      "Dune.md": note("type: book; author: Al Fox; status: read; year: 1965; finished: 2026-01-14; owned: true"),
+      "Emma.md": note("type: book; author: Bo Ng; status: read; year: 1815; owned: false; genre: romance, comedy"),
+      "Mort.md": note("type: book; author: Cy Po; status: shelved; year: 1987; genre: comedy"),
+      "Shed.md": note('type: project; status: done; budget: 1200; due: 2026-06-01; owner: "[[Al Fox]]"'),
+      "Pond.md": note("tags: [project]; status: done; budget: 300; due: 2026-07-01"),
+      "Kickoff.md": note('type: meeting; project: "[[Shed]]"'),
+      "2026-03-01.md": "weight:: 71",
+      "2026-03-02.md": "weight:: 72",
+      "Chickens/Coop.md": "We keep six chickens.",
+      "Chickens/Feed.md": "Pellets.",
+      "Boats/Tern.md": "She has two masts.",
+    });
+  });
+
+  it.each([
+    "How many books did I read in 2026?",
+    "Did I read Dune in 2026?",
+    "How many projects were done in 2026?",
+    "How many books did I write?",
+    "What is my weight?",
+    "How much did I spend on Shed?",
+    "How many chickens do we have?",
+  ])("works nothing out for %j", async (question) => {
+    const { rows, count, answer } = await clew.ask(question);
+    expect([rows, count, answer === "no"]).toEqual([undefined, undefined, false]);
+  });
+
+  it("names the dates that could be asked about instead", async () => {
+    expect((await clew.ask("How many books did I read in 2026?")).notes.join()).toContain("other dates: finished");
+  });
+
+  it.each([
+    ["How many books did I finish in 2026?", "1"],
+    ["How many books from 1965 have I read?", "1"],
+    ["How many books do I own?", "1"],
+    ["How many books are comedy?", "2"],
+    ["What is the total budget of projects?", "1500"],
+    ["How many boats do we have?", "1"],
+  ])("answers %j", async (question, answer) => {
+    expect((await clew.ask(question)).answer).toBe(answer);
+  });
+});
+
 it("reads a Logseq page's properties, and a block's as the block's", async () => {
   const clew = await storeOf({
     "logseq/config.edn": "{}",

@@ -22,10 +22,12 @@ import { describeReading, withShape } from "../plan-and-execute.ts";
 import { claimsFrom } from "../shapes/claims-and-paths.ts";
 import { executePlan } from "../shapes/execute-plan.ts";
 import { findObstacle, isMeant, provesNothing } from "./asking/check-plan.ts";
+import { findWrongDate } from "./asking/misreadings.ts";
 import { type FieldUse, fieldUsesOf, setsOf } from "./asking/plan-parts.ts";
 import { propertyNames } from "./asking/property-names.ts";
 import { refinePlan } from "./asking/refine-plan.ts";
 import { reword } from "./asking/reword.ts";
+import { countsNotesOnTopic } from "./asking/topic-folders.ts";
 import { type PropertyVocabulary, vocabularyFor } from "./asking/vocabulary.ts";
 import { type Kind, NOTE, someOf } from "./graph/kinds.ts";
 import { PropertyGraph } from "./graph/property-graph.ts";
@@ -98,9 +100,10 @@ async function execute(
   const { request, graph, kinds, lexicon, transaction, signal } = asking;
   const plan = withShape(parsed, request.shape);
   if (!plan || plan.shape === "synthesis") return undefined;
+  if (await countsNotesOnTopic(plan, kinds.get(plan.of!.type ?? ""), transaction)) return undefined;
 
   const read = { plan, reading: describeReading(plan, { routing, ontology: lexicon.ontology }) };
-  const obstacle = findObstacle(plan, kinds);
+  const obstacle = findWrongDate(plan, kinds, routing.tokens) ?? findObstacle(plan, kinds);
   if (obstacle)
     return { ...read, status: "refused", shape: plan.shape, notes: [`Nothing was worked out, since ${obstacle}.`] };
 
@@ -164,7 +167,7 @@ async function withEnd(
 function describeOrigin(kind: Kind | undefined): string | undefined {
   if (!kind || kind.origins.every((origin) => origin === "property")) return undefined;
 
-  const ways = { property: "type or category", tag: "tag", folder: "folder", table: "" };
+  const ways = { property: "type", tag: "tag", folder: "folder", table: "" };
   const what =
     kind.places.length > 0
       ? `rows of ${someOf(kind.places)}`

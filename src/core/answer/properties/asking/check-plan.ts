@@ -4,6 +4,7 @@ import { boundsOf, type EntitySet, type FieldCondition, type Plan } from "../../
 import type { Finding } from "../../answer.ts";
 import { hasCue, hasSense, type TaggedToken } from "../../parse/tagging/senses.ts";
 import { type Kind, NOTE, someOf } from "../graph/kinds.ts";
+import { isMisread } from "./misreadings.ts";
 import { conditionsOf, type FieldUse, fieldUsesOf, reachesOf, setsOf } from "./plan-parts.ts";
 
 const DAY_MS = 86_400_000;
@@ -20,13 +21,14 @@ export function isMeant(
 ): boolean {
   const { of, shape, show } = plan;
   if (!of || plan.to || shape === "synthesis" || (show && "timeOf" in show) || ASKER_VERB.test(question)) return false;
-  if (setsOf(plan).some(wandersFromNothing)) return false;
+  
+  const kind = kinds.get(of.type ?? "");
+  if (setsOf(plan).some(wandersFromNothing) || isMisread(plan, kind, tokens)) return false;
 
   const namesField = tokens.some((token) => hasSense(token, "field", "role", "verb"));
   const isNarrowed = fieldUsesOf(plan).some(({ use }) => use !== "show") || reachesOf(plan).length > 0;
   if (isNarrowed || (show && (of.named || namesField))) return true;
 
-  const kind = kinds.get(of.type ?? "");
   if (!kind || kind.name === NOTE || show) return false;
 
   // "What are the benefits?" asks what the notes in the folder Benefits say, and "list my recipes" for the notes.

@@ -35,10 +35,13 @@ export class PropertyLexicon extends Lexicon {
     const phrase = fieldKey(words.join(" "));
     const ofRelations = [...this.ontology.relations.keys()].flatMap((relation) => relationSenses(phrase, relation));
     const isRole = ofRelations.some(({ is }) => is === "role");
+    // A verb that names a relation names no field of links, but "owned" may be a checkbox beside a relation `owner`.
+    const isVerb = ofRelations.length > 0 && !isRole && !this.#question.namesAnyNote;
+    const isLink = (sense: Sense) => sense.is === "field" && this.#graph.relations.has(sense.field);
     const own = [
       ...this.#kindSenses(phrase),
       ...ofRelations.filter(({ is }) => is === "role" || !isRole || !this.#question.nouns.has(nounKey(phrase))),
-      ...(ofRelations.length > 0 && !isRole && !this.#question.namesAnyNote ? [] : this.#fieldSenses(phrase)),
+      ...this.#fieldSenses(phrase).filter((sense) => !isVerb || !isLink(sense)),
     ];
     if (own.length > 0) return own;
 

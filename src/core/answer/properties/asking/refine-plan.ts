@@ -1,11 +1,16 @@
 /** Adjusts a parsed plan to the ways in which properties differ from a register's columns. */
 import { nameKey } from "../../../model/graph/referent.ts";
+import type { Value } from "../../../model/ontology/ontology.ts";
 import type { Condition, EntitySet, FieldCondition, Grouping, Plan } from "../../../model/plan.ts";
-import type { TaggedToken } from "../../parse/tagging/senses.ts";
+import { namesField, type TaggedToken } from "../../parse/tagging/senses.ts";
 import { FOLDER } from "../entries/entry.ts";
+import type { Column } from "../graph/columns.ts";
 import type { Kind } from "../graph/kinds.ts";
 import { DOER_FIELD } from "../graph/links.ts";
 import type { PropertyGraph } from "../graph/property-graph.ts";
+
+/** Matches items of up to three words between commas. A longer one is part of a sentence. */
+const SHORT_LIST = /^[^\s,]+(?: [^\s,]+){0,2}(?:, ?[^\s,]+(?: [^\s,]+){0,2})+$/;
 
 interface RefineContext {
   graph: PropertyGraph;
@@ -57,7 +62,7 @@ function refineValues(condition: FieldCondition, kind: Kind, context: RefineCont
     return condition.is!.flatMap((value) => refineValues({ ...condition, is: [value] }, kind, context));
 
   const fields = column.kind === "text" ? fieldsMeant(condition, kind, context) : [condition.field];
-  const tests = fields.map((field) => ({ ...condition, field }));
+  const tests = fields.map((field) => ({ ...condition, field, is: withListsOf(condition.is!, kind.column(field)) }));
   if (!condition.not) return tests.length > 1 ? [{ anyOf: tests }] : tests;
 
   // A note with no tags is not tagged "done", and a book with no `read` is not read.
@@ -68,13 +73,23 @@ function refineValues(condition: FieldCondition, kind: Kind, context: RefineCont
   return tests.map((test) => (mayLack(test) ? { anyOf: [test, { lacks: test.field }] } : test));
 }
 
+/** Adds the texts that list one of some values between commas, so that `genre: fantasy, comedy` is "fantasy" too. */
+function withListsOf(values: readonly Value[], { kind, cells }: Column): Value[] {
+  if (kind !== "text") return [...values];
+
+  const keys = values.map((value) => nameKey(String(value)));
+  const lists = [...cells.values()]
+    .flatMap((cell) => cell.values.map(String))
+    .filter((text) => SHORT_LIST.test(text) && text.split(",").some((item) => keys.includes(nameKey(item))));
+  return [...new Set([...values, ...lists.sort()])];
+}
+
 /**
  * The fields that a value is looked for in, where the question names none. "Meetings with Ann" takes every field that
  * holds Ann. "Books by Ann" takes only those that name a doer, such as `author`, and so no book about her.
  */
 function fieldsMeant({ field, is }: FieldCondition, kind: Kind, { graph, tokens }: RefineContext): string[] {
-  const isNamed = tokens.some(({ senses }) => senses.some((sense) => sense.is === "field" && sense.field === field));
-  if (isNamed) return [field];
+  if (namesField(tokens, field)) return [field];
 
   const held = is!.flatMap((value) => graph.values.get(nameKey(String(value))) ?? []);
   const holding = [...new Set(held.filter(({ entry }) => kind.entries.has(entry)).map((each) => each.field))]
