@@ -176,6 +176,7 @@ describe("the stage", () => {
   it.each([
     "# INC-1\n\nSeverity: low\n\n# INC-2\n\nHandler: Dana Reed\n",
     "Ticket: INC-1\nSeverity: low\n\nTicket: INC-2\nHandler: Dana Reed\n",
+    "# INC-1\n\nHandler: Dana Reed (cancelled)\n\n# INC-2\n\nHandler: Dana Reed\n",
     "Dana Reed fixes INC-1 tomorrow. Dana Reed sorted INC-2 on Monday.",
   ])("takes only the fact about the second incident from %j", async (text) => {
     const checker = {

@@ -21,7 +21,7 @@ export function isMeant(
 ): boolean {
   const { of, shape, show } = plan;
   if (!of || plan.to || shape === "synthesis" || (show && "timeOf" in show) || ASKER_VERB.test(question)) return false;
-  
+
   const kind = kinds.get(of.type ?? "");
   if (setsOf(plan).some(wandersFromNothing) || isMisread(plan, kind, tokens)) return false;
 

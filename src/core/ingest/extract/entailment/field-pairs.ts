@@ -4,6 +4,7 @@ import { PREPOSITIONS } from "../../../text/english/prose-words.ts";
 import { isPast } from "../../../text/english/verb-forms.ts";
 import { plainText } from "../../../text/markup.ts";
 import type { DocumentExtraction } from "../document-extraction.ts";
+import { isCancelled } from "../forms/values.ts";
 import { MAX_PAIRS_PER_STATEMENT, type Pair } from "./pair.ts";
 import type { Reference } from "./references.ts";
 import { type Field, fieldAt, type Statement } from "./statements.ts";
@@ -27,7 +28,7 @@ export function subjectsOf(statements: readonly Statement[], things: Things): (R
 
   const startsForm = (statement: Statement, index: number) => {
     if (statement.isRow || statement.start < first.start || identified(statement).length === 0) return false;
-    if (statement.fields) return statement.fields[0]!.key === first.fields?.[0]!.key;
+    if (statement.fields) return statement.fields[0]!.key === first.fields?.[0]?.key;
     const opensParagraph = statement.paragraph !== statements[index - 1]?.paragraph;
     return statement === first || (opensParagraph && !/^[.!?]$/.test(statement.words.at(-1)!.word));
   };
@@ -60,7 +61,10 @@ export function pairsOfField(
   );
   if (subject.thing.isTyped && attributes.some((name) => labelKey(name) === labelKey(field.key))) return [];
 
-  const premise = sentenceOf(subject.written, plainText(field.key), plainText(extraction.assertedTextOf(field)));
+  const value = plainText(extraction.assertedTextOf(field));
+  if (isCancelled(value)) return [];
+
+  const premise = sentenceOf(subject.written, plainText(field.key), value);
   const quote = { start: (subject.antecedent ?? statement).start, end: statement.end };
   return things
     .mentionsIn(statement)

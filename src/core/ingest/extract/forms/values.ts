@@ -26,6 +26,9 @@ export function isTentative(words: string): boolean {
   return stanceOf(tokens, { start: 0, end: Infinity }) === "unasserted";
 }
 
+/** Whether a remark takes a value back, as in "Orbit Ltd (order cancelled)". */
+export const isCancelled = (value: string): boolean => /\bcancell?ed\b/i.test(value);
+
 /** The one name or identifier that a value gives, with any remark in brackets after it left out. */
 export function nounPhraseIn(text: string, finder: IdentifierFinder): NounPhrase | undefined {
   const found = text.length > MAX_VALUE_LENGTH ? [] : finder.find(text, 0);
@@ -70,7 +73,8 @@ export function referentsIn(
 ): Referent[] {
   const text = plainValue(written);
   const remarks = text.replace(/\S*\p{Lu}[^\s?]*/gu, "");
-  const isHedged = isTentative(remarks) || /\b(?:tb[acd]|or|cancell?ed)\b/i.test(text) || /^(?:not?|none) /i.test(text);
+  const isHedged =
+    isTentative(remarks) || /\b(?:tb[acd]|or)\b/i.test(text) || isCancelled(text) || /^(?:not?|none) /i.test(text);
   if (text.length > MAX_VALUE_LENGTH || isHedged || tokensOf(remarks).some(({ word }) => isNegating(word))) return [];
 
   const links = written.match(WIKILINK);
