@@ -152,7 +152,7 @@ describe("tokens", () => {
         "discover missing, discover partition, discover similar, discover summary, discover themes, " +
         "experts, feedback, forget, graph entity, graph export, graph hop, graph path, graph query, " +
         "graph select, graph status, graph trace, grep, insights, links, lint, list, " +
-        "ontology export, ontology show, outline, project list, project show, prompt, read, remember, search, section, show, similar, sparql, status, suggest",
+        "ontology export, ontology kinds, ontology show, outline, project list, project show, prompt, read, remember, search, section, show, similar, sparql, status, suggest",
     );
     expect((await bob.post("suggest", { file: join(common, "boat.md") })).status).toBe(400);
 

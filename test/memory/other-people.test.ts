@@ -109,7 +109,7 @@ describe("what a person shares", () => {
     expect((await alice.ask("What is the latest on the roof?")).claims[0].text).toContain("leaking");
     expect(await alice.ask("Who signed CT-7?")).toMatchObject({
       answer: "Acme",
-      notes: [expect.stringContaining("left out")],
+      notes: [expect.stringContaining("There may be more"), expect.stringContaining("left out")],
     });
   });
 
@@ -120,7 +120,7 @@ describe("what a person shares", () => {
       status: "answered",
       answer: null,
       rows: [{ citations: [{ document: { sharedBy: "bob" } }] }],
-      notes: [expect.stringContaining("of bob")],
+      notes: [expect.stringContaining("There may be more"), expect.stringContaining("of bob")],
     });
     expect((await clew.as("bob").ask("Who signed CT-8?")).answer).toBe("Globex");
   });

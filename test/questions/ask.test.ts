@@ -93,15 +93,18 @@ it("quotes at most 1,000 characters, even of one endless sentence", async () => 
   expect(quoted.length).toBeLessThanOrEqual(1000);
 });
 
-it("gives no cell of a table that was read as text for a count of its rows", { tags: "slow" }, async () => {
+it("counts the rows of a table that is no register, and gives no cell for a count that it cannot make", {
+  tags: "slow",
+}, async () => {
   const clew = await openWithModels();
   await clew.add(
     `${folderOf({ "bills.csv": "id,amount,status\nB-1,35,paid\nB-2,420,unpaid\nB-3,130,unpaid\n" })}/bills.csv`,
   );
   expect(await clew.ask("How many bills are unpaid?")).toMatchObject({
-    answer: null,
-    notes: [expect.stringContaining("--records")],
+    answer: "2",
+    notes: ["The bills are the rows of bills.csv."],
   });
+  expect((await clew.ask("How many bills are disputed and unpaid?")).answer).toBeNull();
 });
 
 it("quotes the sentence that answers from the middle of a long note, and none where a name is missing", {
