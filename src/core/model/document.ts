@@ -8,8 +8,8 @@ export function overlaps(left: Span, right: Span): boolean {
   return left.start < right.end && right.start < left.end;
 }
 
-/** What a document is cited by, where it has no lines of its own. */
-export type Division = "page" | "slide" | "chapter" | "cell" | "sheet";
+/** What a document is cited by, where it has neither lines nor pages. */
+export type Division = "slide" | "chapter" | "cell" | "sheet";
 
 /** Names a document. `key` is its path within its source, or a row's id. */
 export interface DocumentRef {
@@ -108,8 +108,8 @@ export function lineOrPage(line?: number | null, page?: number | null): Pick<Cit
 }
 
 /** A page in words, such as `page 3` or `slide 3`. */
-export const pageLabel = ({ dividedInto = "page" }: Pick<DocumentRef, "dividedInto">, page: number): string =>
-  `${dividedInto} ${page}`;
+export const pageLabel = ({ dividedInto }: Pick<DocumentRef, "dividedInto">, page: number): string =>
+  `${dividedInto ?? "page"} ${page}`;
 
 /** Whether a passage's text was made from a formatted file, and so is not the file's own. */
 export const isConverted = ({ line, page }: { line?: number | null; page?: number | null }): boolean =>

@@ -248,7 +248,7 @@ function traitsOf(document: SourceDocument): Traits {
   return {
     link,
     derived,
-    dividedInto: dividedInto === "page" ? undefined : dividedInto,
+    dividedInto,
     isPartlyRead: unread?.length ? true : undefined,
     media,
     identifiers,
