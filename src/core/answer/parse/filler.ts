@@ -14,6 +14,7 @@ const HAVING = new RegExp(
   String.raw`\b(we|i)(?: currently| still)? (${[...FILLER.having, ...FILLER.running].join("|")})\b`,
   "gi",
 );
+const SAVED = /(?<=^(?:how many|which|what) .+ )have i saved(?=\W*$)/i;
 const HAPPENING = new RegExp(String.raw` (?:${FILLER.happening.join("|")})\b`, "gi");
 
 /**
@@ -37,10 +38,17 @@ export async function withoutFiller(
   for (const [phrase, owner, noun] of question.matchAll(WHOLE)) {
     // A longer run of unknown words, such as "library annex", names something else.
     const isAlone = tokens.some((token) => token.word === noun && token.senses.every(({ is }) => is === "pronoun"));
-    if (isAlone && (await meansEverything(noun!, owner!.toLowerCase() !== "the", names, known))) pass(phrase);
+    // "The largest in the park" says what is compared, so the ontology's own subject needs no "our".
+    const isCompared = isSubjectOf(noun!, known) && tokens.some((token) => hasCue(token, "largest", "smallest"));
+    const isOwn = owner!.toLowerCase() !== "the" || isCompared;
+    if (isAlone && (await meansEverything(noun!, isOwn, names, known))) pass(phrase);
   }
   for (const [phrase, asker, verb] of question.matchAll(HAVING))
     if (meansHaving(verb!.toLowerCase(), asker!.toLowerCase() === "we", tokens, known)) pass(phrase, `${asker} have`);
+
+  // To save a place is to keep a note on it, unless some property says what is saved.
+  const [saved] = (known.lexicon.ontology.isDerived && SAVED.exec(question)) || [];
+  if (saved && tokens.some(({ word, senses }) => word === "saved" && senses.length === 0)) pass(saved, "do I have");
 
   // "When did INC-7 happen?" asks for its date, but "What happened in May?" is about no type.
   const isDated = tokens.some((token) => hasCue(token, "when", "date") || hasSense(token, "when"));
@@ -49,10 +57,12 @@ export async function withoutFiller(
   return { text, passed };
 }
 
+const isSubjectOf = (noun: string, { lexicon }: Known) => nameKey(spokenName(lexicon.ontology.name)).endsWith(noun);
+
 /** Whether a noun stands for all that is on record. A word in some value or name may be one place among others. */
 async function meansEverything(noun: string, isOwn: boolean, names: NameResolver, known: Known): Promise<boolean> {
   const { lexicon, valueIndex } = known;
-  const isPlace = FILLER.places.includes(noun) || nameKey(spokenName(lexicon.ontology.name)).endsWith(noun);
+  const isPlace = FILLER.places.includes(noun) || isSubjectOf(noun, known);
   if (!FILLER.collections.includes(noun) && !(isOwn && isPlace)) return false;
   if (valueIndex.hasValueWith(noun)) return false;
 
@@ -67,7 +77,13 @@ function meansHaving(verb: string, isWe: boolean, tokens: readonly TaggedToken[]
   const isOfAsked = (sense: Sense) => {
     if (sense.is === "field" || sense.is === "value") return sense.types.some((type) => types.includes(type));
     if (sense.is !== "verb" || isWe) return false;
-    return lexicon.ontology.relations.get(sense.relation)![otherEnd(sense.agent)].some((type) => types.includes(type));
+
+    // Where tasks have owners, so may the projects that they are part of.
+    const objects = lexicon.ontology.relations.get(sense.relation)![otherEnd(sense.agent)];
+    const wholes = [...lexicon.ontology.relations.values()]
+      .filter(({ rule, from }) => rule === "within" && from.some((type) => objects.includes(type)))
+      .flatMap(({ to }) => to);
+    return [...objects, ...wholes].some((type) => types.includes(type));
   };
   const senses = [verb, pastTenseOf(verb)].flatMap((word) => [...lexicon.senses([word]), ...valueIndex.values(word)]);
   return (isWe || FILLER.having.includes(verb)) && !senses.some(isOfAsked);

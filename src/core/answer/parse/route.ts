@@ -34,6 +34,7 @@ import { tokensOf } from "../../text/tokens.ts";
 import { withoutFiller } from "./filler.ts";
 import { bestReading } from "./planning/readings.ts";
 import { withoutPreamble } from "./preamble.ts";
+import { withFieldParts } from "./tagging/field-parts.ts";
 import { findNames, type NameResolver, withShortForms } from "./tagging/names.ts";
 import { hasCue, hasSense, type Sense, type TaggedToken } from "./tagging/senses.ts";
 import { questionTokens, tagTokens } from "./tagging/tagger.ts";
@@ -178,10 +179,11 @@ async function routeWhole(
   const vocabulary = { ...known, names: await findNames(words, entityResolver) };
   const found = tagTokens(words, vocabulary);
 
-  const tokens =
+  const named =
     isOfGraph || speaksOfGraph(found)
       ? await withShortForms(found, entityResolver, (type) => ontology.entities.get(type)!.personLike)
       : found;
+  const tokens = withFieldParts(named, vocabulary);
 
   const unknown = tokens.filter((token) => token.senses.length === 0);
   const { state, plan, problem } = unknown.length === 0 ? bestReading(tokens, vocabulary) : {};

@@ -6,6 +6,7 @@ import { readTime, type TimePhrase } from "../../../text/time/read-time.ts";
 import { tenseOf, withFullYears } from "../../../text/time/short-years.ts";
 import { type Binding, bindAmount } from "./amount-conditions.ts";
 import { birthdaysIn } from "./birthdays.ts";
+import { standsForOpen, withEndedStates } from "./ended-states.ts";
 import { type ChosenSense, isCue, type NounPhrase, type ParseState } from "./parse-state.ts";
 
 type Field = { noun: NounPhrase; field: string };
@@ -60,9 +61,10 @@ function bindValue(item: ChosenSense<"value">, state: ParseState): Binding | und
   state.use(...[before, state.items[item.at + 1]].filter(isOwnField));
 
   const isNegatedAfterField = isCue(state.beside(item.at, -1), "not");
+  const others = standsForOpen(item.token) ? state.valueIndex.valuesOf(noun.types[0]!, item.field) : [];
   return {
     noun,
-    condition: { field: item.field, is: [item.value] },
+    condition: { field: item.field, is: withEndedStates([item.value], others) },
     first: isOwnField(before) && !isNegatedAfterField ? before!.at : item.at,
   };
 }
@@ -107,6 +109,11 @@ function bindTime(item: ChosenSense<"when">, state: ParseState, earlier: Field |
     } else target = dated(noun);
     if (target) break;
   }
+
+  // "The average mood in March" has no noun, and is about the notes of those days.
+  const isOfNoNoun = state.ontology.isDerived && state.nouns.length === 0 && state.cues("average").length > 0;
+  const averaged = isOfNoNoun ? state.all("field").find((each) => state.isKind(each, "number")) : undefined;
+  target ??= [dated(averaged && state.ownerOf(averaged))].find((each) => each?.field === "date");
   if (!target) return undefined;
 
   state.use(...[state.beside(item.at, -1)].filter((each) => isCue(each, "date")));
@@ -192,7 +199,12 @@ function daysOf(when: TimePhrase, months: readonly string[], today: string): Day
  */
 function negationBefore(at: number, state: ParseState): ChosenSense | undefined {
   const negation = state.beside(at, -1);
-  if (!isCue(negation, "not") || state.isUsed(negation!)) return undefined;
+  if (!negation || state.isUsed(negation)) return undefined;
+
+  // A property may list what a thing has, so a closing "without beef" denies that value.
+  const isOfLastValue = state.items[at]!.is === "value" && at === state.items.length - 1;
+  if (negation.token.word === "without" && isOfLastValue && state.ontology.isDerived) return negation;
+  if (!isCue(negation, "not")) return undefined;
 
   const isOfNoun =
     state.modified(at - 1) &&

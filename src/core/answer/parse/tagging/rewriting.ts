@@ -11,6 +11,10 @@ const PERIODIC: Record<string, string> = {
   daily: "day",
 };
 
+/** Matches "in the 1980s". "The 1900s" may be a century, and "from the 1980s to …" opens a longer period. */
+const DECADE =
+  /^(?:in|from|during) (?:the )?((1[6-9][1-9]|20\d)0s)(?= |$)(?! (?:to|until|till|through|into|up|on|-)(?: |$))/;
+
 /**
  * Replaces the words at the start of `rest` with the words that they are read as: a synonym with its meaning, "unpaid"
  * with "not paid", "monthly" with "per month". A name or a value in the store takes precedence. `isFinal` means that
@@ -47,6 +51,10 @@ export function rewrite(
     vocabulary.lexicon.senses([words[1]!]).every(({ is }) => is === "field")
   )
     return as(2, [doers], true);
+
+  const [phrase, written, decade] = DECADE.exec(words.join(" ")) ?? [];
+  if (phrase && !isKnown([written!], vocabulary) && !vocabulary.names.has(written!))
+    return as(phrase.split(" ").length, ["during", `${decade}0`, "to", `${decade}9`], true);
   if (match) return undefined;
 
   const [word] = words as [string];

@@ -99,7 +99,8 @@ export class ValueIndex {
 
   /** The field values that some words may name, in an order that does not depend on the store's history. */
   values(words: string): Sense[] {
-    const keys = new Set([...singularsOf(words), ...countryNames(words)].map(nameKey));
+    const endingInF = words.replace(/(?<=l|ea|oa|ar)ves$/, "f").replace(/(?<=kni|wi)ves$/, "fe");
+    const keys = new Set([...singularsOf(words), endingInF, ...countryNames(words)].map(nameKey));
     const found = [...keys].flatMap((key) => this.#values.get(key) ?? []);
     return found.sort((left, right) => compareTexts(`${left.field} ${left.types}`, `${right.field} ${right.types}`));
   }

@@ -51,10 +51,15 @@ export function deriveOntology(
   return { ...compile({ name: "properties", entities, relations, words: WORDS }), isDerived: true };
 }
 
-/** The kinds that "who" may ask for: people, and whatever a relation leads to if it leads to people or names a doer. */
+/** The kinds that "who" may ask for: people, the kinds among them, and the end of a relation to people or to a doer. */
 function kindsOfPeople({ kinds, relations }: PropertyGraph): Set<Kind> {
   const isOfPeople = (noun: string) => DOER_FIELD.test(noun) || PERSON_LABELS.has(rootOf(nounKey(noun)));
   const named = [...kinds.values()].filter(({ name }) => isOfPeople(name));
   const linked = [...relations].filter(([name, { to }]) => isOfPeople(name) || named.some((kind) => to.has(kind)));
-  return new Set([...named, ...linked.flatMap(([, { to }]) => [...to])]);
+  const isWithin = ({ entries }: Kind, wider: Kind) =>
+    entries.size > 0 && [...entries].every((entry) => wider.entries.has(entry));
+  const narrower = [...kinds.values()].filter(
+    (kind) => kind.origins.includes("property") && named.some((wider) => isWithin(kind, wider)),
+  );
+  return new Set([...named, ...narrower, ...linked.flatMap(([, { to }]) => [...to])]);
 }

@@ -1,9 +1,10 @@
 /** Finds the plans that use every word of a question about properties, and still work out something else. */
+import { nameKey } from "../../../model/graph/referent.ts";
 import { MONEY_FIELD } from "../../../model/ontology/general.ts";
 import type { Plan } from "../../../model/plan.ts";
 import { isPast } from "../../../text/english/verb-forms.ts";
 import { hasCue, hasSense, namesField, type TaggedToken } from "../../parse/tagging/senses.ts";
-import { DATE } from "../entries/entry.ts";
+import { DATE, TAGS } from "../entries/entry.ts";
 import type { Kind } from "../graph/kinds.ts";
 import { DOER_FIELD } from "../graph/links.ts";
 import { fieldUsesOf, reachesOf } from "./plan-parts.ts";
@@ -12,7 +13,28 @@ import { fieldUsesOf, reachesOf } from "./plan-parts.ts";
 const END_DATE = /finish|complet|\bend|^last\b/;
 
 export function isMisread(plan: Plan, kind: Kind | undefined, tokens: readonly TaggedToken[]): boolean {
-  return addsUpUnasked(plan, kind, tokens) || takesAskerForAnyone(plan, tokens) || takesBudgetForCost(plan, tokens);
+  return (
+    addsUpUnasked(plan, kind, tokens) ||
+    takesAskerForAnyone(plan, tokens) ||
+    takesBudgetForCost(plan, tokens) ||
+    deniesWhatMayBeThere(plan, kind, tokens)
+  );
+}
+
+/** A recipe is not "without beef" if it lists "minced beef", or lists nothing. Nor does a missing tag show it. */
+function deniesWhatMayBeThere(plan: Plan, kind: Kind | undefined, tokens: readonly TaggedToken[]): boolean {
+  if (!tokens.some(({ word }) => word === "without")) return false;
+
+  return fieldUsesOf(plan).some(({ set, field, test }) => {
+    if (!test?.not || !test.is) return false;
+    if (set !== plan.of || !kind?.fields.has(field) || field === TAGS) return true;
+
+    const { cells } = kind.column(field);
+    const denied = test.is.map((value) => nameKey(String(value)));
+    const held = [...cells.values()].flatMap(({ values }) => values.map((value) => nameKey(String(value))));
+    const isPartOf = (key: string) => denied.some((each) => key !== each && key.includes(each.replace(/e?s$/, "")));
+    return cells.size < kind.entries.size || held.some(isPartOf);
+  });
 }
 
 /** "What is my weight?" does not ask for the sum of every day's weight, while "the price of my books" is a sum. */

@@ -2,6 +2,7 @@
 import { nameKey } from "../../../model/graph/referent.ts";
 import type { Value } from "../../../model/ontology/ontology.ts";
 import type { Condition, EntitySet, FieldCondition, Grouping, Plan } from "../../../model/plan.ts";
+import { standsForOpen, withEndedStates } from "../../parse/planning/ended-states.ts";
 import { namesField, type TaggedToken } from "../../parse/tagging/senses.ts";
 import { FOLDER } from "../entries/entry.ts";
 import type { Column } from "../graph/columns.ts";
@@ -62,7 +63,11 @@ function refineValues(condition: FieldCondition, kind: Kind, context: RefineCont
     return condition.is!.flatMap((value) => refineValues({ ...condition, is: [value] }, kind, context));
 
   const fields = column.kind === "text" ? fieldsMeant(condition, kind, context) : [condition.field];
-  const tests = fields.map((field) => ({ ...condition, field, is: withListsOf(condition.is!, kind.column(field)) }));
+  const isOfOpen = condition.not && context.tokens.some(standsForOpen) && /^done$/i.test(String(condition.is![0]));
+  const tests = fields.map((field) => {
+    const others = isOfOpen ? [...kind.column(field).cells.values()].flatMap(({ values }) => values) : [];
+    return { ...condition, field, is: withListsOf(withEndedStates(condition.is!, others), kind.column(field)) };
+  });
   if (!condition.not) return tests.length > 1 ? [{ anyOf: tests }] : tests;
 
   // A note with no tags is not tagged "done", and a book with no `read` is not read.

@@ -13,6 +13,10 @@ const REWORDINGS: [RegExp, string][] = [
   [/\b(ha(?:ve|s)|with) (.+) as (?:an?|the|their|its) (\p{L}+)\W*$/iu, "$1 the $3 $2"],
   [/\b(?:came|come) out\b/i, "published"],
   [/^how \p{L}+ (?:is|was) (.+?),? in (\p{L}+s)\W*$/iu, "how many $2 is $1"],
+  [/^on average,? how (?:do|did) (?:i|we) (\p{L}+) (.+)/iu, "average $1 of $2"],
+  [/ (?:comes up|appears|occurs) (?:the )?most(?: often)? in (?:my|our) notes\W*$/i, " has the most notes"],
+  [/ (?:that )?(i|we) (?:keep|have) notes (?:on|about)\W*$/i, " $1 have"],
+  [/^(who are the \p{L}+) in (?:my|our) notes\W*$/iu, "$1"],
   [new RegExp(String.raw`\brows (?:are |are there )?in ${SHEET}\W*$`, "i"), "$1"],
   [new RegExp(String.raw`\brows does ${SHEET} have\W*$`, "i"), "$1"],
 ];
