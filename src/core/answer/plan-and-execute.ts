@@ -11,6 +11,7 @@ import { type Routing, route } from "./parse/route.ts";
 import { lexiconOf } from "./parse/tagging/lexicon.ts";
 import { namesIn } from "./parse/tagging/names.ts";
 import { ValueIndex } from "./parse/tagging/value-index.ts";
+import { formOf } from "./read/question/question-form.ts";
 import { executePlan, reportAmbiguity } from "./shapes/execute-plan.ts";
 import { summariseNamed, summariseSubject } from "./shapes/synthesis.ts";
 import { askedAboutIn } from "./summary/subject.ts";
@@ -71,7 +72,10 @@ export function planAndExecute(request: AskRequest, context: AnswerContext, llmP
     const execute = async (each: Plan, ...notes: string[]) => {
       // A resolver of its own records only the people that this plan meets.
       const resolver = entityResolver.for("question");
-      const finding = await executePlan(each, resolver, ontology, page, context.signal);
+      const finding = await executePlan(each, resolver, ontology, page, {
+        signal: context.signal,
+        stressesNow: formOf(text).isOfState,
+      });
       const ofNames = [...noteNamesakes(resolver), ...(await noteShortNames(resolver, routing.anchors, ontology))];
       return routed(each, { ...finding, notes: [...notes, ...unsyncedNotes, ...(finding.notes ?? []), ...ofNames] });
     };

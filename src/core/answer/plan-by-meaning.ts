@@ -7,10 +7,11 @@ import { planAndExecute, type Routed } from "./plan-and-execute.ts";
  * downloaded for this. Questions under `personal` are nearly all about notes, so they do not wait for it.
  */
 export async function planByMeaning(
-  { routing, ontology, valueIndex, finding }: Routed,
+  unplanned: Routed,
   request: AskRequest,
   context: AnswerContext,
 ): Promise<Routed | undefined> {
+  const { routing, ontology, valueIndex, finding } = unplanned;
   const { models, signal } = context;
   const isAvailable = models.chosen.checker !== undefined && !models.needsDownload("checker");
   if (!isAvailable || finding || routing.problem || ontology.name === "personal" || request.shape === "unit")
@@ -25,7 +26,8 @@ export async function planByMeaning(
 
   // A match that finds nothing may be a wrong one, so its "none" or "no" is not given.
   const routed = await planAndExecute(request, context, match.plan);
-  if (routed.finding?.status !== "answered" || !routed.finding.count) return undefined;
+  if (routed.finding?.status !== "answered" || !routed.finding.count)
+    return { ...unplanned, routing: { ...routing, fruitlessPlan: match.plan } };
   const remarks = [...match.remarks, ...(routing.remarks ?? [])];
   return { ...routed, routing: { ...routed.routing, notUnderstood: [], remarks } };
 }

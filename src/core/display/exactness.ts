@@ -1,5 +1,6 @@
 /** The words in which every front end says that a result is not exact. */
 import type { Answer, Exactness } from "../model/answer.ts";
+import { NUMBER_WORDS } from "../text/english/numbers.ts";
 import { describeTotals, type Figures } from "./amounts.ts";
 
 const NONE_FOUND = "None found, but there may be some";
@@ -22,6 +23,8 @@ export function groupLabel(key: unknown, { atLeast, uncertain }: Exactness): str
 /** The line that stands above an answer: its direct answer, with any doubt about it. An exact list has none. */
 export function headlineOf(answer: Answer): string | null {
   const { shape, plan, answer: direct, atLeast, uncertain } = answer;
+  if (shape === "unit" && atLeast && direct)
+    return opensWithNumber(direct) ? `At least ${direct}` : `${direct}, and perhaps others`;
   if (answer.status !== "answered" || answer.count === undefined) return uncertain ? ofThoseFound(direct) : direct;
 
   const isFigure = shape === "count" && !plan.groupBy && !plan.isYesOrNo;
@@ -34,6 +37,11 @@ export function headlineOf(answer: Answer): string | null {
   if (!atLeast || plan.isYesOrNo) return said;
   if (answer.count === 0) return NONE_FOUND;
   return isFigure ? `At least ${said}` : `${said}, and perhaps others`;
+}
+
+/** Whether a text starts with a number, in figures or in words. */
+export function opensWithNumber(text: string): boolean {
+  return /^\d[\d,.]*(?:\s|$)/.test(text) || Object.hasOwn(NUMBER_WORDS, text.toLowerCase().split(/[\s-]/)[0]!);
 }
 
 const ofThoseFound = (said: string | null): string | null => said && OF_THOSE_FOUND + said;

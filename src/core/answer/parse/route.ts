@@ -53,6 +53,8 @@ export interface Routing {
   plan?: Plan;
   /** For a question that joins names with "and": the plan that requires all of them. `plan` requires any. */
   planOfBoth?: Plan;
+  /** The plan of a loosely matched word, which found nothing. It still tells what type the question asks for. */
+  fruitlessPlan?: Plan;
   /** The words that could not be placed, if there is no plan. */
   notUnderstood: string[];
   /** Why there is no plan, if the words were understood but could not be used. */

@@ -115,7 +115,7 @@ async function execute(
     const fields = new Set([...fieldUsesOf(each).map(({ field }) => field), ...named]);
     const used = setsOf(each).flatMap(({ type, named }) => (named ? [] : (kinds.get(type ?? "") ?? [])));
     const reader = new PropertyReader(graph, { kinds, used, fields }, transaction);
-    return executePlan(each, resolver, lexicon.ontology, request.page, signal, reader);
+    return executePlan(each, resolver, lexicon.ontology, request.page, { signal, graph: reader });
   };
 
   // "When was my Japan trip?" names no note, but if only one fits then its value is the answer.

@@ -8,7 +8,9 @@ import type { Routing } from "../parse/route.ts";
 import { explainMissingPlan } from "../plan-and-execute.ts";
 import type { QuestionState } from "../question-state.ts";
 import { guardPassageAnswer, identifiersIn, missingFrom } from "../shapes/guards.ts";
+import { boundPassageAnswer } from "../shapes/passage-bounds.ts";
 import { answerFromPassages, findPassages } from "../shapes/unit.ts";
+import { refuseWrongType } from "../shapes/wrong-type.ts";
 import { checkAgainstDates } from "../time/check-dates.ts";
 
 /** A question with more unknown phrases than this is taken not to be about the graph. */
@@ -16,14 +18,17 @@ const MAX_GAPS = 2;
 
 /** Answers with quoted sentences that are confirmed. If none is, the leads are kept for the refusal. */
 export async function fromPassages(state: QuestionState): Promise<Finding | undefined> {
-  const { routing } = await state.routed();
-  const read = await checkAgainstDates(await readPassages(state), state);
+  const { routing, ontology } = await state.routed();
+  const read = await refuseWrongType(await checkAgainstDates(await readPassages(state), state), state);
 
   // No LLM words an answer about records. It would count only the few it is shown, or infer a fact that the graph
   // lacks.
   const isOfRecords = !routing.isOfNotes && (routing.plan || (routing.wanted && read.status !== "answered"));
   const finding = isOfRecords ? read : await writeProse(read, state);
-  if (finding.status === "answered") return state.request.shape ? finding : withGaps(finding, routing);
+  if (finding.status === "answered") {
+    const bounded = boundPassageAnswer(finding, state.request.text, routing, ontology);
+    return state.request.shape ? bounded : withGaps(bounded, routing);
+  }
 
   state.unconfirmed = finding;
   return undefined;

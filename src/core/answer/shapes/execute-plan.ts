@@ -22,12 +22,12 @@ export async function executePlan(
   entityResolver: EntityResolver,
   ontology: Ontology,
   page: Page,
-  signal?: AbortSignal,
-  graph?: GraphReader,
+  { signal, graph, stressesNow = false }: { signal?: AbortSignal; graph?: GraphReader; stressesNow?: boolean },
 ): Promise<Finding> {
   if (plan.to) return answerWithConnection(plan, entityResolver, ontology, signal);
 
   const executor = new PlanExecutor(entityResolver, ontology, signal, graph);
+  executor.stressesNow = stressesNow;
   const setPlan = { ...plan, of: plan.of! };
   let finding: Finding;
 

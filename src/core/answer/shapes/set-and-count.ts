@@ -1,10 +1,12 @@
 import { groupBy } from "../../algorithms/groups.ts";
 import { describeTotals, type Figures } from "../../display/amounts.ts";
 import { describeCount } from "../../display/exactness.ts";
+import { listNames } from "../../graph/amounts.ts";
 import { certaintyOf, exactnessOf } from "../../graph/completeness/certainty.ts";
+import { findPossibleDoubles } from "../../graph/completeness/short-names.ts";
 import { directAnswer } from "../../graph/executor/aggregates.ts";
 import { fieldValue, type Member } from "../../graph/executor/member.ts";
-import type { PlanExecutor, SetPlan } from "../../graph/executor/plan-executor.ts";
+import type { PlanExecutor, SetPlan, SetResult } from "../../graph/executor/plan-executor.ts";
 import { paginate } from "../../graph/executor/values.ts";
 import type { Exactness, Row } from "../../model/answer.ts";
 import { distinctCitations } from "../../model/document.ts";
@@ -23,7 +25,7 @@ export const TOTALLED_APART = "Nothing is converted, so each currency has its ow
 /** Answers the shapes `set` and `count`. Both cover every member, and both list the members as rows. */
 export async function answerWithMembers(plan: SetPlan, executor: PlanExecutor, page: Page): Promise<Finding> {
   const { shape, of, measure } = plan;
-  const { members, figures, groups } = await executor.run(plan);
+  const { members, figures, groups } = await runWithoutDoubles(plan, executor);
   if (measure && members.length > 0 && members.every((member) => fieldValue(member, measure.field) === undefined))
     return { status: "refused", shape };
 
@@ -61,6 +63,18 @@ export async function answerWithMembers(plan: SetPlan, executor: PlanExecutor, p
     telemetry: { returned: shown.rows.length, ...("nextOffset" in shown && { cutReason: "page" }) },
   };
   return qualify(finding, certainty, executor);
+}
+
+/** A lower bound must hold, so it leaves out a lone first name or surname that may be another of its members. */
+async function runWithoutDoubles(plan: SetPlan, executor: PlanExecutor): Promise<SetResult> {
+  const all = await executor.run(plan);
+  const doubles = plan.isYesOrNo || plan.of.named ? [] : findPossibleDoubles(all.members, executor);
+  if (doubles.length === 0) return all;
+
+  const rest = await executor.run(plan, new Set(doubles.map(({ entity }) => entity)));
+  if ((await certaintyOf(plan, rest.members, executor)).is !== "atLeast") return all;
+  executor.log.notes.add(`Left out, since each may be someone who is counted already: ${listNames(doubles)}.`);
+  return rest;
 }
 
 function describeFigures({ of, measure }: SetPlan, figures: Figures & Exactness): string {

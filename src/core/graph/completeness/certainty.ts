@@ -7,11 +7,14 @@ import { groupBy } from "../../algorithms/groups.ts";
 import type { Caveat, Exactness } from "../../model/answer.ts";
 import { spokenName } from "../../model/ontology/ontology.ts";
 import type { Measure } from "../../model/plan.ts";
-import { fieldValue, type WithFields } from "../executor/member.ts";
+import { listNames } from "../amounts.ts";
+import { fieldValue, type Member, type WithFields } from "../executor/member.ts";
 import type { PlanExecutor, SetPlan } from "../executor/plan-executor.ts";
 import { type Doubt, doubtsOfReach, doubtsOfSet, withEffect } from "./doubts.ts";
-import type { GapFinder } from "./gap-finder.ts";
+import type { Gap, GapFinder } from "./gap-finder.ts";
 import { gapFinderFor } from "./gaps.ts";
+import { findPossibleDoubles } from "./short-names.ts";
+import { findSuperseded } from "./superseded.ts";
 
 export interface Certainty {
   /** `unfounded` is a zero, a "no" or a "has no" that rests on not having found a fact in prose. */
@@ -29,7 +32,7 @@ const CONSEQUENCES = {
 /** Judges the members that an executor has found for a plan. */
 export async function certaintyOf(
   plan: SetPlan,
-  members: readonly WithFields[],
+  members: readonly Member[],
   executor: PlanExecutor,
 ): Promise<Certainty> {
   const gaps = gapFinderFor(executor);
@@ -41,6 +44,7 @@ export async function certaintyOf(
   if (unproven.length > 0) return { is: "unfounded", doubts: unproven };
   if (doubts.length === 0) return { is: "exact", doubts };
 
+  doubts.push(...withEffect(await findExcess(plan, members, executor), "unsure"));
   const isLowerBound = doubts.every(({ effect }) => effect === "missing") && growsWithMembers(plan, members);
   return { is: isLowerBound ? "atLeast" : "uncertain", doubts };
 }
@@ -80,6 +84,15 @@ export function caveatsOf({ is, doubts }: Certainty): Caveat[] {
     },
   );
   return [{ code: "incomplete", note: `${CONSEQUENCES[is]}, since ${reasons.join(", and ")}.` }];
+}
+
+/** Why a member that was found may not belong, which would make a lower bound too high. */
+async function findExcess(plan: SetPlan, members: readonly Member[], executor: PlanExecutor): Promise<Gap[]> {
+  const doubles = plan.isYesOrNo || plan.of.named ? [] : findPossibleDoubles(members, executor);
+  return [
+    ...(doubles.length > 0 ? [{ reason: `${listNames(doubles)} may be counted twice`, isOpenEnded: false }] : []),
+    ...(executor.stressesNow ? await findSuperseded(members, executor) : []),
+  ];
 }
 
 async function doubtsOfFigures({ measure, groupBy: grouping, show }: SetPlan, gaps: GapFinder): Promise<Doubt[]> {

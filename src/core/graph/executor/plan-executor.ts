@@ -38,6 +38,8 @@ export class PlanExecutor implements Execution {
   readonly log = new CaveatLog();
   readonly routes: RouteFinder;
   readonly graph: GraphReader;
+  /** The question stresses the present, with a word such as "now" or "still". */
+  stressesNow = false;
   readonly #members = new Map<EntitySet, Promise<Member[]>>();
 
   constructor(
@@ -52,10 +54,10 @@ export class PlanExecutor implements Execution {
     this.graph = graph;
   }
 
-  /** Finds a plan's members, and counts, measures and groups them. */
-  async run({ of, measure, groupBy, show }: SetPlan): Promise<SetResult> {
+  /** Finds a plan's members, and counts, measures and groups them. Those in `leftOut` are passed over. */
+  async run({ of, measure, groupBy, show }: SetPlan, leftOut?: ReadonlySet<Entity>): Promise<SetResult> {
     const field = measure?.field ?? (show && "field" in show ? show.field : undefined);
-    const all = await this.members(of);
+    const all = (await this.members(of)).filter(({ entity }) => !leftOut?.has(entity));
     const members = field === undefined ? all : all.map((member) => withProof(member, [citationFor(member, field)]));
 
     // A member that lacks the measured field is counted, and a caveat says that the measure leaves it out.

@@ -29,6 +29,8 @@ export class RouteFinder {
   readonly walked = { hopsExecuted: 0, examined: 0 };
   /** The relations of which a fact was left out of a period for having no date. */
   readonly undated = new Set<string>();
+  /** The lasting relations whose facts were taken to hold today. */
+  readonly takenAsCurrent = new Set<string>();
   readonly #graph: GraphReader;
   readonly #notes: Set<string>;
   readonly #signal: AbortSignal | undefined;
@@ -128,6 +130,7 @@ export class RouteFinder {
       this.#notes.add(`Facts of "${spokenName(relation)}" that have ended are left out.`);
       return [];
     }
+    if (notEndedBy) this.takenAsCurrent.add(relation);
     if (!period) return [fact];
 
     const dated = fact.parts.filter(({ evidence }) => evidence.period);

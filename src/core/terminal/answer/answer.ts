@@ -49,7 +49,7 @@ export function renderAnswer(
   const head = [...whole, ...correctionLines(telemetry, screen), ...(read.length > 0 ? [...read, ""] : [])];
   const isStreamed = Boolean(input.streamed && telemetry.llm?.kept);
   const body = isStreamed
-    ? [...directLines(answer.answer, screen), ...whole, ...read]
+    ? [...directLines(directOf(answer), screen), ...whole, ...read]
     : [...head, ...bodyOf(answer, screen, input)];
 
   const lines = body.at(-1) === "" ? body.slice(0, -1) : body;
@@ -70,6 +70,8 @@ export function renderAnswer(
   ];
 }
 
+const directOf = (answer: Answer): string | null => (answer.shape === "unit" ? headlineOf(answer) : answer.answer);
+
 function bodyOf(answer: Answer, screen: Screen, page: { offset?: number; limit?: number }): string[] {
   const { status, shape, notes, candidates = [] } = answer;
   if (status === "ambiguous")
@@ -83,7 +85,7 @@ function bodyOf(answer: Answer, screen: Screen, page: { offset?: number; limit?:
     ];
   if (answer.telemetry.llm?.kept || answer.label || isOfAnEndpoint(answer.claims[0]?.citations[0]))
     return [
-      ...directLines(answer.answer, screen),
+      ...directLines(directOf(answer), screen),
       ...answer.claims.flatMap((claim) => renderWrittenClaim(claim, screen)),
     ];
 
@@ -93,7 +95,7 @@ function bodyOf(answer: Answer, screen: Screen, page: { offset?: number; limit?:
 
   if (shape === "path") return renderPaths(answer, screen);
   if (shape === "set" || shape === "count") return renderMembers(answer, screen, page);
-  return [...directLines(answer.answer, screen), ...renderQuotes(answer, screen)];
+  return [...directLines(directOf(answer), screen), ...renderQuotes(answer, screen)];
 }
 
 /**

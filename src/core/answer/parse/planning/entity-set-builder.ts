@@ -48,10 +48,13 @@ export class EntitySetBuilder {
 
   reach({ child, via, relationPhrases, ends }: Link): Reach {
     const state = this.#state;
+    // "Is kept" and "is Tindra kept" are in the present, though the verb has a past form.
+    const followsIs = (at: number) =>
+      state.items.slice(Math.max(0, at - 2), at).some(({ token }) => /^(?:is|are)$/.test(token.word));
     const isOfNow = !state.items.some(
       ({ token: { word }, is, at }) =>
         /^(?:did|was|were|had|when)$/.test(word) ||
-        (is === "verb" && isPastForm(word) && !isCue(state.items[at + 1], "by")),
+        (is === "verb" && isPastForm(word) && !isCue(state.items[at + 1], "by") && !followsIs(at)),
     );
 
     const steps = via.map((step, place) => {
