@@ -187,6 +187,63 @@ describe("the stage", () => {
     expect(await factsOf(clew)).toEqual(["Dana Reed resolved INC-2"]);
   });
 
+  /** The facts that a checker finds if it believes every claim that fits a pattern. */
+  const believing = async (pattern, text, name = "a.md") => {
+    const checker = {
+      model: "credulous",
+      check: async (pairs) => pairs.map(({ claim }) => (pattern.test(claim) && !/no longer/.test(claim) ? 6 : -6)),
+    };
+    return factsOf(await storeWith(OUTAGES, { [name]: text }, {}, { checker }));
+  };
+
+  it.each([
+    "We are glad to say that Dana Reed sorted INC-2.",
+    "INC-2 was sorted without delay by Dana Reed.",
+    "Dana Reed gave an hour to two faults in INC-2.",
+    "Dana Reed handled INC-2 until her shift was over.",
+    "# INC-2\n\nIncident lead: Dana Reed\nWitness: Tom Hale\n",
+  ])("takes just the fact that %j states", async (text) => {
+    expect(await believing(/fixed|person/, text)).toEqual(["Dana Reed resolved INC-2"]);
+  });
+
+  it.each([
+    "Dana Reed offered a patch for INC-2.",
+    "Dana Reed takes INC-2, should it come back.",
+    "INC-2 was sorted without Dana Reed.",
+    "# INC-2\n\nStatus: scheduled\nHandler: Dana Reed\n",
+    "# INC-2\n\nFixed by: Dana Reed\nStatus: scheduled\n",
+    "| Ticket | Handler | State |\n|-|-|-|\n| INC-2 | Dana Reed | scheduled |\n",
+  ])("takes no fact from %j, which says that nobody has done it", async (text) => {
+    expect(await believing(/fixed|person/, text)).toEqual([]);
+  });
+
+  it("takes a possessive pronoun to bear only on the name after it", async () => {
+    const text = "Dana Reed rang. Her employer Acme Ltd, founded by Globex Ltd, is local.";
+    expect(await believing(/^Dana Reed (?:is employed|works for)|about a person/, text)).toEqual([
+      "Dana Reed worksFor Acme Ltd",
+    ]);
+  });
+
+  it("takes they for both of two names that and joins", async () => {
+    expect(await believing(/disrupted|affected/, "We run Keyhaven and Postern. They went down in INC-2.")).toEqual([
+      "INC-2 affected Keyhaven",
+      "INC-2 affected Postern",
+    ]);
+  });
+
+  it("takes key lines to be about the name on a line whose key is a type", async () => {
+    expect(await believing(/employed|works for/, "# New starter\n\nPerson: Dana Reed\nAgency: Acme Ltd\n")).toEqual([
+      "Dana Reed worksFor Acme Ltd",
+    ]);
+  });
+
+  it("takes an object pronoun for somebody other than its verb's subject", async () => {
+    const text = "Dana Reed started on Monday. Keelworks hired her.";
+    expect(await believing(/^Dana Reed (?:is employed|works for)|about a person/, text)).toEqual([
+      "Dana Reed worksFor Keelworks",
+    ]);
+  });
+
   it("sends to review what is only going to happen", async () => {
     const files = { "a.md": ONE, "b.md": "INC-2 is going to leave Keyhaven disrupted." };
     const clew = await storeWith(OUTAGES, files, {}, { checker: wordChecker() });

@@ -117,6 +117,7 @@ it("takes no fact from a form that states none", async () => {
     "# RP-7\n\nInspector: probably Ana Ruiz\nShip: Petrel or Tern",
     "# RP-7\n\nInspector: ~~Ana Ruiz~~",
     "# RP-7\n\nInspector: Ana Ruiz (visit cancelled)",
+    "# RP-7\n\nStatus: scheduled\nInspected by: Ana Ruiz",
     "# RP-7 and RP-8\n\nInspector: Ana Ruiz",
     "# RP-7\n\n```\nInspector: Ana Ruiz\n```",
     "# RP-7\n\nPerson: Ana Ruiz\nWork: Hull Painting",
@@ -129,12 +130,22 @@ it("takes no fact from a form that states none", async () => {
   expect((await clew.graph.export()).edges.flatMap(({ evidence }) => evidence.map(({ quote }) => quote))).toEqual([]);
 });
 
+it("keeps a status that the ontology knows, but not who did work that is only scheduled", async () => {
+  const ontology = FLEET.replace("cost: number,", "status: text,");
+  const clew = await storeWith(ontology, {
+    "a.md": "# RP-7\n\nStatus: scheduled\nShip: Petrel\nInspected by: Ana Ruiz",
+  });
+  expect(await factsOf(clew)).toEqual(["RP-7 damaged Petrel"]);
+  expect(await attributesOf(clew, "Repair")).toEqual({ "RP-7": { status: "scheduled" } });
+});
+
 describe("a parties clause", () => {
   const readContract = async (text) => factsOf(await storeWith("business", { "a.md": text }));
   const SIGNED = ["Acme Ltd signed CT-7", "Globex plc signed CT-7"];
 
   it.each([
     '# Agreement CT-7\n\nThis Agreement is made on 1 April 2025 between **Acme Ltd**, of 8 Quay Road, Leeds (the "Supplier"), and **Globex plc** (the "Customer").',
+    "# CT-7\n\nMade on 1 April 2025 between Acme Ltd and Globex plc.",
     "Contract CT-7 was entered into by and between Acme Ltd and Globex plc. Initech Ltd and Hooli Ltd bid too.",
     "# CT-7\n\n## Parties\n\n(1) Acme Ltd, registered in England and Wales, of Leeds (“the Supplier”); and\n(2) Globex plc (“the Customer”).\n\n## Terms\n\nInitech Ltd is the agent.",
   ])("names who signed: %s", async (text) => {

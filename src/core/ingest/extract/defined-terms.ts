@@ -26,7 +26,7 @@ const DEFINITION = new RegExp(String.raw`\((?:[\p{Ll}, ]{1,60} )?${TERM}(?:(?: o
 const MEANS = new RegExp(String.raw`${TERM} (?:means|shall mean) ([^.;\n]{1,200})`, "gu");
 const OPENING = new RegExp(
   [
-    String.raw`\b(?:made|entered into|concluded|dated)\b[^.;\n]{0,100}?\bbetween\b:?`,
+    String.raw`\b(?:[Mm]ade|[Ee]ntered into|[Cc]oncluded|[Dd]ated)\b[^.;\n]{0,100}?\bbetween\b:?`,
     String.raw`\b[Tt]his (?:[\p{L}\d/()-]{1,30} ){1,6}is (?:by and )?between\b:?`,
     String.raw`^[#*_ ]{0,8}(?:\d\.? )?(?:(?:The )?Parties|PARTIES|Between|BETWEEN)[*_:]{0,4}(?= ?$|(?<=:[*_]{0,2}) )`,
     String.raw`\bBETWEEN\b:?`,

@@ -30,6 +30,7 @@ import type { Pair } from "./pair.ts";
 import { PairJudge } from "./pair-judge.ts";
 import { proposePairs } from "./propose-pairs.ts";
 import { isStrong, type Reading, type TypedEnd } from "./reading.ts";
+import { beatenEntries } from "./rival-entries.ts";
 import { stanceOn } from "./stance.ts";
 import { statementsOf } from "./statements.ts";
 import { Things } from "./things.ts";
@@ -61,14 +62,16 @@ export class EntailmentExtractor {
       .sort((one, other) => one.end - other.end);
 
     const things = new Things(extraction, statements, judgments.isWord);
-    for (const pair of proposePairs(extraction, statements, things)) {
+    const judged = proposePairs(extraction, statements, things).flatMap((pair) => {
       const stance = stanceOn(pair, things.mentionsIn(pair.statement), this.#ownWords);
-      if (stance === "unasserted" || isStated(pair, stated)) continue;
+      if (stance === "unasserted" || isStated(pair, stated)) return [];
+      return this.#judge.judge(pair, judgments).map((reading) => ({ pair, reading, stance }));
+    });
 
-      for (const reading of this.#judge.judge(pair, judgments)) {
-        const isSure = stance === "asserted" && isStrong(reading);
-        findings.relations.push(findingOf(extraction, pair, reading, isSure));
-      }
+    const beaten = beatenEntries(judged);
+    for (const { pair, reading, stance } of judged) {
+      const isSure = stance === "asserted" && isStrong(reading) && !beaten.has(reading);
+      findings.relations.push(findingOf(extraction, pair, reading, isSure));
     }
   }
 }

@@ -4,7 +4,7 @@ import { PREPOSITIONS } from "../../../text/english/prose-words.ts";
 import { isPast } from "../../../text/english/verb-forms.ts";
 import { plainText } from "../../../text/markup.ts";
 import type { DocumentExtraction } from "../document-extraction.ts";
-import { isCancelled } from "../forms/values.ts";
+import { isCancelled, isStillToCome, isTentativeStatus } from "../forms/values.ts";
 import { MAX_PAIRS_PER_STATEMENT, type Pair } from "./pair.ts";
 import type { Reference } from "./references.ts";
 import { type Field, fieldAt, type Statement } from "./statements.ts";
@@ -15,6 +15,7 @@ const MAX_STATEMENTS_TO_SUBJECT = 6;
 /**
  * What the key lines are about at each statement: the one identifier in the document's heading, or in the first key
  * line that has any. A later heading that has another identifier, or a line with the same key, starts a new form.
+ * A document with no such identifier may have a line whose key is a type, as in "Ship: Petrel".
  */
 export function subjectsOf(statements: readonly Statement[], things: Things): (Reference | undefined)[] {
   const identified = (statement: Statement) =>
@@ -24,7 +25,7 @@ export function subjectsOf(statements: readonly Statement[], things: Things): (R
     .find(
       (statement, index) => (index === 0 || statement.fields) && !statement.isRow && identified(statement).length > 0,
     );
-  if (!first) return [];
+  if (!first) return namedSubjectsOf(statements, things);
 
   const startsForm = (statement: Statement, index: number) => {
     if (statement.isRow || statement.start < first.start || identified(statement).length === 0) return false;
@@ -42,35 +43,56 @@ export function subjectsOf(statements: readonly Statement[], things: Things): (R
   });
 }
 
+/** A line such as "Ship: Petrel" is the subject of the key lines that follow it in its paragraph. */
+function namedSubjectsOf(statements: readonly Statement[], things: Things): (Reference | undefined)[] {
+  let subject: Reference | undefined;
+  return statements.map((statement) => {
+    if (statement.paragraph !== subject?.antecedent?.paragraph) subject = undefined;
+    const field = statement.isRow ? undefined : statement.fields?.[0];
+    const isFirstOrSame = !subject || field?.key === subject.antecedent!.fields![0]!.key;
+    if (!field || !isFirstOrSame || things.typesCalled(field.key).length === 0) return subject;
+
+    const [only, ...others] = things.mentionsIn(statement).filter((mention) => fieldAt(statement, mention));
+    subject = only?.thing.isTyped && others.length === 0 ? { ...only, antecedent: statement } : undefined;
+    return subject;
+  });
+}
+
 /** A row is about the first thing in it. */
 export function pairsOfRow(extraction: DocumentExtraction, row: Statement, things: Things): Pair[] {
   const [subject] = things.mentionsIn(row);
   const others = subject ? row.fields!.filter((field) => field.start > subject.start) : [];
-  return others.flatMap((field) => pairsOfField(extraction, row, subject!, field, things));
+  return others.flatMap((field) => pairsOfField(extraction, row, subject!, field, things, row.fields!));
 }
 
+/** Pairs the names in one of the fields of a `form` with its subject. */
 export function pairsOfField(
   extraction: DocumentExtraction,
   statement: Statement,
   subject: Reference,
   field: Field,
   things: Things,
+  form: readonly Field[],
 ): Pair[] {
   const attributes = subject.thing.types.flatMap((type) =>
     Object.keys(extraction.ontology.entities.get(type)!.attributes),
   );
-  if (subject.thing.isTyped && attributes.some((name) => labelKey(name) === labelKey(field.key))) return [];
+  const isAttribute = ({ key }: Field) => attributes.some((name) => labelKey(name) === labelKey(key));
+  if (subject.thing.isTyped && isAttribute(field)) return [];
 
-  const value = plainText(extraction.assertedTextOf(field));
+  const textOf = (each: Field) => plainText(extraction.assertedTextOf(each));
+  const value = textOf(field);
   if (isCancelled(value)) return [];
 
+  const isTentative = form.some((each) => (isAttribute(each) ? isStillToCome : isTentativeStatus)(textOf(each)));
+  const entry = { key: field.key, isTentative };
   const premise = sentenceOf(subject.written, plainText(field.key), value);
   const quote = { start: (subject.antecedent ?? statement).start, end: statement.end };
   return things
     .mentionsIn(statement)
     .filter((mention) => fieldAt(statement, mention) === field && mention.thing !== subject.thing)
     .slice(0, MAX_PAIRS_PER_STATEMENT)
-    .map((mention) => ({ ...quote, ends: [subject, mention], statement, premise }));
+    .map((mention) => ({ ...quote, ends: [subject, mention], statement, premise, entry }));
 }
 
 /** Words a field as a sentence, which the checker reads better: "The owner of Flagpole is Platform." */

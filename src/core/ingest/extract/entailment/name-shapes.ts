@@ -1,10 +1,11 @@
 // Tells names from other capitalised words, by their shape and their place in a sentence.
+import type { Span } from "../../../model/document.ts";
 import { LEGAL_FORMS } from "../../../text/english/legal-forms.ts";
 import { AUXILIARIES, COMMON_SUBJECTS, INSTITUTIONS, OCCUPATIONS } from "../../../text/english/prose-words.ts";
 import { isPast } from "../../../text/english/verb-forms.ts";
 import { isDateLike } from "../../../text/time/periods.ts";
 import type { Piece } from "../phrases/pieces.ts";
-import { isAdverb } from "../phrases/slots.ts";
+import { isAdverb, wordAt } from "../phrases/slots.ts";
 
 /** Whether a word in lower case is in the dictionary. */
 export type IsWord = (word: string) => boolean;
@@ -31,6 +32,12 @@ export function opensSentence(pieces: readonly Piece[], at: number): boolean {
 export function mayBePredicate(piece: Piece | undefined): boolean {
   const word = piece?.word ?? "";
   return AUXILIARIES.has(word) || isPast(word) || isAdverb(piece) || /^(?:and|\p{Ll}{2,}[^s]s)$/u.test(word);
+}
+
+/** A name after "in" or "at" is likely a place, even if it sounds like a person's. */
+export function followsPlaceWord(pieces: readonly Piece[], { start }: Span): boolean {
+  const at = pieces.findIndex((piece) => piece.start === start);
+  return at > 0 && /^(?:in|into|at)$/.test(wordAt(pieces, at - (wordAt(pieces, at - 1) === "the" ? 2 : 1)));
 }
 
 /** An address or a numbered part, such as "8 Tanners Wharf" or "Schedule 1", makes no entity of its own. */

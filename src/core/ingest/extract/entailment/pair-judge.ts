@@ -7,6 +7,7 @@ import { periodOfPair } from "../phrases/times.ts";
 import { claimsOf, endedClaimOf, fillClaim } from "./claims.ts";
 import { markClearTypes } from "./clear-types.ts";
 import type { Judgments } from "./judgments.ts";
+import { followsPlaceWord } from "./name-shapes.ts";
 import type { Pair } from "./pair.ts";
 import { endOf, type Reading, type TypedEnd } from "./reading.ts";
 
@@ -71,7 +72,7 @@ export class PairJudge {
   }
 
   /** A question or two about a name spare the checker every relation that the answer rules out. */
-  #tellPeopleApart(end: TypedEnd, { premise }: Pair, judgments: Judgments): TypedEnd | undefined {
+  #tellPeopleApart(end: TypedEnd, { premise, statement }: Pair, judgments: Judgments): TypedEnd | undefined {
     const personal = end.types.filter((type) => this.#ontology.entities.get(type)!.personLike);
     const others = end.types.filter((type) => !personal.includes(type));
     if (personal.length === 0 || end.mention.thing.isTyped) return end;
@@ -81,7 +82,9 @@ export class PairJudge {
     if (score === undefined) return undefined;
     if (score < PERSON.possibly) return { ...end, types: others };
     if (name.includes(" "))
-      return score >= PERSON.surely ? { ...end, types: personal, isClear: personal.length === 1 } : end;
+      return score >= PERSON.surely && !followsPlaceWord(statement.pieces, end.mention)
+        ? { ...end, types: personal, isClear: personal.length === 1 }
+        : end;
 
     // Most single words that the model does not know could be surnames, so the sentence must decide.
     const [inContext] = judgments.scoresOf(premise, [`${name} is a person.`]) ?? [];

@@ -7,6 +7,8 @@ export interface Pair extends Span {
   ends: [Reference, Reference];
   statement: Statement;
   premise: string;
+  /** The key line or cell that holds the second end, if the first is what its form is about. */
+  entry?: { key: string; isTentative: boolean };
 }
 
 /** A statement with more pairs than this is a list of names, and only the nearest pairs are judged. */

@@ -12,6 +12,8 @@ import type { Mention, Things } from "./things.ts";
 
 export function proposePairs(extraction: DocumentExtraction, statements: readonly Statement[], things: Things): Pair[] {
   const subjects = subjectsOf(statements, things);
+  const subjectOf = new Map(statements.map((statement, index) => [statement, subjects[index]]));
+  const forms = groupBy(statements, (statement) => subjectOf.get(statement));
 
   return statements.flatMap((statement, index) => {
     if (statement.isRow) return pairsOfRow(extraction, statement, things);
@@ -27,7 +29,8 @@ export function proposePairs(extraction: DocumentExtraction, statements: readonl
     if (!field || !subject || distance > MAX_REFERENCE_DISTANCE) return inProse;
 
     const about = { ...subject, start: statement.start, end: statement.start };
-    return [...pairsOfField(extraction, statement, about, field, things), ...inProse];
+    const form = forms.get(subject)!.flatMap(({ fields = [], isRow }) => (isRow ? [] : fields));
+    return [...pairsOfField(extraction, statement, about, field, things, form), ...inProse];
   });
 }
 
@@ -63,7 +66,8 @@ function pairsOfSentence(
 
 /**
  * The checker finds some relation between almost any two names, so two of unknown type must be neighbours in one clause,
- * or be a sentence's subject and a later verb's object: "A is built on B, and needs C".
+ * or be a sentence's subject and a later verb's object: "A is built on B, and needs C". The object may follow its
+ * description: "A sent B a new pump, C".
  */
 function mayBeRelated(
   [first, second]: Pair["ends"],
@@ -77,12 +81,17 @@ function mayBeRelated(
   if (first.thing.identified || second.thing.identified) return true;
   if (/(?:;|, (?:and|but|so))$/.test(joint)) return false;
 
+  // In "Her sister Ana, trained by Acme", "her" bears on Ana alone.
+  if (first.isPossessor && from !== to + 1) return false;
+
   // "Heron Quay, Oxcombe" and "Acme, of 8 Mill Lane" are addresses.
   if (/^,(?: of)?$/.test(joint) && (!second.written.includes(" ") || isNumbered(second.written))) return false;
 
   const isSubject = from === lists.get(all[0]!);
   if (isSubject)
-    return from === to + 1 || /\b(?:and|but|as)\b|^,/.test(joint) || first.thing.isTyped || second.thing.isTyped;
+    return (
+      from === to + 1 || /\b(?:and|but|as)\b|^,|^an? .* ,$/.test(joint) || first.thing.isTyped || second.thing.isTyped
+    );
   return from === to + 1 && !/^(?:and|but)\b|;|, (?:and|but|so)\b/.test(joint);
 }
 

@@ -1,9 +1,10 @@
 // Finds what "my", "she", "it" and "the incident" may refer to in a statement.
 
-import type { Span } from "../../../model/document.ts";
 import { PREPOSITIONS } from "../../../text/english/prose-words.ts";
-import { wordAt } from "../phrases/slots.ts";
+import type { Piece } from "../phrases/pieces.ts";
+import { isAdverb, isPlain, wordAt } from "../phrases/slots.ts";
 import { isQuotedAt } from "../sender.ts";
+import { followsPlaceWord } from "./name-shapes.ts";
 import type { Statement } from "./statements.ts";
 import type { Mention, Things } from "./things.ts";
 
@@ -11,6 +12,8 @@ import type { Mention, Things } from "./things.ts";
 export interface Reference extends Mention {
   /** The earlier statement that names the thing. It becomes part of the quote, and of the premise if there is no `replacement`. */
   antecedent?: Statement;
+  /** Whether it only says whose something is, as in "her sister Ana". */
+  isPossessor?: boolean;
 }
 
 /** The most characters from an antecedent to the statement that refers to it. All of them are quoted. */
@@ -18,7 +21,12 @@ export const MAX_REFERENCE_DISTANCE = 800;
 
 const MAX_SENTENCES_BACK = 2;
 
+/** A verb may have several words, as "takes care of" does. */
+const MAX_WORDS_IN_A_VERB = 3;
+
 const PERSONAL_PRONOUN = /^(?:he|she|him|his|her)$/;
+const PLURAL_PRONOUN = /^the(?:y|m|ir)$/;
+const POSSESSIVE = /^(?:his|her|its|their)$/;
 const OTHER_PRONOUN = /^(?:it|its|they|them|their|theirs|there)$/;
 
 /** The references of the statement at `index`. */
@@ -75,33 +83,69 @@ function byNoun(statement: Statement, earlier: readonly Statement[], things: Thi
 
 /**
  * Offers antecedents of a pronoun from the sentences before, and leaves the choice to the checker: the first name that
- * fits, and the first identifier. A sentence that is only an identifier, such as "**INC-7.**", heads its paragraph.
+ * fits, and the first identifier. "They" may also be two names joined by "and". A sentence that is only an identifier, such as "**INC-7.**", heads its paragraph.
  */
 function byPronoun(statement: Statement, near: readonly Statement[], things: Things): Reference[] {
-  const offer = (pronoun: Span | undefined, fits: (mention: Mention) => boolean): Reference[] => {
+  const offer = (pronoun: Piece | undefined, fits: (mention: Mention) => boolean): Reference[] => {
     const antecedent = pronoun && near.find((each) => !each.fields && things.mentionsIn(each).some(fits));
     if (!antecedent) return [];
-    const { written, thing } = things.mentionsIn(antecedent).find(fits)!;
-    return [{ start: pronoun.start, end: pronoun.end, written, thing, antecedent }];
+
+    const fitting = things.mentionsIn(antecedent).filter(fits);
+    const joined = PLURAL_PRONOUN.test(pronoun.word) ? joinedByAnd(antecedent, fitting) : [];
+    const { start, end } = pronoun;
+    const [noun, name] = statement.pieces.slice(statement.pieces.indexOf(pronoun) + 1);
+    const isPossessor = POSSESSIVE.test(pronoun.word) && isPlain(noun) && name?.nounPhrase !== undefined;
+    return (joined.length > 0 ? joined : fitting.slice(0, 1)).map(({ written, thing }) => ({
+      start,
+      end,
+      written,
+      thing,
+      antecedent,
+      isPossessor,
+    }));
   };
 
   /** The first such pronoun, unless a name before it in its own sentence may be what it means. */
   const unbound = (pattern: RegExp, fits: (mention: Mention) => boolean) => {
     const pronoun = statement.pieces.find(({ word }) => pattern.test(word));
-    const isBound = things
+    const before = things
       .mentionsIn(statement)
-      .some((mention) => mention.start < (pronoun?.start ?? 0) && fits(mention));
+      .filter((mention) => mention.start < (pronoun?.start ?? 0) && fits(mention));
+    const isBound = before.length > 1 || (before.length === 1 && !isObjectOf(before[0]!, pronoun!, statement));
     return isBound && pronoun?.word !== "there" ? undefined : pronoun;
   };
 
-  const isPerson = ({ thing }: Mention) => thing.isName && thing.types.some(things.isPersonal);
+  const isPerson = ({ thing }: Mention) =>
+    thing.isName && thing.types.some(things.isPersonal) && thing !== things.sender;
+  const isLikelyPerson = (mention: Mention) =>
+    isPerson(mention) && !near.some(({ pieces }) => followsPlaceWord(pieces, mention));
   const isOther = ({ thing }: Mention) => thing.isName && !thing.types.every(things.isPersonal);
   const isIdentifier = (mention: Mention) => isOther(mention) && mention.thing.identified !== undefined;
   const isLabel = near.at(-1)?.pieces.filter(({ word, nounPhrase }) => nounPhrase || /\p{L}/u.test(word)).length === 1;
 
+  const personal = unbound(PERSONAL_PRONOUN, isPerson);
+  const likely = offer(personal, isLikelyPerson);
+
   return [
-    ...offer(unbound(PERSONAL_PRONOUN, isPerson), isPerson),
+    ...(likely.length > 0 ? likely : offer(personal, isPerson)),
     ...offer(unbound(OTHER_PRONOUN, isOther), isOther),
     ...offer(unbound(OTHER_PRONOUN, isIdentifier) ?? (isLabel ? statement.pieces[0] : undefined), isIdentifier),
   ];
+}
+
+/** The first two names that have only "and" between them. */
+function joinedByAnd({ pieces }: Statement, mentions: readonly Mention[]): Mention[] {
+  const first = mentions.findIndex(({ start }, index) => {
+    const at = pieces.findIndex((piece) => piece.start === start);
+    return wordAt(pieces, at + 1) === "and" && pieces[at + 2]?.start === (mentions[index + 1]?.start ?? -1);
+  });
+  return first < 0 ? [] : mentions.slice(first, first + 2);
+}
+
+/** In "Dana trained her", the pronoun is the object of Dana's own verb, so it means somebody else. */
+function isObjectOf(subject: Mention, pronoun: Piece, { pieces }: Statement): boolean {
+  const between = pieces.filter(({ start, end }) => start >= subject.end && end <= pronoun.start);
+  const next = pieces[pieces.indexOf(pronoun) + 1];
+  const isObject = pronoun.word === "him" || (pronoun.word === "her" && (!isPlain(next) || isAdverb(next)));
+  return isObject && between.length <= MAX_WORDS_IN_A_VERB && between.every(({ isWord }) => isWord);
 }

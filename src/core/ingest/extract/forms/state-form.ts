@@ -10,7 +10,7 @@ import { conditionalOn } from "../prose-names.ts";
 import type { Entry, Form } from "./find-forms.ts";
 import type { LabelReader, Meaning } from "./labels.ts";
 import { isLabelled, mayBeNew, type Subject } from "./subjects.ts";
-import { isTentative, referentsIn, type ValueContext } from "./values.ts";
+import { isStillToCome, isTentativeStatus, referentsIn, type ValueContext } from "./values.ts";
 
 export interface FormContext extends ValueContext {
   labels: LabelReader;
@@ -20,7 +20,6 @@ const CONFIDENCE = { named: 0.95, worded: 0.9, doubtful: 0.6 };
 
 /** A quote starts at the line that names the subject, unless it would then be longer than this. */
 const MAX_QUOTE_LENGTH = 600;
-const MAX_WORDS_IN_A_STATUS = 2;
 
 /** The first subject takes every label that fits it. Another takes a remaining label only if that names a relation. */
 export function stateForm(form: Form, [main, ...others]: Subject[], isNegated: boolean, context: FormContext): void {
@@ -30,7 +29,10 @@ export function stateForm(form: Form, [main, ...others]: Subject[], isNegated: b
 
   const meaningOf = (entry: Entry) => labels.meaningOf(entry.label, main.type);
   const entries = form.entries.filter((entry) => entry !== main.place);
-  const isDoubtful = isNegated || entries.some((entry) => !meaningOf(entry) && isTentativeStatus(entry));
+  const isDoubtful =
+    isNegated || entries.some((entry) => !meaningOf(entry) && isTentativeStatus(plainValue(entry.value)));
+  // A status that the ontology knows is kept as an attribute, but "Repaired by" is not yet true beside "scheduled".
+  const isAhead = entries.some(({ value }) => isStillToCome(plainValue(value)));
 
   const stated = attributesOf(main, form, labels);
   const hasAttributes = Object.keys(stated.attributes).length > 0;
@@ -52,7 +54,11 @@ export function stateForm(form: Form, [main, ...others]: Subject[], isNegated: b
     const own = subject === main ? referent : subject && referentOf(subject, form, context);
     if (!subject || !own) continue;
 
-    const statement = { span: quoteOf(subject, [entry]), isDoubtful, period: subject === main ? period : undefined };
+    const statement = {
+      span: quoteOf(subject, [entry]),
+      isDoubtful: isDoubtful || (isAhead && / by$/i.test(entry.label)),
+      period: subject === main ? period : undefined,
+    };
     stateEntry(own, entry, labels.meaningOf(entry.label, subject.type)!, statement, context);
   }
 }
@@ -148,12 +154,6 @@ function periodIn(entries: Entry[], type: EntityType, attributes: Record<string,
     return periodOf(entry ? plainValue(entry.value) : String(attributes[type.period?.[end] ?? ""] ?? ""))?.[end];
   };
   return { from: boundOf("from"), to: boundOf("to") };
-}
-
-/** Whether an entry is a status such as "proposed", which makes the whole form uncertain. */
-function isTentativeStatus({ value }: Entry): boolean {
-  const text = plainValue(value);
-  return text.split(" ").length <= MAX_WORDS_IN_A_STATUS && !/ \p{Lu}|\d/u.test(text) && isTentative(text);
 }
 
 function quoteOf({ place }: Subject, entries: readonly Entry[]): Span {

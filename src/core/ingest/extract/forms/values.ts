@@ -17,6 +17,7 @@ export interface ValueContext {
 
 const MAX_VALUE_LENGTH = 500;
 const MAX_WORDS_IN_A_NAME = 8;
+const MAX_WORDS_IN_A_STATUS = 2;
 const WIKILINK = /\[\[[^[\]]{1,200}\]\]/g;
 const NO_ONE = /^(?:un\p{L}+(?:ed|wn)|vacant|pending|various|all|other|yes)$/iu;
 
@@ -24,6 +25,15 @@ const NO_ONE = /^(?:un\p{L}+(?:ed|wn)|vacant|pending|various|all|other|yes)$/iu;
 export function isTentative(words: string): boolean {
   const tokens = tokensOf(`the ${words}`).filter(({ word }) => !isNegating(word));
   return stanceOf(tokens, { start: 0, end: Infinity }) === "unasserted";
+}
+
+/** Whether a value is a status which says that the work is still to be done. */
+export const isStillToCome = (value: string): boolean => /^(?:(?:re)?scheduled|planned|postponed)\.?$/i.test(value);
+
+/** Whether a value is a status such as "proposed", which makes its whole form uncertain. */
+export function isTentativeStatus(value: string): boolean {
+  const isStatus = value.split(" ").length <= MAX_WORDS_IN_A_STATUS && !/ \p{Lu}|\d/u.test(value);
+  return isStatus && (isStillToCome(value) || isTentative(value));
 }
 
 /** Whether a remark takes a value back, as in "Orbit Ltd (order cancelled)". */
