@@ -268,3 +268,22 @@ it("keeps an earlier round's checked claim when a later round has none", async (
   expect(round).toBeGreaterThan(1);
   expect(textsOf(answer)).toContain("Ingrid repaired the mast.");
 });
+
+describe("a model that rambles", () => {
+  const [JAMMED, FREED] = ["The winch jammed in May.", "Tove freed the winch."];
+  const FILES = { "Winch.md": `${JAMMED} ${FREED}` };
+
+  it("is not read past a claim that it repeats", async () => {
+    const clew = await withLlm(FILES, () => ({ claims: [JAMMED, JAMMED, FREED].map(quoting) }));
+    expect(textsOf(await clew.ask("What happened to the winch?"))).toEqual([JAMMED]);
+  });
+
+  it("is asked again as soon as it wants more and invents a quote", async () => {
+    const replies = [
+      { missing: [{ search: "pawl", read: 0 }], claims: ["The winch sank.", JAMMED].map(quoting) },
+      { claims: [quoting(FREED)] },
+    ];
+    const clew = await withLlm(FILES, () => replies.shift());
+    expect(textsOf(await clew.ask("What happened to the winch?"))).toEqual([FREED]);
+  });
+});
