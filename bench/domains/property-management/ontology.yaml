@@ -8,7 +8,8 @@ entities:
   Asset:
     identity: [tag]
     identifiers: { tag: 'AS-\d{3}' }
-    attributes: { kind: [boiler, lift, pump, generator, gate], weight: number, age: number, cost: number, lastServiced: date }
+    attributes:
+      { kind: [boiler, lift, pump, generator, gate], weight: number, age: number, cost: number, lastServiced: date }
     columns: { "Weight (kg)": weight, "Age (years)": age }
   Job:
     identity: [number]

@@ -1,12 +1,12 @@
 import { basename } from "node:path";
 import type { Lead } from "../model/answer.ts";
-import { type Citation, isOfRow, pageLabel } from "../model/document.ts";
+import { type Citation, isOfRow } from "../model/document.ts";
 import { LOCAL } from "../model/federation.ts";
 import { pathOf } from "../model/source-uri.ts";
 import type { Block, TableBlock } from "./blocks.ts";
 import { contextFor, keySentenceOf, layOutLead } from "./lead-layout.ts";
 import type { Step } from "./steps.ts";
-import { dateBeside, titleParts, withSharer } from "./title.ts";
+import { dateBeside, pageLabel, titleParts, withSharer } from "./title.ts";
 import type { Words } from "./visible-text.ts";
 
 /** Escapes Markdown, so that a chat front end never renders a document's words as a link, an image or HTML. */

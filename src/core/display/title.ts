@@ -1,3 +1,4 @@
+import type { DocumentRef } from "../model/document.ts";
 import { textOf, VisibleText } from "./visible-text.ts";
 
 const MAX_HEADINGS = 2;
@@ -21,3 +22,7 @@ export function titleParts(title: string, headings: readonly string[] = []): [ti
 /** Prefixes a title with the name of the person who shared the document. Being first, the name survives truncation. */
 export const withSharer = (title: string, { sharedBy }: { sharedBy?: string }): string =>
   sharedBy === undefined ? title : `From ${sharedBy}: ${title}`;
+
+/** A page in words, such as `page 3` or `slide 3`. */
+export const pageLabel = ({ dividedInto }: Pick<DocumentRef, "dividedInto">, page: number): string =>
+  `${dividedInto ?? "page"} ${page}`;

@@ -107,10 +107,6 @@ export function lineOrPage(line?: number | null, page?: number | null): Pick<Cit
   return page ? { page } : line ? { line } : {};
 }
 
-/** A page in words, such as `page 3` or `slide 3`. */
-export const pageLabel = ({ dividedInto }: Pick<DocumentRef, "dividedInto">, page: number): string =>
-  `${dividedInto ?? "page"} ${page}`;
-
 /** Whether a passage's text was made from a formatted file, and so is not the file's own. */
 export const isConverted = ({ line, page }: { line?: number | null; page?: number | null }): boolean =>
   !line || Boolean(page);

@@ -1,8 +1,7 @@
 import { extname } from "node:path";
 import { languageOf } from "../../formats/code/languages.ts";
-import { dateBeside, titleParts, withSharer } from "../display/title.ts";
+import { dateBeside, pageLabel, titleParts, withSharer } from "../display/title.ts";
 import type { Citation } from "../model/document.ts";
-import { pageLabel } from "../model/document.ts";
 import { type Federated, LOCAL, outagesOf } from "../model/federation.ts";
 import { Analyzer } from "../text/analyzer.ts";
 import { ENGLISH } from "../text/language.ts";

@@ -9,8 +9,8 @@
  * pass its words off as a field or as another document's citation.
  */
 
+import { pageLabel } from "../../core/display/title.ts";
 import type { Citation, DocumentRef } from "../../core/model/document.ts";
-import { pageLabel } from "../../core/model/document.ts";
 import { essentialsOf } from "./essentials.ts";
 
 type Fields = Record<string, unknown>;

@@ -1,5 +1,5 @@
 import { countWhile } from "../../algorithms/sorted.ts";
-import { pageLabel } from "../../model/document.ts";
+import { pageLabel } from "../../display/title.ts";
 import type { SourceDocument } from "../../model/source.ts";
 import { placeFinder } from "../../text/lines.ts";
 

@@ -1,5 +1,6 @@
 import { outsideMarks } from "../../../formats/markdown/clew-marks.ts";
-import { type Citation, type DocumentRef, pageLabel, type Span } from "../../model/document.ts";
+import { pageLabel } from "../../display/title.ts";
+import type { Citation, DocumentRef, Span } from "../../model/document.ts";
 import { ClewError } from "../../model/errors.ts";
 import { citer } from "../../store/citation.ts";
 import { type DocumentSummary, readStructured } from "../../store/repositories/find-documents.ts";

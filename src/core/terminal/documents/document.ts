@@ -1,4 +1,5 @@
-import { type DocumentRef, pageLabel } from "../../model/document.ts";
+import { pageLabel } from "../../display/title.ts";
+import type { DocumentRef } from "../../model/document.ts";
 import type { ShownDocument } from "../../operations/documents/find-document.ts";
 import type { Screen } from "../screen.ts";
 import { safe, safeLine } from "../text.ts";

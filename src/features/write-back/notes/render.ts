@@ -1,4 +1,5 @@
-import { type Citation, type DocumentRef, isOfCells, pageLabel } from "../../../core/model/document.ts";
+import { pageLabel } from "../../../core/display/title.ts";
+import { type Citation, type DocumentRef, isOfCells } from "../../../core/model/document.ts";
 import { escapeLine, escapeLines, plainWordsOf } from "./escaping.ts";
 import type { NotePart, QuestionAndReply } from "./note-parts.ts";
 import type { Syntax } from "./notebook.ts";

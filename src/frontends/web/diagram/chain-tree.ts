@@ -1,6 +1,5 @@
 import { containsPhrase, type Step } from "../../../core/display/steps.ts";
-import { dateBeside } from "../../../core/display/title.ts";
-import { pageLabel } from "../../../core/model/document.ts";
+import { dateBeside, pageLabel } from "../../../core/display/title.ts";
 import { linkToSpan, titleOf } from "../quotes/place.ts";
 import type { DiagramNode } from "./diagram-node.ts";
 

@@ -1,5 +1,4 @@
-import { withSharer } from "../../../core/display/title.ts";
-import { pageLabel } from "../../../core/model/document.ts";
+import { pageLabel, withSharer } from "../../../core/display/title.ts";
 import { pathOf } from "../parts/wording.ts";
 import type { Citation, DocumentRef } from "../server/types.ts";
 import { linkWith, parameter } from "../state/route.ts";

@@ -1,4 +1,4 @@
-import { hitsOf } from "./emphasis.ts";
+import { hitsOf } from "../../../core/display/hits.ts";
 
 const LENGTH = 300;
 const LEAD_IN = 80;
