@@ -34,7 +34,7 @@ import { itemOf, walk } from "./walk.ts";
 const MAY_EMBED_DATA: readonly Format[] = ["markdown", "text", "org", "html"];
 
 const SECRET = "may hold secrets";
-const AS_A_DOCUMENT = "It was read as one document. To count its rows, add it with --records and a type.";
+const AS_A_DOCUMENT = "It was read as one document. To make each row an entity, add it with --records and a type.";
 
 /** A folder or a single file. The sources for vaults, Logseq graphs and repositories extend this class. */
 export class FileSource implements Source {
