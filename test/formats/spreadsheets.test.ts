@@ -132,6 +132,12 @@ No confetti indoors.`);
     expect((await read("a.csv", written)).text).toBe(expected);
   });
 
+  it("gives one row's price as the table shows it, and not as a sum", async () => {
+    const clew = await open({ embedder: false });
+    await clew.add(folderOf({ "Cafe menu.csv": "Item,Price\nMint tea,£2.40\nBrownie,£3.60\n" }));
+    expect((await clew.ask("What does mint tea cost?")).answer).toBe("£2.40");
+  });
+
   it("answers from a cell, in a folder and in an attachment, and cites the sheet", async () => {
     const mail = `From: a@example.org\nSubject: Bins\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nHere.\n--b\nContent-Disposition: attachment; filename="bins.csv"\n\nBin,Collected\nBlue,Friday\nGreen,Monday\n--b--\n`;
     const clew = await open({ embedder: false });

@@ -39,8 +39,13 @@ export async function fromProperties(state: QuestionState): Promise<Finding | un
   const dated = isOfLatest ? ((await fromDayOfEvent(state)) ?? (await fromLatestNote(state))) : undefined;
   if (dated) return dated;
 
+  // The sum of one row is one cell, which the table shows with its own format.
+  const isOneCell = finding.count === 1 && finding.plan!.measure !== undefined;
   const mayBeInOneNote =
-    finding.shape === "path" || /\blist\W*$/i.test(request.text) || finding.rows?.[0]?.entity.type === "Row";
+    isOneCell ||
+    finding.shape === "path" ||
+    /\blist\W*$/i.test(request.text) ||
+    finding.rows?.[0]?.entity.type === "Row";
   return (mayBeInOneNote && (await fromStructure(state))) || finding;
 }
 
