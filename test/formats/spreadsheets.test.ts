@@ -132,6 +132,15 @@ No confetti indoors.`);
     expect((await read("a.csv", written)).text).toBe(expected);
   });
 
+  it.each([
+    ['part,cost,note\n"Jib, ""old""",,torn', '| part | cost | note |\n| --- | --- | --- |\n| Jib, "old" | | torn |'],
+    ["part;cost\nJib;10,5", "| part | cost |\n| --- | --- |\n| Jib | 10,5 |"],
+  ])("keeps each cell of the delimited file %j in its column", async (text, table) => {
+    const clew = await open({ embedder: false });
+    await clew.add(folderOf({ "a.csv": text }));
+    expect((await clew.show("a.csv")).text).toBe(table);
+  });
+
   it("gives one row's price as the table shows it, and not as a sum", async () => {
     const clew = await open({ embedder: false });
     await clew.add(folderOf({ "Cafe menu.csv": "Item,Price\nMint tea,£2.40\nBrownie,£3.60\n" }));
